@@ -1,0 +1,1 @@
+"""Repeated trials: protocols, the runner and plots."""

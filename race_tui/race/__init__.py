@@ -1,0 +1,1 @@
+"""The engine: bounds, standings, strategies and oracles."""

@@ -1,0 +1,1 @@
+"""The session log, its reports and its exports."""

@@ -1,0 +1,1 @@
+"""Skeptical multi-label inference."""

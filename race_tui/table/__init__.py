@@ -1,0 +1,1 @@
+"""Cells, their notation, and reading and writing tables."""
