@@ -1,0 +1,17 @@
+"""`python -m benchmarks [NAME...]` measures the named benchmarks, or all of them."""
+
+import importlib
+import sys
+
+NAMES = ("steps", "scaling", "screen", "replay", "reading", "skeptic")
+
+for name in sys.argv[1:] or NAMES:
+    if name not in NAMES:
+        sys.exit(f"there is no benchmark {name!r}; choose from {', '.join(NAMES)}")
+    for result in importlib.import_module(f"benchmarks.{name}").measure():
+        bound = "at least" if result.at_least else "at most"
+        verdict = "met" if result.met else "MISSED"
+        print(
+            f"{result.description}: {result.ratio:.3g} ({bound} {result.target:g}, {verdict})",
+            flush=True,
+        )
