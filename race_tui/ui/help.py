@@ -1,0 +1,78 @@
+"""The help screen: the keys, read from the bindings, and an app's own explanations."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.dom import DOMNode
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Static
+
+from race_tui.ui.widgets.key_footer import KeyFooter, key_name
+from race_tui.ui.widgets.spans import Span, content
+
+
+class HelpSection(NamedTuple):
+    title: str
+    text: str
+    """Plain text, wrapped to the screen. A newline starts a new line."""
+
+
+def keys_of(screen: Screen[Any]) -> dict[str, str]:
+    """What each key of the app, the screen and its widgets does.
+
+    A binding's `tooltip` is its line of help, else its `description`; one with neither is left
+    out. Bindings with the same line share it. Keys that do not apply just now are listed too.
+    """
+    nodes: list[DOMNode] = [screen, screen.app, *screen.walk_children()]
+    classes = dict.fromkeys(base for node in nodes for base in type(node).__mro__)
+    keys: dict[str, dict[str, None]] = {}
+    for base in classes:
+        if not base.__module__.startswith("textual."):
+            for binding in Binding.make_bindings(vars(base).get("BINDINGS", ())):
+                if meaning := binding.tooltip or binding.description:
+                    keys.setdefault(meaning, {})[key_name(binding)] = None
+    return {meaning: " ".join(names) for meaning, names in keys.items()}
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,question_mark,q", "dismiss", "close"),
+        Binding("down,j", "scroll(1)", "scroll", key_display="↑↓"),
+        Binding("up,k", "scroll(-1)", show=False),
+        Binding("space,pagedown", "scroll(15)", show=False),
+        Binding("pageup", "scroll(-15)", show=False),
+    ]
+    DEFAULT_CSS = """
+    HelpScreen { background: $background; align-horizontal: center; }
+    HelpScreen VerticalScroll { max-width: 100; padding: 0 1; scrollbar-size-vertical: 1; }
+    HelpScreen Horizontal { height: auto; }
+    HelpScreen .key { width: auto; }
+    HelpScreen .meaning { width: 1fr; }
+    HelpScreen .heading { margin-top: 1; }
+    """
+
+    def __init__(self, keys: dict[str, str], sections: Sequence[HelpSection]) -> None:
+        super().__init__()
+        self._keys = keys
+        self._sections = sections
+
+    def compose(self) -> ComposeResult:
+        key_width = max(map(cell_len, self._keys.values())) + 2
+        with VerticalScroll(classes="panel", can_focus=False) as page:
+            page.border_title = "Help"
+            yield Static(content([Span("Keys", "strong")]))
+            for meaning, names in self._keys.items():
+                with Horizontal():
+                    yield Static(content([Span(names.ljust(key_width), "accent")]), classes="key")
+                    yield Static(meaning, markup=False, classes="meaning")
+            for title, text in self._sections:
+                yield Static(content([Span(title, "strong")]), classes="heading")
+                yield Static(text, markup=False)
+        yield KeyFooter()
+
+    def action_scroll(self, lines: int) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)

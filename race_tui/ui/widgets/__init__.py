@@ -1,0 +1,1 @@
+"""Widgets and drawing helpers that more than one screen uses."""

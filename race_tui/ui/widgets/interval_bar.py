@@ -1,0 +1,80 @@
+"""Intervals as bars on a common axis, for the lines of a list."""
+
+import math
+from dataclasses import dataclass
+
+from race_tui.ui.widgets.spans import Span, Tone
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The numbers from `low` to `high`, spread over `width` columns.
+
+    axis = Axis(0, 20, width=21)
+    axis.ticks()      # "0    5   10   15   20"
+    axis.bar(5, 12)   # "     ├──────┤        ", as spans
+    """
+
+    low: float
+    high: float
+    width: int
+
+    def column(self, value: float) -> int:
+        """Where `value` falls. One beyond the axis falls on its end."""
+        if self.high <= self.low:
+            return 0
+        share = min(1.0, max(0.0, (value - self.low) / (self.high - self.low)))
+        return round(share * (self.width - 1))
+
+    def ticks(self, *, whole: bool = False) -> str:
+        """Round numbers over their columns, `width` wide. `whole` allows no fractions."""
+        text = ""
+        for value in self._round_values(whole):
+            label = f"{value:g}"
+            start = max(0, min(self.column(value) - len(label) // 2, self.width - len(label)))
+            if not text or start > len(text):
+                text = text.ljust(start) + label
+        return text.ljust(self.width)[: max(0, self.width)]
+
+    def bar(
+        self,
+        low: float,
+        high: float,
+        tone: Tone = "plain",
+        *,
+        dotted: bool = False,
+        mark: float | None = None,
+    ) -> list[Span]:
+        """One interval, `width` wide. `dotted` shows, without colour, that it is out.
+
+        `mark` draws a vertical line at that value. A bar touches the line only if the interval
+        holds the value, however close it comes.
+        """
+        if self.width < 1:
+            return []
+        first, last = self.column(low), self.column(high)
+        cells = [" "] * self.width
+        line = None if mark is None else self.column(mark)
+        if mark is not None and line is not None:
+            cells[line] = "┊"
+            if low > mark:
+                first, last = (min(max(at, line + 1), self.width - 1) for at in (first, last))
+            elif high < mark:
+                first, last = (max(min(at, line - 1), 0) for at in (first, last))
+        stroke = "┄" if dotted else "─"
+        drawn = "│" if first == last else "├" + stroke * (last - first - 1) + "┤"
+        if line is not None and first < line < last:
+            drawn = drawn[: line - first] + "┼" + drawn[line - first + 1 :]
+        before, after = "".join(cells[:first]), "".join(cells[last + 1 :])
+        return [Span(before, "muted"), Span(drawn, tone), Span(after, "muted")]
+
+    def _round_values(self, whole: bool) -> list[float]:
+        if self.high <= self.low:
+            return [self.low]
+        room = max(5, len(f"{self.high:.0f}") + 3)
+        least = (self.high - self.low) * room / max(1, self.width - 1)
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        step = max(step, 1.0) if whole else step
+        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+        return [count * step for count in range(first, last + 1)]

@@ -1,0 +1,65 @@
+"""One line of the keys that apply just now."""
+
+from textual import events
+from textual.binding import ActiveBinding, Binding
+from textual.content import Content
+from textual.keys import format_key
+from textual.widget import Widget
+
+from race_tui.ui.widgets.spans import Span, content, width_of
+
+_KEPT_LAST = ("help", "quit")
+
+
+def key_name(binding: Binding) -> str:
+    modifiers, key = binding.parse_key()
+    name = key if key in ("enter", "tab", "space") else format_key(key)
+    return binding.key_display or "+".join([*modifiers, name])
+
+
+class KeyFooter(Widget):
+    """Shows the active bindings that have `show=True`, each action once. A click presses one.
+
+    `check_action` returning False hides a key and None dims it; call `refresh_bindings` when its
+    answer changes. Keys that do not fit are dropped from the right, but never help and quit, so
+    list the important bindings first and keep descriptions to a word or two.
+    """
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; background: $panel; text-wrap: nowrap; }"
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        return content([span for active in self._shown() for span in _spans(active)])
+
+    def on_click(self, event: events.Click) -> None:
+        end = 0
+        for active in self._shown():
+            end += _width(active)
+            if event.x < end:
+                self.app.simulate_key(active.binding.key)
+                return
+
+    def _shown(self) -> list[ActiveBinding]:
+        by_action: dict[str, ActiveBinding] = {}
+        for active in self.screen.active_bindings.values():
+            if active.binding.show and active.binding.description:
+                by_action.setdefault(active.binding.action, active)
+        last = [by_action.pop(action) for action in _KEPT_LAST if action in by_action]
+        first = list(by_action.values())
+        while first and sum(map(_width, first + last)) > self.size.width + 1:
+            first.pop()
+        return first + last
+
+
+def _spans(active: ActiveBinding) -> list[Span]:
+    return [
+        Span(f" {key_name(active.binding)}", "accent" if active.enabled else "muted"),
+        Span(f" {active.binding.description} ", "plain" if active.enabled else "muted"),
+    ]
+
+
+def _width(active: ActiveBinding) -> int:
+    return sum(width_of(span.text) for span in _spans(active))

@@ -1,0 +1,210 @@
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from typing import ClassVar
+
+import pytest
+from textual.binding import Binding
+from textual.message import Message
+
+from race_tui.errors import InputError
+from race_tui.ui.engine_thread import EngineThread
+from race_tui.ui.help import HelpSection
+from race_tui.ui.shell import ShellApp, run_app
+from race_tui.ui.widgets.key_footer import KeyFooter
+from race_tui.ui.widgets.line_list import LineList
+from race_tui.ui.widgets.spans import Span, fit
+from tests.ui.driving import driving
+
+AWKWARD_NAMES = ["age [18, 30)", "[Age]", "\x1b[31mred", "年齢" * 60]
+
+
+class Names(LineList):
+    drawn = 0
+
+    def header(self, width):
+        return [[Span("name", "muted")]]
+
+    def line(self, index, width):
+        self.drawn += 1
+        name = AWKWARD_NAMES[index] if index < len(AWKWARD_NAMES) else f"item {index}"
+        return [Span(fit(name, width - 4)), Span(" end", "good")]
+
+
+@dataclass
+class Counted(Message):
+    count: int
+
+
+class Sample(ShellApp):
+    HELP_SECTIONS = (HelpSection("Regret", "How far [a, b) is from the best."),)
+    BINDINGS: ClassVar = [
+        Binding("b", "bad_input", "bad", tooltip="Read a bad file"),
+        Binding("c", "crash", "crash"),
+        Binding("n", "never", "never"),
+        *(Binding(key, f"bell('{key}')", "a long description") for key in "uvwxyz"),
+    ]
+    selected = None
+
+    def compose(self):
+        yield Names(classes="panel")
+        yield KeyFooter()
+
+    def on_mount(self):
+        self.engine.submit(self, lambda: Counted(100_000))
+
+    def on_counted(self, message):
+        self.query_one(Names).set_count(message.count)
+
+    def on_line_list_selected(self, message):
+        self.selected = message.index
+
+    def check_action(self, action, parameters):
+        return action != "never"
+
+    def action_bad_input(self):
+        def read():
+            raise InputError("row 3 is bad")
+
+        self.engine.submit(self, read)
+
+    def action_crash(self):
+        private_row = "patient " + "seventeen"
+        raise RuntimeError(len(private_row))
+
+
+@pytest.mark.parametrize("no_color", [False, True])
+def test_a_list_draws_users_text_as_text_and_only_what_is_visible(monkeypatch, no_color):
+    if no_color:
+        monkeypatch.setenv("NO_COLOR", "1")
+    with driving(Sample()) as screen:
+        assert "▸age [18, 30)" in screen.text
+        assert "[Age]" in screen.text
+        assert "\x1b" not in screen.text
+        assert "… end" in screen.line_with("年齢")
+        screen.press("t", "end", "up")
+        assert "▸item 99998" in screen.text
+        assert "name" in screen.lines[1]
+        assert screen.app.query_one(Names).drawn < 500
+
+
+def test_the_mouse_moves_the_cursor_and_selects():
+    with driving(Sample()) as screen:
+        screen.press("pagedown", "pagedown")
+        screen.click("item 30", times=2)
+        assert "▸item 30" in screen.text
+        assert screen.app.selected == 30
+
+
+def test_the_footer_fits_and_help_lists_every_key():
+    with driving(Sample()) as screen:
+        footer = screen.lines[-1]
+        assert footer.startswith(" b bad  c crash  u a long")
+        assert footer.rstrip().endswith("? help  q quit")
+        screen.click("? help")
+        assert "Read a bad file" in screen.line_with(" b ")
+        assert "u v w x y z" in screen.line_with("a long description")
+        assert "How far [a, b) is" in screen.text
+        screen.press("escape")
+        assert "item 5" in screen.text
+
+
+def test_a_small_terminal_gets_a_notice_until_it_grows():
+    with driving(Sample(), size=(30, 8)) as screen:
+        assert "too small" in screen.text
+        screen.resize(80, 24)
+        assert "item 5" in screen.text
+        screen.resize(4, 2)
+        screen.resize(40, 24)
+        assert "too small" in screen.text
+
+
+class Inbox(list):
+    post_message = list.append
+
+
+def test_jobs_run_in_order_and_waiting_ones_merge():
+    engine, inbox, gate, done = EngineThread(list), Inbox(), threading.Event(), threading.Event()
+    engine.submit(inbox, lambda: gate.wait() and "first")
+    for name in ("stale", "fresh"):
+        engine.submit(inbox, lambda name=name: name, merge="redraw")
+    engine.submit(inbox, done.set)
+    gate.set()
+    assert done.wait(10)
+    engine.close()
+    assert inbox == ["first", "fresh"]
+
+
+def test_closing_stops_long_work_but_finishes_saves():
+    engine, inbox, saved = EngineThread(list), Inbox(), []
+    progress = engine.progress(inbox)
+
+    def endless():
+        while True:
+            progress("training", 0, 1)
+
+    engine.submit(inbox, endless)
+    engine.submit(inbox, lambda: saved.append("redraw"))
+    engine.submit(inbox, lambda: saved.append("answer"), must_finish=True)
+    engine.close()
+    assert saved == ["answer"]
+
+
+def test_the_screen_refuses_to_run_without_a_terminal():
+    with pytest.raises(InputError, match="terminal"):
+        run_app(Sample())
+
+
+def run_in_terminal(act):
+    """The exit status and output of the sample app, once `act` has been done to it."""
+    ours, theirs = pty.openpty()
+    script = "from tests.ui.test_shell import *; run_app(Sample())"
+    size = {"COLUMNS": "80", "LINES": "24"}
+    with subprocess.Popen(
+        [sys.executable, "-c", script],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=os.environ | size | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    ) as process:
+        os.close(theirs)
+        output, acted = b"", False
+        try:
+            while select.select([ours], [], [], 30)[0] and (chunk := os.read(ours, 65536)):
+                output += chunk
+                if not acted and b"item 5" in output:
+                    acted = True
+                    act(process, ours)
+        except OSError:  # Linux reports the other end's closing as an error.
+            process.wait(30)
+        finally:
+            process.kill()
+            os.close(ours)
+    assert b"\x1b[?1049l" in output, "the terminal was not restored"
+    return process.returncode, output.decode()
+
+
+def test_ctrl_c_quits():
+    assert run_in_terminal(lambda process, keys: os.write(keys, b"\x03"))[0] == 0
+
+
+def test_a_signal_restores_the_terminal():
+    assert run_in_terminal(lambda process, keys: process.terminate())[0] == 128 + signal.SIGTERM
+
+
+def test_a_crash_exits_with_1_and_shows_no_locals():
+    status, output = run_in_terminal(lambda process, keys: os.write(keys, b"c"))
+    assert status == 1
+    assert "RuntimeError" in output
+    assert "patient seventeen" not in output
+
+
+def test_an_error_in_background_work_ends_the_app_and_is_raised_again():
+    with pytest.raises(InputError, match="row 3"), driving(Sample()) as screen:
+        screen.press("b")
+        screen.wait_until(lambda: not screen.app.is_running)
