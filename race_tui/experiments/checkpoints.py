@@ -1,0 +1,98 @@
+"""Finished jobs, kept as plain data under a key of everything that determines them."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from platformdirs import user_cache_path
+
+from race_tui.errors import SaveError
+
+Result = TypeVar("Result")
+
+
+def checkpoint_folder() -> Path:
+    return user_cache_path("race-tui") / "experiments"
+
+
+@cache
+def source_digest() -> str:
+    """Changes with this package's source and with the libraries that do its arithmetic."""
+    package = Path(__file__).parent.parent
+    sources = {
+        path.relative_to(package).as_posix(): path.read_text(encoding="utf-8")
+        for path in package.rglob("*.py")
+    }
+    return fingerprint((sources, version("numpy"), version("scikit-learn")))
+
+
+def fingerprint(value: object) -> str:
+    """A digest of the content of dataclasses, arrays, containers, text and numbers."""
+    digest = hashlib.sha256()
+    for part in _parts(value):
+        digest.update(len(part).to_bytes(8) + part)
+    return digest.hexdigest()
+
+
+def _parts(value: object) -> Iterator[bytes]:
+    yield type(value).__qualname__.encode()
+    if isinstance(value, PurePath):
+        raise TypeError("a job must hold a file's content, since its name says nothing of that")
+    if value is None or isinstance(value, str | bytes | int | float | Enum | np.generic):
+        yield ascii(value).encode()
+    elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        yield f"{value.dtype.str}{value.shape}".encode()
+        yield value.tobytes()
+    elif dataclasses.is_dataclass(value):
+        yield from _parts([getattr(value, field.name) for field in dataclasses.fields(value)])
+    elif isinstance(value, Mapping):
+        yield from _parts(sorted(map(fingerprint, value.items())))
+    elif isinstance(value, set | frozenset):
+        yield from _parts(sorted(map(fingerprint, value)))
+    elif isinstance(value, list | tuple):
+        yield str(len(value)).encode()
+        for item in value:
+            yield from _parts(item)
+    else:
+        raise TypeError(f"a job cannot hold a {type(value).__name__}")
+
+
+def encode(result: object) -> bytes:
+    # MessagePack, unlike JSON, keeps infinities and NaN.
+    return msgspec.msgpack.encode(result, enc_hook=_plain)
+
+
+def decode(data: bytes, result_type: type[Result]) -> Result:
+    return msgspec.msgpack.decode(data, type=result_type)
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"a result cannot hold a {type(value).__name__}")
+
+
+def load(path: Path, result_type: type[Result]) -> Result | None:
+    """The result kept at `path`, or None if there is none or it is damaged."""
+    try:
+        return decode(path.read_bytes(), result_type)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def store(path: Path, data: bytes) -> None:
+    unfinished = path.with_suffix(f".{os.getpid()}.part")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        unfinished.write_bytes(data)
+        unfinished.replace(path)
+    except OSError as error:
+        raise SaveError(f"cannot keep finished work in {path.parent}: {error.strerror}") from error

@@ -1,0 +1,112 @@
+"""Runs an experiment's independent jobs, and goes on where an interrupted run stopped."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from race_tui.errors import InputError
+from race_tui.experiments import checkpoints
+from race_tui.progress import Progress, unwatched
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Where jobs run and who watches. None of it changes a result."""
+
+    workers: int | None = 1
+    """How many processes; None for one per core."""
+    scheduler: str | None = None
+    """The address of a Dask cluster to run on instead."""
+    progress: Progress = unwatched
+    folder: Path | None = None
+    """Where finished jobs are kept; by default in the user's cache folder."""
+
+    def run(
+        self,
+        task: str,
+        work: Callable[[Job], Result],
+        jobs: Sequence[Job],
+        result_type: type[Result],
+    ) -> list[Result]:
+        """`[work(job) for job in jobs]`, reported to `progress` as `task`.
+
+        `work` is a module-level function of its job alone, so a job carries its seed and its
+        data: dataclasses (a Table is one), arrays, containers, text and numbers. A result is
+        plain data that msgspec can decode as `result_type`, such as a dataclass of numbers and
+        lists, and is not None. An array in it comes back as a list, so annotate it as one.
+        """
+        folder = self.folder or checkpoints.checkpoint_folder()
+        origin = (checkpoints.source_digest(), work.__module__, work.__qualname__)
+        paths = [folder / f"{checkpoints.fingerprint((origin, job))}.msgpack" for job in jobs]
+        kept = (checkpoints.load(path, result_type) for path in paths)
+        results = {at: result for at, result in enumerate(kept) if result is not None}
+        self.progress(task, len(results), len(jobs))
+        if waiting := {at: job for at, job in enumerate(jobs) if at not in results}:
+            finished = (
+                _on_processes(work, waiting, self.workers)
+                if self.scheduler is None
+                else _on_cluster(work, waiting, self.scheduler)
+            )
+            for at, data in finished:
+                checkpoints.store(paths[at], data)
+                results[at] = checkpoints.decode(data, result_type)
+                self.progress(task, len(results), len(jobs))
+        return [results[at] for at in range(len(jobs))]
+
+
+def _run(work: Callable[[Job], object], at: int, job: Job) -> tuple[int, bytes]:
+    # The limit reaches only loaded libraries, and scikit-learn will load SciPy's own BLAS.
+    import scipy.linalg  # noqa: F401
+    from threadpoolctl import threadpool_limits
+
+    # A sum's rounding depends on how many threads share it.
+    with threadpool_limits(1):
+        return at, checkpoints.encode(work(job))
+
+
+def _on_processes(
+    work: Callable[[Job], object], jobs: dict[int, Job], workers: int | None
+) -> Iterator[tuple[int, bytes]]:
+    import joblib
+
+    workers = min(len(jobs), workers or joblib.cpu_count())
+    with joblib.parallel_config("loky", n_jobs=workers, inner_max_num_threads=1):
+        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
+    yield from parallel(joblib.delayed(_run)(work, at, job) for at, job in jobs.items())
+
+
+def _run_if_same_source(
+    source: str, work: Callable[[Job], object], at: int, job: Job
+) -> tuple[int, bytes]:
+    if checkpoints.source_digest() != source:
+        raise InputError(
+            "the cluster's workers have another race-tui, numpy or scikit-learn than this "
+            "machine; install the same versions there"
+        )
+    return _run(work, at, job)
+
+
+def _on_cluster(
+    work: Callable[[Job], object], jobs: dict[int, Job], address: str
+) -> Iterator[tuple[int, bytes]]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'race-tui[dask]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"--scheduler: cannot reach a cluster at {address}: {error}") from None
+    # joblib's own Dask backend would run the jobs here if the cluster had a single thread.
+    with client:
+        run = partial(_run_if_same_source, checkpoints.source_digest(), work)
+        futures = [client.submit(partial(run, at, job), pure=False) for at, job in jobs.items()]
+        for future in as_completed(futures):  # type: ignore[no-untyped-call]
+            yield future.result()
