@@ -1,0 +1,122 @@
+"""One cell to and from text. Files, answer sheets and typed answers share these notations."""
+
+from math import inf, isfinite
+
+from race_tui.errors import InputError
+from race_tui.table.cells import Cell, Interval, Options
+from race_tui.table.intervals import (
+    PLAIN_NUMBER,
+    format_number,
+    is_date,
+    is_numeric,
+    parse_interval,
+    parse_number,
+)
+from race_tui.table.names import (
+    braced,
+    is_unknown,
+    listed,
+    match_name,
+    quoted,
+    sorted_names,
+    split_names,
+)
+from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
+
+__all__ = [
+    "describe_cell",
+    "format_cell",
+    "format_number",
+    "is_unknown",
+    "match_name",
+    "parse_cell",
+    "parse_number",
+    "sorted_names",
+]
+
+
+def parse_cell(text: str, column: ValueColumn, *, decimal_comma: bool | None = None) -> Cell:
+    """What `text` says about a cell of `column`. The caller adds the place to an error."""
+    if isinstance(column, NumberColumn):
+        if is_unknown(text):
+            return Interval(-inf, inf)
+        return parse_interval(text, decimal_comma=decimal_comma)
+    if (whole := match_name(text, column.categories)) is not None:
+        return Options(frozenset([whole]))
+    if is_unknown(text):
+        return Options(frozenset(column.categories))
+    return Options(frozenset(_known_name(name, column) for name in split_names(text)))
+
+
+def format_cell(cell: Cell, column: ValueColumn) -> str:
+    """Text that reads back as `cell`, and that a spreadsheet leaves alone."""
+    if isinstance(cell, Options):
+        names = _in_order(cell, column)
+        if not names:
+            return "?"
+        plain = "|".join(names)
+        return braced(names) if any(map(_needs_braces, names)) else plain
+    low, high = format_number(cell.low), format_number(cell.high)
+    if not cell.is_open:
+        return low
+    if isfinite(cell.low):
+        return f"[{low}, {high}]" if isfinite(cell.high) else f">={low}"
+    return f"<={high}" if isfinite(cell.high) else "?"
+
+
+def describe_cell(cell: Cell, column: ValueColumn) -> str:
+    """A short, rounded form for the screen."""
+    if isinstance(cell, Options):
+        assert isinstance(column, CategoryColumn)
+        is_any = len(cell.names) == len(column.categories) and len(cell.names) not in (1, 2)
+        return "any" if is_any else " | ".join(sorted_names(cell.names))
+    if not cell.is_open:
+        return _rounded(cell.low, 6)
+    if isfinite(cell.low) and isfinite(cell.high):
+        return _describe_range(cell)
+    if isfinite(cell.low):
+        return f"≥ {_rounded(cell.low, 6)}"
+    return f"≤ {_rounded(cell.high, 6)}" if isfinite(cell.high) else "any"
+
+
+def _known_name(text: str, column: CategoryColumn) -> str:
+    name = match_name(text, column.categories)
+    if name is None:
+        known = listed(sorted_names(column.categories), 30) or "none"
+        raise InputError(f"{quoted(text)} is not a known value of {column.name}; known: {known}")
+    return name
+
+
+def _in_order(cell: Options, column: ValueColumn) -> list[str]:
+    assert isinstance(column, CategoryColumn)
+    known = [name for name in column.categories if name in cell.names]
+    return known + sorted_names(cell.names.difference(known))
+
+
+def _needs_braces(name: str) -> bool:
+    if PLAIN_NUMBER.fullmatch(name):
+        return name.startswith("+") or (name[0] == "0" and name[1:2].isdigit())
+    is_fraction = name.replace("/", "").isdigit()
+    is_special = name.startswith(("=", "+", "-", "@", "{")) or "|" in name or name.endswith("}")
+    return is_special or is_fraction or is_unknown(name) or is_numeric(name) or is_date(name)
+
+
+def _rounded(value: float, digits: int) -> str:
+    if 10**digits <= abs(value) < 1e12:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
+
+
+def _describe_range(cell: Interval) -> str:
+    ends = (cell.low, cell.high)
+    # Ends that someone wrote are shown in full; computed ones are rounded, but kept apart.
+    fewest = 6 if all(float(f"{end:.6g}") == end for end in ends) else 4
+    for digits in range(fewest, 18):
+        low, high = (_rounded(end, digits) for end in ends)
+        if low != high:
+            break
+    (low_whole, _, low_part), (high_whole, _, high_part) = low.partition("."), high.partition(".")
+    places = max(len(low_part), len(high_part))
+    if "e" not in low + high and len(low_whole) == len(high_whole) and places <= 2:
+        low, high = (f"{float(end):.{places}f}" for end in (low, high))
+    return f"{low} to {high}" if "-" in low + high else f"{low}–{high}"

@@ -1,0 +1,136 @@
+"""How a table was read, for people and for scripts."""
+
+import shlex
+from math import isfinite
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+
+from race_tui.table.cells import Interval
+from race_tui.table.names import counted, listed, sorted_names
+from race_tui.table.notation import describe_cell
+from race_tui.table.options import ReadOptions, option_words
+from race_tui.table.read import Reading
+from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
+from race_tui.table.text import printable
+
+
+def summary_document(reading: Reading) -> dict[str, object]:
+    table = reading.table
+    columns = [_column_entry(column, table) for column in table.columns]
+    if table.id_name is not None:
+        columns.insert(0, {"name": table.id_name, "kind": "id", "open": 0})
+    values = [column for column in table.columns if not isinstance(column, TextColumn)]
+    cells = []
+    for row, at in np.argwhere(np.column_stack([column.open for column in values])):
+        cell = values[at].cell(row)
+        entry: dict[str, object] = {"row": table.row_ids[row], "column": values[at].name}
+        if isinstance(cell, Interval):
+            entry["low"] = cell.low if isfinite(cell.low) else None
+            entry["high"] = cell.high if isfinite(cell.high) else None
+        else:
+            entry["options"] = sorted_names(cell.names)
+        cells.append(entry)
+    return {
+        "rows": len(table),
+        "label": table.label_name,
+        "classes": sorted_names(table.classes),
+        "columns": columns,
+        "cells": cells,
+    }
+
+
+def summary_text(reading: Reading, source: str, options: ReadOptions) -> str:
+    table = reading.table
+    rows = [("column", "kind", "open", "holds")]
+    if table.id_name is not None:
+        rows.append((table.id_name, "id", "", listed(table.row_ids[:3]) + ", ..."))
+    rows += [
+        (column.name, _kind(column, table), f"{_open(column):,}", _holds(column, table))
+        for column in table.columns
+    ]
+    width = min(32, max(cell_len(printable(name)) for name, *_ in rows))
+    command = shlex.join(["race-tui", "ask", source, *option_words(options)])
+    ending = f"Next: {command}"
+    if len(table.classes) < 2:
+        ending += (
+            " --predictions FILE\nWith fewer than two classes known, only your own models can race."
+        )
+    elif not table.open_cells:
+        ending = f"Nothing is open. To blur it and race: {command.replace('ask', 'simulate', 1)}"
+    return "\n".join(
+        [
+            f"{source}: {counted(len(table), 'row')}, {counted(len(table.features), 'feature')}, "
+            f"{counted(table.open_cells, 'open cell')}",
+            "",
+            *(
+                f"{_fitted(name, width)}  {kind:<8} {count:>7}  {printable(holds)}"
+                for name, kind, count, holds in rows
+            ),
+            "",
+            *map(printable, reading.notes),
+            *_limits_advice(table),
+            "",
+            "To change a column: --label, --id, --ignore, --category or --number COLUMN.",
+            ending,
+        ]
+    )
+
+
+def _fitted(name: str, width: int) -> str:
+    name = printable(name)
+    if cell_len(name) > width:
+        return set_cell_size(name, width - 1) + "…"
+    return set_cell_size(name, width)
+
+
+def _kind(column: Column, table: Table) -> str:
+    if isinstance(column, TextColumn):
+        return "ignored"
+    if column.name == table.label_name:
+        return "label"
+    return "number" if isinstance(column, NumberColumn) else "category"
+
+
+def _open(column: Column) -> int:
+    return 0 if isinstance(column, TextColumn) else int(column.open.sum())
+
+
+def _column_entry(column: Column, table: Table) -> dict[str, object]:
+    return {"name": column.name, "kind": _kind(column, table), "open": _open(column)}
+
+
+def _holds(column: Column, table: Table) -> str:
+    if isinstance(column, TextColumn):
+        return column.reason
+    if isinstance(column, CategoryColumn):
+        names = sorted_names(column.categories)
+        if column.name == table.label_name:
+            counts = column.possible[~column.open].sum(axis=0)
+            count = dict(zip(column.categories, counts, strict=True))
+            names = [f"{name} ({count[name]:,})" for name in names]
+        return listed(names, 6) or "nothing known"
+    ends = np.concatenate([column.low, column.high])
+    ends = ends[np.isfinite(ends)]
+    if not len(ends):
+        return "nothing known"
+    seen = describe_cell(Interval(float(ends.min()), float(ends.max())), column)
+    unbounded = _unbounded(column)
+    return f"{seen}; {unbounded:,} unbounded" if unbounded else seen
+
+
+def _unbounded(column: NumberColumn) -> int:
+    return int((np.isinf(column.low) | np.isinf(column.high)).sum())
+
+
+def _limits_advice(table: Table) -> list[str]:
+    numbers = [column for column in table.features if isinstance(column, NumberColumn)]
+    loose = sorted(filter(_unbounded, numbers), key=_unbounded, reverse=True)
+    if not loose:
+        return []
+    example = shlex.quote(f"{loose[0].name}=LOW:HIGH")
+    return [
+        "",
+        printable(f"Unbounded cells in {listed((column.name for column in loose), 6)}."),
+        printable(f"Real limits would make a race shorter: --limits {example}"),
+    ]

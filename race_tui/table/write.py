@@ -1,0 +1,123 @@
+"""Write files whole or not at all, and never over an existing one unasked."""
+
+import csv
+import gzip
+import io
+import os
+import secrets
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from race_tui.errors import InputError, SaveError
+from race_tui.table import kinds
+from race_tui.table.grid import FORMULA
+from race_tui.table.intervals import PLAIN_NUMBER
+from race_tui.table.names import braced
+from race_tui.table.notation import format_cell
+from race_tui.table.table import CategoryColumn, Column, Table, TextColumn
+
+_SEPARATORS = {"": ",", ".csv": ",", ".txt": ",", ".data": ",", ".tsv": "\t", ".tab": "\t"}
+
+
+def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> None:
+    path = Path(path)
+    exists = InputError(f"{path} already exists; choose another name")
+    draft = path.parent / f".race-tui-{secrets.token_hex(8)}.tmp"
+    try:
+        if not overwrite and os.path.lexists(path):
+            raise exists
+        with draft.open("xb") as file:
+            if overwrite and path.exists():
+                draft.chmod(path.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if overwrite:
+            draft.replace(path)
+        else:
+            _publish(draft, path)
+    except FileExistsError:
+        raise exists from None
+    except OSError as error:
+        raise SaveError(f"{path} could not be written: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_grid(
+    path: str | Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    overwrite: bool = False,
+) -> None:
+    """CSV, or TSV or gzip if the name says so."""
+    name = Path(path).name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if suffix not in _SEPARATORS:
+        raise InputError(f"{path}: cannot write a table as {suffix}; name it .csv or .tsv")
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=_SEPARATORS[suffix], lineterminator="\n")
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+    text = buffer.getvalue()
+    # Without the mark, Excel reads UTF-8 as a Windows encoding.
+    data = text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
+    write_bytes(path, gzip.compress(data) if name.endswith(".gz") else data, overwrite=overwrite)
+
+
+def write_table(path: str | Path, table: Table, *, overwrite: bool = False) -> None:
+    columns = table_texts(table)
+    write_grid(path, list(columns), zip(*columns.values(), strict=True), overwrite=overwrite)
+
+
+def table_texts(table: Table) -> dict[str, Sequence[str]]:
+    """Each column as it is written. The ids come first, unless they just count the rows."""
+    columns = {
+        column.name: _texts(column, column.name == table.label_name) for column in table.columns
+    }
+    id_name = table.id_name
+    if id_name is None:
+        if all(row_id == str(at) for at, row_id in enumerate(table.row_ids, 1)):
+            return columns
+        id_name = "row id" if kinds.default_id(list(columns)) else "id"
+        while id_name in columns:
+            id_name += "_"
+    return {id_name: table.row_ids, **columns}
+
+
+def _texts(column: Column, is_label: bool) -> Sequence[str]:
+    if isinstance(column, TextColumn):
+        return column.texts
+    rows = range(len(column.open))
+    texts = [format_cell(column.cell(row), column) for row in rows]
+    if not isinstance(column, CategoryColumn):
+        return texts
+    texts = ["?" if blank else text for blank, text in zip(column.blank, texts, strict=True)]
+    if is_label or kinds.infer_kind(column.name, texts, frozenset()) == kinds.CATEGORY:
+        return texts
+    # Braces say that these are categories, however much they look like numbers or free text.
+    return ["?" if column.blank[row] else braced(_possible_names(column, row)) for row in rows]
+
+
+def _possible_names(column: CategoryColumn, row: int) -> list[str]:
+    return [column.categories[at] for at in column.possible[row].nonzero()[0]]
+
+
+def _guarded(value: object) -> str:
+    # The reader gives every line break as \n, and a bare \r would not be quoted.
+    text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+    is_negative_number = text.startswith("-") and PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if FORMULA.match(text) and not is_negative_number else text
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Give `draft` the name `path`, unless something has taken it meanwhile."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        # Memory sticks and some shared folders have no hard links: reserve the name instead.
+        path.touch(exist_ok=False)
+        draft.replace(path)
