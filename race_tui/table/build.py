@@ -32,7 +32,8 @@ def build_table(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
     if options.id is None and (plain_id := kinds.default_id(free())):
         roles[plain_id] = _ID
     if options.labelled and options.label is None:
-        roles[_default_label(header, roles, reader)] = _LABEL
+        unclaimed = [name for name in header if roles.get(name, kinds.CATEGORY) == kinds.CATEGORY]
+        roles[default_label(unclaimed, reader)] = _LABEL
     pairable = [] if options.context_only else free()
     for name in header:
         if name not in roles:
@@ -133,14 +134,14 @@ def _is_row_index(name: str, reader: ColumnReader) -> bool:
     return is_unnamed and all(map(str.isdecimal, texts)) and len(set(texts)) == len(texts)
 
 
-def _default_label(header: Sequence[str], roles: dict[str, str], reader: ColumnReader) -> str:
+def default_label(free: Sequence[str], reader: ColumnReader) -> str:
+    """The label among the columns that have no other role."""
     grid = reader.grid
-    free = [name for name in header if roles.get(name, kinds.CATEGORY) == kinds.CATEGORY]
     free = [name for name in free if name not in grid.unnamed] or free
     if not free:
         raise InputError(f"{grid.source}: no column is left to be the label; pass --label COLUMN")
     name = kinds.default_label(free)
-    if name.casefold() in ("label", "class") or name in roles:
+    if name.casefold() in ("label", "class"):
         return name
     counts = kinds.known_counts(reader.texts[name], reader.missing)
     kind = kinds.infer_kind(name, reader.texts[name], reader.missing)
@@ -202,6 +203,14 @@ def _describe(table: Table, reader: ColumnReader) -> list[str]:
     for kind, noun in ((NumberColumn, "number column"), (CategoryColumn, "category column")):
         if names := [column.name for column in table.features if isinstance(column, kind)]:
             notes.append(f"{counted(len(names), noun)}: {listed(names, 6)}")
+    for column in table.columns:
+        if (
+            isinstance(column, CategoryColumn)
+            and column.name != table.label_name
+            and len(column.categories) == 1
+            and column.blank.any()
+        ):
+            notes.append(f"{column.name} has one category, so its blanks are not asked about")
     aside: dict[str, list[str]] = {}
     for column in table.columns:
         if isinstance(column, TextColumn):

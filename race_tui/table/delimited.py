@@ -1,14 +1,17 @@
 """Text with separators, to rows of cells."""
 
 import csv
-import io
 import re
 from typing import NamedTuple
 
 from race_tui.errors import InputError
 from race_tui.table import limits
+from race_tui.table.intervals import is_numeric
 
-_DELIMITERS = ",;\t| "
+_ENCLOSED = re.compile(
+    r'(?<![^,;\t| \r\n])"(?:[^"]|"")*+"|[\[(][-0-9., ;]{1,80}[\])]|\{[^{}\r\n]{1,200}\}'
+)
+_NOT_TEXT = "this is damaged or not text; tables are CSV, TSV, ARFF or xlsx files"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 _OPENS = re.compile(r"[\[(][-+−0-9.inf ]+|\{[^{}]*")
 
@@ -22,14 +25,19 @@ def decode(data: bytes, source: str) -> str:
     import chardet
 
     encoding = chardet.detect(
-        data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
     )["encoding"]
-    if encoding is None:
-        raise InputError(f"{source}: this is not text; tables are CSV, TSV, ARFF or xlsx files")
     try:
-        return data.decode(encoding).lstrip("\ufeff")
+        text = data.decode(encoding or "utf-8").lstrip("\ufeff")
     except UnicodeError:
-        raise InputError(f"{source}: the text is damaged; save it as UTF-8") from None
+        raise InputError(f"{source}: {_NOT_TEXT}") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{source}, line {line}: a NUL byte, so {_NOT_TEXT}")
+    return text
 
 
 def split_records(text: str, source: str) -> tuple[list[Record], str]:
@@ -38,32 +46,32 @@ def split_records(text: str, source: str) -> tuple[list[Record], str]:
     if declared:
         text = "\n" + text[declared.end() :]
     text = text.rstrip("\x1a")
-    lines = max(text.count("\n"), text.count("\r"))
-    limits.require_within(lines - 1, limits.MAX_ROWS, "rows", source)
+    breaks = max(text.count("\n"), text.count("\r"))
+    limits.require_within(breaks - 1, limits.MAX_ROWS, "rows", source)
     delimiter = declared[1] if declared else _sniff(text)
-    if delimiter != " ":
-        limits.require_within(text.count(delimiter), limits.MAX_CELLS, "cells", source)
-    else:
-        text = "\n".join(line.strip() for line in io.StringIO(text, newline=None))
-        limits.require_within(
-            text.count(" ") - text.count("  ") * 2, limits.MAX_CELLS, "cells", source
-        )
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    records, line, total = [], 1, 0
+    # Runs of spaces align columns, and count once.
+    separators = text.count(delimiter) - (2 * text.count("  ") if delimiter == " " else 0)
+    limits.require_within(separators, limits.MAX_CELLS, "cells", source)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = [(line.strip() if delimiter == " " else line) + "\n" for line in lines]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    records, start, total = [], 0, 0
     try:
         for cells in reader:
             total += len(cells)
             limits.require_within(len(cells), limits.MAX_COLUMNS, "columns", source)
             limits.require_within(total, limits.MAX_CELLS, "cells", source)
-            if reader.line_num > line:
-                _require_closed_quotes(cells, delimiter, f"{source}, line {line}")
+            if reader.line_num > start + 1:
+                # A quote left open swallows the rows below it, so these must be well formed.
+                spanned = lines[start : reader.line_num]
+                next(csv.reader(spanned, delimiter=delimiter, skipinitialspace=True, strict=True))
             if cells:
-                records.append(Record(line, [cell.strip() for cell in cells]))
-            line = reader.line_num + 1
+                records.append(Record(start + 1, [cell.strip() for cell in cells]))
+            start = reader.line_num
     except csv.Error:
         raise InputError(
-            f"{source}, line {line}: a quote is never closed, or a cell is longer than the limit "
-            f"of {limits.MAX_CELL_LENGTH:,} characters"
+            f"{source}, line {start + 1}: a quote is never closed, or a cell is longer than the "
+            f"limit of {limits.MAX_CELL_LENGTH:,} characters"
         ) from None
     if delimiter in ", " and len({len(record.cells) for record in records}) > 1:
         records = [Record(line, _rejoined(cells, delimiter)) for line, cells in records]
@@ -73,22 +81,28 @@ def split_records(text: str, source: str) -> tuple[list[Record], str]:
 def _sniff(text: str) -> str:
     import clevercsv
 
-    lines = [line for line in text[:100_000].splitlines() if line.strip()]
-    sample = "\n".join(lines[:60])
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(_DELIMITERS))
-    return (dialect and dialect.delimiter) or ","
+    # Our notations hold commas, semicolons, bars and spaces, which must not pass for separators.
+    masked = _ENCLOSED.sub("x", text[:200_000])
+    lines = [_without_numbers(line.strip(" ")) for line in masked.splitlines() if line.strip()][:60]
+    if all("\t" in line.strip("\t") and ",\t" not in line for line in lines):
+        return "\t"
+    seen = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
+    candidates = [mark for mark in ",;\t" if 2 * seen[mark] >= len(lines)]
+    is_one_word = not re.search("[| ]", text.lstrip()[:1000].splitlines()[0])
+    is_spaced = "|" not in lines[0] and len({len(line.split()) for line in lines}) == 1
+    if not (is_one_word or is_spaced) and seen.pop("|") > max(0.7 * len(lines), *seen.values()):
+        candidates = ["|"]
+    if not candidates:
+        return " " if not is_one_word and all(" " in line for line in lines[-3:]) else ","
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
+    return (dialect and dialect.delimiter) or candidates[0]
 
 
-def _require_closed_quotes(cells: list[str], delimiter: str, place: str) -> None:
-    """A quote left open swallows the rows below it."""
-    for cell in cells:
-        swallowed = cell.split("\n")[1:-1] or cell.split("\n")[1:]
-        if (
-            len(cells) > 1
-            and swallowed
-            and all(line.count(delimiter) == len(cells) - 1 for line in swallowed)
-        ):
-            raise InputError(f"{place}: a quote is never closed")
+def _without_numbers(line: str) -> str:
+    parts = re.split("([;\t])", line)
+    if len(parts) == 1:
+        return line
+    return "".join("1" if is_numeric(part) else part for part in parts)
 
 
 def _rejoined(cells: list[str], delimiter: str) -> list[str]:

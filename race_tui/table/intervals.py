@@ -10,6 +10,7 @@ from race_tui.table.limits import MAX_MAGNITUDE
 from race_tui.table.names import quoted
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+POINT_OR_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9.]|,[0-9])")
 UNIT_SIGN = re.compile("[%‰$€£¥°]")
 
 _LONGEST = 200

@@ -14,7 +14,8 @@ ROW_NUMBERS = "row numbers"
 _MOST_CATEGORIES = 100
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|identifier)|id[\W_].*)|.*[a-z](Id|ID)")
 _COUNTER_NAME = re.compile(r"#|n[or]\.?|index|idx|row|row ?(number|names?)|unnamed: 0", re.I)
-_TEXT_NAME = re.compile(r"name|notes?|comments?|remarks?|text|description|url", re.I)
+_REMARK_NAME = re.compile(r"notes|comments?|remarks?", re.I)
+_TEXT_NAME = re.compile(rf"name|note|text|description|url|{_REMARK_NAME.pattern}", re.I)
 _END_NAME = re.compile(r"(.+?)[._ ](min|max|low|high|lower|upper)", re.I)
 _OTHER_END = {"min": "max", "low": "high", "lower": "upper"}
 _WITH_UNIT = re.compile(r"(.*[0-9\])+]) ?((?:[^\W\d_]|°)[^\s\d]{0,11}[23]?)")
@@ -85,7 +86,7 @@ def infer_kind(
     numbers = counts.keys() - set(words)
     if 2 * dates > known and all(map(PLAIN_NUMBER.fullmatch, numbers)) and len(numbers) < 3:
         return "dates"
-    if _TEXT_NAME.fullmatch(name) and is_varied:
+    if _REMARK_NAME.fullmatch(name) or (_TEXT_NAME.fullmatch(name) and is_varied):
         return "free text"
     if _is_meant_as_numbers(counts, words, numbers) or (dates and numbers):
         return NUMBER
@@ -100,7 +101,7 @@ def _counts_rows(texts: Sequence[str]) -> bool:
 def _is_meant_as_numbers(counts: dict[str, int], words: list[str], numbers: set[str]) -> bool:
     # 1|2 is a set of categories whose names are numbers.
     if all("|" in word or is_braced(word) for word in words):
-        return False
+        return len(numbers) > 20 or not all(text.lstrip("-").isdecimal() for text in numbers)
     measured = {word for word in words if without_unit(word)}
     # 2D, 3D and 1st, 2nd are categories; 12 kg and 1.5kg are not.
     if len(measured) > 10 or any(re.search(r"[0-9] |[0-9][.,][0-9]", word) for word in measured):

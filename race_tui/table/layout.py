@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from math import isclose
 
 from race_tui.errors import InputError
 from race_tui.table.delimited import Record
-from race_tui.table.intervals import is_date, is_numeric
+from race_tui.table.intervals import PLAIN_NUMBER, is_date, is_numeric
 from race_tui.table.names import counted, is_unknown, listed, name_key
 
 _SAMPLE = 200
@@ -102,7 +103,6 @@ def _first_table_row(records: list[Record], header: bool | None) -> int:
     width = min(used, lengths.most_common(1)[0][0])
     for start, cells in enumerate(rows[:_MOST_TITLES]):
         count = sum(map(bool, cells))
-        below = _sample(records[start + 1 :], cells)
         is_row_names = len(cells) == 2 and count == 1 and not cells[0]
         if count <= max(1, width // 2) and not is_row_names:
             continue
@@ -112,14 +112,16 @@ def _first_table_row(records: list[Record], header: bool | None) -> int:
             is_words = sum(map(bool, following)) >= width and not any(map(_is_value, following))
             if is_words and any(map(_holds_values, _sample(records[start + 2 :], following))):
                 continue
-        if start == 0 or (header is not False and (header or _is_header(cells, below))):
+        if start == 0 or header:
+            return start
+        if header is None and _is_header(cells, _sample(records[start + 1 :], cells)):
             return start
         break
     # No header follows, so only a lone text that cannot be a row is a title.
     first = _sample(records[1:], rows[0])[0]
     for start, cells in enumerate(rows[:_MOST_TITLES]):
         is_lone = not any(cells[1:]) and not _is_value(cells[0]) and not is_unknown(cells[0])
-        if not (is_lone and (len(cells) == 1 or (" " in cells[0] and _holds_values(first)))):
+        if not (is_lone and " " in cells[0] and (len(cells) == 1 or _holds_values(first))):
             return start
     return 0
 
@@ -156,24 +158,37 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _is_units(cells: list[str], columns: list[list[str]]) -> bool:
+    if set(cells) == {"", "-"}:
+        return True
     units = others = 0
     for cell, column in zip(cells, columns, strict=False):
         if is_unknown(cell):
             continue
         if _is_value(cell) or _recurs(cell, column):
             return False
-        if _holds_values(column) and _UNIT.fullmatch(cell[:40]):
-            units += 1
-        elif not _UNIT.fullmatch(cell[:40]):
+        if not _UNIT.fullmatch(cell[:40]):
             others += 1
-    return units > others
+        elif _holds_values(column):
+            units += 1
+    return units > 0 and units >= 2 * others
+
+
+def _is_sum(rows: list[list[str]], at: int, cell: str) -> bool:
+    texts = [cell, *(cells[at] for cells in rows if at < len(cells))]
+    if len(rows) < 2 or not all(map(PLAIN_NUMBER.fullmatch, texts)):
+        return False
+    total, *parts = map(float, texts)
+    return total != 0 and isclose(total, sum(parts), rel_tol=1e-6)
 
 
 def _is_footer(rows: list[Record], top: list[str]) -> bool:
     line, (first, *rest) = rows[-1]
     if _TOTAL.fullmatch(first):
-        is_sums = any(rest) and all(is_numeric(cell) or not cell for cell in rest)
-        return is_sums and not any(cells[0] == first for _, cells in rows[:-1])
+        above = [cells for _, cells in rows[:-1]]
+        if not all(is_numeric(cell) or not cell for cell in rest):
+            return False
+        is_sums = "" in rest or any(_is_sum(above, at, cell) for at, cell in enumerate(rest, 1))
+        return is_sums and any(rest) and not any(cells[0] == first for cells in above)
     if len(top) == 1 or any(rest) or _is_value(first) or " " not in first:
         return False
     is_apart = line > rows[-2].line + 1 and "\n" not in "".join(rows[-2].cells)

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 
 from race_tui.errors import InputError
 
+LOOSE_OR = re.compile("[/,;]| or ")
+"""How people write a set of classes without knowing the notation."""
+
 _UNKNOWN = frozenset(
     ("", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", ".")
 )
@@ -23,7 +26,7 @@ def plain_name(text: str) -> str:
 def name_key(text: str) -> str:
     """Spellings of one name share a key."""
     spaced = " ".join(text.replace("−", "-").split())
-    return unicodedata.normalize("NFC", plain_name(spaced).casefold())
+    return unicodedata.normalize("NFKC", plain_name(spaced).casefold())
 
 
 def is_unknown(text: str) -> bool:
@@ -61,6 +64,8 @@ def split_names(text: str) -> list[str]:
     text = text.strip()
     if not is_braced(text):
         names = text.split("|")
+        if len(names) > 1 and "?" in map(str.strip, names):
+            raise InputError(f"{quoted(text)} mixes names with ?; write only names, or only ?")
     else:
         names = []
         for member in _MEMBER.finditer(text[1:-1]):

@@ -13,6 +13,7 @@ from race_tui.table.intervals import (
     parse_number,
 )
 from race_tui.table.names import (
+    LOOSE_OR,
     braced,
     is_unknown,
     listed,
@@ -41,11 +42,15 @@ def parse_cell(text: str, column: ValueColumn, *, decimal_comma: bool | None = N
         if is_unknown(text):
             return Interval(-inf, inf)
         return parse_interval(text, decimal_comma=decimal_comma)
-    if (whole := match_name(text, column.categories)) is not None:
-        return Options(frozenset([whole]))
-    if is_unknown(text):
+    whole = match_name(text, column.categories)
+    if is_unknown(text) and (whole is None or text.strip() == "?"):
         return Options(frozenset(column.categories))
-    return Options(frozenset(_known_name(name, column) for name in split_names(text)))
+    try:
+        return Options(frozenset(_known_name(name, column) for name in split_names(text)))
+    except InputError:
+        if whole is None:
+            raise
+        return Options(frozenset([whole]))
 
 
 def format_cell(cell: Cell, column: ValueColumn) -> str:
@@ -96,9 +101,9 @@ def _in_order(cell: Options, column: ValueColumn) -> list[str]:
 def _needs_braces(name: str) -> bool:
     if PLAIN_NUMBER.fullmatch(name):
         return name.startswith("+") or (name[0] == "0" and name[1:2].isdigit())
-    is_fraction = name.replace("/", "").isdigit()
-    is_special = name.startswith(("=", "+", "-", "@", "{")) or "|" in name or name.endswith("}")
-    return is_special or is_fraction or is_unknown(name) or is_numeric(name) or is_date(name)
+    is_special = name.startswith(("=", "+", "-", "@", "{")) or name.endswith("}") or "|" in name
+    looks_like_more = is_unknown(name) or is_numeric(name) or is_date(name) or LOOSE_OR.search(name)
+    return is_special or bool(looks_like_more)
 
 
 def _rounded(value: float, digits: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from math import inf
 
@@ -15,17 +15,27 @@ from race_tui.table.cells import Interval
 from race_tui.table.grid import Grid
 from race_tui.table.intervals import (
     PLAIN_NUMBER,
+    POINT_OR_THOUSANDS,
     UNIT_SIGN,
+    decimal_marks,
     format_number,
     is_date,
     is_numeric,
     parse_interval,
 )
 from race_tui.table.kinds import known_counts, without_unit
-from race_tui.table.names import is_unknown, listed, name_key, plain_name, quoted, split_names
+from race_tui.table.names import (
+    LOOSE_OR,
+    braced,
+    is_braced,
+    is_unknown,
+    listed,
+    name_key,
+    plain_name,
+    quoted,
+    split_names,
+)
 from race_tui.table.table import CategoryColumn, NumberColumn
-
-_POINT_OR_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9.,])")
 
 
 class ColumnReader:
@@ -43,9 +53,7 @@ class ColumnReader:
     def numbers(self, name: str) -> NumberColumn:
         known = list(known_counts(self.texts[name], self.missing))
         bare = self._without_units(name, known)
-        decimal_comma = self.grid.decimal_comma
-        if decimal_comma:
-            self._require_clear_thousands(name, known)
+        decimal_comma = self._decimal_comma(name, known)
         lows, highs = [], []
         for text, number in zip(known, bare, strict=True):
             is_plain = PLAIN_NUMBER.fullmatch(number) and not (decimal_comma and "." in number)
@@ -83,7 +91,7 @@ class ColumnReader:
         members: dict[str, list[int]] = {}
         for text in dict.fromkeys(self.texts[name]):
             key = name_key(text)
-            is_name = key in stated or (key == "none" and not label)
+            is_name = (key in stated and key != "?") or (key == "none" and not label)
             if key in self.missing or (is_unknown(text) and not is_name):
                 continue
             try:
@@ -94,6 +102,10 @@ class ColumnReader:
                 spelling.setdefault(name_key(category), category)
             members[text] = [position.setdefault(name_key(n), len(position)) for n in names]
             self._require_few(name, len(spelling), label)
+        if label:
+            self._require_no_loose_sets(
+                name, [t for t in members if name_key(t) not in stated], spelling
+            )
         for category in last:
             spelling.setdefault(name_key(category), plain_name(category))
         self._require_few(name, len(spelling), label)
@@ -171,14 +183,36 @@ class ColumnReader:
                 self.notes.append(f"{name} is in {listed(examples)}, as written")
         return known
 
-    def _require_clear_thousands(self, name: str, known: list[str]) -> None:
-        """Other columns have decimal commas, but this one may have been typed with points."""
-        if known and all(_POINT_OR_THOUSANDS.search(text) for text in known):
+    def _require_no_loose_sets(self, name: str, texts: list[str], keys: Container[str]) -> None:
+        for text in texts:
+            parts = [part.strip() for part in LOOSE_OR.split(text)]
+            if len(parts) > 1 and not is_braced(text) and all(name_key(p) in keys for p in parts):
+                cause = (
+                    f"{quoted(text)} may be a class of its own or one of several; write "
+                    f"{'|'.join(parts)}, or pass --classes {shlex.quote(braced([text]))}"
+                )
+                raise self._refusal(name, text, cause)
+
+    def _decimal_comma(self, name: str, known: list[str]) -> bool | None:
+        """A file may have both decimal marks, so `2.100` is checked against its own column."""
+        in_file = self.grid.decimal_comma
+        if in_file is False:
+            return False
+        with_comma = [text for text in known if "," in text and "," in decimal_marks(text)]
+        if not in_file and not with_comma:
+            return None
+        doubtful = [text for text in known if POINT_OR_THOUSANDS.search(text)]
+        if any("." in decimal_marks(text) for text in known if "." in text):
+            return None
+        is_grouped = any("." in text.replace("..", "") for text in with_comma)
+        has_hundreds = any(len(text) == 3 and text.isdecimal() for text in known)
+        if doubtful and not (is_grouped or (in_file and (with_comma or has_hundreds))):
             cause = (
-                f"the point in {quoted(known[0])} may mark decimals or thousands, since the file "
-                "also has decimal commas; write the column with decimal commas or without points"
+                f"the point in {quoted(doubtful[0])} may mark decimals or thousands, since the "
+                "file also has decimal commas; write the column with one decimal mark and no other"
             )
-            raise self._refusal(name, known[0], cause)
+            raise self._refusal(name, doubtful[0], cause)
+        return True
 
 
 def _advice(name: str, text: str) -> str:

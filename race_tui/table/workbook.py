@@ -3,9 +3,10 @@
 import datetime
 import io
 import re
-import zipfile
 import zlib
 from collections.abc import Sequence
+from functools import partial
+from zipfile import BadZipFile, ZipFile
 
 from race_tui.errors import InputError
 from race_tui.table import limits
@@ -17,7 +18,7 @@ _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>"""
 )
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
-_SHARED_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
+_SHARED_USE = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9})<""")
 
 
 def read_sheet(data: bytes, sheet: str | None, source: str) -> tuple[list[Record], list[str]]:
@@ -27,17 +28,20 @@ def read_sheet(data: bytes, sheet: str | None, source: str) -> tuple[list[Record
     try:
         _require_bounded(data, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        open_sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
         if sheet is None:
             shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-            filled = (name for name in shown if book.get_sheet_by_name(name).height)
+            filled = (name for name in shown if open_sheet(name).height)
             name = next(filled, None)
             if name is None:
                 raise InputError(f"{source}: the workbook is empty")
         else:
             name = _named_sheet(sheet, book.sheet_names, source)
-        page = book.get_sheet_by_name(name)
+        page = open_sheet(name)
         rows: Sequence[Sequence[object]] = page.to_python(preserve_errors=True)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except InputError:
+        raise
+    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise InputError(f"{source}: this is not a readable xlsx workbook ({error})") from None
     first = page.start[0] + 1 if page.start else 1
     records = [Record(line, list(map(_text, row))) for line, row in enumerate(rows, first)]
@@ -55,7 +59,7 @@ def _named_sheet(sheet: str, names: list[str], source: str) -> str:
 
 def _require_bounded(data: bytes, source: str) -> None:
     """The workbook reader fills a sheet's whole rectangle and copies each shared text."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         size = sum(member.file_size for member in members)
         limits.require_within(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked", source)

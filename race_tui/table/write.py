@@ -8,14 +8,15 @@ import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from race_tui.errors import InputError, SaveError
 from race_tui.table import kinds
 from race_tui.table.grid import FORMULA
-from race_tui.table.intervals import PLAIN_NUMBER
+from race_tui.table.intervals import PLAIN_NUMBER, POINT_OR_THOUSANDS, decimal_marks
 from race_tui.table.names import braced
 from race_tui.table.notation import format_cell
-from race_tui.table.table import CategoryColumn, Column, Table, TextColumn
+from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 
 _SEPARATORS = {"": ",", ".csv": ",", ".txt": ",", ".data": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -59,7 +60,9 @@ def write_grid(
     if suffix not in _SEPARATORS:
         raise InputError(f"{path}: cannot write a table as {suffix}; name it .csv or .tsv")
     buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=_SEPARATORS[suffix], lineterminator="\n")
+    # With no separator in the file, the spaces in a lone column could pass for one.
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if len(header) == 1 else csv.QUOTE_MINIMAL
+    writer = csv.writer(buffer, delimiter=_SEPARATORS[suffix], lineterminator="\n", quoting=quoting)
     writer.writerow(map(_guarded, header))
     writer.writerows(map(_guarded, row) for row in rows)
     text = buffer.getvalue()
@@ -78,6 +81,13 @@ def table_texts(table: Table) -> dict[str, Sequence[str]]:
     columns = {
         column.name: _texts(column, column.name == table.label_name) for column in table.columns
     }
+    cells = (text for texts in (table.row_ids, *columns.values()) for text in texts)
+    if any("," in text and "," in decimal_marks(text) for text in cells):
+        # Beside a text such as 1,5, the number 1.234 could pass for 1234; 1.2340 cannot.
+        for column in table.columns:
+            if isinstance(column, NumberColumn):
+                texts = columns[column.name]
+                columns[column.name] = [POINT_OR_THOUSANDS.sub(r"\g<0>0", text) for text in texts]
     id_name = table.id_name
     if id_name is None:
         if all(row_id == str(at) for at, row_id in enumerate(table.row_ids, 1)):
@@ -109,6 +119,7 @@ def _possible_names(column: CategoryColumn, row: int) -> list[str]:
 def _guarded(value: object) -> str:
     # The reader gives every line break as \n, and a bare \r would not be quoted.
     text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "\ufffd")
     is_negative_number = text.startswith("-") and PLAIN_NUMBER.fullmatch(text)
     return f"'{text}" if FORMULA.match(text) and not is_negative_number else text
 

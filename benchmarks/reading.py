@@ -1,0 +1,67 @@
+"""Reading ten times the rows, against the time and the peak memory of one time."""
+
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.result import Result
+from race_tui.table.read import read_table
+from race_tui.table.write import write_grid
+
+ROWS = 3_000
+REPEATS = 5
+
+
+def _write_survey(path: Path, rows: int) -> None:
+    random = np.random.default_rng(0)
+    values = random.uniform(0, 100, (rows, 7)).round(4)
+    header = ["id", *(f"x{at}" for at in range(5)), "band", "trace", "colour", "label"]
+    write_grid(
+        path,
+        header,
+        (
+            [
+                f"s{row}",
+                *numbers[:5],
+                f"[{numbers[5]}, {numbers[5] + 2:.4f}]",
+                "<0.5" if numbers[6] < 30 else numbers[6],
+                ("red", "green", "red|blue", "?")[row % 4],
+                ("cat", "dog", "cat|dog")[row % 3],
+            ]
+            for row, numbers in enumerate(values)
+        ),
+    )
+
+
+def _seconds(path: Path, times: int) -> float:
+    start = time.process_time()
+    for _ in range(times):
+        read_table(path)
+    return (time.process_time() - start) / times
+
+
+def _peak_bytes(path: Path) -> int:
+    tracemalloc.start()
+    read_table(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def measure() -> list[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
+        _write_survey(small, ROWS)
+        _write_survey(large, 10 * ROWS)
+        read_table(small)  # Imports and the encoding detector's start-up belong to neither size.
+        pairs = [(_seconds(small, 3), _seconds(large, 1)) for _ in range(REPEATS)]
+        fastest_small, fastest_large = np.min(pairs, axis=0)
+        memory = _peak_bytes(large) / _peak_bytes(small)
+    sizes = f"{10 * ROWS:,} rows against {ROWS:,}"
+    return [
+        Result(f"Time to read {sizes}", float(fastest_large / fastest_small), 12),
+        Result(f"Peak memory to read {sizes}", memory, 12),
+    ]

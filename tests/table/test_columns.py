@@ -1,0 +1,190 @@
+"""What the reader makes of each column."""
+
+from math import inf
+
+import pytest
+
+from race_tui.errors import InputError
+from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
+from race_tui.table.table import CategoryColumn, TextColumn
+from tests.table.helpers import cells, read, saved
+
+
+def one_column(*texts, name="x"):
+    return f"{name}\tlabel\n" + "".join(
+        f"{text}\t{'ab'[at % 2]}\n" for at, text in enumerate(texts)
+    )
+
+
+def labels(*texts):
+    return "x,label\n" + "".join(f"{at},{text}\n" for at, text in enumerate(texts))
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [
+        (["1", "2", " p "], r"row 3 \(line 4\), column 'x': 'p'.*--missing p"),
+        (["p", "1", "2"], "row 1.*--missing p"),
+        (["<LOQ"] * 9 + ["ND", "0.5"], "--missing '<LOQ'"),
+        (["0-4", "14-Oct", "09-May"], "is a date"),
+        (["1", "9-5"], "row 2.*reversed"),
+        (["1,234", "900"], "1234 or 1.234"),
+        (["12%", "0.15"], "differ in unit"),
+        (["12 kg", "900 g", "3 kg"], "one unit"),
+        (["1.5", "2.5", "1.5|2.5"], "not a number"),
+    ],
+)
+def test_a_number_column_never_turns_into_categories(tmp_path, texts, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, one_column(*texts))
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["12%", "0", "7.5 %"], [12, 0, 7.5]),
+        (["12 kg", "1.5 kg"], [12, 1.5]),
+        (["1,234", "2.5"], [1234, 2.5]),
+        (["1,234", "2,5"], [1.234, 2.5]),
+        (["1.234", "2,5"], [1234, 2.5]),
+    ],
+)
+def test_units_and_separators(tmp_path, texts, values):
+    assert read(tmp_path, one_column(*texts)).column("x").low.tolist() == values
+
+
+def test_a_file_with_both_decimal_marks(tmp_path):
+    table = read(tmp_path, "x;y;label\n0.5;1.250,5;a\n1.125;2.100;b\n")
+    assert [column.low.tolist() for column in table.features] == [[0.5, 1.125], [1250.5, 2100]]
+    for text in ("x;y;label\n0,5;1.019;a\n1,5;1.021;b\n", "x;y;label\n0.5;1,5;a\n1;1.021;b\n"):
+        with pytest.raises(InputError, match="decimals or thousands"):
+            read(tmp_path, text)
+
+
+def test_missing_matches_other_spellings(tmp_path):
+    table = read(tmp_path, one_column("-9", "-9.0", "<loq", "3"), missing=("-9", "<LOQ"))
+    assert cells(table.column("x")) == [(-inf, inf)] * 3 + [(3, 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "reason"),
+    [
+        ("patient_id", ["17", "4", "9"], "identifiers"),
+        ("code", [f"S{at}" for at in range(12)], "identifiers"),
+        ("no", ["1", "2", "3"], "row numbers"),
+        ("seen", ["2020-01-02", "3/4/2021", ""], "dates"),
+        ("story", ["it began to rain at noon", "nobody had seen the dog"], "free text"),
+        ("place", [f"town{at % 120}" for at in range(480)], "too many different values"),
+    ],
+)
+def test_columns_that_are_set_aside(tmp_path, name, texts, reason):
+    reading = read_table(saved(tmp_path, one_column(*texts, name=name)))
+    assert reading.table.features == ()
+    assert cells(reading.table.column(name)) == texts
+    assert f"Kept from the models ({reason}): {name}" in reading.notes
+
+
+def test_none_is_a_category_but_an_unknown_number(tmp_path):
+    assert read(tmp_path, one_column("None", "mild", "?")).column("x").categories == (
+        "None",
+        "mild",
+    )
+    assert read(tmp_path, one_column("None", "3")).column("x").open.tolist() == [True, False]
+
+
+def test_classes(tmp_path):
+    assert read(tmp_path, labels("1.0", "1", "2|1", "0")).classes == ("1", "2", "0")
+    assert read(tmp_path, labels("30-39", "<30", "30-39")).classes == ("30-39", "<30")
+    assert read(tmp_path, labels("b", " B ", "z|a")).classes == ("b", "z", "a")
+    assert read(tmp_path, labels("NA", "EU", "None")).classes == ("EU",)
+    table = read(tmp_path, labels("NA", "EU", ""), classes=("NA", "AS"))
+    assert cells(table.label) == [{"NA"}, {"EU"}, {"NA", "EU", "AS"}]
+
+
+def test_a_loose_set_of_classes_is_not_a_new_class(tmp_path):
+    with pytest.raises(InputError, match=r"row 3.*write cat\|dog"):
+        read(tmp_path, labels("cat", "dog", "cat/dog"))
+    assert len(read(tmp_path, labels("cat", "dog", "cat/dog"), classes=("cat/dog",)).classes) == 3
+
+
+def test_too_few_classes_are_refused_only_on_request(tmp_path):
+    for texts, cause in ((["", ""], "no class"), (["a", "A"], "only one class, 'a'")):
+        table = read(tmp_path, labels(*texts))
+        with pytest.raises(InputError, match=cause):
+            require_classes(table, "file")
+
+
+def test_blank_rows_and_columns(tmp_path):
+    table = read(tmp_path, "x,y,label\n1,,a\n?,?,?\n2,,b\n")
+    assert (len(table), table.open_cells) == (3, 5)
+
+
+def test_the_default_label(tmp_path):
+    assert read(tmp_path, "Class,x\na,1\nb,2\n").label_name == "Class"
+    assert read(tmp_path, "x,kind,id\n1,a,7\n2,b,8\n").label_name == "kind"
+    with pytest.raises(InputError, match=r"looks like measurements.*--label"):
+        read(tmp_path, "kind,x\n" + "".join(f"a,{at}.5\n" for at in range(9)))
+    assert read(tmp_path, "x,y\n1,0\n2,1\n", labelled=False).label_name is None
+
+
+def test_ids(tmp_path):
+    assert read(tmp_path, one_column("10", "020", name="ID")).row_ids == ("10", "020")
+    assert read(tmp_path, one_column("p", "q"), id="x").row_ids == ("p", "q")
+    with pytest.raises(InputError, match=r"row 2.*'7' is repeated from row 1"):
+        read(tmp_path, one_column("7", "7", name="id"))
+    assert read(tmp_path, one_column("7", "7", name="id"), ignore=("id",)).row_ids == ("1", "2")
+
+
+def test_pairs_of_columns(tmp_path):
+    text = "x.min,y_low,x.max,y_high,label\n1,,2,5,a\n3,4,3,,b\n"
+    table = read(tmp_path, text)
+    assert [cells(column) for column in table.features] == [[(1, 2), (3, 3)], [(-inf, 5), (4, inf)]]
+    assert len(read(tmp_path, text, numbers=("x.min",), ignore=("y",)).features) == 2
+    with pytest.raises(InputError, match=r"row 1.*'x.min': a reversed interval"):
+        read(tmp_path, text.replace("1,,2", "9,,2"))
+
+
+def test_limits_narrow_cells_and_refuse_conflicts(tmp_path):
+    text = "x,y,label\n<5,?,a\n3,2,b\n"
+    table = read(tmp_path, text, limits=("y=1:9", "*=0:"))
+    assert [cells(column)[0] for column in table.features] == [(0, 5), (1, 9)]
+    for limit, cause in {
+        "x=4:": "row 2.*'3' lies outside",
+        "z=0:1": "no number column 'z'",
+        "x=2:1": "reversed",
+        "x=1": "COLUMN=LOW:HIGH",
+    }.items():
+        with pytest.raises(InputError, match=cause):
+            read(tmp_path, text, limits=(limit,))
+
+
+def test_options_name_columns(tmp_path):
+    text = "a,b,c,d\n1,2,3,4\n5,6,7,8\n"
+    table = read(tmp_path, text, label="1", ignore=("B,c",), categories=("d",))
+    assert [type(column) for column in table.columns[1:]] == [
+        TextColumn,
+        TextColumn,
+        CategoryColumn,
+    ]
+    with pytest.raises(InputError, match="no column 'e' for --label; the columns are a, b, c, d"):
+        read(tmp_path, text, label="e")
+    with pytest.raises(InputError, match="both --label and --ignore"):
+        read(tmp_path, text, label="a", ignore=("a",))
+
+
+def test_context_may_hold_anything(tmp_path):
+    table = read(tmp_path, one_column("1", "9-5", "a|"), context_only=True)
+    assert cells(table.column("x")) == ["1", "9-5", "a|"]
+
+
+def test_read_like(tmp_path):
+    template = read(tmp_path, "id,x,zone,label\nr,1,7,a\ns,2,8,b\n", categories=("zone",))
+    new = saved(tmp_path, "ZONE,extra,x_low,x_high,id\n9,u,1,2,p\n8.0,v,3,3,q\n", "new.csv")
+    table = read_like(new, template, ReadOptions(labelled=False))
+    assert (table.row_ids, table.label_name) == (("p", "q"), None)
+    assert cells(table.column("x")) == [(1, 2), (3, 3)]
+    assert table.column("zone").categories == ("7", "8", "9")
+    with pytest.raises(InputError, match="'label' is missing"):
+        read_like(new, template, ReadOptions())
+    with pytest.raises(InputError, match="'zone' is missing"):
+        read_like(saved(tmp_path, "x,label\n1,a\n"), template, ReadOptions())
