@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from race_tui.arrays import Floats, Ints
-from race_tui.errors import InputError, SaveError
+from race_tui.errors import InputError
+from race_tui.table.new_file import require_new
 from race_tui.table.text import printable
+from race_tui.table.write import write_bytes
 
 _GLYPHS = "●○▲△■□◆◇"
 _SHARED_GLYPH = "+"
@@ -132,12 +134,7 @@ def _legend(chart: Chart, grid: list[list[str]], width: int, indent: str) -> lis
 
 def check_picture(path: Path) -> None:
     """Refuse what `save_charts` would refuse. Call it before the long work."""
-    if path.suffix.lower() not in _PICTURE_SUFFIXES:
-        raise InputError(f"{path}: a picture's name ends in {', '.join(_PICTURE_SUFFIXES)}")
-    if path.exists():
-        raise InputError(f"{path} already exists; choose another name")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}")
+    require_new(path, _PICTURE_SUFFIXES)
     if find_spec("matplotlib") is None:
         raise InputError("a picture needs matplotlib: pip install 'race-tui[plot]'")
 
@@ -170,8 +167,4 @@ def save_charts(charts: Sequence[Chart], path: Path, columns: int = 2) -> None:
             axes.grid(alpha=0.3)
             axes.legend(lines, [printable(curve.name) for curve in chart.curves], fontsize="small")
         figure.savefig(picture, format=path.suffix[1:].lower(), dpi=130)
-    try:
-        with path.open("xb") as file:
-            file.write(picture.getvalue())
-    except OSError as error:
-        raise SaveError(f"cannot write {path}: {error.strerror}") from error
+    write_bytes(path, picture.getvalue())

@@ -1,1 +1,39 @@
-"""Skeptical multi-label inference."""
+"""Skeptical multi-label inference: keep every label vector that the data cannot rule out."""
+
+from typing import TYPE_CHECKING
+
+from race_tui.skeptic.credal import CredalSet, Criterion
+from race_tui.skeptic.independent import IndependentLabels
+from race_tui.skeptic.label_table import LabelTable, read_labelled, read_labelled_like
+from race_tui.skeptic.scores import Scores
+from race_tui.skeptic.tree import CredalTree
+from race_tui.skeptic.tree_file import example_tree, read_credal_set
+from race_tui.skeptic.vectors import TooLargeError, VectorSet
+
+__all__ = [
+    "CredalSet",
+    "CredalTree",
+    "Criterion",
+    "IndependentLabels",
+    "LabelTable",
+    "NaiveCredalClassifier",
+    "Scores",
+    "TooLargeError",
+    "VectorSet",
+    "example_tree",
+    "read_credal_set",
+    "read_labelled",
+    "read_labelled_like",
+]
+
+if TYPE_CHECKING:
+    from race_tui.skeptic.classifier import NaiveCredalClassifier
+else:
+
+    def __getattr__(name: str) -> type:
+        # The classifier brings in scikit-learn, which the commands do without.
+        if name != "NaiveCredalClassifier":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from race_tui.skeptic.classifier import NaiveCredalClassifier
+
+        return NaiveCredalClassifier

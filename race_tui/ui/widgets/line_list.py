@@ -54,6 +54,7 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
     LineList {
         overflow-x: hidden;
         scrollbar-size-vertical: 1;
+        scrollbar-size-horizontal: 0;
         scrollbar-gutter: stable;
         scrollbar-background: $background;
         background: $background;

@@ -1,0 +1,18 @@
+"""`race-tui skeptic`: multi-label predictions that say only what the data supports."""
+
+import typer
+
+from race_tui.cli.skeptic_experiment import experiment
+from race_tui.cli.skeptic_predict import predict
+from race_tui.cli.skeptic_tree import tree
+
+app = typer.Typer(
+    help="Predict several yes-or-no labels, and leave open those that the data cannot decide."
+    "\n\nExample: race-tui skeptic predict train.csv new.csv",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (tree, predict, experiment):
+    app.command()(command)

@@ -1,0 +1,48 @@
+"""Two ways for a precise model to abstain, each tuned to give a set number of answers."""
+
+import numpy as np
+
+from race_tui.arrays import Bools, Floats
+
+_BISECTIONS = 60
+_SUREST = 1e6
+"""Stands for infinite log odds."""
+
+
+def rejection(log_odds: Floats, answers: int) -> Floats:
+    """Abstain wherever the probability is within some distance of one half."""
+    surest_first = np.argsort(-abs(log_odds), axis=None, kind="stable")
+    answered = np.zeros(log_odds.shape, dtype=bool)
+    answered.flat[surest_first[:answers]] = True
+    return _predictions(log_odds, answered)
+
+
+def partial_abstention(log_odds: Floats, answers: int) -> Floats:
+    """In each row, answer the d surest of the m labels, for the d that costs least.
+
+    The cost is their expected errors plus c·a·m / (m + a) for the a = m − d abstentions, with the
+    c that comes nearest to `answers`. The linear penalty c·a would be rejection again.
+    """
+    rows, count = log_odds.shape
+    # In logarithms, since naive Bayes is often surer than a float can say.
+    risks = -np.logaddexp(0, np.minimum(abs(log_odds), _SUREST))
+    order = np.argsort(risks, axis=1, kind="stable")
+    ordered = np.take_along_axis(risks, order, axis=1)
+    errors = np.logaddexp.accumulate(np.hstack([np.full((rows, 1), -np.inf), ordered]), axis=1)
+    left = np.arange(count, 0, -1)
+    penalties = np.append(np.log(left * count / (count + left)), -np.inf)
+
+    def answered(log_price: float) -> Bools:
+        depth = np.logaddexp(errors, log_price + penalties).argmin(axis=1)
+        return np.asarray(order.argsort(axis=1) < depth[:, None])
+
+    low, high = float(risks.min()) - 5, 5.0
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if answered(middle).sum() < answers else (low, middle)
+    nearest = min(answered(low), answered(high), key=lambda each: abs(int(each.sum()) - answers))
+    return _predictions(log_odds, nearest)
+
+
+def _predictions(log_odds: Floats, answered: Bools) -> Floats:
+    return np.where(answered, log_odds > 0, np.nan)

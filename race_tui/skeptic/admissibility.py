@@ -1,0 +1,100 @@
+"""E-admissibility on a tree: is a vector the best one under some allowed distribution?
+
+It is if some distribution puts every label's probability on the vector's side of one half. That
+distribution need not be a corner of the credal set, so this is a linear programme over mixtures
+of corners. The simplex method solves it, and asks the tree for one useful corner at a time. It
+runs in floats first, and again in fractions if the floats prove neither answer by a clear margin.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+
+from race_tui.arrays import Bools, Ints
+from race_tui.progress import Progress
+from race_tui.skeptic.bounds import DOUBT, over_one_denominator
+from race_tui.skeptic.walks import Nodes, Values, best_corner
+
+_MOST_FLOAT_STEPS = 400
+
+
+def admissible(
+    floating: Nodes, whole: Callable[[], Nodes], demands: Ints, progress: Progress
+) -> Bools:
+    """For each row of `demands`, whether some distribution has every demand × E[2Y − 1] ≥ 0."""
+    met = np.asarray(~demands.any(axis=1))
+    refuted = np.zeros(len(demands), dtype=bool)
+
+    def settle(row: int, nodes: Nodes, margin: float, steps: int | None) -> bool:
+        for point, weights in islice(_search(nodes, demands[row], margin), steps):
+            clear = np.asarray(abs(point) >= margin, dtype=bool)
+            side = np.where(clear, np.sign(point), 0).astype(int)
+            met[((demands == 0) | (clear & (demands * side >= 0))).all(axis=1)] = True
+            if weights is not None and weights @ point < -margin:
+                used = np.asarray(weights != 0, dtype=bool)
+                refuted[(demands[:, used] == demands[row, used]).all(axis=1)] = True
+            if met[row] or refuted[row]:
+                return True
+        return False
+
+    for row in range(len(demands)):
+        progress("testing E-admissibility", row, len(demands))
+        if not (met[row] or refuted[row] or settle(row, floating, DOUBT, _MOST_FLOAT_STEPS)):
+            settled = settle(row, whole(), 0, None)
+            assert settled, "an exact optimum either meets the demands or refutes them"
+    return met
+
+
+def _search(nodes: Nodes, demand: Ints, margin: float) -> Iterator[tuple[Values, Values | None]]:
+    """Values of E[2Y − 1] that allowed distributions reach, ever nearer to meeting `demand`.
+
+    A corner comes with the weights that it maximises, and a mixture with None. The programme is
+    the usual one of a matrix game: maximise Σx where Σⱼ xⱼ (2 − demand × cornerⱼ) ≤ 1, x ≥ 0.
+    """
+    asked = np.flatnonzero(demand)
+    size = len(asked)
+    signs = demand[asked].astype(nodes.bounds.dtype)
+    unit = Fraction(1) if nodes.bounds.dtype == object else 1.0
+    # Each row holds a basic variable's value, then its row of the inverse of the basis.
+    tableau = np.hstack([np.ones((size, 1), int), np.eye(size, dtype=int)]) * unit
+    corners = nodes.zeros(size, nodes.depth)
+    is_corner = np.zeros(size, dtype=bool)
+    while True:
+        prices = tableau[is_corner, 1:].sum(axis=0) if is_corner.any() else tableau[:, 0]
+        corner = None
+        if prices.min() < -margin:
+            column = tableau[:, 1 + prices.argmin()].copy()
+        else:
+            weights = nodes.zeros(nodes.depth)
+            weights[asked] = np.maximum(prices, 0) * signs / prices.sum()
+            corner = _corner(nodes, weights)
+            yield corner, weights
+            cost = 2 - signs * corner[asked]
+            if is_corner.any() and prices @ cost >= 1 - margin:
+                return
+            column = tableau[:, 1:] @ cost
+
+        # The lexicographic rule keeps the method from cycling on ties.
+        blocking = np.flatnonzero(column > margin)
+        if not len(blocking):
+            return
+        leaving = min(blocking, key=lambda row: (tableau[row] / column[row]).tolist())
+        pivot_row = tableau[leaving] / column[leaving]
+        tableau -= np.outer(column, pivot_row)
+        tableau[leaving] = pivot_row
+        is_corner[leaving] = corner is not None
+        if corner is not None:
+            corners[leaving] = corner
+        shares = np.maximum(tableau[is_corner, 0], 0)
+        if shares.sum() > margin:
+            yield shares @ corners[is_corner] / shares.sum(), None
+
+
+def _corner(nodes: Nodes, weights: Values) -> Values:
+    if nodes.bounds.dtype != object:
+        return best_corner(nodes, weights)
+    whole_weights, _ = over_one_denominator(map(Fraction, weights))
+    corner = best_corner(nodes, np.array(whole_weights, dtype=object))
+    return np.array([Fraction(value, nodes.one**nodes.depth) for value in corner])

@@ -1,0 +1,142 @@
+"""Tables with several binary label columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from race_tui.arrays import Floats
+from race_tui.errors import InputError
+from race_tui.table.build import build_like, build_table
+from race_tui.table.grid import Grid, read_grid
+from race_tui.table.names import is_unknown, listed, match_name, name_key, quoted
+from race_tui.table.options import ReadOptions
+from race_tui.table.table import CategoryColumn, NumberColumn, Table, ValueColumn
+
+DEFAULT_PREFIX = "label"
+
+_SPELLINGS = {
+    **dict.fromkeys(("1", "true", "t", "yes", "y"), 1.0),
+    **dict.fromkeys(("0", "false", "f", "no", "n"), 0.0),
+    **dict.fromkeys(("*", "0|1", "1|0", "{0, 1}", "{0,1}"), np.nan),
+}
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    table: Table
+    """Every column but the labels."""
+    names: tuple[str, ...]
+    labels: Floats
+    """Rows by labels: 0, 1, or NaN where the file does not say."""
+    grid: Grid
+    """The file as it was written."""
+    notes: tuple[str, ...] = ()
+    """A line for each thing that the reader decided."""
+
+    @property
+    def name(self) -> str:
+        return Path(Path(self.grid.source).name.removesuffix(".gz")).stem
+
+
+def read_labelled(
+    path: str | Path,
+    labels: Sequence[str] = (),
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+) -> LabelTable:
+    """Each of `labels` is a column's name, several with commas, or the start of their names."""
+    return labelled(read_grid(path, sheet=options.sheet, header=options.header), labels, options)
+
+
+def read_labelled_like(
+    path: str | Path,
+    template: LabelTable,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+) -> LabelTable:
+    """Rows with the template's features. A label column that is absent is unknown throughout."""
+    grid = read_grid(path, sheet=options.sheet, header=options.header)
+    return labelled_like(grid, template, options)
+
+
+def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTable:
+    names = _label_columns(grid, labels or [DEFAULT_PREFIX])
+    values = _values(grid, names, options)
+    rest = _without(grid, names)
+    if not rest.header:
+        raise InputError(f"{grid.source}: every column is a label, so none is left to learn from")
+    table, notes = build_table(rest, replace(options, labelled=False))
+    if np.isnan(values).all():
+        raise InputError(f"{grid.source}: no label is filled in, so there is nothing to learn from")
+    missing = f"; {np.isnan(values).mean():.0%} of their cells are missing" * int(
+        np.isnan(values).any()
+    )
+    return LabelTable(table, names, values, grid, (f"Labels: {listed(names)}{missing}", *notes))
+
+
+def labelled_like(grid: Grid, template: LabelTable, options: ReadOptions) -> LabelTable:
+    values = _values(grid, template.names, options)
+    table = build_like(grid, template.table, replace(options, labelled=False))
+    return LabelTable(table, template.names, values, grid)
+
+
+def stacked(tables: Sequence[LabelTable]) -> tuple[list[ValueColumn], Floats]:
+    """The features and labels of tables that were read alike, one under the other."""
+    by_feature = zip(*(each.table.features for each in tables), strict=True)
+    return list(map(_stacked_column, by_feature)), np.vstack([each.labels for each in tables])
+
+
+def _stacked_column(parts: Sequence[ValueColumn]) -> ValueColumn:
+    if numbers := [part for part in parts if isinstance(part, NumberColumn)]:
+        low, high = np.hstack([(part.low, part.high) for part in numbers])
+        return NumberColumn(parts[0].name, low, high)
+    columns = [part for part in parts if isinstance(part, CategoryColumn)]
+    names = tuple(dict.fromkeys(name for part in columns for name in part.categories))
+    widened = [part.with_categories(names) for part in columns]
+    possible = [part.possible[:, list(map(part.categories.index, names))] for part in widened]
+    blank = np.concatenate([part.blank for part in columns])
+    return CategoryColumn(parts[0].name, names, np.vstack(possible), blank)
+
+
+def _label_columns(grid: Grid, texts: Sequence[str]) -> tuple[str, ...]:
+    names: list[str] = []
+    for text in texts:
+        for part in [text] if match_name(text, grid.header) else text.split(","):
+            prefix = name_key(part.strip().removesuffix("*"))
+            begun = [name for name in grid.header if prefix and name_key(name).startswith(prefix)]
+            exact = match_name(part, grid.header)
+            if not (found := [exact] if exact else begun):
+                raise InputError(
+                    f"{grid.source}: no column is called {quoted(part)} or starts with it. Name "
+                    "the label columns with --labels PREFIX or --labels A,B; the last columns "
+                    f"are {listed(grid.header[-12:])}"
+                )
+            names += found
+    return tuple(dict.fromkeys(names))
+
+
+def _values(grid: Grid, names: Sequence[str], options: ReadOptions) -> Floats:
+    spellings = _SPELLINGS | dict.fromkeys(map(name_key, options.missing), np.nan)
+    values = np.full((len(grid.rows), len(names)), np.nan)
+    for label, name in enumerate(names):
+        if (column := match_name(name, grid.header)) is None:
+            continue
+        at = grid.header.index(column)
+        texts = [row[at] for row in grid.rows]
+        meanings = {}
+        for text in dict.fromkeys(texts):
+            if not is_unknown(text) and name_key(text) not in spellings:
+                raise InputError(
+                    f"{grid.place(texts.index(text), at)}: the label {quoted(text)} is not "
+                    "binary. Write 0 or 1 (or yes, no, true, false) or leave it blank; if this "
+                    "column is no label, list the labels with --labels A,B"
+                )
+            meanings[text] = spellings.get(name_key(text), np.nan)
+        values[:, label] = [meanings[text] for text in texts]
+    return values
+
+
+def _without(grid: Grid, names: Sequence[str]) -> Grid:
+    kept = [at for at, name in enumerate(grid.header) if name not in names]
+    rows = [[row[at] for at in kept] for row in grid.rows]
+    return replace(grid, header=tuple(grid.header[at] for at in kept), rows=rows)

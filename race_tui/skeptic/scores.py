@@ -1,0 +1,42 @@
+"""How good partial predictions are."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from race_tui.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Only the labels whose truth is known count."""
+
+    incorrectness: float
+    """IC: the wrong share of a row's answered labels (0 if none), averaged over rows."""
+    completeness: float
+    """CP: the answered share of a row's labels, averaged over rows."""
+    known: int
+    answered: int
+    wrong: int
+
+    @classmethod
+    def of(cls, predicted: Floats, truth: Floats) -> Self:
+        is_known = ~np.isnan(truth)
+        is_answered = is_known & ~np.isnan(predicted)
+        known, answered = is_known.sum(axis=1), is_answered.sum(axis=1)
+        wrong = (is_answered & (predicted != truth)).sum(axis=1)
+        rows = max(1, np.count_nonzero(known))
+        return cls(
+            float((wrong / np.maximum(answered, 1)).sum() / rows),
+            float((answered / np.maximum(known, 1)).sum() / rows),
+            int(known.sum()),
+            int(answered.sum()),
+            int(wrong.sum()),
+        )
+
+    @property
+    def pooled_error(self) -> float:
+        """The wrong share of all answered labels. Unlike IC, silence does not lower it."""
+        return self.wrong / self.answered if self.answered else math.nan

@@ -1,0 +1,74 @@
+"""The JSON file of a tree or of independent labels."""
+
+import json
+from collections import Counter
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+
+from race_tui.errors import InputError
+from race_tui.skeptic.credal import CredalSet
+from race_tui.skeptic.independent import IndependentLabels
+from race_tui.skeptic.tree import CredalTree
+
+_MOST_BYTES = 64 * 2**20
+_LAYOUTS = (
+    '{"nodes": {"": [0.4, 0.6], "0": [0.1, 0.2], "1": [0.6, 0.7]}} '
+    'or {"marginals": [[0.6, 0.7], [0.2, 0.9]]}'
+)
+
+
+def example_tree() -> CredalTree:
+    """The example of Carranza Alarcón and Destercke's poster."""
+    return CredalTree({"": (0.456, 0.556), "0": (0.138, 0.238), "1": (0.613, 0.713)})
+
+
+def read_credal_set(path: Path | str) -> CredalSet:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    try:
+        return _credal_set(_document(data))
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _document(data: bytes) -> Any:
+    if len(data) > _MOST_BYTES:
+        raise InputError(f"the file is larger than {_MOST_BYTES >> 20} MiB")
+    try:
+        return json.loads(data, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"line {error.lineno}, column {error.colno}: this is not JSON ({error.msg}); "
+            f"the layout is {_LAYOUTS}"
+        ) from None
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it as UTF-8") from None
+    except (RecursionError, InvalidOperation):
+        raise InputError(f"this JSON cannot be read; the layout is {_LAYOUTS}") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries = dict(pairs)
+    if len(entries) < len(pairs):
+        key, uses = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise InputError(f'"{key}" is given {uses} times')
+    return entries
+
+
+def _credal_set(document: Any) -> CredalSet:
+    if not isinstance(document, dict) or ("nodes" in document) == ("marginals" in document):
+        raise InputError(f'give either "nodes" or "marginals": {_LAYOUTS}')
+    labels = document.get("labels")
+    if labels is not None and not (
+        isinstance(labels, list) and all(isinstance(name, str) for name in labels)
+    ):
+        raise InputError('"labels" must be a list of names, such as ["rain", "wind"]')
+    if isinstance(document.get("nodes"), dict):
+        return CredalTree(document["nodes"], labels)
+    if isinstance(document.get("marginals"), list):
+        return IndependentLabels(document["marginals"], labels)
+    raise InputError(f'"nodes" is an object and "marginals" a list: {_LAYOUTS}')

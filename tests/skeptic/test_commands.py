@@ -1,0 +1,169 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from race_tui.cli.skeptic import app
+from race_tui.errors import InputError
+from tests.skeptic import brute_force
+from tests.skeptic.samples import TRAIN, write_samples
+
+
+@pytest.fixture(autouse=True)
+def in_sample_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("race_tui.experiments.checkpoints.checkpoint_folder", lambda: tmp_path)
+    write_samples(tmp_path)
+
+
+def run(command):
+    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def tree(document, options=""):
+    Path("t.json").write_text(document if isinstance(document, str) else json.dumps(document))
+    return json.loads(run(f"tree t.json --json {options}").stdout)
+
+
+def predictions(arguments):
+    rows = json.loads(run(f"predict {arguments} --json").stdout)["rows"]
+    return [row["prediction"] for row in rows]
+
+
+def test_the_commands_import_nothing_heavy():
+    script = "import sys, race_tui.cli.skeptic; print({'numpy', 'textual'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_with_no_file_the_tree_is_the_example():
+    document = json.loads(run("tree --json --criteria").stdout)
+    assert document["maximal"] == document["e_admissible"] == ["00", "10", "11"]
+    assert (document["outer"], document["gamma_minimin"]) == ("**", ["00"])
+    assert document["marginals"] == [[0.456, 0.556], [0.3546, 0.5021]]
+    assert "(3 of 4):\n  00 10 11" in run("tree").stdout
+
+
+def test_a_file_is_read_as_the_decimals_that_were_written():
+    assert tree('{"marginals": [[0.50000000000000000001, 1], [0.5, 1]]}')["outer"] == "1*"
+
+
+def test_hundreds_of_labels_come_as_a_partial_vector():
+    document = tree({"marginals": [[0.2, 0.9]] * 300}, "--criteria")
+    assert document["maximal"] is None
+    assert document["outer"] == document["partial"]["maximal"] == "*" * 300
+    assert document["gamma_minimax"] == ["1" * 300]
+
+
+def test_a_criterion_past_its_limit_is_left_out_with_the_reason():
+    document = tree({"nodes": dict.fromkeys(brute_force.prefixes(13), (0.2, 0.9))}, "--criteria")
+    assert len(document["maximal"]) == 2**13
+    assert document["e_admissible"] is None
+    assert "13 undecided" in document["omitted"]["e_admissible"]
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ({"nodes": {"": [0, 1], "0": [0, 1]}}, 'node "1" is missing'),
+        ({"nodes": {}}, 'node "" is missing'),
+        ({"nodes": {"": [0.7, 0.2]}}, r'node "": \[0.7, 0.2\] is reversed'),
+        ({"marginals": [[0, 1], [20, 70]]}, "label 'Y2'.* out of range"),
+        ({"nodes": {"": [0, 1], "2": [0, 1]}}, "'2' is not binary"),
+        ({"nodes": {"0" * 60: [0, 1]}}, "at most 18 labels.*Binary relevance"),
+        ({"marginals": [0.5]}, "a pair of numbers"),
+        ({"marginals": [["0.1", 1]]}, "not a number"),
+        ({"marginals": [[False, True]]}, "not a number"),
+        ({"marginals": []}, "no labels"),
+        ({"marginals": [[0, 1]], "labels": ["a", "b"]}, "2 label names for 1"),
+        ('{"marginals": [[NaN, 1]]}', "NaN"),
+        ('{"marginals": [[1e-999999999, 1]]}', "digits"),
+        ('{"nodes": {"": [0, 1], "": [0, 0]}}', "given 2 times"),
+        ('{"nodes":\n{,}}', "line 2, column 2"),
+        ([], '"nodes" or "marginals"'),
+    ],
+)
+def test_a_bad_tree_names_the_file_and_the_cause(document, cause):
+    with pytest.raises(InputError, match=f"t.json: .*{cause}"):
+        tree(document)
+
+
+@pytest.mark.parametrize(
+    "options", ["", "--chain", "--labels label:big,LABEL:WARM --labels label:o*"]
+)
+def test_only_supported_labels_are_predicted(options):
+    assert predictions(f"train.csv new.csv {options}") == ["11*", "00*", "*0*"]
+
+
+def test_other_criteria_and_vectors():
+    Path("train.csv").write_text(TRAIN.replace(",\n", ",1\n"))
+    assert predictions("train.csv new.csv --criterion gamma-minimax")[:2] == ["111", "001"]
+    assert "{110, 111}" in run("predict train.csv new.csv --vectors").stdout
+
+
+def test_labels_may_be_words():
+    words = TRAIN.replace(",1\n", ",Yes\n").replace(",0\n", ",FALSE\n").replace(",\n", ",*\n")
+    Path("words.csv").write_text(words)
+    assert run("predict words.csv new.csv").stdout == run("predict train.csv new.csv").stdout
+
+
+def test_labels_in_the_new_rows_are_scored_and_kept_only_on_request():
+    Path("known.csv").write_text("size,colour,label:big,label:odd\n3.5,red,0,1\n")
+    assert predictions("train.csv known.csv") == ["11*"]
+    assert "1 of 1 prediction" in run("predict train.csv known.csv").stderr
+    assert predictions("train.csv known.csv --settled") == ["011"]
+
+
+def test_more_rows_add_to_the_training():
+    Path("more.csv").write_text("colour,size,label:odd\n" + "pink,3.5,1\nred,3.5,1\n" * 9)
+    assert predictions("train.csv new.csv --also more.csv")[0] == "111"
+
+
+def test_predictions_go_to_a_new_file_only():
+    run("predict train.csv new.csv --output out.csv")
+    first = next(csv.DictReader(Path("out.csv").read_text().splitlines()))
+    assert (first["id"], first["label:big"], first["label:odd"]) == ("[a]", "1", "*")
+    assert float(first["label:odd lower"]) < 0.5 < float(first["label:odd upper"])
+    with pytest.raises(InputError, match="already exists"):
+        run("predict train.csv new.csv --output train.csv")
+    assert Path("train.csv").read_text() == TRAIN
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("predict train.csv new.csv --labels colour", "row 1 .*'colour'.*'red' is not binary"),
+        ("predict train.csv new.csv --labels tag", "no column is called 'tag'"),
+        ("predict train.csv", "two files"),
+        ("predict train.csv new.csv --s -1", "s must be"),
+        ("predict train.csv new.csv --answers a.csv", "needs a terminal"),
+        ("experiment train.csv --folds 50", "too few for 50 folds"),
+        ("experiment train.csv --hide 120", "percentage"),
+        ("experiment --only trees --sizes 2.5", "whole numbers"),
+        ("experiment --only trees --sizes 40", "1 to 15 labels"),
+        ("experiment --csv train.csv", "already exists"),
+    ],
+)
+def test_bad_calls_name_their_cause(command, cause):
+    with pytest.raises(InputError, match=cause):
+        run(command)
+
+
+def test_the_demo_answers_most_labels_but_not_all():
+    predicted = "".join(predictions(""))
+    assert 0.05 < predicted.count("*") / len(predicted) < 0.3
+
+
+def test_the_experiments_print_tables_and_write_their_figures():
+    options = "--trees 20 --sizes 2,3 --repeats 1 --folds 2 --hide 0,80 --s 0,2 --jobs 1"
+    text = run(f"experiment {options} --csv out.csv").stdout
+    assert all(part in text for part in ("Exact against outer", "go missing", "equal completeness"))
+    assert max(map(len, text.splitlines())) <= 80
+    records = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
+    precise = [each["mean"] for each in records if (each["s"], each["measure"]) == ("0", "CP")]
+    assert precise[:3] == ["100"] * 3
