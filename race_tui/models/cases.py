@@ -1,0 +1,121 @@
+"""Rows split into cases: one label, one value per category, and a box of open numbers.
+
+A family of models then has to reason about boxes only.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from race_tui.arrays import Bools, Floats, Ints
+from race_tui.models.boxes import Boxes
+
+MAX_COMBINATIONS = 256
+"""Of a row's open categories. Further cells are relaxed: each category is on or off freely."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    low: Floats
+    high: Floats
+    """Cases by inputs."""
+    labels: Ints
+    open_inputs: Ints
+    """Cases by open inputs, of which every case has equally many."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def open_part(self, inputs: Floats) -> Floats:
+        return inputs[np.arange(len(self))[:, None], self.open_inputs]
+
+    @cached_property
+    def open_low(self) -> Floats:
+        return self.open_part(self.low)
+
+    @cached_property
+    def open_high(self) -> Floats:
+        return self.open_part(self.high)
+
+    def take(self, part: slice | Ints) -> "Cases":
+        return Cases(self.low[part], self.high[part], self.labels[part], self.open_inputs[part])
+
+
+@dataclass(frozen=True, eq=False)
+class RowGroup:
+    """Rows of one shape. Their cases form an array: rows by `shape`."""
+
+    rows: Ints
+    shape: tuple[int, ...]
+    """The number of options of each open category, and last of the label."""
+    choice_positions: Ints
+    """Rows by axes of `shape`: the column that each axis stands for."""
+    open_inputs: Ints
+    """Rows by open inputs."""
+    cases: Cases
+
+    @property
+    def cases_per_row(self) -> int:
+        return prod(self.shape)
+
+
+def group_rows(boxes: Boxes, rows: Ints, batch: int) -> Iterator[RowGroup]:
+    """Split rows into groups of about `batch` cases times open inputs."""
+    layout = boxes.layout
+    is_open = boxes.low[rows] < boxes.high[rows]
+    sizes, listed = _category_sizes(boxes, is_open)
+    is_listed = np.zeros((len(rows), len(layout.features)), dtype=bool)
+    is_listed[:, layout.category_features] = listed
+    ranging = is_open & ~is_listed[:, layout.feature_of]
+
+    members = defaultdict(list)
+    keys = np.column_stack([ranging.sum(axis=1), sizes * listed, boxes.labels[rows].sum(axis=1)])
+    for at, (width, *shape) in enumerate(keys.tolist()):
+        members[width, tuple(filter(None, shape))].append(at)
+    for (width, shape), found in members.items():
+        step = max(1, batch // (prod(shape) * max(width, 1)))
+        for start in range(0, len(found), step):
+            part = np.array(found[start : start + step])
+            yield _group(boxes, rows[part], shape, _places(is_listed[part]), _places(ranging[part]))
+
+
+def relaxed_rows(boxes: Boxes) -> Bools:
+    """The rows with more combinations of categories than are listed one by one."""
+    sizes, listed = _category_sizes(boxes, boxes.low < boxes.high)
+    return np.asarray(((sizes > 1) & ~listed).any(axis=1))
+
+
+def _category_sizes(boxes: Boxes, is_open: Bools) -> tuple[Ints, Bools]:
+    """How many options each open category has, and whether they fit under the limit."""
+    layout = boxes.layout
+    sizes = np.zeros((len(is_open), len(layout.category_features)), dtype=int)
+    for at, feature in enumerate(layout.category_features):
+        sizes[:, at] = is_open[:, layout.slices[feature]].sum(axis=1)
+    doublings = np.cumsum(np.log2(np.maximum(sizes, 1)), axis=1)
+    return sizes, (sizes > 1) & (doublings <= np.log2(MAX_COMBINATIONS) + 1e-9)
+
+
+def _places(flags: Bools) -> Ints:
+    """Where the flags are set, given that every row has equally many."""
+    return np.nonzero(flags)[1].reshape(len(flags), -1)
+
+
+def _group(
+    boxes: Boxes, rows: Ints, shape: tuple[int, ...], listed: Ints, open_inputs: Ints
+) -> RowGroup:
+    count = prod(shape)
+    choices = np.unravel_index(np.arange(count), shape)
+    low, high = (np.repeat(ends[rows], count, axis=0) for ends in (boxes.low, boxes.high))
+    for features, choice in zip(listed.T, choices, strict=False):
+        inputs = boxes.layout.feature_of == features[:, None]
+        chosen = _places(inputs & (boxes.high[rows] > 0))[:, choice].ravel()
+        high[np.repeat(inputs, count, axis=0)] = 0
+        low[np.arange(len(low)), chosen] = high[np.arange(len(low)), chosen] = 1
+    labels = _places(boxes.labels[rows])[:, choices[-1]].ravel()
+    positions = np.column_stack([listed, np.full(len(rows), len(boxes.layout.features))])
+    cases = Cases(low, high, labels, np.repeat(open_inputs, count, axis=0))
+    return RowGroup(rows, shape, positions, open_inputs, cases)

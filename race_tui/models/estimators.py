@@ -1,0 +1,92 @@
+"""Fitted scikit-learn classifiers as a pool."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from race_tui.arrays import Ints
+from race_tui.errors import InputError
+from race_tui.models.boxes import Boxes, Layout
+from race_tui.models.families import KINDS, pool_from_data
+from race_tui.models.fixed import FixedPool
+from race_tui.models.own import Field, with_classes
+from race_tui.models.pool import class_indices, class_name
+from race_tui.table.names import listed, match_name, quoted
+from race_tui.table.table import CategoryColumn, Table
+
+
+def from_estimators(table: Table, estimators: Mapping[str, Any] | Sequence[Any]) -> Field:
+    """Linear models, also behind scalers, and trees race on everything; the others on labels."""
+    if not isinstance(estimators, Mapping):
+        estimators = {f"m{number}": model for number, model in enumerate(estimators, 1)}
+    for name, estimator in estimators.items():
+        if getattr(estimator, "classes_", None) is None or np.ndim(estimator.classes_[0]):
+            raise InputError(f"the model {quoted(name)} is not a fitted classifier of one label")
+    classes = [map(class_name, list(model.classes_)) for model in estimators.values()]
+    table = with_classes(table, classes, "the estimators")
+    layout = Layout.of(table)
+    models = [
+        {"name": name, **_data(name, model, table, layout)} for name, model in estimators.items()
+    ]
+    return Field(table, pool_from_data(models, layout))
+
+
+def _data(name: str, estimator: Any, table: Table, layout: Layout) -> dict[str, Any]:
+    taken = [str(column) for column in getattr(estimator, "feature_names_in_", ())]
+    columns = [match_name(column, layout.features) for column in taken]
+    takes_categories = any(c and isinstance(table.column(c), CategoryColumn) for c in columns)
+    inputs = None if takes_categories else _inputs(name, estimator, taken, layout)
+    # A subclass may predict by a rule of its own.
+    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+    if inputs is not None and last.predict.__module__.startswith("sklearn."):
+        for kind, pool in KINDS.items():
+            if (data := pool.from_estimator(estimator, layout, inputs)) is not None:
+                return {"kind": kind, **data}
+
+    for column in (column for column in table.features if column.open.any()):
+        raise InputError(
+            f"the model {quoted(name)} ({type(last).__name__}) cannot race on the open cells of "
+            f"{quoted(column.name)}: errors over a range of values can be bounded only for linear "
+            "models, also behind a scaler, and for single trees. It can race on open labels"
+        )
+    points: Any = None if inputs is None else Boxes.of(table).low[:, inputs]
+    if taken:
+        import pandas
+
+        raw = {c: _raw_values(name, table, c) for c in taken} if inputs is None else points
+        points = pandas.DataFrame(raw, columns=taken)
+    classes, predicted = np.unique(estimator.predict(points), return_inverse=True)
+    numbers = np.array(class_indices(classes.tolist(), layout))
+    return {"kind": FixedPool.kind, "classes": numbers[predicted].tolist()}
+
+
+def _inputs(name: str, estimator: Any, taken: list[str], layout: Layout) -> Ints:
+    """The layout's inputs in the order that the estimator takes them."""
+    if not taken:
+        count = getattr(estimator, "n_features_in_", len(layout.inputs))
+        if count != len(layout.inputs):
+            raise InputError(
+                f"the model {quoted(name)} takes {count} columns, but the table has "
+                f"{len(layout.inputs)}: {listed(layout.input_names)}"
+            )
+        return np.arange(count)
+    places = {f"{feature}_{kind}": at for at, (feature, kind) in enumerate(layout.inputs) if kind}
+    places |= {column: at for at, column in enumerate(layout.input_names)}
+    found = [match_name(column, places) for column in taken]
+    if None in found:
+        raise _no_feature(name, taken[found.index(None)])
+    return np.array([places[str(column)] for column in found])
+
+
+def _raw_values(name: str, table: Table, taken: str) -> Any:
+    found = match_name(taken, [column.name for column in table.features])
+    for column in (column for column in table.features if column.name == found):
+        if isinstance(column, CategoryColumn):
+            return np.array(column.categories)[column.possible.argmax(axis=1)]
+        return column.low
+    raise _no_feature(name, taken)
+
+
+def _no_feature(name: str, column: str) -> InputError:
+    return InputError(f"the model {quoted(name)} takes {quoted(column)}, which is no feature here")

@@ -1,0 +1,68 @@
+"""The registry of model families, and pools to and from plain data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from race_tui.arrays import Floats, Ints
+from race_tui.errors import InputError
+from race_tui.models.boxes import Layout
+from race_tui.models.fixed import FixedPool
+from race_tui.models.linear import LinearPool, train_logistic, train_svm
+from race_tui.models.mixed import MixedPool
+from race_tui.models.pool import Kind, Pool
+from race_tui.models.tree import TreePool, train_tree
+from race_tui.table.limits import MAX_POOL_SIZE
+
+
+@dataclass(frozen=True)
+class Family:
+    plural: str
+    pool: type[Kind]
+    train: Callable[[Floats, Ints, int, int], Any]
+    """From points, labels, a seed and a depth limit to one model's plain data."""
+
+
+FAMILIES = {
+    "svm": Family("SVMs", LinearPool, train_svm),
+    "logistic": Family("logistic models", LinearPool, train_logistic),
+    "tree": Family("trees", TreePool, train_tree),
+}
+
+KINDS: dict[str, type[Kind]] = {
+    pool.kind: pool for pool in (*(family.pool for family in FAMILIES.values()), FixedPool)
+}
+
+
+def family_named(name: str) -> Family:
+    if name not in FAMILIES:
+        raise InputError(f"there is no family {name!r}; choose from {', '.join(FAMILIES)}")
+    return FAMILIES[name]
+
+
+def check_pool_size(size: int, source: str) -> None:
+    if not 1 <= size <= MAX_POOL_SIZE:
+        raise InputError(f"{source}: a pool holds 1 to {MAX_POOL_SIZE:,} models, not {size:,}")
+
+
+def pool_to_data(pool: Pool) -> list[dict[str, Any]]:
+    return [
+        {"name": pool.names[model], "kind": pool.kind_of(model), **data}
+        for model, data in enumerate(pool.to_data())
+    ]
+
+
+def pool_from_data(models: Sequence[dict[str, Any]], layout: Layout) -> Pool:
+    """Raises ValueError if the data is not a pool for this layout."""
+    check_pool_size(len(models), "the models")
+    names, kinds = ([str(model.get(key)) for model in models] for key in ("name", "kind"))
+    parts = []
+    for kind in dict.fromkeys(kinds):
+        if kind not in KINDS:
+            raise ValueError(f"unknown kind of model {kind!r}")
+        places = np.flatnonzero(np.array(kinds) == kind)
+        data = [models[at] for at in places]
+        parts.append((KINDS[kind].from_data([names[at] for at in places], data, layout), places))
+    return parts[0][0] if len(parts) == 1 else MixedPool(tuple(names), layout, tuple(parts))

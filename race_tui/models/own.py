@@ -1,0 +1,43 @@
+"""Users' own models meet their table."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from race_tui.errors import InputError
+from race_tui.models.pool import Pool
+from race_tui.table.limits import MAX_CLASSES, require_within
+from race_tui.table.names import listed, match_name, name_key, plain_name, quoted
+from race_tui.table.table import Table
+
+
+class Field(NamedTuple):
+    """The models of a race, and the table with the classes and categories that they bring."""
+
+    table: Table
+    pool: Pool
+
+
+def with_classes(table: Table, of_models: Sequence[Iterable[str]], source: str) -> Table:
+    """Add the classes that only the models name, unless they look like a mismatch."""
+    spelling: dict[str, str] = {}
+    mentions: Counter[str] = Counter()
+    for names in of_models:
+        keys = {name_key(name): plain_name(name) for name in names}
+        spelling = spelling | keys | spelling
+        mentions.update(list(keys))
+    require_within(len(spelling), MAX_CLASSES, "classes", source)
+    new = [name for name in spelling.values() if match_name(name, table.classes) is None]
+    unnamed = [name for name in table.classes if name_key(name) not in spelling]
+    for name in new:
+        if len(table.classes) >= 2:
+            is_widespread = mentions[name_key(name)] >= min(2, len(of_models))
+            is_plausible = is_widespread and not unnamed and bool(table.label.blank.any())
+        else:
+            is_plausible = not unnamed or len(new) == 1
+        if not is_plausible:
+            raise InputError(
+                f"{source}: the class {quoted(name)} is not among the table's, which are "
+                f"{listed(table.classes)}. If it is one more class, add it with --classes"
+            )
+    return table.with_column(table.label.with_categories(new))

@@ -1,0 +1,102 @@
+"""The models that race, as plain data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from race_tui.arrays import Floats, Ints
+from race_tui.errors import InputError
+from race_tui.models.boxes import Layout
+from race_tui.models.cases import Cases, RowGroup
+from race_tui.models.study import PointStudy, Study
+from race_tui.table.notation import match_name
+from race_tui.table.write import write_bytes
+
+
+class Pool(ABC):
+    names: tuple[str, ...]
+    layout: Layout
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the bounds on open numbers are the tightest there are, not only safe."""
+        return True
+
+    @property
+    def reads_features(self) -> bool:
+        """Whether its models can be applied to any point, not only to the table's rows."""
+        return True
+
+    @abstractmethod
+    def predict(self, points: Floats, rows: Ints) -> Ints:
+        """Classes, as points by models. `rows` are the table rows that the points lie in."""
+
+    @abstractmethod
+    def study_boxes(self, cases: Cases) -> Study:
+        """Study cases that have open numbers."""
+
+    @abstractmethod
+    def take(self, models: Ints) -> "Pool": ...
+
+    @abstractmethod
+    def describe(self, model: int) -> list[str]:
+        """The model in lines that a person can read."""
+
+    @abstractmethod
+    def to_data(self) -> list[dict[str, Any]]:
+        """One JSON object per model."""
+
+    @abstractmethod
+    def kind_of(self, model: int) -> str: ...
+
+    def export(self, model: int, path: Path) -> None:
+        write_bytes(path, "".join(f"{line}\n" for line in self.describe(model)).encode())
+
+    def study(self, group: RowGroup, part: slice = slice(None)) -> Study:
+        cases = group.cases.take(part)
+        if cases.open_inputs.size:
+            return self.study_boxes(cases)
+        rows = group.rows.repeat(group.cases_per_row)[part]
+        return PointStudy(cases, self.predict(cases.low, rows))
+
+
+class Kind(Pool):
+    """A pool whose models are all of one kind."""
+
+    kind: ClassVar[str]
+    """Names the models' plain data in a session, and so never changes."""
+
+    def kind_of(self, model: int) -> str:
+        return self.kind
+
+    @classmethod
+    @abstractmethod
+    def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
+        """Raises ValueError if the data is not what `to_data` writes for this layout."""
+
+    @classmethod
+    def from_estimator(cls, estimator: Any, layout: Layout, inputs: Ints) -> Any | None:
+        """The data of a fitted scikit-learn model, or None if it is not of this kind.
+
+        `inputs` are the layout's inputs in the order that the estimator takes them.
+        """
+        return None
+
+
+def class_indices(names: Sequence[Any], layout: Layout) -> list[int]:
+    """Where an estimator's classes stand among the table's."""
+    found = [match_name(class_name(name), layout.classes) for name in names]
+    for name, match in zip(names, found, strict=True):
+        if match is None:
+            raise InputError(f"the table has no class {class_name(name)!r}")
+    return [layout.classes.index(str(match)) for match in found]
+
+
+def class_name(value: Any) -> str:
+    """A class as a table would write it: 1.0 is the class 1."""
+    is_whole = isinstance(value, float) and value.is_integer()
+    return str(int(value) if is_whole else value)

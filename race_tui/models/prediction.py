@@ -1,0 +1,58 @@
+"""One model applied to new rows, which may be imprecise too."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from race_tui.errors import InputError
+from race_tui.models.boxes import Boxes
+from race_tui.models.cases import group_rows
+from race_tui.models.pool import Pool
+from race_tui.table.table import CategoryColumn, Table
+
+_CASES_AT_ONCE = 20_000
+
+
+def predicted(model: Pool, table: Table) -> CategoryColumn:
+    """Each row's classes: those that the pool's first model gives to some completion of it."""
+    if not model.reads_features:
+        raise InputError(
+            f"only the predictions of {model.names[0]} are known here, not the model itself, "
+            "so it cannot be applied to new rows"
+        )
+    layout = model.layout
+    shape = (len(table), len(layout.inputs))
+    any_label = np.ones((len(table), len(layout.classes)), dtype=bool)
+    boxes = Boxes(layout, np.empty(shape), np.empty(shape), any_label)
+    features = {column.name: column for column in table.features}
+    for position, (name, categories) in enumerate(
+        zip(layout.features, layout.categories, strict=True)
+    ):
+        column = features.get(name)
+        if column is None or isinstance(column, CategoryColumn) != (categories is not None):
+            kind = "numbers" if categories is None else "categories"
+            raise InputError(f"the model needs a column of {kind} called {name!r}")
+        if isinstance(column, CategoryColumn):
+            column = _among(column, categories or ())
+        boxes.put(slice(None), position, column)
+    possible = np.zeros_like(any_label)
+    for group in group_rows(boxes, np.arange(len(table)), _CASES_AT_ONCE):
+        can_be_right = ~model.study(group).must_err[:, 0]
+        possible[group.rows] = can_be_right.reshape(len(group.rows), -1, len(layout.classes)).any(
+            axis=1
+        )
+    return CategoryColumn("prediction", layout.classes, possible, np.zeros(len(table), dtype=bool))
+
+
+def _among(column: CategoryColumn, categories: tuple[str, ...]) -> CategoryColumn:
+    """A category that the model has never met could act like any of those it knows."""
+    column = column.with_categories(categories)
+    known = [column.categories.index(name) for name in categories]
+    unmet = np.delete(column.possible, known, axis=1).any(axis=1, keepdims=True)
+    return replace(column, categories=categories, possible=column.possible[:, known] | unmet)
+
+
+def accuracy(model: Pool, precise: Table) -> float:
+    boxes = Boxes.of(precise)
+    rows = np.arange(len(precise))
+    return float(boxes.labels[rows, model.predict(boxes.low, rows)[:, 0]].mean())

@@ -1,0 +1,101 @@
+"""What a family of models has to say about a batch of cases."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from race_tui.arrays import Bools, Floats, Ints
+from race_tui.models.cases import Cases
+
+Outcome = Literal["right", "wrong", "ahead"]
+"""A model is right; it is wrong; it is right where the first model is wrong."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """The parts of the cases where an outcome holds, each by its extent along the open inputs."""
+
+    case: Ints
+    model: Ints
+    low: Floats
+    high: Floats
+    """Regions by open inputs, ends included. They may reach past the cell."""
+
+
+@dataclass(frozen=True, eq=False)
+class Distance:
+    """How far an outcome is from being ruled out, in any unit. It only guides strategies."""
+
+    now: Floats
+    """Cases by models."""
+    removed: Floats
+    """Cases by models by open inputs: how much of it an answer is expected to remove."""
+
+
+class Study(ABC):
+    def __init__(self, cases: Cases, must_err: Bools, may_err: Bools) -> None:
+        """The loss bounds are cases by models. In doubt, a model may err and need not."""
+        self.cases = cases
+        self.must_err = must_err
+        self.may_err = may_err
+
+    @abstractmethod
+    def can_be_ahead(self, asked: Bools) -> Bools:
+        """Whether some point has model k right and model l wrong. In doubt, yes.
+
+        `asked` and the result are cases by k by l, where l runs over the first models. Only
+        pairs of unsure models are asked about, and the other entries are not read.
+        """
+
+    @abstractmethod
+    def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
+        """Where the outcome holds, for the `wanted` cases by models. It holds somewhere in each."""
+
+    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
+        """Count the regions. `guesses` are cases by open inputs by likely values."""
+        regions = self.regions(outcome, wanted)
+        values = guesses[regions.case]
+        missed = (values < regions.low[..., None]) | (values > regions.high[..., None])
+        now = np.zeros(self.may_err.shape)
+        removed = np.zeros((*now.shape, guesses.shape[1]))
+        np.add.at(now, (regions.case, regions.model), 1)
+        np.add.at(removed, (regions.case, regions.model), missed.mean(axis=2))
+        return Distance(now, removed)
+
+    @cached_property
+    def unsure(self) -> Bools:
+        return self.may_err & ~self.must_err
+
+    def terms(self, against: int | None = None) -> Ints:
+        """The lowest loss(k) - loss(l): cases by k by l, for the first `against` models l."""
+        terms: Ints = np.subtract(
+            self.must_err[:, :, None], self.may_err[:, None, :against], dtype=np.int8
+        )
+        asked = self.unsure[:, :, None] & self.unsure[:, None, :against]
+        itself = np.arange(asked.shape[2])
+        asked[:, itself, itself] = False
+        if asked.any():
+            terms += asked & ~self.can_be_ahead(asked)
+        terms[:, itself, itself] = 0
+        return terms
+
+
+class PointStudy(Study):
+    """Cases with no open number, where predictions say everything."""
+
+    def __init__(self, cases: Cases, predictions: Ints) -> None:
+        errs = predictions != cases.labels[:, None]
+        super().__init__(cases, errs, errs)
+
+    def can_be_ahead(self, asked: Bools) -> Bools:
+        return ~self.may_err[:, :, None] & self.may_err[:, None, : asked.shape[2]]
+
+    def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
+        case, model = np.nonzero(wanted)
+        return Regions(case, model, np.empty((len(case), 0)), np.empty((len(case), 0)))
+
+    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
+        return Distance(wanted.astype(np.float32), np.empty((*wanted.shape, 0), dtype=np.float32))

@@ -1,0 +1,93 @@
+"""Pools trained on sampled completions of a table."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from race_tui.arrays import Bools, Floats, Ints
+from race_tui.errors import InputError
+from race_tui.models.boxes import Boxes
+from race_tui.models.families import check_pool_size, family_named
+from race_tui.models.pool import Pool
+from race_tui.progress import Progress, unwatched
+from race_tui.table.table import Table
+
+MAX_DEPTH = 10
+
+
+@dataclass(frozen=True)
+class Recipe:
+    family: str = "svm"
+    size: int = 100
+    depth: int = 4
+    """Of trees."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        family_named(self.family)
+        check_pool_size(self.size, "--pool-size")
+        if not 1 <= self.depth <= MAX_DEPTH:
+            raise InputError(f"a tree's depth is 1 to {MAX_DEPTH}, not {self.depth}")
+
+    @property
+    def description(self) -> str:
+        return f"{self.size} {family_named(self.family).plural}"
+
+
+def train_pool(table: Table, recipe: Recipe | None = None, progress: Progress = unwatched) -> Pool:
+    """Train each model on its own uniformly drawn completion."""
+    recipe = recipe or Recipe()
+    boxes = trainable_boxes(table)
+    rng = np.random.default_rng([recipe.seed, 1])
+    data = []
+    for model in range(recipe.size):
+        progress("Training models", model, recipe.size)
+        data.append(_fit(recipe, *draw_completion(boxes, rng), int(rng.integers(2**31))))
+    names = [f"m{number}" for number in range(1, recipe.size + 1)]
+    return family_named(recipe.family).pool.from_data(names, data, boxes.layout)
+
+
+def train_on_midpoints(table: Table, recipe: Recipe, name: str) -> Pool:
+    """One model, on the rows whose label is known, with open features at their middle."""
+    boxes = trainable_boxes(table)
+    known = np.flatnonzero(boxes.labels.sum(axis=1) == 1)
+    if not len(known):
+        raise InputError("no row has a known label to train on")
+    boxes = boxes.take(known)
+    data = _fit(recipe, boxes.middles(), boxes.labels.argmax(axis=1), recipe.seed % 2**31)
+    return family_named(recipe.family).pool.from_data([name], [data], boxes.layout)
+
+
+def check_trainable(table: Table) -> None:
+    if not table.features:
+        raise InputError(
+            "the table has no feature column to train on; pass --predictions to race your own "
+            "models on its labels"
+        )
+
+
+def trainable_boxes(table: Table) -> Boxes:
+    check_trainable(table)
+    boxes = Boxes.of(table)
+    return boxes.within(*boxes.observed_range())
+
+
+def draw_completion(boxes: Boxes, rng: np.random.Generator) -> tuple[Floats, Ints]:
+    """Points and labels, uniform over bounded boxes."""
+    points = boxes.low + (boxes.high - boxes.low) * rng.random(boxes.low.shape)
+    for feature in boxes.layout.category_features:
+        part = boxes.layout.slices[feature]
+        chosen = _draw_option(boxes.high[:, part] > 0, rng)
+        points[:, part] = chosen[:, None] == np.arange(part.stop - part.start)
+    return points, _draw_option(boxes.labels, rng)
+
+
+def _draw_option(possible: Bools, rng: np.random.Generator) -> Ints:
+    return np.asarray(((1 + rng.random(possible.shape)) * possible).argmax(axis=1))
+
+
+def _fit(recipe: Recipe, points: Floats, labels: Ints, seed: int) -> object:
+    # An unconverged model is still a fair runner: the proof holds for whatever was fitted.
+    with warnings.catch_warnings(action="ignore"):
+        return family_named(recipe.family).train(points, labels, seed, recipe.depth)

@@ -1,0 +1,1 @@
+"""Guesses at what the open cells hold. They steer questions, and never enter a proof."""

@@ -1,0 +1,5 @@
+K = {}
+
+
+def knob(name, default):
+    return K.get(name, default)

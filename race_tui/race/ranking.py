@@ -1,0 +1,96 @@
+"""The open questions in a strategy's order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from race_tui.arrays import Bools, Floats, Ints
+from race_tui.race.knowledge import Questions, value_columns
+from race_tui.race.per_leader import unpack
+from race_tui.table.cells import Cell
+from race_tui.table.table import Table
+
+
+@dataclass(frozen=True)
+class Question:
+    row: str
+    column: str
+    row_number: int
+    """The row's place in the table, from 0."""
+    known: Cell
+    score: float
+    narrows: bool
+    """E: the answer may narrow the leader's risk interval."""
+    separates: tuple[str, ...]
+    """The undominated rivals with J = 1: the answer may raise their bound against the leader."""
+
+    @property
+    def value(self) -> int:
+        return self.narrows + len(self.separates)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking(Sequence[Question]):
+    """Held as arrays. A question is spelled out only when it is looked at."""
+
+    table: Table
+    questions: Questions
+    names: tuple[str, ...]
+    leader: int
+    order: Ints
+    scores: Floats
+    effects: NDArray[np.uint64]
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    @overload
+    def __getitem__(self, index: int) -> Question: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Question]: ...
+    def __getitem__(self, index: int | slice) -> Question | list[Question]:
+        if isinstance(index, slice):
+            return [self._question(number) for number in self.order[index]]
+        return self._question(self.order[index])
+
+    def find(self, row_number: int, position: int) -> Question | None:
+        """The question on a cell, if that cell was ever open."""
+        number = self.questions.at[row_number, position]
+        return self._question(number) if number < len(self.questions) else None
+
+    @property
+    def nbytes(self) -> int:
+        return self.order.nbytes + self.scores.nbytes + self.effects.nbytes
+
+    def _question(self, number: int) -> Question:
+        row = int(self.questions.row[number])
+        column = value_columns(self.table)[self.questions.position[number]]
+        moved = np.flatnonzero(unpack(self.effects[number])).tolist()
+        return Question(
+            self.table.row_ids[row],
+            column.name,
+            row,
+            column.cell(row),
+            float(f"{self.scores[number]:.4g}"),
+            self.leader in moved,
+            tuple(self.names[model] for model in moved if model != self.leader),
+        )
+
+
+class Ties:
+    """One seeded order of the questions, which breaks every tie of every strategy."""
+
+    def __init__(self, questions: int, seed: int) -> None:
+        self._question_at = np.random.default_rng([seed, 2]).permutation(questions).astype(np.int32)
+        self._rank_of = np.argsort(self._question_at)
+
+    def sort(self, scores: Floats, askable: Bools) -> tuple[Ints, Floats]:
+        """The askable questions by falling score, and the scores as they were compared."""
+        # The last bits depend on how rows were batched, and a resumed race batches otherwise.
+        bits = (scores.astype(np.float32).clip(0, 3e38).view(np.int32) + 0x100) & 0x7FFFFE00
+        keys = ((0x7FFFFFFF - bits).astype(np.int64) << 32 | self._rank_of)[askable]
+        keys.sort()
+        return self._question_at[keys & 0xFFFFFFFF], bits.view(np.float32)

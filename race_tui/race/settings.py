@@ -1,0 +1,44 @@
+"""The choices that shape a race."""
+
+import math
+from dataclasses import dataclass, field
+
+from race_tui.errors import InputError
+from race_tui.race.dominance import DOMINANCE
+from race_tui.race.strategies import STRATEGIES
+from race_tui.table.table import Table, TextColumn
+
+
+@dataclass(frozen=True)
+class Settings:
+    strategy: str = "regret"
+    dominance: str = "exact"
+    budget: int | None = None
+    """Stop after this many answers."""
+    within: int = 0
+    """Stop once a model is provably within this many errors of the best."""
+    costs: dict[str, float] = field(default_factory=dict)
+    """The price of an answer, by column. Other columns cost 1."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for what, name, known in (
+            ("strategy", self.strategy, STRATEGIES),
+            ("dominance", self.dominance, DOMINANCE),
+        ):
+            if name not in known:
+                raise InputError(f"there is no {what} {name!r}; choose from {', '.join(known)}")
+        for what, count in (("budget", self.budget), ("within", self.within), ("seed", self.seed)):
+            if count is not None and not 0 <= count < 2**63:
+                raise InputError(f"--{what} must be a whole number from 0 up, not {count}")
+        for column, price in self.costs.items():
+            if not (math.isfinite(price) and 0 <= price <= 1e15):
+                raise InputError(f"--cost: the price of {column!r} must be 0 or more, not {price}")
+
+    def check_costs(self, table: Table) -> None:
+        askable = {column.name for column in table.columns if not isinstance(column, TextColumn)}
+        for column in self.costs.keys() - askable:
+            raise InputError(f"--cost: there is no feature or label column {column!r}")
+
+    def price(self, column: str) -> float:
+        return self.costs.get(column, 1.0)

@@ -1,0 +1,13 @@
+"""The publication's rule: the highest E + ΣJ, for the minimin model."""
+
+import numpy as np
+
+from race_tui.arrays import Floats, Ints
+from race_tui.race.strategies.base import Strategy
+
+
+class Racing(Strategy):
+    reason = "the cell that may move the most bounds"
+
+    def scores(self, leader: int, values: Ints, within: int) -> Floats:
+        return values.astype(np.float32)

@@ -1,0 +1,13 @@
+"""Any open cell: all tie, and the seed decides."""
+
+import numpy as np
+
+from race_tui.arrays import Floats, Ints
+from race_tui.race.strategies.base import Strategy
+
+
+class Random(Strategy):
+    reason = "a cell drawn at random"
+
+    def scores(self, leader: int, values: Ints, within: int) -> Floats:
+        return np.ones(len(values), dtype=np.float32)
