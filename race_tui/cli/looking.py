@@ -1,0 +1,113 @@
+"""`race-tui replay`, `inspect` and `compare`. None of them changes the session that it reads."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from race_tui.cli import race_options as race
+from race_tui.cli.console import has_terminal, print_json, say
+from race_tui.cli.showing import opened, print_ending
+from race_tui.errors import InputError
+
+
+def replay(
+    ctx: typer.Context,
+    path: race.SessionFile,
+    step: Annotated[int | None, typer.Option("--step", metavar="N", help="Start here.")] = None,
+    as_json: race.Json = False,
+    top: race.Top = 20,
+    pairs: race.Pairs = False,
+) -> None:
+    """Step through a session, read-only.
+
+    Example: race-tui replay sessions/example-features.jsonl
+    """
+    if as_json:
+        _inspect_session(path, step, ctx.params)
+    elif has_terminal():
+        from race_tui.ui.launch import show_replay
+
+        print_ending(show_replay(path, step or 0))
+    else:
+        from race_tui.session import report
+
+        session = opened(path)
+        session.moves_until(step or 0)
+        say(report.story_text(session, step or 0))
+
+
+def inspect(
+    ctx: typer.Context,
+    path: Annotated[
+        Path | None, typer.Argument(metavar="[SESSION]", help="A session, or a folder of them.")
+    ] = None,
+    step: race.Step = None,
+    as_json: race.Json = False,
+    top: race.Top = 20,
+    pairs: race.Pairs = False,
+) -> None:
+    """Report on a session, or browse the saved ones.
+
+    Example: race-tui inspect sessions/example-features.jsonl --step 10
+    """
+    if path is not None and not path.is_dir():
+        _inspect_session(path, step, ctx.params)
+    elif step is not None:
+        raise InputError("--step needs a session")
+    elif has_terminal() and not as_json:
+        from race_tui.ui.launch import show_browser
+
+        print_ending(show_browser(path))
+    else:
+        from race_tui.session import document, places, report
+
+        saved = places.saved_sessions(path)
+        if as_json:
+            print_json({"sessions": [document.listing_document(entry) for entry in saved]})
+        else:
+            say(report.listing_text(saved))
+
+
+def _inspect_session(path: Path, step: int | None, params: Mapping[str, Any]) -> None:
+    from race_tui.session import document, report
+    from race_tui.session.replay import Replay
+
+    session = opened(path)
+    steps = Replay(session)
+    snapshot = steps.at(session.race.step if step is None else step)
+    so_far = steps.steps[: snapshot.step]
+    if params["as_json"]:
+        state = document.state_document(session, snapshot, params["top"], params["pairs"])
+        print_json(state | document.history_document(so_far))
+    else:
+        say(report.report_text(session, snapshot, so_far, params["top"]))
+        say("\n" + report.next_text(session, session.snapshot()))
+
+
+def compare(
+    first: race.SessionFile,
+    second: race.SessionFile,
+    plot: Annotated[
+        Path | None, typer.Option("--plot", metavar="FILE", help="Also draw a .png, .svg or .pdf.")
+    ] = None,
+) -> None:
+    """Set two sessions side by side, their curves overlaid.
+
+    Example: race-tui compare regret.jsonl racing.jsonl
+    """
+    if has_terminal() and plot is None:
+        from race_tui.ui.launch import show_comparison
+
+        show_comparison(first, second)
+        return
+    from race_tui.experiments.plots import chart_text, save_charts
+    from race_tui.experiments.session_charts import session_charts
+    from race_tui.session.report import comparison_text
+
+    sessions = [opened(first), opened(second)]
+    charts = session_charts(sessions)
+    if plot is not None:
+        save_charts(charts, plot)
+    say("\n\n".join([comparison_text(sessions), *map(chart_text, charts)]))

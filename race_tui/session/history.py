@@ -1,0 +1,92 @@
+"""What each step asked, why, and what it changed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from race_tui.race.moves import Answer
+from race_tui.race.standing import NEVER, Milestone
+from race_tui.session.format import Answered, Asked, Who
+from race_tui.session.session import Session
+from race_tui.table.notation import format_cell
+from race_tui.table.table import TextColumn, ValueColumn
+from race_tui.table.write import write_grid
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    answer: Answer
+    column: ValueColumn
+    """For writing the answer's cells."""
+    by: Who
+    time: str
+    asked: Asked
+    before: Milestone
+    after: Milestone
+    eliminated: tuple[str, ...]
+    returned: tuple[str, ...]
+    """Models that a correction brought back."""
+    leader: str
+    """After the answer."""
+
+    @property
+    def changed_leader(self) -> bool:
+        return self.leader != self.asked.leader
+
+
+def history(session: Session, last: int | None = None) -> list[Step]:
+    """The steps in force, or only the `last` few."""
+    snapshot, names = session.snapshot(), session.problem.pool.names
+    answers = [move for move in snapshot.moves if isinstance(move, Answer)]
+    entries = [entry for entry in session.entries if isinstance(entry, Answered)]
+    steps = []
+    for at in range(0 if last is None else max(0, len(answers) - last), len(answers)):
+        before, after = snapshot.course[at : at + 2]
+        was_in, is_in = (milestone.eliminations.by == NEVER for milestone in (before, after))
+        column = snapshot.table.column(answers[at].column)
+        assert not isinstance(column, TextColumn)
+        steps.append(
+            Step(
+                number=at + 1,
+                answer=answers[at],
+                column=column,
+                by=entries[at].by,
+                time=entries[at].time,
+                asked=entries[at].asked,
+                before=before,
+                after=after,
+                eliminated=tuple(names[model] for model in np.flatnonzero(was_in & ~is_in)),
+                returned=tuple(names[model] for model in np.flatnonzero(is_in & ~was_in)),
+                leader=entries[at + 1].asked.leader if at + 1 < len(entries) else snapshot.leader,
+            )
+        )
+    return steps
+
+
+def write_history(session: Session, path: Path) -> None:
+    header = ["step", "time", "by", "row", "column", "known", "answer", "corrected"]
+    header += ["score", "E", "J", "eliminated", "undominated", "regret", "leader", "spent"]
+    rows = [
+        (
+            step.number,
+            step.time,
+            step.by,
+            step.answer.row,
+            step.answer.column,
+            format_cell(step.answer.before, step.column),
+            format_cell(step.answer.after, step.column),
+            int(step.answer.is_correction),
+            step.asked.score,
+            step.asked.narrows,
+            "|".join(step.asked.separates),
+            "|".join(step.eliminated),
+            step.after.undominated,
+            step.after.regret,
+            step.leader,
+            step.after.spent,
+        )
+        for step in history(session)
+    ]
+    write_grid(path, header, rows)

@@ -1,0 +1,64 @@
+"""Where sessions are saved, and which ones are there."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import platformdirs
+
+from race_tui.errors import InputError, SaveError
+from race_tui.session.format import Outcome, Title
+from race_tui.session.log import read_log
+
+
+def folders() -> list[Path]:
+    """Those that are browsed. New sessions go to the first."""
+    nearby, personal = Path("sessions"), platformdirs.user_data_path("race-tui") / "sessions"
+    return [nearby, personal] if nearby.is_dir() else [personal]
+
+
+def new_path(name: str) -> Path:
+    folder = folders()[0]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SaveError(f"{folder} cannot be made: {error.strerror}; pass --save FILE") from None
+    plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:40] or "race"
+    # The date comes first so that no user's session can match the tracked example-*.jsonl.
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{plain}"
+    paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}.jsonl" for copy in count(1))
+    return next(path for path in paths if not any(folder.glob(f"*{path.name}*")))
+
+
+@dataclass(frozen=True)
+class Listed:
+    path: Path
+    title: Title | None = None
+    outcome: Outcome | None = None
+    changed: str = ""
+    """When, in ISO form."""
+    fault: str | None = None
+    """Why the file cannot be read. It then has no title and no outcome."""
+
+
+def saved_sessions(folder: Path | None = None) -> list[Listed]:
+    """Newest first, damaged ones last."""
+    places = dict.fromkeys(folders() if folder is None else [folder])
+    listed = [_listed(path) for place in places for path in sorted(place.glob("*.jsonl"))]
+    return sorted(listed, key=lambda entry: entry.changed, reverse=True)
+
+
+def _listed(path: Path) -> Listed:
+    try:
+        log = read_log(path, Title)
+    except InputError as error:
+        return Listed(path, fault=str(error))
+    if not log.events:
+        return Listed(path, log.header, log.header.outcome, log.header.created)
+    return Listed(path, log.header, log.events[-1].outcome, log.events[-1].time)
+
+
+def local_time(iso: str) -> str:
+    return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,101 @@
+"""What a session races on, and how it is put together from files."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from race_tui.errors import InputError
+from race_tui.models.families import family_named
+from race_tui.models.fixed import FixedPool
+from race_tui.models.own import Field
+from race_tui.models.pool import Pool
+from race_tui.models.predictions_file import read_predictions
+from race_tui.models.training import Recipe, train_pool
+from race_tui.models.weights_file import read_models
+from race_tui.progress import Progress, unwatched
+from race_tui.race.blurring import Blurring, blur
+from race_tui.race.dominance import check_published
+from race_tui.race.knowledge import check_size
+from race_tui.race.oracle import matched_truth
+from race_tui.race.settings import Settings
+from race_tui.table.names import counted
+from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
+from race_tui.table.table import CategoryColumn, Table
+
+
+@dataclass(frozen=True)
+class Problem:
+    table: Table
+    pool: Pool
+    name: str = "table"
+    notes: tuple[str, ...] = ()
+    """What the reader decided."""
+    recipe: Recipe | None = None
+    truth: Table | None = None
+    """With it the oracle is simulated; without, it is a person."""
+    test: Table | None = None
+
+    @property
+    def pool_description(self) -> str:
+        return self.recipe.description if self.recipe else counted(len(self.pool), "own model")
+
+
+@dataclass(frozen=True)
+class Sources:
+    data: str
+    options: ReadOptions = field(default_factory=ReadOptions)
+    recipe: Recipe = field(default_factory=Recipe)
+    models: Path | None = None
+    predictions: Path | None = None
+    truth: Path | None = None
+    blurring: Blurring | None = None
+
+
+def prepare(sources: Sources, settings: Settings, progress: Progress = unwatched) -> Problem:
+    """Everything that can be refused is refused before the pool is trained."""
+    progress("Reading the table", 0, 1)
+    options = replace(sources.options, context_only=sources.predictions is not None)
+    reading = read_table(sources.data, options)
+    table, truth, test = reading.table, None, None
+    if sources.truth is not None:
+        true = read_like(sources.truth, table, replace(options, sheet=None, limits=()))
+        table, truth = matched_truth(table, true, str(sources.truth))
+    table, pool = _own_field(sources, table) or (table, None)
+    require_classes(table, sources.data)
+    if truth is not None:
+        truth = _with_categories_of(table, truth)
+    elif sources.blurring is not None:
+        simulation = blur(table, sources.blurring, sources.data)
+        if isinstance(pool, FixedPool):
+            raced = np.isin(table.row_ids, simulation.table.row_ids)
+            pool = replace(pool, predictions=pool.predictions[raced])
+        else:
+            test = simulation.test
+        table, truth = simulation.table, simulation.truth
+
+    settings.check_costs(table)
+    recipe = sources.recipe if pool is None else None
+    if pool is None:
+        if settings.dominance == "published":
+            check_published(family_named(sources.recipe.family).pool, len(table.classes))
+        check_size(table, sources.recipe.size)
+        pool = train_pool(table, sources.recipe, progress)
+    return Problem(table, pool, reading.name, reading.notes, recipe, truth, test)
+
+
+def _own_field(sources: Sources, table: Table) -> Field | None:
+    if sources.models is not None and sources.predictions is not None:
+        raise InputError("pass --models or --predictions, not both")
+    if sources.models is not None:
+        return read_models(table, sources.models)
+    return None if sources.predictions is None else read_predictions(table, sources.predictions)
+
+
+def _with_categories_of(table: Table, truth: Table) -> Table:
+    for column in table.columns:
+        if isinstance(column, CategoryColumn):
+            true = truth.column(column.name)
+            assert isinstance(true, CategoryColumn)
+            truth = truth.with_column(true.with_categories(column.categories))
+    return truth

@@ -1,0 +1,129 @@
+"""A race in plain words, the same on the screen and in reports."""
+
+import shlex
+from collections.abc import Sequence
+
+from race_tui.race.moves import Answer, Move
+from race_tui.race.snapshot import Snapshot
+from race_tui.race.strategies import STRATEGIES
+from race_tui.session.format import Accuracy
+from race_tui.session.history import Step
+from race_tui.session.session import Session
+from race_tui.table.names import counted, listed
+from race_tui.table.notation import describe_cell
+from race_tui.table.table import Table, TextColumn
+
+SAFE_BOUNDS = "The bounds are safe but not the tightest, so a proof may take more questions."
+
+
+def title(session: Session) -> str:
+    problem, settings = session.problem, session.race.settings
+    parts = [problem.name, problem.pool_description, settings.strategy, session.oracle]
+    if settings.dominance != "exact":
+        parts.append(f"{settings.dominance} dominance")
+    return " · ".join(parts)
+
+
+def span(ends: tuple[int, int]) -> str:
+    return str(ends[0]) if ends[0] == ends[1] else f"{ends[0]} to {ends[1]}"
+
+
+def guarantee(snapshot: Snapshot) -> str:
+    safest = snapshot.safest
+    if safest.regret == 0:
+        return f"no model can make fewer errors than {safest.name}"
+    return f"{safest.name} is at most {counted(safest.regret, 'error')} from the best"
+
+
+def headline(snapshot: Snapshot) -> str:
+    asked = counted(snapshot.step, "question")
+    if snapshot.status == "proven":
+        regret = snapshot.safest.regret
+        claim = f"within {counted(regret, 'error')} of the best" if regret else "best"
+        return f"{snapshot.winner} is proven {claim} after {asked}"
+    return {
+        "running": f"Still running after {asked}",
+        "budget": f"The budget is spent after {asked}, with no proof",
+        "stalled": f"Stalled after {asked}: only skipped cells are left",
+    }[snapshot.status]
+
+
+def verdict(snapshot: Snapshot, accuracy: Accuracy | None = None) -> list[str]:
+    """What is known for sure, one sentence a line."""
+    rows = counted(len(snapshot.table), "row")
+    if snapshot.status == "proven":
+        lines = [f"It makes {span(snapshot.safest.risk)} errors on these {rows}."]
+        if snapshot.safest.risk == (1, 1):
+            lines = [f"It makes 1 error on these {rows}."]
+        if snapshot.tied:
+            lines.append(f"Tied with it: {listed(snapshot.tied, 8)}.")
+        if snapshot.may_tie:
+            could = "tie or beat it" if snapshot.safest.regret else "tie with it"
+            lines.append(f"May still {could}: {listed(snapshot.may_tie, 8)}.")
+        cells = snapshot.open_cells
+        lines.append(
+            f"{counted(cells, 'open cell')} {'was' if cells == 1 else 'were'} never needed."
+        )
+        lines.append("The proof is about this table and this pool, not about unseen data.")
+    else:
+        lines = [
+            f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
+            f"and {snapshot.leader} leads.",
+            f"Guaranteed on these {rows}: {guarantee(snapshot)}.",
+        ]
+        if not snapshot.is_exact:
+            lines.append(SAFE_BOUNDS)
+    if snapshot.settings.costs:
+        lines.append(f"Spent: {snapshot.spent:,.10g}.")
+    if accuracy is not None:
+        retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
+        lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
+    return lines
+
+
+def next_commands(session: Session, snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Commands that make sense now, each with what it does."""
+    path = shlex.quote(str(session.path))
+    commands: list[tuple[str, str]] = []
+    if snapshot.status == "running":
+        commands.append((f"resume {path}", "go on"))
+    elif snapshot.status == "budget":
+        commands.append((f"resume {path} --budget {2 * snapshot.step or 10}", "go on"))
+    elif snapshot.status == "stalled":
+        commands.append((f"resume {path} --requeue", "ask the skipped cells again"))
+    if snapshot.status != "running" and snapshot.pool.reads_features:
+        commands.append((f"export {path} --model model.txt", f"save {snapshot.leader}"))
+        commands.append((f"predict {path} new.csv", "apply it to new rows"))
+    if snapshot.step:
+        commands.append((f"export {path} --table filled.csv", "save the table with the answers"))
+        commands.append((f"replay {path}", "step through the race"))
+    return [(f"race-tui {command}", purpose) for command, purpose in commands]
+
+
+def move_text(move: Move, table: Table) -> str:
+    cell = f"row {move.row}, {move.column}"
+    if not isinstance(move, Answer):
+        return f"{cell} skipped"
+    column = table.column(move.column)
+    assert not isinstance(column, TextColumn)
+    sign = "corrected to" if move.is_correction else "narrowed to" if move.after.is_open else "="
+    return f"{cell} {sign} {describe_cell(move.after, column)}"
+
+
+def why(step: Step, strategy: str) -> str:
+    asked = step.asked
+    chosen = STRATEGIES[strategy].reason if asked.is_first else "chosen by hand"
+    return f"{chosen} (score {asked.score:g}, E {asked.narrows}, ΣJ {len(asked.separates)})"
+
+
+def changes(step: Step) -> str:
+    parts: Sequence[tuple[object, str]] = (
+        (step.eliminated, f"{listed(step.eliminated, 4)} out"),
+        (step.returned, f"{listed(step.returned, 4)} back in"),
+        (step.changed_leader, f"{step.leader} leads"),
+        (
+            step.before.regret != step.after.regret,
+            f"regret {step.before.regret} → {step.after.regret}",
+        ),
+    )
+    return "; ".join(text for applies, text in parts if applies) or "no model out"
