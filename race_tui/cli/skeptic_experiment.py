@@ -26,7 +26,7 @@ def experiment(
     ctx: typer.Context,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[DATA]...", help="Tables with labels. Default: a demo on wines."),
+        typer.Argument(metavar="DATA...", help="Tables with labels. Default: a demo on wines."),
     ] = None,
     only: Annotated[
         list[Part] | None, typer.Option(help="Run just this experiment. Repeatable.")

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 def predict(
     ctx: typer.Context,
     train: Annotated[
-        Path | None, typer.Argument(metavar="[TRAIN]", help="Rows with labels; some may be blank.")
+        Path | None, typer.Argument(metavar="TRAIN", help="Rows with labels; some may be blank.")
     ] = None,
-    new: Annotated[Path | None, typer.Argument(metavar="[NEW]", help="Rows to predict.")] = None,
+    new: Annotated[Path | None, typer.Argument(metavar="NEW", help="Rows to predict.")] = None,
     labels: Labels = None,
     s: Annotated[
         float, typer.Option("--s", "-s", metavar="S", help="Caution; 0 is plain naive Bayes.")
@@ -93,7 +93,7 @@ def predict(
         require_new(path)
     options = table_options.read_options(ctx.params)
     training, rows = _read(train, new, labels or [], options)
-    tell("\n".join(training.notes))
+    tell("\n".join(training.notes + rows.notes))
     more = [read_labelled_like(path, training, options) for path in also or []]
     counts = Counts(*stacked([training, *more]))
     given = rows.labels if settled else np.full_like(rows.labels, np.nan)
@@ -142,13 +142,13 @@ def _read(
 def _after_the_screen(table: "AnswerTable", *, is_demo: bool) -> str:
     from race_tui.table.names import counted
 
+    saved = f"{counted(table.saved, 'answer')} saved in {table.path}.\n" if table.path else ""
+    if is_demo:
+        return f"{saved}Next: try your own tables, with race-tui skeptic predict TRAIN NEW."
     if table.path is None:
-        if is_demo:
-            return "Next: try your own tables, with race-tui skeptic predict TRAIN NEW."
         return "Next: add --output FILE to write the predictions to a table."
     path = shlex.quote(str(table.path))
-    go_on = "" if is_demo else f"\nTo go on answering, give {path} as NEW and add --settled."
     return (
-        f"{counted(table.saved, 'answer')} saved in {table.path}.\n"
-        f"Next: to learn from them, run the command again with --also {path}.{go_on}"
+        f"{saved}Next: to learn from them, run the command again with --also {path}.\n"
+        f"To go on answering, give {path} as NEW and add --settled."
     )

@@ -11,7 +11,7 @@ from race_tui.cli.skeptic_options import Json, Text
 
 def tree(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Default: the published example.")
+        Path | None, typer.Argument(metavar="FILE", help="Default: the published example.")
     ] = None,
     criteria: Annotated[
         bool, typer.Option("--criteria", help="Print the four other criteria too.")

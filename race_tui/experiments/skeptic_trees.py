@@ -69,8 +69,8 @@ class TreeTrials:
         ]
         header = ["labels", *(f"ε = {epsilon:g}" for epsilon in self._epsilons)]
         return (
-            f"Exact against outer: percent of {self._trees:,} random trees on which the two sets "
-            "are equal\n(± standard error; ε is half the width of each node's interval)\n\n"
+            f"Exact against outer: percent of {self._trees:,} random trees with equal sets"
+            "\n(± standard error; ε is half the width of each node's interval)\n\n"
             + columns_text(header, rows)
         )
 

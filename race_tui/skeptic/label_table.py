@@ -66,8 +66,7 @@ def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTa
     if not rest.header:
         raise InputError(f"{grid.source}: every column is a label, so none is left to learn from")
     table, notes = build_table(rest, replace(options, labelled=False))
-    if np.isnan(values).all():
-        raise InputError(f"{grid.source}: no label is filled in, so there is nothing to learn from")
+    _require_a_label(grid, names, values)
     missing = f"; {np.isnan(values).mean():.0%} of their cells are missing" * int(
         np.isnan(values).any()
     )
@@ -77,13 +76,29 @@ def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTa
 def labelled_like(grid: Grid, template: LabelTable, options: ReadOptions) -> LabelTable:
     values = _values(grid, template.names, options)
     table = build_like(grid, template.table, replace(options, labelled=False))
-    return LabelTable(table, template.names, values, grid)
+    notes = tuple(
+        f"{grid.source}: training never saw {listed(map(quoted, unseen))} in the column "
+        f"{quoted(column.name)}, which makes those rows less certain"
+        for column, seen in zip(table.features, template.table.features, strict=True)
+        if isinstance(column, CategoryColumn) and isinstance(seen, CategoryColumn)
+        if (unseen := column.categories[len(seen.categories) :])
+    )
+    return LabelTable(table, template.names, values, grid, notes)
 
 
 def stacked(tables: Sequence[LabelTable]) -> tuple[list[ValueColumn], Floats]:
     """The features and labels of tables that were read alike, one under the other."""
+    for each in tables:
+        _require_a_label(each.grid, each.names, each.labels)
     by_feature = zip(*(each.table.features for each in tables), strict=True)
     return list(map(_stacked_column, by_feature)), np.vstack([each.labels for each in tables])
+
+
+def _require_a_label(grid: Grid, names: Sequence[str], values: Floats) -> None:
+    if np.isnan(values).all():
+        raise InputError(
+            f"{grid.source}: no label is filled in ({listed(names)}), so there is nothing to learn"
+        )
 
 
 def _stacked_column(parts: Sequence[ValueColumn]) -> ValueColumn:

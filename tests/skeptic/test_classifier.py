@@ -11,6 +11,8 @@ from race_tui.errors import InputError
 from race_tui.skeptic import NaiveCredalClassifier, Scores, TooLargeError
 from race_tui.skeptic.abstention import partial_abstention, rejection
 from race_tui.skeptic.binning import learn_bins
+from race_tui.skeptic.counts import Counts
+from race_tui.skeptic.forecast import Forecast
 from race_tui.table.convert import table_from_arrays, table_from_frame
 from race_tui.table.options import ReadOptions
 from tests.skeptic import brute_force
@@ -81,13 +83,23 @@ def test_a_chain_adds_the_earlier_labels_as_features(s):
     assert list(tree.decide()) == brute_force.criteria(risk)["maximal"]
 
 
+def test_in_a_chain_a_settled_label_informs_those_before_it():
+    X, y = sample(2, rows=30, labels=2)
+    features = table_from_arrays(X).features
+    tree = Forecast(Counts(features, y), features, 30, 1, chain=True).credal_set(0, np.r_[NAN, 1])
+    first = defined_interval(np.c_[X, y[:, 1]], (3, 3, 2), y[:, 0], [*X[0], 1], 1)
+    np.testing.assert_allclose(tree.marginals, np.array([first, (1, 1)], dtype=float), atol=1e-8)
+
+
 @pytest.mark.parametrize("chain", [False, True])
 def test_evidence_that_cancels_is_a_tie(chain):
-    # The factors 1/3, 2/5, 5/2 and 3 cancel, but their logarithms need not.
-    hits = [(1, 3), (2, 5), (5, 2), (3, 1)]
-    X = np.array([[row < own[value] for own in hits] for value in (0, 1) for row in range(7)])
-    model = NaiveCredalClassifier(0, chain=chain).fit(X, [0] * 7 + [1] * 7)
-    assert np.isnan(model.predict([[1, 1, 1, 1], [0, 0, 0, 0]])).all()
+    # Both classes have the same counts in another order, so only rounding could tell them apart.
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        hits = np.sort(rng.integers(1, 20, 80))
+        X = np.vstack([np.arange(20)[:, None] < own for own in (hits, hits[::-1])])
+        model = NaiveCredalClassifier(0, chain=chain).fit(X, [0] * 20 + [1] * 20)
+        assert np.isnan(model.predict([[1] * 80, [0] * 80])).all()
 
 
 def test_many_features_do_not_underflow_into_confidence():

@@ -119,6 +119,11 @@ def test_labels_in_the_new_rows_are_scored_and_kept_only_on_request():
     assert predictions("train.csv known.csv --settled") == ["011"]
 
 
+def test_a_category_that_training_never_saw_is_pointed_out():
+    Path("typo.csv").write_text("size,colour\n3.5,redd\n")
+    assert "never saw 'redd' in the column 'colour'" in run("predict train.csv typo.csv").stderr
+
+
 def test_more_rows_add_to_the_training():
     Path("more.csv").write_text("colour,size,label:odd\n" + "pink,3.5,1\nred,3.5,1\n" * 9)
     assert predictions("train.csv new.csv --also more.csv")[0] == "111"
@@ -139,6 +144,7 @@ def test_predictions_go_to_a_new_file_only():
     [
         ("predict train.csv new.csv --labels colour", "row 1 .*'colour'.*'red' is not binary"),
         ("predict train.csv new.csv --labels tag", "no column is called 'tag'"),
+        ("predict train.csv new.csv --also new.csv", "new.csv: no label is filled in"),
         ("predict train.csv", "two files"),
         ("predict train.csv new.csv --s -1", "s must be"),
         ("predict train.csv new.csv --answers a.csv", "needs a terminal"),
