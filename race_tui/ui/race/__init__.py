@@ -1,0 +1,1 @@
+"""The one screen for racing, answering and replay."""

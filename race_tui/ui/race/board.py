@@ -1,0 +1,215 @@
+"""The panels that racing, answering and replay share. Subclasses add the controls."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Static
+
+from race_tui.race.ranking import Question
+from race_tui.table.cells import Options
+from race_tui.table.notation import sorted_names
+from race_tui.ui.race import wording
+from race_tui.ui.race.app import RaceScreen
+from race_tui.ui.race.choices import keys_for
+from race_tui.ui.race.dialogs import Page
+from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.model_details import ModelDetails
+from race_tui.ui.race.model_list import ModelList
+from race_tui.ui.race.question_list import QuestionList, column_of, effects
+from race_tui.ui.race.row import row_lines
+from race_tui.ui.widgets.key_footer import KeyFooter
+from race_tui.ui.widgets.line_list import LineList
+from race_tui.ui.widgets.spans import Line, Span, content
+
+_TALL = 32
+_LEFT_SHARE = 0.45
+_PANELS = "Next panel. A highlighted model shows its rules and its bounds against each rival"
+
+
+class Board(RaceScreen, inherit_bindings=False):
+    AUTO_FOCUS = ""
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "panel(1)", "models", tooltip=_PANELS, priority=True),
+        Binding("shift+tab", "panel(-1)", show=False, priority=True),
+        Binding("v", "row", "row", tooltip="View the highlighted question's whole row"),
+        Binding("i", "notes", "notes", tooltip="See how the table was read"),
+        *RaceScreen.BINDINGS,
+    ]
+    DEFAULT_CSS = """
+    Board #body { height: 1fr; }
+    Board #left { width: 45%; }
+    Board ModelList, Board QuestionList { height: 1fr; }
+    Board #questions { height: 1fr; min-height: 7; }
+    Board #effects { height: 3; padding: 0 1; }
+    Board.-tall #effects { height: 4; border-top: solid $foreground 20%; }
+    Board #standing { height: auto; min-height: 5; padding: 0 1; }
+    Board #finish { height: 1fr; padding: 0 1; }
+    Board #recent { height: 7; padding: 0 1; }
+    Board.-tall #recent { height: 10; }
+    """
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__()
+        self.frame = frame
+        self.models, self.questions, self.details = ModelList(), QuestionList(), ModelDetails()
+        self.recent = Static(id="recent", classes="panel")
+        self.models.add_class("panel")
+        self._heading, self._effects, self._verdict = Static(id="heading"), Static(), Static()
+        self._effects.id = "effects"
+        self._standing = Static(id="standing", classes="panel")
+        self._ranked = Vertical(self.questions, self._effects, id="questions", classes="panel")
+        self._finish = VerticalScroll(self._verdict, id="finish", classes="panel")
+        self._race_panels = Vertical()
+        self.on_models = False
+        """Whether a model's details stand in place of the questions."""
+
+    def compose(self) -> ComposeResult:
+        self._standing.border_title = "Undominated: still in the race"
+        yield self._heading
+        with Horizontal(id="body"):
+            yield Vertical(self.models, self._standing, *self.below_models(), id="left")
+            with self._race_panels:
+                yield from (self._ranked, self._finish, *self.below_questions())
+            yield self.details
+        yield from self.below_both()
+        yield KeyFooter()
+
+    def below_models(self) -> list[Widget]:
+        return []
+
+    def below_questions(self) -> list[Widget]:
+        return [self.recent]
+
+    def below_both(self) -> list[Widget]:
+        return []
+
+    def finish_keys(self) -> list[tuple[str, str]]:
+        """What to do next, by key."""
+        return [("tab", "look at the models and their rules")]
+
+    def recent_lines(self) -> list[Line]:
+        return wording.recent(self.frame)
+
+    def on_mount(self) -> None:
+        self.show(self.frame)
+        self.watch(self, "focused", self._follow_focus, init=False)
+        for notice in self.frame.notices:
+            self.app.warn(notice)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.frame.snapshot.status != "running"
+
+    @property
+    def question(self) -> Question | None:
+        return None if self.has_ended else self.questions.question
+
+    def show(self, frame: Frame, rank: int = 0) -> None:
+        had_ended, self.frame, snapshot = self.has_ended, frame, frame.snapshot
+        self.models.show(snapshot, keep_model=self.on_models)
+        self.questions.show(snapshot, rank)
+        self._ranked.border_title = f"Questions, best first: {len(snapshot.ranking):,}"
+        skipped = len(snapshot.skipped)
+        self._ranked.border_subtitle = f"{skipped:,} skipped" if skipped else ""
+        self._standing.border_subtitle = "" if snapshot.is_exact else "bounds are safe, not exact"
+        self._finish.border_title = "Winner" if snapshot.winner else "Stopped"
+        if self.has_ended:
+            self._verdict.update(content(*wording.finish(frame, self.finish_keys())))
+        self._draw_to_width()
+        self.show_question()
+        self._arrange()
+        if not self.on_models and (self.focused is None or had_ended != self.has_ended):
+            self.set_focus(self._home)
+
+    def show_question(self) -> None:
+        question = self.question
+        self.models.mark(question.separates if question else ())
+        if question is not None:
+            most = max(2, self.app.size.width // 12 - 2)
+            self._effects.update(
+                content(*effects(self.frame.snapshot, question, most)), layout=False
+            )
+
+    def on_resize(self) -> None:
+        self._draw_to_width()
+
+    def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
+        if message.source is self.questions:
+            self.show_question()
+        elif message.source is self.models:
+            self.details.show(self.frame.snapshot, self.models.model)
+
+    def tab_order(self) -> list[Widget]:
+        return [self._home, self.models, self.details.about, self.details.pairs]
+
+    def action_panel(self, step: int) -> None:
+        order = self.tab_order()
+        at = order.index(self.focused) if self.focused in order else 0
+        self.set_focus(order[(at + step) % len(order)])
+
+    def leave_models(self) -> None:
+        self.set_focus(self._home)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "row":
+            return not self.has_ended
+        return (action == "back" and self.on_models) or super().check_action(action, parameters)
+
+    def action_back(self) -> None:
+        if self.on_models:
+            self.leave_models()
+        else:
+            super().action_back()
+
+    def action_row(self) -> None:
+        if (question := self.question) is None:
+            return
+        snapshot = self.frame.snapshot
+        lines = row_lines(snapshot.table, question, self.size.width - 5)
+        if isinstance(question.known, Options):
+            key_of = {name: key for key, name in keys_for(column_of(snapshot, question)).items()}
+            lines += [[], [Span(f"{question.column} is one of", "strong")]]
+            lines += [
+                [Span(f"[{key_of[name]}] " if name in key_of else "    ", "accent"), Span(name)]
+                for name in sorted_names(question.known.names)
+            ]
+        self.app.push_screen(Page(f"Row {question.row}", lines))
+
+    def action_notes(self) -> None:
+        lines: list[Line] = [[Span(self.frame.title, "strong")], []]
+        lines += [[Span("• ", "accent"), Span(note)] for note in self.frame.notes]
+        lines += [
+            [],
+            [Span("If any of this is wrong, quit and see race-tui ask --help for the options.")],
+            [Span(f"Answers are saved in {self.frame.path}", "muted")],
+        ]
+        self.app.push_screen(Page("How the table was read", lines))
+
+    @property
+    def _home(self) -> Widget:
+        return self._finish if self.has_ended else self.questions
+
+    def _follow_focus(self, focused: Widget | None) -> None:
+        if focused is not None:
+            self.on_models = focused in (self.models, self.details.about, self.details.pairs)
+            self._arrange()
+
+    def _arrange(self) -> None:
+        self.details.display, self._race_panels.display = self.on_models, not self.on_models
+        self._finish.display, self._ranked.display = self.has_ended, not self.has_ended
+        if self.on_models:
+            self.details.show(self.frame.snapshot, self.models.model)
+        self.refresh_bindings()
+
+    def _draw_to_width(self) -> None:
+        width, height = self.app.size
+        self._heading.update(content(wording.race_heading(self.frame, width - 2)), layout=False)
+        lines = wording.standing(
+            self.frame.snapshot, int(width * _LEFT_SHARE) - 4, with_regret=height >= _TALL
+        )
+        self._standing.update(content(*lines))
+        self.recent.update(content(*self.recent_lines()))

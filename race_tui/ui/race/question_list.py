@@ -1,0 +1,104 @@
+"""The open questions in the strategy's order. Only those in view are ever spelled out."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from race_tui.race.ranking import Question
+from race_tui.race.snapshot import Snapshot
+from race_tui.table.names import listed
+from race_tui.table.notation import describe_cell
+from race_tui.table.table import TextColumn, ValueColumn
+from race_tui.ui.widgets.line_list import LineList
+from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+
+_KNOWN_WIDTH = 14
+_SCORE_WIDTH = 7
+_ROOMY = 56
+
+
+def column_of(snapshot: Snapshot, question: Question) -> ValueColumn:
+    column = snapshot.table.column(question.column)
+    assert not isinstance(column, TextColumn)
+    return column
+
+
+def effects(snapshot: Snapshot, question: Question, most: int) -> list[Line]:
+    """E and J in words."""
+    narrows = "may narrow" if question.narrows else "cannot narrow"
+    rivals = f"may set it apart from ◆ {listed(question.separates, most)}"
+    return [
+        [Span("E ", "strong"), Span(f"{narrows} the bar of ★ {snapshot.leader}", "muted")],
+        [
+            Span("J ", "strong"),
+            Span(rivals if question.separates else "sets it apart from no rival", "muted"),
+        ],
+    ]
+
+
+class QuestionList(LineList):
+    # With priority, a move of the cursor cannot be overtaken by the answer typed after it.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        replace(binding, priority=True) for binding in Binding.make_bindings(LineList.BINDINGS)
+    ]
+
+    _snapshot: Snapshot
+
+    def show(self, snapshot: Snapshot, cursor: int) -> None:
+        if not hasattr(self, "_snapshot"):
+            table = snapshot.table
+            self._longest_row = max(3, *map(width_of, table.row_ids))
+            values = (column for column in table.columns if not isinstance(column, TextColumn))
+            self._longest_column = max(6, *(width_of(column.name) for column in values))
+            self.empty_text = "No question is left."
+        self._snapshot = snapshot
+        self.set_count(len(snapshot.ranking), cursor)
+
+    @property
+    def question(self) -> Question | None:
+        return self._snapshot.ranking[self.cursor] if self.count else None
+
+    def header(self, width: int) -> list[Line]:
+        cells = self._cells(width, "#", "row", "column", "known", "score", "E", "ΣJ")
+        return [[Span("".join(cells), "muted")]]
+
+    def line(self, index: int, width: int) -> Line:
+        question = self._snapshot.ranking[index]
+        rank, row, column, known, figures = self._cells(
+            width,
+            str(index + 1),
+            question.row,
+            question.column,
+            describe_cell(question.known, column_of(self._snapshot, question)),
+            _score(question.score),
+            str(int(question.narrows)),
+            str(len(question.separates)),
+        )
+        return [Span(rank, "muted"), Span(row + column), Span(known, "muted"), Span(figures)]
+
+    def _cells(self, width: int, *texts: str) -> tuple[str, ...]:
+        """In a narrow panel the rank gives way first, and then what is known."""
+        rank, row, column, known, score, narrows, separates = texts
+        figures = f"{score:>{_SCORE_WIDTH}} {narrows} {separates:>3}"
+        rank = f"{rank:>{len(str(self.count))}}  " * (width >= _ROOMY)
+        row_width = min(self._longest_row, width // 4)
+        room = width - len(rank) - row_width - 1 - len(figures)
+        column_width = min(self._longest_column + 1, room - 1)
+        if room - column_width < 9 or (room - column_width < _KNOWN_WIDTH and column_width > 16):
+            known = ""
+        return (
+            rank,
+            fit(row, row_width) + " ",
+            fit(column, column_width) + " ",
+            fit(known, room - column_width - 1),
+            figures,
+        )
+
+
+def _score(score: float) -> str:
+    if 0.001 <= score < 1:
+        return f"{score:.3f}"
+    if 1 <= score < 1e6:
+        return f"{score:.{1 if score < 1000 else 0}f}"
+    return f"{score:.0e}" if score else "0"

@@ -1,0 +1,66 @@
+"""The row that a question is about: what a person goes by to answer it."""
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+from race_tui.race.ranking import Question
+from race_tui.table.notation import describe_cell
+from race_tui.table.table import Table, TextColumn
+from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
+
+_GAP = 3
+
+
+def row_lines(table: Table, question: Question, width: int) -> list[Line]:
+    """Text comes first and in full, since the models did not see it. Values share lines."""
+    row = question.row_number
+    lines: list[Line] = []
+    cells: list[tuple[str, str, Tone]] = []
+    for column in table.columns:
+        if isinstance(column, TextColumn):
+            first, *rest = column.texts[row].splitlines() or [""]
+            lines.append([Span(f"{column.name}: ", "muted"), Span(first)])
+            lines += [[Span(paragraph)] for paragraph in rest]
+        elif column.name == question.column:
+            cells.append((column.name, "◂ ?", "accent"))
+        else:
+            cell = column.cell(row)
+            tone: Tone = "warning" if cell.is_open else "plain"
+            cells.append((column.name, describe_cell(cell, column), tone))
+    name_width = max(width_of(name) for name, _, _ in cells) + 1
+    cell_width = name_width + max(width_of(text) for _, text, _ in cells)
+    if cell_width > width:
+        return lines + [
+            [Span(f"{name}: ", "muted"), Span(text, tone)] for name, text, tone in cells
+        ]
+    across = (width + _GAP) // (cell_width + _GAP)
+    for start in range(0, len(cells), across):
+        line: list[Span] = []
+        for name, text, tone in cells[start : start + across]:
+            line += [
+                Span(" " * _GAP * bool(line)),
+                Span(fit(name, name_width), "accent" if tone == "accent" else "muted"),
+                Span(fit(text, cell_width - name_width), tone),
+            ]
+        lines.append(line)
+    return lines
+
+
+class RowCells(Widget):
+    DEFAULT_CSS = "RowCells { height: auto; padding: 0 1; }"
+
+    _shown: tuple[Table, Question] | None = None
+
+    def show(self, table: Table, question: Question) -> None:
+        self._shown = table, question
+        self.refresh(layout=True)
+
+    def render(self) -> Content:
+        return self._content(self.size.width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._content(width).get_height(self.styles.get_rules(), width) if width else 0
+
+    def _content(self, width: int) -> Content:
+        return content(*row_lines(*self._shown, width)) if self._shown else Content()

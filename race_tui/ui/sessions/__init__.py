@@ -1,0 +1,1 @@
+"""The screens that browse and compare saved sessions."""

@@ -1,0 +1,28 @@
+"""A session's report as a page."""
+
+from functools import partial
+
+from race_tui.session import report
+from race_tui.session.history import history
+from race_tui.session.session import Session
+from race_tui.ui.race.dialogs import Page
+from race_tui.ui.race.waiting import ScreenMaker
+from race_tui.ui.widgets.spans import Line, Span
+
+
+def report_page(session: Session) -> ScreenMaker:
+    """The outcome comes first, where a page leaves it in view."""
+    snapshot, steps = session.snapshot(), history(session)
+    parts = (
+        *session.notices,
+        report.outcome_text(session, snapshot),
+        report.next_text(session, snapshot),
+        report.eliminations_text(snapshot),
+        report.by_column_text(snapshot, steps),
+        report.history_text(steps),
+    )
+    lines: list[Line] = []
+    for part in parts:
+        title, *rest = part.split("\n")
+        lines += [[Span(title, "strong")], *([Span(line)] for line in rest), []]
+    return partial(Page, session.path.name, lines, wraps=False)
