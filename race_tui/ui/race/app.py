@@ -25,7 +25,11 @@ class RaceApp(ShellApp[None]):
         """Those of the sessions raced in, the latest last."""
 
     def on_mount(self) -> None:
+        # The size notice may be up already, and belongs on top.
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
         self.push_screen(Waiting(self._opener, is_first=True))
+        self.on_resize(events.Resize(self.size, self.size))
 
     def on_unmount(self) -> None:
         self.engine.close()

@@ -24,14 +24,13 @@ from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, content
 
-_TALL = 32
 _LEFT_SHARE = 0.45
 _PANELS = "Next panel. A highlighted model shows its rules and its bounds against each rival"
 
 
 class Board(RaceScreen, inherit_bindings=False):
     AUTO_FOCUS = ""
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "panel(1)", "models", tooltip=_PANELS, priority=True),
         Binding("shift+tab", "panel(-1)", show=False, priority=True),
@@ -43,10 +42,11 @@ class Board(RaceScreen, inherit_bindings=False):
     Board #body { height: 1fr; }
     Board #left { width: 45%; }
     Board ModelList, Board QuestionList { height: 1fr; }
-    Board #questions { height: 1fr; min-height: 7; }
-    Board #effects { height: 3; padding: 0 1; }
-    Board.-tall #effects { height: 4; border-top: solid $foreground 20%; }
-    Board #standing { height: auto; min-height: 5; padding: 0 1; }
+    Board #questions { height: 1fr; }
+    Board #effects { height: 2; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    Board.-tall #effects { height: 3; border-top: solid $foreground 20%; }
+    Board.-short #standing { min-height: 6; }
+    Board #standing { height: auto; padding: 0 1; }
     Board #finish { height: 1fr; padding: 0 1; }
     Board #recent { height: 7; padding: 0 1; }
     Board.-tall #recent { height: 10; }
@@ -58,8 +58,8 @@ class Board(RaceScreen, inherit_bindings=False):
         self.models, self.questions, self.details = ModelList(), QuestionList(), ModelDetails()
         self.recent = Static(id="recent", classes="panel")
         self.models.add_class("panel")
-        self._heading, self._effects, self._verdict = Static(id="heading"), Static(), Static()
-        self._effects.id = "effects"
+        self._heading, self._effects = Static(id="heading"), Static(id="effects")
+        self._verdict = Static()
         self._standing = Static(id="standing", classes="panel")
         self._ranked = Vertical(self.questions, self._effects, id="questions", classes="panel")
         self._finish = VerticalScroll(self._verdict, id="finish", classes="panel")
@@ -92,7 +92,12 @@ class Board(RaceScreen, inherit_bindings=False):
         return [("tab", "look at the models and their rules")]
 
     def recent_lines(self) -> list[Line]:
-        return wording.recent(self.frame)
+        return wording.recent(self.frame, self.text_width(left=self.recent in self.below_models()))
+
+    def text_width(self, *, left: bool) -> int:
+        """Inside a panel. It is known before the panel is laid out."""
+        width = self.app.size.width
+        return (int(width * _LEFT_SHARE) if left else width - int(width * _LEFT_SHARE)) - 4
 
     def on_mount(self) -> None:
         self.show(self.frame)
@@ -129,13 +134,12 @@ class Board(RaceScreen, inherit_bindings=False):
         question = self.question
         self.models.mark(question.separates if question else ())
         if question is not None:
-            most = max(2, self.app.size.width // 12 - 2)
-            self._effects.update(
-                content(*effects(self.frame.snapshot, question, most)), layout=False
-            )
+            lines = effects(self.frame.snapshot, question, self.text_width(left=False))
+            self._effects.update(content(*lines), layout=False)
 
     def on_resize(self) -> None:
         self._draw_to_width()
+        self.show_question()
 
     def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
         if message.source is self.questions:
@@ -186,6 +190,8 @@ class Board(RaceScreen, inherit_bindings=False):
             [],
             [Span("If any of this is wrong, quit and see race-tui ask --help for the options.")],
             [Span(f"Answers are saved in {self.frame.path}", "muted")],
+            [],
+            [Span("Press "), Span("enter", "accent"), Span(" for the race. i brings this back.")],
         ]
         self.app.push_screen(Page("How the table was read", lines))
 
@@ -206,10 +212,8 @@ class Board(RaceScreen, inherit_bindings=False):
         self.refresh_bindings()
 
     def _draw_to_width(self) -> None:
-        width, height = self.app.size
-        self._heading.update(content(wording.race_heading(self.frame, width - 2)), layout=False)
-        lines = wording.standing(
-            self.frame.snapshot, int(width * _LEFT_SHARE) - 4, with_regret=height >= _TALL
-        )
+        heading = wording.race_heading(self.frame, self.app.size.width - 2)
+        self._heading.update(content(heading), layout=False)
+        lines = wording.standing(self.frame.snapshot, self.text_width(left=True))
         self._standing.update(content(*lines))
         self.recent.update(content(*self.recent_lines()))

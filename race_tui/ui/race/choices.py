@@ -30,7 +30,7 @@ def keys_for(column: ValueColumn) -> dict[str, str]:
     names = sorted_names(column.categories)
     numeric = [name for name in names if name[:1] in _NUMBER_STARTS]
     # With classes 1 and 10, a digit has to start a typed name.
-    usable = digits * all(len(name) == 1 for name in numeric) + _LETTERS
+    usable = digits * all(len(name) == 1 or not name[:1].isdigit() for name in numeric) + _LETTERS
     keys = {name: name for name in names if len(name) == 1 and name in usable}
     spare = ("" if numeric else digits[1:]) + _LETTERS
     lookalikes = {name.casefold() for name in names}

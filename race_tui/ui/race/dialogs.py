@@ -15,9 +15,9 @@ from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, content, fit
 
 
-class Page(RaceScreen):
+class Page(RaceScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "back", "go on"),
+        Binding("enter,escape", "back", "close", priority=True),
         Binding("down,j", "scroll(1)", "scroll", key_display="↑↓", priority=True),
         Binding("up,k", "scroll(-1)", show=False),
     ]

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup, VerticalScroll
+from textual.containers import Vertical, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -46,19 +46,18 @@ class LiveScreen(Board, inherit_bindings=False):
         *Board.BINDINGS,
     ]
     DEFAULT_CSS = """
-    LiveScreen #ask VerticalScroll { height: auto; max-height: 7; }
-    LiveScreen.-tall #ask VerticalScroll { max-height: 40vh; }
+    LiveScreen #ask { height: 64%; }
+    LiveScreen.-tall #ask { height: 50%; }
     LiveScreen #left #recent { height: 6; }
     LiveScreen.-tall #left #recent { height: 10; }
     LiveScreen #typing { dock: bottom; height: 1; background: $panel; display: none; }
-    LiveScreen #ask { border-title-color: $text-primary; }
     """
 
     def __init__(self, desk: Desk, frame: Frame) -> None:
         super().__init__(frame)
         self.prompt, self._cells = Prompt(), RowCells()
         self._row = VerticalScroll(self._cells)
-        self.ask = VerticalGroup(self._row, self.prompt, id="ask", classes="panel")
+        self.ask = Vertical(self._row, self.prompt, id="ask", classes="panel")
         keys = [span for key, use in _TYPING_KEYS for span in (Span(key, "accent"), Span(use))]
         self._typing_keys = Static(content(keys), id="typing")
         self.unanswered_requests = 0
@@ -121,6 +120,7 @@ class LiveScreen(Board, inherit_bindings=False):
 
     def request(self, change: Change, reply: Reply | None = None) -> None:
         self.unanswered_requests += 1
+        self.app.desks.sort(key=lambda desk: desk is self._desk)
         self.app.engine.submit(self, lambda: self._desk.change(change, reply), must_finish=True)
 
     def on_changed(self, message: Changed) -> None:

@@ -47,7 +47,10 @@ class ModelList(LineList):
         name_width, axis, range_width, tail_width = self._layout(width)
         figures = fit("errors" * bool(range_width), range_width, right=True)
         tail = fit("regret", tail_width, right=True)
-        return [[Span(" " * (name_width + 3) + axis.ticks(whole=True) + figures + tail, "muted")]]
+        ticks, (low, high) = axis.ticks(whole=True), map(str, self._ends)
+        if len(ticks.split()) < 2 and low != high and len(low + high) < axis.width:
+            ticks = low + high.rjust(axis.width - len(low))
+        return [[Span(" " * (name_width + 3) + ticks + figures + tail, "muted")]]
 
     def line(self, index: int, width: int) -> Line:
         name_width, axis, range_width, tail_width = self._layout(width)

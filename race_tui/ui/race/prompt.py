@@ -13,21 +13,21 @@ from textual.widgets import Static
 from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import OutOfRangeError
 from race_tui.race.ranking import Question
-from race_tui.table.cells import Options
+from race_tui.table.cells import Interval, Options
 from race_tui.table.notation import describe_cell, sorted_names
-from race_tui.table.table import ValueColumn
+from race_tui.table.table import NumberColumn, ValueColumn
 from race_tui.ui.race.choices import Reply, keys_for, meaning
 from race_tui.ui.widgets.spans import Line, Span, content, fit, width_of
 
 _LONGEST_DRAFT = 500
 _MOST_CHOICES = 60
+_CHOICE_LINES = 5
 
 
 class Prompt(VerticalGroup):
     DEFAULT_CSS = """
-    Prompt { padding: 0 1; border-top: solid $foreground 20%; }
-    Prompt #choices { max-height: 6; }
-    Prompt #feedback { max-height: 5; }
+    Prompt { dock: bottom; padding: 0 1; border-top: solid $foreground 20%; }
+    Prompt #feedback { min-height: 1; max-height: 5; }
     """
 
     question: Question
@@ -102,7 +102,6 @@ class Prompt(VerticalGroup):
         choices.update(content(*self._known()))
         entry.update(content(self._entry()))
         feedback.update(content(self._feedback))
-        feedback.display = bool(self._feedback)
 
     def _entry(self) -> Line:
         if self.draft:
@@ -120,13 +119,22 @@ class Prompt(VerticalGroup):
         assert isinstance(known, Options)
         return {key: name for key, name in self.keys.items() if name in known.names}
 
+    def _range(self) -> Line:
+        """Of a blank, only the rest of its column says anything, such as its unit."""
+        known, column = describe_cell(self.question.known, self.column), self.column
+        assert isinstance(column, NumberColumn)
+        if known != "any":
+            return [Span("known so far: ", "muted"), Span(known)]
+        precise = column.low[~column.open]
+        if not precise.size:
+            return [Span("nothing is known", "muted")]
+        others = describe_cell(Interval(precise.min(), precise.max()), column)
+        return [Span("unknown; other rows have ", "muted"), Span(others)]
+
     def _known(self) -> list[Line]:
         known = self.question.known
         if not isinstance(known, Options):
-            so_far = describe_cell(known, self.column)
-            return [
-                [Span("known so far: ", "muted"), Span("nothing" if so_far == "any" else so_far)]
-            ]
+            return [self._range()]
         key_of = {name: key for key, name in self._possible().items()}
         width = max(20, self.size.width)
         lines: list[list[Span]] = [[]]
@@ -139,6 +147,8 @@ class Prompt(VerticalGroup):
                 room = width
             room -= width_of(key + shown) + 2
             lines[-1] += [Span(key, "accent"), Span(shown + "  " * (room >= 0))]
-        if len(lines) > 6 or len(known.names) > _MOST_CHOICES:
-            lines[5:] = [[Span(f"… {len(known.names):,} in all; v lists them", "muted")]]
+        if len(lines) > _CHOICE_LINES or len(known.names) > _MOST_CHOICES:
+            lines[_CHOICE_LINES - 1 :] = [
+                [Span(f"… {len(known.names):,} in all; v lists them", "muted")]
+            ]
         return list(lines)

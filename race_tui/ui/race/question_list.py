@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 
 from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
-from race_tui.table.names import listed
+from race_tui.table.names import counted, listed
 from race_tui.table.notation import describe_cell
 from race_tui.table.table import TextColumn, ValueColumn
 from race_tui.ui.widgets.line_list import LineList
@@ -24,16 +24,18 @@ def column_of(snapshot: Snapshot, question: Question) -> ValueColumn:
     return column
 
 
-def effects(snapshot: Snapshot, question: Question, most: int) -> list[Line]:
-    """E and J in words."""
+def effects(snapshot: Snapshot, question: Question, width: int) -> list[Line]:
+    """E and J in words, with as many rivals named as fit."""
     narrows = "may narrow" if question.narrows else "cannot narrow"
-    rivals = f"may set it apart from ◆ {listed(question.separates, most)}"
+    rivals, start = question.separates, "may set it apart from ◆ "
+    named = (start + listed(rivals, most) for most in range(12, 1, -1))
+    apart = next(
+        (text for text in named if width_of(text) + 2 <= width),
+        start + counted(len(rivals), "rival"),
+    )
     return [
         [Span("E ", "strong"), Span(f"{narrows} the bar of ★ {snapshot.leader}", "muted")],
-        [
-            Span("J ", "strong"),
-            Span(rivals if question.separates else "sets it apart from no rival", "muted"),
-        ],
+        [Span("J ", "strong"), Span(apart if rivals else "sets it apart from no rival", "muted")],
     ]
 
 

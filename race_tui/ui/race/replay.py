@@ -45,7 +45,7 @@ class ReplayScreen(Board, inherit_bindings=False):
         *Board.BINDINGS,
     ]
     DEFAULT_CSS = """
-    ReplayScreen #recent { height: auto; min-height: 9; max-height: 11; }
+    ReplayScreen #body #recent { height: auto; min-height: 8; max-height: 60%; }
     """
 
     def __init__(self, recording: Replay, frame: Frame) -> None:
@@ -60,7 +60,7 @@ class ReplayScreen(Board, inherit_bindings=False):
         return [self._timeline]
 
     def recent_lines(self) -> list[Line]:
-        return wording.story(self.frame)
+        return wording.story(self.frame, self.text_width(left=False))
 
     def finish_keys(self) -> list[tuple[str, str]]:
         return [("←", "step back; home goes to the start"), *super().finish_keys()]

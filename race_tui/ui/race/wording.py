@@ -1,13 +1,15 @@
 """The lines of the panels that hold only text."""
 
+import textwrap
+
 from race_tui.race.moves import Answer
 from race_tui.race.snapshot import Snapshot
 from race_tui.session import words
-from race_tui.session.history import Step
 from race_tui.table.names import counted
 from race_tui.table.notation import describe_cell
+from race_tui.table.text import printable
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
 from race_tui.ui.widgets.sparkline import sparkline
 
 _NAME = "race-tui  "
@@ -27,13 +29,14 @@ def race_heading(frame: Frame, width: int) -> Line:
     return heading(frame.title, status, width)
 
 
-def standing(snapshot: Snapshot, width: int, *, with_regret: bool) -> list[Line]:
-    course, pool = snapshot.course, len(snapshot.pool)
-    counter = f"{course[-1].undominated:>{len(str(pool))}} of {pool} "
-    curves = [(counter, [milestone.undominated for milestone in course], pool)]
-    if with_regret:
-        regrets = [milestone.regret for milestone in course]
-        curves.append((f"regret {regrets[-1]} ", regrets, max(regrets)))
+def standing(snapshot: Snapshot, width: int) -> list[Line]:
+    pool = len(snapshot.pool)
+    counts = [milestone.undominated for milestone in snapshot.course]
+    regrets = [milestone.regret for milestone in snapshot.course]
+    curves = (
+        (f"{counts[-1]:>{len(str(pool))}} of {pool} ", counts, pool),
+        (f"regret {regrets[-1]} ", regrets, max(regrets)),
+    )
     indent = max(len(label) for label, _, _ in curves)
     lines: list[Line] = [
         [
@@ -51,40 +54,54 @@ def standing(snapshot: Snapshot, width: int, *, with_regret: bool) -> list[Line]
     return lines
 
 
-def recent(frame: Frame) -> list[Line]:
+def recent(frame: Frame, width: int) -> list[Line]:
     """Answers and skips, the newest first."""
     snapshot, steps = frame.snapshot, list(frame.recent)
+    indent = len(str(snapshot.step)) + 1
     lines: list[Line] = []
     for move in reversed(snapshot.moves[-RECENT_STEPS:]):
-        text = words.move_text(move, snapshot.table)
-        if isinstance(move, Answer):
-            step = steps.pop()
-            said = Span(text, "muted" if lines else "plain")
-            lines.append([Span(f"{step.number} ", "muted"), said, *_news(step)])
-        else:
-            lines.append([Span(f"– {text}", "muted" if lines else "plain")])
+        step = steps.pop() if isinstance(move, Answer) else None
+        label, text = (
+            f"{step.number if step else '–':<{indent}}",
+            words.move_text(move, snapshot.table),
+        )
+        lines += _hanging(label, text, "muted" if lines else "plain", width)
+        if step is None:
+            continue
+        is_news = step.eliminated or step.returned or step.changed_leader
+        if is_news or step.before.regret != step.after.regret:
+            news = Span(f"→ {words.changes(step)}", "good" if is_news else "muted")
+            if width_of(f"{label}{text} {news.text}") <= width:
+                lines[-1] = [*lines[-1], Span(" "), news]
+            else:
+                lines += _hanging(" " * indent, *news, width)
     return lines or [[Span("No answer yet.", "muted")]]
 
 
-def _news(step: Step) -> Line:
-    is_news = step.eliminated or step.returned or step.changed_leader
-    if is_news or step.before.regret != step.after.regret:
-        return [Span(f" → {words.changes(step)}", "good" if is_news else "muted")]
-    return []
-
-
-def story(frame: Frame) -> list[Line]:
+def story(frame: Frame, width: int) -> list[Line]:
     """The step that led to this frame."""
     if not frame.recent:
         return [[Span("The start: nothing has been asked yet. Press → for the first answer.")]]
-    step, snapshot = frame.recent[-1], frame.snapshot
-    parts = (
-        ("Answer", words.move_text(step.answer, snapshot.table)),
-        ("Before", f"{describe_cell(step.answer.before, step.column)}; answered by: {step.by}"),
-        ("Why", words.why(step, snapshot.settings.strategy)),
-        ("Then", words.changes(step)),
+    step = frame.recent[-1]
+    answer = step.answer
+    before, after = (describe_cell(cell, step.column) for cell in (answer.before, answer.after))
+    parts: tuple[tuple[str, str, Tone], ...] = (
+        ("Asked", f"row {answer.row}, {answer.column}", "plain"),
+        ("Why", words.why(step, frame.snapshot.settings.strategy), "plain"),
+        ("Answer", f"{after} ({'corrects' if answer.is_correction else 'was'} {before})", "strong"),
+        ("Then", words.changes(step), "good" if step.eliminated else "plain"),
     )
-    return [[Span(f"{label:<7}", "muted"), Span(text)] for label, text in parts]
+    return [
+        line for name, text, tone in parts for line in _hanging(f"{name:<7}", text, tone, width)
+    ]
+
+
+def _hanging(label: str, text: str, tone: Tone, width: int) -> list[Line]:
+    parts = textwrap.wrap(printable(text), max(10, width - len(label)), break_on_hyphens=False)
+    return [
+        [Span(" " * len(label) if at else label, "muted"), Span(part, tone)]
+        for at, part in enumerate(parts)
+    ]
 
 
 def finish(frame: Frame, keys: list[tuple[str, str]]) -> list[Line]:

@@ -1,0 +1,64 @@
+"""Small sessions, and the race app on them."""
+
+from contextlib import contextmanager
+
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.race.settings import Settings
+from race_tui.session.problem import Problem
+from race_tui.session.session import Session
+from race_tui.table.table import Table, TextColumn
+from race_tui.ui.race import openers
+from race_tui.ui.race.app import RaceApp
+from tests.making import linear, options, pool_of, random_linear, random_problem, table_of
+from tests.ui.driving import driving
+
+
+def numbers_problem(**more):
+    """Four open numbers from -5 to 5. m1 is right on positive ones, and m2 on negative ones."""
+    table = table_of([[(-5, 5)]] * 4, [1] * 4)
+    return Problem(table, pool_of(table, [linear(0, 1), linear(0, -1)]), "signs", **more)
+
+
+def labels_problem(classes, text="a note"):
+    """Five rows of unknown class. Each model always predicts one of the classes."""
+    columns = (
+        TextColumn("[note]", (text,) * 5, "free text"),
+        table_of([[(1, 1)]] * 5, [0] * 5).columns[0],
+        options("label", classes, np.ones((5, len(classes)))),
+    )
+    table = Table(tuple("12345"), columns, "label")
+    models = [{"kind": "tree", "nodes": [{"class": at}]} for at in range(len(classes))]
+    return Problem(table, pool_of(table, models), "notes")
+
+
+def simulated_problem():
+    rng = np.random.default_rng(3)
+    table, truth = random_problem(rng, 12)
+    models = [random_linear(rng, Layout.of(table), grid=False) for _ in range(6)]
+    return Problem(table, pool_of(table, models), "made-up", truth=truth)
+
+
+def played(path, strategy="racing"):
+    with Session.create(simulated_problem(), Settings(strategy), path) as session:
+        while session.race.status == "running":
+            session.ask_truth()
+    return session
+
+
+@contextmanager
+def showing(opener, size=(80, 24)):
+    with driving(RaceApp(opener), size) as screen:
+        screen.wait_until(lambda: screen.app.screen.__class__.__name__ != "Waiting")
+        screen.settle()
+        yield screen
+
+
+def racing(problem, path, size=(80, 24), **settings):
+    chosen = Settings(**{"strategy": "racing", **settings})
+    return showing(openers.race(lambda _: Session.create(problem, chosen, path)), size)
+
+
+def saved_moves(path):
+    return Session.open(path).race.moves
