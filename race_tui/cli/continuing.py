@@ -36,11 +36,15 @@ def resume(
         session = Session.open(path, write=True, progress=progress)
         old = session.race.settings
         limits = old.budget if budget is None else budget, old.within if within is None else within
-        with session.all_or_nothing():
-            if limits != (old.budget, old.within):
-                session.set_limits(*limits, by="command")
-            if requeue and session.race.skipped:
-                session.requeue(by="command")
+        try:
+            with session.all_or_nothing():
+                if limits != (old.budget, old.within):
+                    session.set_limits(*limits, by="command")
+                if requeue and session.race.skipped:
+                    session.requeue(by="command")
+        except BaseException:
+            session.close()
+            raise
         return session
 
     run_race(start, ctx.params)
@@ -75,11 +79,11 @@ def branch(
 def answer(
     ctx: typer.Context,
     path: race.SessionFile,
-    row: Annotated[str | None, typer.Argument(metavar="[ROW]")] = None,
-    column: Annotated[str | None, typer.Argument(metavar="[COLUMN]")] = None,
+    row: Annotated[str | None, typer.Argument(metavar="ROW")] = None,
+    column: Annotated[str | None, typer.Argument(metavar="COLUMN")] = None,
     value: Annotated[
         str | None,
-        typer.Argument(metavar="[VALUE]", help="A value, a narrower range or set, or ? to skip."),
+        typer.Argument(metavar="VALUE", help="A value, a narrower range or set, or ? to skip."),
     ] = None,
     file: Annotated[
         Path | None, typer.Option("--file", metavar="SHEET", help="A filled-in sheet of questions.")
@@ -97,16 +101,12 @@ def answer(
     """
     from race_tui.session.sheets import apply_sheet, read_move
     from race_tui.session.words import move_text
-    from race_tui.table.names import counted
 
-    if (value is None) if file is None else (row is not None):
-        raise InputError("give ROW, COLUMN and VALUE, or --file SHEET")
+    if not (value or "").strip() if file is None else (row is not None):
+        raise InputError("give ROW, COLUMN and VALUE (? to skip), or else --file SHEET")
     with opened(path, write=True) as session:
         if file is not None:
-            result = apply_sheet(session, file, correct=correct)
-            answers, skips = counted(result.answers, "answer"), counted(result.skips, "skip")
-            known = f"; {result.already_known} known already" * bool(result.already_known)
-            tell(f"Saved {answers} and {skips}{known}")
+            tell(apply_sheet(session, file, correct=correct).summary)
         else:
             try:
                 move = read_move(session, str(row), str(column), str(value), correct=correct)
@@ -133,5 +133,7 @@ def undo(
     from race_tui.session.words import move_text
 
     with opened(path, write=True) as session:
+        if not session.entries:
+            raise InputError(f"{path}: there is nothing to undo")
         tell(f"Took back: {move_text(session.undo(by='command'), session.race.table)}")
     print_state(session, ctx.params)

@@ -67,14 +67,18 @@ def experiment(
     protocol = Protocol(
         race.recipe_of(ctx.params),
         race.blurring_of(ctx.params),
-        tuple(name for text in strategy or () for name in text.split(",")),
+        tuple(name.strip() for text in strategy or () for name in text.split(",")),
         dominance or "exact",
         within or 0,
         repeats,
     )
     readings = [read_table(source, table.read_options(ctx.params)) for source in data]
-    with progress_bar() as progress:
-        results = run_protocol(protocol, readings, Runner(jobs, scheduler, progress))
+    try:
+        with progress_bar() as progress:
+            results = run_protocol(protocol, readings, Runner(jobs, scheduler, progress))
+    except KeyboardInterrupt:
+        tell("Stopped. The finished races are kept; the same command goes on from there.")
+        raise
     charts = race_report.charts(results)
     if as_json:
         print_json(race_report.document(results))
@@ -82,8 +86,10 @@ def experiment(
         say("\n\n".join([*map(chart_text, charts), race_report.text(protocol, results)]))
     if csv is not None:
         write_grid(csv, *race_report.grid(results))
+        tell(f"Wrote every step of every race to {csv}")
     if plot is not None:
         save_charts(charts, plot)
+        tell(f"Drew the curves in {plot}")
     if csv is None and plot is None:
         tell(
             "To keep these figures, run it again with --csv FILE or --plot FILE: it will be quick."

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from race_tui.cli import race_options as race
-from race_tui.cli.console import has_terminal, print_json, say
+from race_tui.cli.console import has_terminal, print_json, say, tell
 from race_tui.cli.showing import opened, print_ending
 from race_tui.errors import InputError
 
@@ -41,7 +41,7 @@ def replay(
 def inspect(
     ctx: typer.Context,
     path: Annotated[
-        Path | None, typer.Argument(metavar="[SESSION]", help="A session, or a folder of them.")
+        Path | None, typer.Argument(metavar="SESSION", help="A session, or a folder of them.")
     ] = None,
     step: race.Step = None,
     as_json: race.Json = False,
@@ -92,22 +92,33 @@ def compare(
     plot: Annotated[
         Path | None, typer.Option("--plot", metavar="FILE", help="Also draw a .png, .svg or .pdf.")
     ] = None,
+    as_json: race.Json = False,
 ) -> None:
     """Set two sessions side by side, their curves overlaid.
 
     Example: race-tui compare regret.jsonl racing.jsonl
     """
-    if has_terminal() and plot is None:
+    if has_terminal() and plot is None and not as_json:
         from race_tui.ui.launch import show_comparison
 
         show_comparison(first, second)
         return
     from race_tui.experiments.plots import chart_text, save_charts
     from race_tui.experiments.session_charts import session_charts
-    from race_tui.session.report import comparison_text
+    from race_tui.session import document, report
+    from race_tui.session.history import history
 
     sessions = [opened(first), opened(second)]
     charts = session_charts(sessions)
     if plot is not None:
         save_charts(charts, plot)
-    say("\n\n".join([comparison_text(sessions), *map(chart_text, charts)]))
+        tell(f"Drew the curves in {plot}")
+    if as_json:
+        states = [
+            document.state_document(session, session.snapshot(), 20, pairs=False)
+            | document.history_document(history(session))
+            for session in sessions
+        ]
+        print_json({"sessions": states})
+    else:
+        say("\n\n".join([report.comparison_text(sessions), *map(chart_text, charts)]))

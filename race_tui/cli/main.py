@@ -8,7 +8,7 @@ import typer
 
 from race_tui.cli import check, continuing, experiment, looking, results, skeptic, start
 from race_tui.cli.console import say, tell
-from race_tui.errors import InputError, SaveError
+from race_tui.errors import InputError
 
 app = typer.Typer(pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
 
@@ -58,6 +58,6 @@ def main() -> None:
     except InputError as error:
         tell(f"race-tui: {error}")
         sys.exit(2)
-    except SaveError as error:
+    except OSError as error:
         tell(f"race-tui: {error}")
         sys.exit(1)

@@ -113,7 +113,7 @@ def recipe_of(params: Mapping[str, Any]) -> "Recipe":
 def blurring_of(params: Mapping[str, Any]) -> "Blurring":
     from race_tui.race.blurring import Blurring
 
-    default = {"blur": "labels"} if params.get("predictions") else {}
+    default: dict[str, Any] = {"blur": "labels"} if params.get("predictions") else {}
     return Blurring(**default | _given(params, "blur", "alpha", "train_share", "shape", "seed"))
 
 
@@ -139,8 +139,10 @@ def settings_of(params: Mapping[str, Any]) -> "Settings":
     costs = {}
     for text in params.get("cost") or ():
         column, _, price = text.rpartition("=")
-        if not column:
+        if not column.strip():
             raise InputError(f"--cost {text!r}: write COLUMN=PRICE, such as biopsy=120")
+        if column.strip() in costs:
+            raise InputError(f"--cost: {column.strip()!r} has two prices")
         try:
             costs[column.strip()] = parse_number(price)
         except InputError as error:

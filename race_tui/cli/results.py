@@ -50,15 +50,17 @@ def export(
     from race_tui.table.new_file import require_new
     from race_tui.table.options import option_words
     from race_tui.table.read_back import read_back_options
-    from race_tui.table.write import write_table
+    from race_tui.table.write import separator_for, write_table
 
     targets = [target for target in (questions, filled, model, history, plot) if target is not None]
     if not targets:
         raise InputError("say what to export: --questions, --table, --model, --history or --plot")
-    if len(set(targets)) < len(targets):
+    if len({target.resolve() for target in targets}) < len(targets):
         raise InputError("each export needs a file of its own")
     for target in targets:
         require_new(target, endings=("",))
+    for target in filter(None, (questions, filled, history)):
+        separator_for(target)
     if plot is not None:
         check_picture(plot)
     session = opened(path)
@@ -69,7 +71,10 @@ def export(
     if questions is not None:
         count = write_questions(session, questions, top)
         back = shlex.join(["race-tui", "answer", str(path), "--file", str(questions)])
-        tell(f"Wrote {counted(count, 'question')} to {questions}. Fill in `answer`, then: {back}")
+        then = f"Fill in its answer column, then run: {back}"
+        if not count:
+            then = f"The race is {session.race.status}, so there is nothing to ask."
+        tell(f"Wrote {counted(count, 'question')} to {questions}. {then}")
     if filled is not None:
         write_table(filled, session.race.table)
         options = option_words(read_back_options(session.race.table))
@@ -106,6 +111,7 @@ def predict(
     """
     from race_tui.models.prediction import predicted
     from race_tui.table.columns_text import columns_text
+    from race_tui.table.names import counted, sorted_names
     from race_tui.table.notation import format_cell
     from race_tui.table.read import read_like
     from race_tui.table.write import write_grid
@@ -119,9 +125,9 @@ def predict(
     rows = [(row, format_cell(column.cell(at), column)) for at, row in enumerate(new.row_ids)]
     if output is not None:
         write_grid(output, names, rows)
-        tell(f"Wrote the classes of {len(rows):,} rows to {output}")
+        tell(f"Wrote the classes of {counted(len(rows), 'row')} to {output}")
     if as_json:
-        classes = (sorted(column.cell(at).names) for at in range(len(new)))
+        classes = (sorted_names(column.cell(at).names) for at in range(len(new)))
         found = [{"row": row, "classes": of} for row, of in zip(new.row_ids, classes, strict=True)]
         print_json({"model": model.names[0], "predictions": found})
     elif output is None:

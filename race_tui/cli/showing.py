@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from race_tui.cli.console import has_terminal, print_json, progress_bar, say, tell
+from race_tui.errors import SaveError
 from race_tui.progress import Progress
 
 if TYPE_CHECKING:
@@ -58,11 +59,19 @@ def run_race(start: Callable[[Progress], "Session"], params: Mapping[str, Any]) 
         print_ending(show_race(start))
         return
     with progress_bar() as progress, start(progress) as session:
-        has_notes = session.oracle == "keyboard" and session.race.step == 0
-        for line in (*session.notices, *session.problem.notes * has_notes):
+        for line in (*session.notices, *session.problem.notes * (session.race.step == 0)):
             tell(line)
-        while session.oracle == "simulated" and session.race.status == "running":
-            models = len(session.race.pool)
-            progress("Racing: models out", models - session.outcome.undominated, models)
-            session.ask_truth()
+        try:
+            _play(session, progress)
+        except (KeyboardInterrupt, SaveError):
+            path = shlex.quote(str(session.path))
+            tell(f"Stopped. The answers so far are saved; to go on: race-tui resume {path}")
+            raise
     print_state(session, params)
+
+
+def _play(session: "Session", progress: Progress) -> None:
+    models = len(session.race.pool)
+    while session.oracle == "simulated" and session.race.status == "running":
+        progress("Racing: models out", models - session.outcome.undominated, models)
+        session.ask_truth()

@@ -97,8 +97,9 @@ def ask(
 def start_race(params: Mapping[str, Any], *, simulated: bool) -> None:
     # The imports wait in here, so that the screen is up while they load.
     def start(progress: Progress) -> "Session":
+        from race_tui.session.places import check_unused
         from race_tui.session.problem import prepare
-        from race_tui.session.session import Session, check_unused
+        from race_tui.session.session import Session
 
         settings, save = race.settings_of(params), params.get("save")
         if save is not None:

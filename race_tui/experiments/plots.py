@@ -136,7 +136,7 @@ def check_picture(path: Path) -> None:
     """Refuse what `save_charts` would refuse. Call it before the long work."""
     require_new(path, _PICTURE_SUFFIXES)
     if find_spec("matplotlib") is None:
-        raise InputError("a picture needs matplotlib: pip install 'race-tui[plot]'")
+        raise InputError("a picture needs the library matplotlib, which is not installed")
 
 
 def save_charts(charts: Sequence[Chart], path: Path, columns: int = 2) -> None:

@@ -15,9 +15,11 @@ from race_tui.models.prediction import accuracy
 from race_tui.models.training import Recipe, check_trainable, train_on_midpoints, train_pool
 from race_tui.race.blurring import Blurring, blur
 from race_tui.race.dominance import check_published
+from race_tui.race.knowledge import check_size
 from race_tui.race.oracle import reply
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
+from race_tui.table.names import counted
 from race_tui.table.read import Reading, require_classes
 from race_tui.table.table import Table
 
@@ -34,7 +36,7 @@ class Protocol:
 
     def contenders(self, tables: Sequence[Table]) -> dict[str, Settings]:
         names = self.strategies or self._usual_strategies(tables)
-        parts = {name: name.strip().partition(":") for name in names}
+        parts = {name: name.partition(":") for name in names}
         contenders = {
             name: Settings(strategy, dominance or self.dominance, within=self.within)
             for name, (strategy, _, dominance) in parts.items()
@@ -88,7 +90,14 @@ def run_protocol(protocol: Protocol, readings: Sequence[Reading], runner: Runner
     for reading in readings:
         require_classes(reading.table, reading.name)
         check_trainable(reading.table)
-        if blur(reading.table, protocol.blurring, reading.name).test is None:
+        if reading.table.open_cells:
+            raise InputError(
+                f"{reading.name} has {counted(reading.table.open_cells, 'imprecise cell')}, and "
+                "an experiment needs a precise table to hide; `race-tui check` lists them"
+            )
+        simulation = blur(reading.table, protocol.blurring)
+        check_size(simulation.table, protocol.recipe.size)
+        if simulation.test is None:
             raise InputError(f"{reading.name}: no row is left to test on; lower --train-share")
         tables[reading.name + f" ({len(tables) + 1})" * (reading.name in tables)] = reading.table
     contenders = protocol.contenders(list(tables.values()))
@@ -96,8 +105,10 @@ def run_protocol(protocol: Protocol, readings: Sequence[Reading], runner: Runner
     trials = [
         Trial(
             table,
-            *(replace(part, seed=seed) for part in (protocol.recipe, protocol.blurring, settings)),
-        )  # type: ignore[arg-type]
+            replace(protocol.recipe, seed=seed),
+            replace(protocol.blurring, seed=seed),
+            replace(settings, seed=seed),
+        )
         for table in tables.values()
         for settings in contenders.values()
         for seed in seeds

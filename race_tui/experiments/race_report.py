@@ -64,7 +64,7 @@ def text(protocol: Protocol, results: Results) -> str:
             "Test accuracy in percent: the winner, a model retrained after the race, one\n"
             "trained on midpoints with no question, and one trained on the precise table\n"
             + _accuracies(results),
-            "The leader's errors beyond the best model's, averaged from the first cell to the last\n"
+            "The leader's errors beyond the best model's, averaged over all steps\n"
             + _by_strategy(results, lambda run: float(np.mean(run.excess)), 2),
             "Questions to a proof\n" + _by_strategy(results, lambda run: run.questions, 1),
         ]

@@ -24,9 +24,10 @@ def with_classes(table: Table, of_models: Sequence[Iterable[str]], source: str) 
     mentions: Counter[str] = Counter()
     for names in of_models:
         keys = {name_key(name): plain_name(name) for name in names}
-        spelling = spelling | keys | spelling
+        for key, name in keys.items():
+            spelling.setdefault(key, name)
         mentions.update(list(keys))
-    require_within(len(spelling), MAX_CLASSES, "classes", source)
+        require_within(len(spelling), MAX_CLASSES, "classes", source)
     new = [name for name in spelling.values() if match_name(name, table.classes) is None]
     unnamed = [name for name in table.classes if name_key(name) not in spelling]
     for name in new:

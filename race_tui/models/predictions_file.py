@@ -12,17 +12,15 @@ from race_tui.models.own import Field, with_classes
 from race_tui.models.pool import class_indices
 from race_tui.table.grid import Grid, read_grid
 from race_tui.table.kinds import default_id
-from race_tui.table.names import is_unknown, match_name, quoted
+from race_tui.table.names import counted, is_unknown, match_name, name_key, quoted
 from race_tui.table.rows import RowFinder
-from race_tui.table.table import Table
+from race_tui.table.table import Table, TextColumn
 
 
 def read_predictions(table: Table, path: str | Path) -> Field:
     grid = read_grid(path, header=True)
-    id_name = match_name(table.id_name or "", grid.header) or default_id(grid.header)
-    # The table's own columns may have come along, as context for whoever made the file.
-    others = {id_name, *grid.unnamed, *(match_name(c.name, grid.header) for c in table.columns)}
-    models = [at for at, name in enumerate(grid.header) if name not in others]
+    id_name = _id_column(table, grid)
+    models = _model_columns(table, grid, id_name)
     check_pool_size(len(models), grid.source)
     order = _rows_in_order(table, grid, id_name)
     columns = [[grid.rows[row][at] for row in order] for at in models]
@@ -43,12 +41,74 @@ def read_predictions(table: Table, path: str | Path) -> Field:
     return Field(table, FixedPool(names, layout, np.ascontiguousarray(predictions.T)))
 
 
+def _texts(grid: Grid, name: str) -> list[str]:
+    at = grid.header.index(name)
+    return [row[at] for row in grid.rows]
+
+
+def _id_column(table: Table, grid: Grid) -> str | None:
+    if name := match_name(table.id_name or "", grid.header) or default_id(grid.header):
+        return name
+    # A data frame saves its index, which may hold the ids, without a name.
+    first = grid.header[0]
+    if (
+        table.id_name
+        and _is_unnamed(grid, first)
+        and set(_texts(grid, first)) == set(table.row_ids)
+    ):
+        return first
+    return None
+
+
+def _is_unnamed(grid: Grid, name: str) -> bool:
+    return name in grid.unnamed or name == "Unnamed: 0"
+
+
+def _model_columns(table: Table, grid: Grid, id_name: str | None) -> list[int]:
+    """The table's own columns may have come along, or the table itself may hold the predictions."""
+    shared = {match_name(column.name, grid.header) for column in table.columns}
+    label = match_name(table.label.name, grid.header)
+    names = [n for n in grid.header if n not in (id_name, label) and not _is_unnamed(grid, n)]
+    classes = set(map(name_key, table.classes))
+    own = [name for name in names if name not in shared]
+    doubtful = [
+        name
+        for name in names
+        if name in shared and all(name_key(text) in classes for text in set(_texts(grid, name)))
+    ]
+    if own and doubtful:
+        raise InputError(
+            f"{grid.source}: the column {quoted(doubtful[0])} holds classes, but the table has a "
+            "column of that name too; rename it if it is a model, else remove it"
+        )
+    if not own and not doubtful:
+        raise InputError(
+            f"{grid.source}: no column holds predictions; give each model a column of classes, "
+            "under a name that the table does not use"
+        )
+    chosen = set(own or doubtful)
+    return [at for at, name in enumerate(grid.header) if name in chosen]
+
+
+def _require_same_order(table: Table, grid: Grid) -> None:
+    for column in table.columns:
+        if isinstance(column, TextColumn) and (name := match_name(column.name, grid.header)):
+            texts = _texts(grid, name)
+            if texts != list(column.texts) and sorted(texts) == sorted(column.texts):
+                raise InputError(
+                    f"{grid.source}: the column {quoted(name)} shows that the rows are in another "
+                    "order than the table's; name the column that matches them with --id"
+                )
+
+
 def _rows_in_order(table: Table, grid: Grid, id_name: str | None) -> list[int]:
     if id_name is None:
         if len(grid.rows) != len(table):
             raise InputError(
-                f"{grid.source}: has {len(grid.rows):,} rows, but the table has {len(table):,}"
+                f"{grid.source}: has {counted(len(grid.rows), 'row')}, "
+                f"but the table has {len(table):,}"
             )
+        _require_same_order(table, grid)
         return list(range(len(table)))
     at, finder, found = grid.header.index(id_name), RowFinder(table.row_ids), dict[int, int]()
     for row, texts in enumerate(grid.rows):

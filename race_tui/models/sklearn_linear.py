@@ -13,6 +13,7 @@ _HIGHEST_SCORE = (
     discriminant_analysis.LinearDiscriminantAnalysis,
     linear_model.LogisticRegression,
     linear_model.Perceptron,
+    getattr(linear_model, "PassiveAggressiveClassifier", linear_model.SGDClassifier),
     linear_model.RidgeClassifier,
     linear_model.RidgeClassifierCV,
     linear_model.SGDClassifier,

@@ -83,9 +83,10 @@ def _match_inputs(
     table: Table, grid: Grid, weighted: list[int]
 ) -> tuple[Table, list[tuple[str, str | None]]]:
     inputs = [_input(table, grid.header[at], grid.source) for at in weighted]
-    for at, found in enumerate(inputs):
-        if found in inputs[:at]:
-            raise InputError(f"{grid.source}: {quoted(grid.header[weighted[at]])} is there twice")
+    first_at: dict[tuple[str, str | None], int] = {}
+    for at, found in zip(weighted, inputs, strict=True):
+        if first_at.setdefault(found, at) != at:
+            raise InputError(f"{grid.source}: {quoted(grid.header[at])} is there twice")
     for column in table.features:
         given = [category for feature, category in inputs if feature == column.name]
         if not given:
@@ -99,7 +100,8 @@ def _match_inputs(
             if new and not set(column.categories) <= set(given):
                 raise InputError(
                     f"{grid.source}: {quoted(column.name)} has no category {quoted(new[0])}; "
-                    f"it has {listed(column.categories)}"
+                    f"it has {listed(column.categories)}. If that is one more, give each of "
+                    "these a column too, blank for a weight of 0"
                 )
             table = table.with_column(column.with_categories(new))
     return table, inputs

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from race_tui.errors import InputError
 from race_tui.table.cells import Cell, Interval, Options
-from race_tui.table.notation import describe_cell
+from race_tui.table.notation import format_cell, spell_cell
 from race_tui.table.table import ValueColumn
 
 
@@ -36,11 +36,10 @@ def narrowed(known: Cell, given: Cell, column: ValueColumn) -> Cell:
     inside = contained(known, given)
     if inside is None:
         raise OutOfRangeError(
-            f"{describe_cell(given, column)} is outside what is recorded: "
-            f"{describe_cell(known, column)}"
+            f"{format_cell(given, column)} is outside what is recorded: {spell_cell(known)}"
         )
     if inside == known:
-        raise InputError(f"this is already known to be {describe_cell(known, column)}")
+        raise InputError(f"this adds nothing to what is recorded: {spell_cell(known)}")
     return inside
 
 
@@ -57,5 +56,5 @@ def contained(known: Cell, given: Cell) -> Cell | None:
 
 def corrected(known: Cell, given: Cell, column: ValueColumn) -> Cell:
     if given == known:
-        raise InputError(f"this is already known to be {describe_cell(known, column)}")
+        raise InputError(f"{format_cell(given, column)} is already what is recorded")
     return given

@@ -6,7 +6,9 @@ from race_tui.errors import InputError
 from race_tui.race.moves import Answer, Move, Skip, contained
 from race_tui.race.ranking import Question
 from race_tui.table.cells import Cell, Interval, Options
-from race_tui.table.notation import describe_cell
+from race_tui.table.names import counted
+from race_tui.table.notation import spell_cell
+from race_tui.table.rows import RowFinder
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
 
 
@@ -33,12 +35,14 @@ def _overlap(known: Cell, true: Cell) -> Cell | None:
 def matched_truth(table: Table, truth: Table, source: str) -> tuple[Table, Table]:
     """Both tables with the same categories, and the truth in the table's order of rows."""
     if len(truth) != len(table):
-        raise InputError(f"{source}: has {len(truth):,} rows, but the data has {len(table):,}")
+        rows = counted(len(truth), "row")
+        raise InputError(f"{source}: has {rows}, but the data has {len(table):,}")
     if table.id_name is not None and truth.id_name is not None:
-        places = {row: at for at, row in enumerate(truth.row_ids)}
-        for row in (row for row in table.row_ids if row not in places):
+        finder = RowFinder(table.row_ids)
+        places = {finder.find(row): at for at, row in enumerate(truth.row_ids)}
+        for row in (row for at, row in enumerate(table.row_ids) if at not in places):
             raise InputError(f"{source}: there is no row {row!r}")
-        truth = truth.take(np.array([places[row] for row in table.row_ids]))
+        truth = truth.take(np.array([places[at] for at in range(len(table))]))
     for column in (*table.features, table.label):
         true = truth.column(column.name)
         if isinstance(column, CategoryColumn):
@@ -52,7 +56,7 @@ def matched_truth(table: Table, truth: Table, source: str) -> tuple[Table, Table
         for at in np.flatnonzero(apart)[:1].tolist():
             raise InputError(
                 f"{source}, row {table.row_ids[at]}, column {column.name!r}: "
-                f"{describe_cell(true.cell(at), true)} is outside the data's "
-                f"{describe_cell(column.cell(at), column)}"
+                f"this says {spell_cell(true.cell(at))}, but the data says "
+                f"{spell_cell(column.cell(at))}"
             )
     return table, truth

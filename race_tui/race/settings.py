@@ -1,11 +1,14 @@
 """The choices that shape a race."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from race_tui.errors import InputError
 from race_tui.race.dominance import DOMINANCE
 from race_tui.race.strategies import STRATEGIES
+from race_tui.table.options import find_column
 from race_tui.table.table import Table, TextColumn
 
 
@@ -35,10 +38,23 @@ class Settings:
             if not (math.isfinite(price) and 0 <= price <= 1e15):
                 raise InputError(f"--cost: the price of {column!r} must be 0 or more, not {price}")
 
+    def for_columns(self, table: Table, header: Sequence[str] = ()) -> Self:
+        """With each cost under its column's own name. Positions count along the file's `header`."""
+        askable = [column.name for column in table.columns if not isinstance(column, TextColumn)]
+        names = list(dict.fromkeys([*header, *askable]))
+        costs: dict[str, float] = {}
+        for text, price in self.costs.items():
+            name = find_column(text, names, "--cost", "the table")
+            if name not in askable:
+                raise InputError(f"--cost: {name!r} is no feature or label, so is never asked")
+            if name in costs:
+                raise InputError(f"--cost: {name!r} has two prices")
+            costs[name] = price
+        return replace(self, costs=costs)
+
     def check_costs(self, table: Table) -> None:
-        askable = {column.name for column in table.columns if not isinstance(column, TextColumn)}
-        for column in self.costs.keys() - askable:
-            raise InputError(f"--cost: there is no feature or label column {column!r}")
+        for column in self.costs.keys() - self.for_columns(table).costs.keys():
+            raise InputError(f"costs: spell the column {column!r} exactly as the table does")
 
     def price(self, column: str) -> float:
         return self.costs.get(column, 1.0)

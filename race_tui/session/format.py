@@ -82,14 +82,17 @@ class Header(Title):
     test: StoredTable | None
 
 
-class Asked(Struct, frozen=True):
+class Asked(Struct, frozen=True, omit_defaults=True):
     """The question as it stood in the ranking."""
 
     leader: str
+    """Just before the answer."""
     score: float
     narrows: int = field(name="E")
     separates: tuple[str, ...] = field(name="J")
     is_first: bool = field(name="first")
+    strategy: str | None = None
+    """The one that ranked it, if a branch has since taken another."""
 
 
 class Range(Struct, frozen=True):

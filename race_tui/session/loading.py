@@ -62,6 +62,8 @@ def make_again(race: Race, entry: Entry) -> None:
 
 def _problem(header: Header) -> Problem:
     table = load_table(header.table)
-    truth, test = (stored and load_table(stored) for stored in (header.truth, header.test))
+    truth, test = (
+        None if stored is None else load_table(stored) for stored in (header.truth, header.test)
+    )
     pool = pool_from_data(header.pool, Layout.of(table))
     return Problem(table, pool, header.data, tuple(header.notes), header.recipe, truth, test)

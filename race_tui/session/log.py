@@ -1,5 +1,6 @@
 """The session file: checked lines, appended by one writer, on disk before they count."""
 
+import io
 import os
 import re
 import zlib
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -43,18 +44,26 @@ class Log(Generic[T]):
     size: int
     """In bytes, up to the end of the last whole line, without its line break."""
     check: int
+    tail: bytes
+    """All that follows: the line break, and a torn line if there is one."""
     torn_line: int | None
 
 
 def read_log(path: Path, header_type: type[T]) -> Log[T]:
     try:
-        lines = path.read_bytes().split(b"\n")
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise InputError(
+            f"{path}: there is no such file; `race-tui inspect` lists the saved sessions"
+        ) from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
+    lines = data.split(b"\n")
     _check_version(path, lines[0])
     while not lines[-1].strip() and len(lines) > 1 and not lines[-2].strip():
         lines.pop()
-    records, size, check, torn_line = [], -1, 0, None
+    records: list[Any] = []
+    size, check, torn_line = -1, 0, None
     for number, line in enumerate(lines, 1):
         end = len(line.removesuffix(b"\r")) - _CHECK_LENGTH
         found, expected = _CHECKED.fullmatch(line, max(end, 0)), zlib.crc32(line[:end], check)
@@ -69,7 +78,7 @@ def read_log(path: Path, header_type: type[T]) -> Log[T]:
         except (msgspec.DecodeError, ValueError) as error:
             raise damaged(path, number, error) from None
         size, check = size + 1 + len(line), expected
-    return Log(records[0], records[1:], size, check, torn_line)
+    return Log(records[0], records[1:], size, check, data[size:], torn_line)
 
 
 def _check_version(path: Path, line: bytes) -> None:
@@ -86,26 +95,28 @@ def _check_version(path: Path, line: bytes) -> None:
         )
 
 
+class BusyError(InputError):
+    """Another writer holds the session."""
+
+
 class Writer:
     """Holds the right to append. Readers take no lock."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        real = Path(os.path.realpath(path))
-        if not real.parent.is_dir():
-            raise InputError(f"{path}: there is no folder {path.parent}")
+        self._file = Path(os.path.realpath(path))
         # Beside the file, since on some systems a lock on it would shut readers out.
-        self._lock = FileLock(real.with_name(f".{real.name}.lock"), thread_local=False)
+        self._lock = FileLock(self._file.with_name(f".{self._file.name}.lock"), thread_local=False)
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
-            raise InputError(
+            raise BusyError(
                 f"{path} is open in another race-tui, and only one may write to it; "
                 "`inspect`, `replay` and `export` can still read it"
             ) from None
         except OSError as error:
             raise SaveError(f"{path} cannot be written: {error.strerror or error}") from None
-        self._size = self._check = 0
+        self._size, self._check, self._tail = 0, 0, b"\n"
 
     def begin(self, header: Header, events: Sequence[AnyEvent]) -> None:
         """Create the file, whole or not at all."""
@@ -114,33 +125,45 @@ class Writer:
         self._size = len(data) - 1
         # Where folders cannot be synced, the system keeps new names safe by itself.
         with suppress(OSError):
-            folder = os.open(self.path.parent, os.O_RDONLY)
+            folder = os.open(self._file.parent, os.O_RDONLY)
             try:
                 os.fsync(folder)
             finally:
                 os.close(folder)
 
     def follow(self, log: Log[Header]) -> None:
-        self._size, self._check = log.size, log.check
+        self._size, self._check, self._tail = log.size, log.check, log.tail
 
     def append(self, events: Sequence[AnyEvent]) -> None:
         data, check = _lines(events, self._check)
         try:
             # Opened anew each time, so that a moved or deleted file is noticed.
-            with self.path.open("r+b", buffering=0) as file:
-                if file.seek(0, os.SEEK_END) < self._size:
-                    raise OSError("something else has shortened the file")
+            with self._file.open("r+b", buffering=0) as file:
+                self._require_unchanged(file)
                 try:
                     _write_after(file.fileno(), self._size, data)
                 except OSError:
                     with suppress(OSError):
                         _write_after(file.fileno(), self._size, b"")
                     raise
+                finally:
+                    file.seek(self._size)
+                    self._tail = file.readall()
         except OSError as error:
             raise SaveError(f"not saved: {self.path}: {error.strerror or error}") from None
-        self._size, self._check = self._size + len(data), check
+        self._size, self._check, self._tail = self._size + len(data), check, b"\n"
+
+    def _require_unchanged(self, file: io.FileIO) -> None:
+        """No lock holds back a syncing tool, or a writer that came by another of its names."""
+        file.seek(self._size - _CHECK_LENGTH)
+        end = file.readall()
+        if b'"%08x"}' % self._check not in end[:_CHECK_LENGTH] or end[_CHECK_LENGTH:] != self._tail:
+            raise OSError("something else has changed the file; open it again")
 
     def close(self) -> None:
+        # Removed while still held: filelock turns away whoever then locks the removed file.
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
         self._lock.release()
 
 

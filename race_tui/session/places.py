@@ -1,16 +1,17 @@
 """Where sessions are saved, and which ones are there."""
 
+import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 import platformdirs
 
 from race_tui.errors import InputError, SaveError
 from race_tui.session.format import Outcome, Title
-from race_tui.session.log import read_log
+from race_tui.session.log import BusyError, Writer, read_log
 
 
 def folders() -> list[Path]:
@@ -19,7 +20,21 @@ def folders() -> list[Path]:
     return [nearby, personal] if nearby.is_dir() else [personal]
 
 
-def new_path(name: str) -> Path:
+def check_unused(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(
+            f"{path} already exists; `race-tui resume` goes on with a session, "
+            "and --save takes another name"
+        )
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name too long)
+        raise InputError(f"{path}: there is no folder {path.parent}")
+
+
+def claim(path: Path | None, name: str) -> Writer:
+    """The right to create `path` or, with none, a session named after the time and the data."""
+    if path is not None:
+        check_unused(path)
+        return Writer(path)
     folder = folders()[0]
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -28,8 +43,14 @@ def new_path(name: str) -> Path:
     plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:40] or "race"
     # The date comes first so that no user's session can match the tracked example-*.jsonl.
     stem = f"{datetime.now():%Y%m%d-%H%M%S}-{plain}"
-    paths = (folder / f"{stem}{f'-{copy}' * (copy > 1)}.jsonl" for copy in count(1))
-    return next(path for path in paths if not any(folder.glob(f"*{path.name}*")))
+    copy = 0
+    while True:
+        copy += 1
+        with suppress(BusyError):
+            writer = Writer(folder / f"{stem}{f'-{copy}' * (copy > 1)}.jsonl")
+            if not os.path.lexists(writer.path):
+                return writer
+            writer.close()
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from race_tui.race.dominance import check_published
 from race_tui.race.knowledge import check_size
 from race_tui.race.oracle import matched_truth
 from race_tui.race.settings import Settings
-from race_tui.table.names import counted
+from race_tui.table.names import counted, listed
 from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
 from race_tui.table.table import CategoryColumn, Table
 
@@ -35,6 +35,8 @@ class Problem:
     truth: Table | None = None
     """With it the oracle is simulated; without, it is a person."""
     test: Table | None = None
+    header: tuple[str, ...] = ()
+    """The columns of the file, while it is at hand."""
 
     @property
     def pool_description(self) -> str:
@@ -54,6 +56,8 @@ class Sources:
 
 def prepare(sources: Sources, settings: Settings, progress: Progress = unwatched) -> Problem:
     """Everything that can be refused is refused before the pool is trained."""
+    if sources.predictions and sources.blurring and sources.blurring.blur != "labels":
+        raise InputError("--predictions races on labels alone, so only --blur labels goes with it")
     progress("Reading the table", 0, 1)
     options = replace(sources.options, context_only=sources.predictions is not None)
     reading = read_table(sources.data, options)
@@ -74,14 +78,17 @@ def prepare(sources: Sources, settings: Settings, progress: Progress = unwatched
             test = simulation.test
         table, truth = simulation.table, simulation.truth
 
-    settings.check_costs(table)
+    settings.for_columns(table, reading.header)
     recipe = sources.recipe if pool is None else None
     if pool is None:
         if settings.dominance == "published":
             check_published(family_named(sources.recipe.family).pool, len(table.classes))
         check_size(table, sources.recipe.size)
         pool = train_pool(table, sources.recipe, progress)
-    return Problem(table, pool, reading.name, reading.notes, recipe, truth, test)
+    notes = reading.notes
+    if added := [name for name in table.classes if name not in reading.table.classes]:
+        notes += (f"Classes that only the other files name: {listed(added)}",)
+    return Problem(table, pool, reading.name, notes, recipe, truth, test, reading.header)
 
 
 def _own_field(sources: Sources, table: Table) -> Field | None:

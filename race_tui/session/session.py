@@ -1,6 +1,5 @@
 """A race with a log: nothing has happened until it is on disk."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -23,10 +22,11 @@ from race_tui.session.endings import accuracy_of_endings
 from race_tui.session.format import AnyEvent, Asked, Oracle, Outcome, Who
 from race_tui.session.loading import Entry, in_force, load, make_again
 from race_tui.session.log import Writer, read_log
-from race_tui.session.places import new_path
+from race_tui.session.places import claim
 from race_tui.session.problem import Problem
 from race_tui.session.stored import store_cell, store_table
 from race_tui.table.cells import Cell
+from race_tui.table.text import printable
 
 
 class Session:
@@ -59,6 +59,7 @@ class Session:
         entries: Sequence[Entry] = (),
     ) -> Self:
         """Start a session, perhaps from another one's first `entries`."""
+        settings = (settings or Settings()).for_columns(problem.table, problem.header)
         race = Race(problem.table, problem.pool, settings, progress)
         header = _header(problem, race)
         kept: list[Entry] = []
@@ -68,14 +69,13 @@ class Session:
         # A race that cannot even rank its questions leaves no file behind.
         progress("Ranking the questions", 0, 1)
         race.snapshot()
-        path = new_path(problem.name) if path is None else Path(path)
-        check_unused(path)
         with ExitStack() as on_failure:
-            writer = Writer(path)
+            writer = claim(None if path is None else Path(path), problem.name)
             on_failure.callback(writer.close)
             writer.begin(header, kept)
             on_failure.pop_all()
-        return cls(path, problem, race, kept, kept[-1].outcome if kept else header.outcome, writer)
+        outcome = kept[-1].outcome if kept else header.outcome
+        return cls(writer.path, problem, race, kept, outcome, writer)
 
     @classmethod
     def open(cls, path: str | Path, *, write: bool = False, progress: Progress = unwatched) -> Self:
@@ -182,7 +182,11 @@ class Session:
         entries = self.entries[: self.moves_until(step)]
         problem = replace(self.problem, truth=None) if by_hand else self.problem
         settings = replace(self.race.settings, strategy=strategy or self.race.settings.strategy)
-        return Session.create(problem, settings, path, progress, entries)
+        if settings.strategy != (old := self.race.settings.strategy):
+            entries = [_ranked_by(entry, old) for entry in entries]
+        branch = Session.create(problem, settings, path, progress, entries)
+        branch.notices = self.notices
+        return branch
 
     def moves_until(self, step: int) -> int:
         """How many moves came before the answer that ended `step`."""
@@ -198,7 +202,7 @@ class Session:
             yield
             return
         if self._writer is None:
-            raise InputError(f"{self.path} is open for reading only")
+            raise InputError(f"{self.path} is closed, or open for reading only")
         moves, settings, self._pending = self.race.moves, self.race.settings, []
         try:
             yield
@@ -207,6 +211,10 @@ class Session:
         except Exception:
             self.race.go_to(moves)
             self.race.set_limits(settings.budget, settings.within)
+            raise
+        except BaseException:
+            # Ctrl+C can land anywhere, so only the file can be trusted from here on.
+            self.close()
             raise
         else:
             for event in self._pending:
@@ -221,22 +229,17 @@ class Session:
         self._pending.append(kind(time=_now(), by=by, outcome=outcome, **fields))
 
     def _asked(self, move: Move, seen: Snapshot | None) -> Asked:
-        snapshot = seen or self.snapshot()
+        snapshot, leader = seen or self.snapshot(), self.snapshot().leader
         question = snapshot.ranking.find(*self.race.locate(move.row, move.column))
         if question is None or not question.known.is_open:
-            return Asked(snapshot.leader, 0.0, 0, (), False)
+            return Asked(leader, 0.0, 0, (), False)
         is_first = snapshot.ranking[:1] == [question]
-        return Asked(
-            snapshot.leader, question.score, int(question.narrows), question.separates, is_first
-        )
+        return Asked(leader, question.score, int(question.narrows), question.separates, is_first)
 
 
-def check_unused(path: Path) -> None:
-    if os.path.lexists(path):
-        raise InputError(
-            f"{path} already exists; `race-tui resume` goes on with a session, "
-            "and --save takes another name"
-        )
+def _ranked_by(entry: Entry, strategy: str) -> Entry:
+    asked = msgspec.structs.replace(entry.asked, strategy=entry.asked.strategy or strategy)
+    return msgspec.structs.replace(entry, asked=asked)
 
 
 def _now() -> str:
@@ -254,12 +257,12 @@ def _outcome(race: Race, problem: Problem) -> Outcome:
 
 
 def _header(problem: Problem, race: Race) -> lines.Header:
-    truth, test = (table and store_table(table) for table in (problem.truth, problem.test))
+    truth, test = (None if t is None else store_table(t) for t in (problem.truth, problem.test))
     return lines.Header(
         format=lines.FORMAT,
         version=lines.VERSION,
         created=_now(),
-        data=problem.name,
+        data=printable(problem.name),
         oracle=_oracle(problem),
         settings=race.settings,
         outcome=_outcome(race, problem),

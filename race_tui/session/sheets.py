@@ -1,33 +1,51 @@
 """Questions on a sheet, to be answered away from the screen."""
 
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from race_tui.errors import InputError
 from race_tui.race.batch import next_questions
 from race_tui.race.moves import Move, OutOfRangeError, Skip, contained
+from race_tui.race.race import Race
 from race_tui.session.session import Session
+from race_tui.table.cells import Cell, Options
 from race_tui.table.grid import Grid, read_grid
-from race_tui.table.names import is_unknown, match_name
-from race_tui.table.notation import describe_cell, format_cell, parse_cell
-from race_tui.table.table import CategoryColumn, Table, TextColumn
+from race_tui.table.intervals import PLAIN_NUMBER, decimal_marks, is_date
+from race_tui.table.names import counted, is_braced, is_unknown, match_name, name_key, quoted
+from race_tui.table.notation import describe_cell, parse_cell, spell_cell
+from race_tui.table.table import CategoryColumn, Table, TextColumn, ValueColumn
 from race_tui.table.write import write_grid
+
+_CELL_LENGTH = 30_000  # A spreadsheet's cell holds 32,767 characters.
 
 
 def write_questions(session: Session, path: Path, count: int) -> int:
     """Write the next `count` questions, or all for 0, and say how many there were."""
     race, table = session.race, session.race.table
-    if race.status in ("proven", "stalled"):
-        raise InputError(f"{session.path}: the race is {race.status}, so there is nothing to ask")
-    rows = []
-    for question in next_questions(race, count):
-        column = race.column(race.locate(question.row, question.column)[1])
-        context = _context(table, question.row_number, question.column)
-        rows.append(
-            (question.row, question.column, format_cell(question.known, column), "", context)
+    questions = [] if race.status == "proven" else next_questions(race, count)
+    ids = _kept_apart(table.row_ids)
+    rows = [
+        (
+            ids[question.row_number],
+            question.column,
+            spell_cell(question.known)[:_CELL_LENGTH],
+            "",
+            _context(table, question.row_number, question.column),
         )
+        for question in questions
+    ]
     write_grid(path, ("row", "column", "known", "answer", "context"), rows)
     return len(rows)
+
+
+def _kept_apart(ids: Sequence[str]) -> list[str]:
+    """A spreadsheet would turn the id 1.10 into its neighbour 1.1, but leaves {1.10} alone."""
+    numbers = {row: f"{float(row):.15g}" for row in ids if PLAIN_NUMBER.fullmatch(row)}
+    uses = Counter(numbers.values())
+    return [f"{{{row}}}" if row in numbers and uses[numbers[row]] > 1 else row for row in ids]
 
 
 def _context(table: Table, row: int, asked: str) -> str:
@@ -35,7 +53,7 @@ def _context(table: Table, row: int, asked: str) -> str:
         f"{c.name}: {c.texts[row] if isinstance(c, TextColumn) else describe_cell(c.cell(row), c)}"
         for c in table.columns
         if c.name != asked
-    )[:30_000]  # A spreadsheet's cell holds 32,767 characters.
+    )[:_CELL_LENGTH]
 
 
 def read_move(
@@ -56,13 +74,33 @@ def read_move(
     if is_unknown(text) and not is_class:
         is_news = known.is_open and Skip(row, values.name) not in race.skipped
         return race.check_skip(row, column) if is_news else None
-    given = parse_cell(text, values, decimal_comma=decimal_comma)
-    if (given if correct else contained(known, given)) == known:
+    given = _parsed(text, values, decimal_comma)
+    inside = contained(known, given)
+    if inside == known or (not correct and _covers(given, known)):
         return None
     try:
-        return race.check_answer(row, column, given, correct=correct)
+        return race.check_answer(row, column, given, correct=correct and inside is None)
     except OutOfRangeError as error:
         raise InputError(f"{error}. If the record is wrong, pass --correct") from None
+
+
+def _parsed(text: str, column: ValueColumn, decimal_comma: bool | None) -> Cell:
+    try:
+        return parse_cell(text, column, decimal_comma=decimal_comma)
+    except InputError as error:
+        if not is_date(text):
+            hint = ". If you cannot tell, write ?" * (not any(map(str.isdigit, text)))
+        elif isinstance(column, CategoryColumn):
+            hint = ". A spreadsheet may have made this date of your answer; put that in {braces}"
+        else:
+            raise
+        raise InputError(f"{error}{hint}") from None
+
+
+def _covers(wider: Cell, cell: Cell) -> bool:
+    if isinstance(wider, Options):
+        return isinstance(cell, Options) and cell.names <= wider.names
+    return not isinstance(cell, Options) and wider.low <= cell.low and cell.high <= wider.high
 
 
 @dataclass(frozen=True)
@@ -71,35 +109,75 @@ class SheetResult:
     skips: int
     already_known: int
 
+    @property
+    def summary(self) -> str:
+        if not self.answers + self.skips + self.already_known:
+            return "Nothing was saved: the sheet's answer column is empty"
+        skips = f" and {counted(self.skips, 'skip')}" * bool(self.skips)
+        old = f"; {counted(self.already_known, 'line')} added nothing new"
+        return f"Saved {counted(self.answers, 'answer')}{skips}{old * bool(self.already_known)}"
+
 
 def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> SheetResult:
     """Apply every filled-in line, or none if one of them is at fault."""
     grid = read_grid(path, header=True)
     row_at, column_at = _column(grid, "row"), _column(grid, "column")
     answer_at = _column(grid, "answer", "value")
-    seen, moves = session.snapshot(), []
-    given: dict[tuple[int, int], Move | None] = {}
+    replies = [
+        (line, texts[row_at], texts[column_at], texts[answer_at])
+        for line, texts in zip(grid.lines, grid.rows, strict=True)
+        if texts[answer_at]
+    ]
+    # Only what the person typed shows their decimal mark.
+    marks = {mark for *_, text in replies for mark in decimal_marks(text)}
+    race, seen, moves = session.race, session.snapshot(), []
+    first_replies: dict[tuple[int, int], tuple[int, str]] = {}
     with session.all_or_nothing():
-        for line, texts in enumerate(grid.rows):
-            if not texts[answer_at]:
-                continue
-            row, column, text = texts[row_at], texts[column_at], texts[answer_at]
+        for line, written_row, column, text in replies:
             try:
-                move = read_move(
-                    session, row, column, text, correct=correct, decimal_comma=grid.decimal_comma
-                )
-                if given.setdefault(session.race.locate(row, column), move) is not move and move:
-                    raise InputError("an earlier line answers this cell differently")
+                row = _row_id(written_row, race.table)
+                cell = race.locate(row, column)
+                first_line, first_text = first_replies.setdefault(cell, (line, text))
+                if name_key(first_text) != name_key(text):
+                    raise InputError(f"line {first_line} answers this cell differently")
+                comma = _decimal_comma(text, marks, race, *cell)
+                move = read_move(session, row, column, text, correct=correct, decimal_comma=comma)
             except InputError as error:
                 raise InputError(
-                    f"{grid.source}, line {grid.lines[line]} (row {row}, {column}): {error}. "
-                    "Nothing was applied"
+                    f"{grid.source}, line {line} (row {written_row}, column {quoted(column)}): "
+                    f"{error}. Nothing was applied"
                 ) from None
             moves.append(move)
             if move is not None:
                 session.make(move, "sheet", seen)
     skips, known = sum(isinstance(move, Skip) for move in moves), moves.count(None)
     return SheetResult(len(moves) - skips - known, skips, known)
+
+
+def _row_id(text: str, table: Table) -> str:
+    return text[1:-1] if is_braced(text) and text not in table.row_ids else text
+
+
+def _decimal_comma(text: str, marks: set[str], race: Race, row: int, position: int) -> bool | None:
+    """How to read 1,234 or 1.234: as the other answers are written, else in the way that fits."""
+    if marks == {"."} or ("," not in text and "," not in marks):
+        return False
+    if marks == {","} and "." not in text:
+        return True
+    column, readings = race.column(position), {}
+    for comma in (False, True):
+        with suppress(InputError):
+            readings[parse_cell(text, column, decimal_comma=comma)] = comma
+    fitting = [comma for cell, comma in readings.items() if contained(column.cell(row), cell)]
+    if len(readings) < 2:
+        return next(iter(readings.values()), None)
+    if len(fitting) != 1:
+        meanings = " or ".join(map(spell_cell, readings))
+        raise InputError(
+            f"{quoted(text)} could mean {meanings}; leave out the thousands mark, or add a 0 to "
+            "the decimals"
+        )
+    return fitting[0]
 
 
 def _column(grid: Grid, *names: str) -> int:

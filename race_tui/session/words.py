@@ -60,10 +60,9 @@ def verdict(snapshot: Snapshot, accuracy: Accuracy | None = None) -> list[str]:
         if snapshot.may_tie:
             could = "tie or beat it" if snapshot.safest.regret else "tie with it"
             lines.append(f"May still {could}: {listed(snapshot.may_tie, 8)}.")
-        cells = snapshot.open_cells
-        lines.append(
-            f"{counted(cells, 'open cell')} {'was' if cells == 1 else 'were'} never needed."
-        )
+        if cells := snapshot.open_cells:
+            were = "was" if cells == 1 else "were"
+            lines.append(f"{counted(cells, 'open cell')} {were} never needed.")
         lines.append("The proof is about this table and this pool, not about unseen data.")
     else:
         lines = [
@@ -112,7 +111,9 @@ def move_text(move: Move, table: Table) -> str:
 
 def why(step: Step, strategy: str) -> str:
     asked = step.asked
-    chosen = STRATEGIES[strategy].reason if asked.is_first else "chosen by hand"
+    chosen = "on a sheet of questions" if step.by == "sheet" else "chosen by hand"
+    if asked.is_first:
+        chosen = STRATEGIES[asked.strategy or strategy].reason
     return f"{chosen} (score {asked.score:g}, E {asked.narrows}, ΣJ {len(asked.separates)})"
 
 

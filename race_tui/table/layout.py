@@ -160,6 +160,8 @@ def _counts_up(cells: list[str]) -> bool:
 def _is_units(cells: list[str], columns: list[list[str]]) -> bool:
     if set(cells) == {"", "-"}:
         return True
+    if "?" in cells:
+        return False
     units = others = 0
     for cell, column in zip(cells, columns, strict=False):
         if is_unknown(cell):

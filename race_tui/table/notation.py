@@ -1,5 +1,6 @@
 """One cell to and from text. Files, answer sheets and typed answers share these notations."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import inf, isfinite
 
 from race_tui.errors import InputError
@@ -33,6 +34,7 @@ __all__ = [
     "parse_cell",
     "parse_number",
     "sorted_names",
+    "spell_cell",
 ]
 
 
@@ -82,6 +84,26 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
     if isfinite(cell.low):
         return f"≥ {_rounded(cell.low, 6)}"
     return f"≤ {_rounded(cell.high, 6)}" if isfinite(cell.high) else "any"
+
+
+def spell_cell(cell: Cell) -> str:
+    """In words, for a sentence or a sheet. Every value that they admit lies in the cell."""
+    if isinstance(cell, Options):
+        return " or ".join(sorted_names(cell.names))
+    if not cell.is_open:
+        return format_number(cell.low)
+    ends = _shortened(cell.low, ROUND_CEILING), _shortened(cell.high, ROUND_FLOOR)
+    low, high = map(format_number, ends if ends[0] < ends[1] else (cell.low, cell.high))
+    if isfinite(cell.low):
+        return f"between {low} and {high}" if isfinite(cell.high) else f"at least {low}"
+    return f"at most {high}" if isfinite(cell.high) else "unknown"
+
+
+def _shortened(end: float, rounding: str) -> float:
+    """An end that someone wrote stays as it is; a computed one gets six digits."""
+    if float(f"{end:.12g}") == end:
+        return end
+    return float(Context(6, rounding).create_decimal(repr(end)))
 
 
 def _known_name(text: str, column: CategoryColumn) -> str:

@@ -23,12 +23,14 @@ class Reading:
     """Short, for titles and file names: `wells` for `data/wells.csv.gz`."""
     notes: tuple[str, ...]
     """A line for each thing that the reader decided."""
+    header: tuple[str, ...]
+    """Every column of the source, the id among them."""
 
 
 def read_table(source: str | Path, options: ReadOptions = _DEFAULTS) -> Reading:
     grid, name, target = _open(source, options)
     table, notes = build_table(grid, replace(options, label=options.label or target))
-    return Reading(table, name, tuple(notes))
+    return Reading(table, name, tuple(notes), grid.header)
 
 
 def read_like(source: str | Path, template: Table, options: ReadOptions = _DEFAULTS) -> Table:

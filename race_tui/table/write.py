@@ -55,20 +55,25 @@ def write_grid(
     overwrite: bool = False,
 ) -> None:
     """CSV, or TSV or gzip if the name says so."""
-    name = Path(path).name.lower()
-    suffix = Path(name.removesuffix(".gz")).suffix
-    if suffix not in _SEPARATORS:
-        raise InputError(f"{path}: cannot write a table as {suffix}; name it .csv or .tsv")
+    separator = separator_for(path)
     buffer = io.StringIO()
     # With no separator in the file, the spaces in a lone column could pass for one.
     quoting: Literal[0, 1] = csv.QUOTE_ALL if len(header) == 1 else csv.QUOTE_MINIMAL
-    writer = csv.writer(buffer, delimiter=_SEPARATORS[suffix], lineterminator="\n", quoting=quoting)
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n", quoting=quoting)
     writer.writerow(map(_guarded, header))
     writer.writerows(map(_guarded, row) for row in rows)
     text = buffer.getvalue()
     # Without the mark, Excel reads UTF-8 as a Windows encoding.
     data = text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
-    write_bytes(path, gzip.compress(data) if name.endswith(".gz") else data, overwrite=overwrite)
+    is_packed = Path(path).name.lower().endswith(".gz")
+    write_bytes(path, gzip.compress(data) if is_packed else data, overwrite=overwrite)
+
+
+def separator_for(path: str | Path) -> str:
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if suffix not in _SEPARATORS:
+        raise InputError(f"{path}: cannot write a table as {suffix}; name it .csv or .tsv")
+    return _SEPARATORS[suffix]
 
 
 def write_table(path: str | Path, table: Table, *, overwrite: bool = False) -> None:

@@ -1,0 +1,153 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from race_tui.cli.main import app
+from race_tui.models import training
+from race_tui.session.places import claim
+from tests.cli.running import WELLS, ask_wells, cells, refusal, run, save, state
+
+IRIS = "simulate iris --pool-size 8 --strategy racing"
+
+
+def test_the_state_has_the_documented_shape():
+    now = ask_wells("--pairs")
+    assert now.keys() >= {"session", "leader", "minimin", "maximin", "undominated"}
+    assert (now["step"], now["open_cells"], now["status"], now["winner"]) == (0, 9, "running", None)
+    assert now["models"][0].keys() == {"name", "risk", "regret", "eliminated_at", "dominated_by"}
+    assert [model["risk"] for model in now["models"]] == [[0, 5], [1, 4], [0, 3], [0, 2]]
+    assert all(query["value"] == query["E"] + len(query["J"]) for query in now["queries"])
+    scores = [query["score"] for query in now["queries"]]
+    assert scores == sorted(scores, reverse=True) and len(scores) == 9
+    assert list(now["pairs"]) == now["undominated"]
+    assert state("resume s.jsonl --top 2")["queries"] == now["queries"][:2]
+
+
+def test_without_a_terminal_ask_says_what_it_read_and_how_to_answer():
+    save(wells=WELLS)
+    ended = run("ask wells.csv --pool-size 5 --save 'my race.jsonl'")
+    assert "Label: status" in ended.err
+    assert "race-tui answer 'my race.jsonl' ROW COLUMN VALUE" in ended.out
+
+
+def test_sessions_go_to_the_data_folder_unless_there_is_one_nearby():
+    far = Path(state(IRIS)["session"])
+    assert Path.home() in far.parents
+    Path("sessions").mkdir()
+    near = Path(state(IRIS)["session"])
+    assert list(Path("sessions").iterdir()) == [near]
+    assert [entry["session"] for entry in state("inspect")["sessions"]] == [str(near), str(far)]
+
+
+def test_sessions_started_together_get_names_of_their_own():
+    writers = [claim(None, "wells") for _ in range(3)]
+    assert len({writer.path for writer in writers}) == 3
+    for writer in writers:
+        writer.close()
+
+
+def test_a_spent_budget_can_be_raised_and_the_race_is_the_same():
+    whole = state(f"{IRIS} --save whole.jsonl")
+    part = state(f"{IRIS} --budget 2 --save s.jsonl")
+    assert (part["status"], part["step"], part["winner"]) == ("budget", 2, None)
+    assert "--budget 4" in run("resume s.jsonl").out
+    assert state("resume s.jsonl --budget 1000") == whole | {"session": "s.jsonl"}
+    assert whole["status"] == "proven" and state("inspect s.jsonl")["status"] == "proven"
+
+
+def test_within_stops_sooner_with_that_guarantee():
+    whole, near = state(IRIS), state(f"{IRIS} --within 2 --save s.jsonl")
+    regret = {model["name"]: model["regret"] for model in near["models"]}
+    assert near["status"] == "proven" and near["step"] < whole["step"]
+    assert 0 < regret[near["winner"]] <= 2
+    assert "proven within" in run("inspect s.jsonl").out
+
+
+@pytest.mark.parametrize("name", ["arsenic", "' ARSENIC '", "2"])
+def test_a_cost_finds_its_column_as_other_options_do(name):
+    dear = ask_wells(f"--strategy racing --cost {name}=1000")["queries"]
+    plain = state("ask wells.csv --models models.csv --strategy racing")["queries"]
+    assert cells(dear) != cells(plain)
+    scores = {(query["row"], query["column"]): query["score"] for query in dear}
+    for query in plain:
+        price = 1000 if query["column"] == "arsenic" else 1
+        assert scores[query["row"], query["column"]] * price == pytest.approx(query["score"], 1e-3)
+    run("answer s.jsonl 007 arsenic 3")
+    assert state("answer s.jsonl 007 depth 31")["spent"] == 1001
+
+
+def test_inspect_at_a_step_is_the_state_of_that_moment():
+    start = ask_wells()
+    second = state("answer s.jsonl 020 arsenic 12 --top 0")
+    run("answer s.jsonl 060 arsenic 7")
+    for step, then in enumerate([start, second]):
+        assert state(f"inspect s.jsonl --step {step} --top 0").items() >= then.items()
+    assert state("inspect s.jsonl")["questions_by_column"] == {"arsenic": 2}
+    assert "has steps 0 to 2" in refusal("inspect s.jsonl --step 3")
+    told = run("replay s.jsonl --step 1").out
+    assert "Step 2: row 060, arsenic = 7" in told and "Step 1" not in told
+
+
+def test_a_branch_shares_the_past_and_leaves_the_original_alone():
+    run(f"{IRIS} --strategy widest --save s.jsonl")
+    original, before = state("inspect s.jsonl"), Path("s.jsonl").read_bytes()
+    other = state("branch s.jsonl --step 2 --strategy random --save random.jsonl")
+    assert (other["strategy"], other["status"]) == ("random", "proven")
+    asked = cells(state("inspect random.jsonl")["history"])
+    assert asked[:2] == cells(original["history"])[:2] and asked != cells(original["history"])
+    old, new = (run(f"replay {name}.jsonl").out.splitlines() for name in ("s", "random"))
+    assert new[1] == old[1]
+    by_hand = state("branch s.jsonl --step 2 --by-hand --save hand.jsonl")
+    assert by_hand["queries"] == state("inspect s.jsonl --step 2")["queries"]
+    assert Path("s.jsonl").read_bytes() == before
+
+    compared = run("compare s.jsonl random.jsonl --plot both.svg").out
+    assert "s (widest)" in compared and "random (random)" in compared
+    assert "<svg" in Path("both.svg").read_text()
+    assert state("compare s.jsonl random.jsonl")["sessions"][0] == original
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ask absent.csv", "absent.csv: there is no such file"),
+        ("ask wells.csv --save wells.csv", "already exists"),
+        ("ask wells.csv --save absent/s.jsonl", "no folder absent"),
+        ("ask wells.csv --label colour", "no column 'colour'"),
+        ("ask wells.csv --family forest", "svm, logistic, tree"),
+        ("ask wells.csv --strategy best", "no strategy 'best'"),
+        ("ask wells.csv --family tree --dominance published", "linear models of two classes"),
+        ("simulate iris --dominance published", "linear models of two classes"),
+        ("ask wells.csv --pool-size 1000000000", "1 to 2,000 models"),
+        ("ask wells.csv --family tree --depth 99", "depth is 1 to"),
+        ("ask wells.csv --budget -1", "--budget"),
+        ("ask wells.csv --seed -1", "--seed"),
+        ("ask wells.csv --cost depth", "COLUMN=PRICE"),
+        ("ask wells.csv --cost depth=-1", "0 or more"),
+        ("ask wells.csv --cost width=1", "no column 'width' for --cost"),
+        ("ask wells.csv --cost id=1", "never asked"),
+        ("ask wells.csv --cost depth=1 --cost Depth=2", "two prices"),
+        ("ask wells.csv --models m.csv --family tree", "does not go with --models"),
+        ("simulate wells.csv", "--truth"),
+        ("simulate iris --alpha 2", "--alpha"),
+        ("simulate iris --train-share 0", "--train-share"),
+        ("simulate iris --predictions p.csv --blur features", "only --blur labels"),
+        ("resume absent.jsonl", "no such file"),
+        ("resume wells.csv", "not a race-tui session"),
+    ],
+)
+def test_bad_input_is_refused_before_training_and_leaves_no_file(line, cause, monkeypatch):
+    save(wells=WELLS)
+    Path("sessions").mkdir()
+    monkeypatch.setattr(training, "_fit", None)
+    assert cause in refusal(line)
+
+
+def test_every_help_has_an_example_and_loads_no_engine():
+    for command in app.registered_commands:
+        assert "Example: race-tui" in run(f"{command.callback.__name__} --help").out
+    script = "import sys, race_tui.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "sklearn", "textual"} & set(loaded)

@@ -1,0 +1,90 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from race_tui.experiments import checkpoints, race_protocol
+from tests.cli.running import WELLS, attempt, lines_of, refusal, run, save, state
+
+PROBLEM = "iris --pool-size 6"
+SMALL = f"experiment {PROBLEM} --repeats 2 --strategy regret,random"
+
+
+def afresh(line):
+    shutil.rmtree(checkpoints.checkpoint_folder(), ignore_errors=True)
+    return state(line)
+
+
+def test_workers_and_a_cluster_change_no_figure():
+    from distributed import LocalCluster
+
+    alone = afresh(f"{SMALL} --jobs 1")
+    assert afresh(f"{SMALL} --jobs 2") == alone
+    with LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        assert afresh(f"{SMALL} --scheduler {cluster.scheduler_address}") == alone
+        assert cluster.scheduler.n_tasks >= 4
+
+
+@pytest.mark.parametrize("options", ["--blur features", "--blur labels --family tree"])
+def test_a_repeat_is_the_simulation_of_its_seed_continued_to_the_last_cell(options):
+    for repeat in state(f"{SMALL} {options} --jobs 1")["runs"]:
+        seed = repeat["repeat"] - 1
+        alone = state(f"simulate {PROBLEM} {options} --strategy {repeat['strategy']} --seed {seed}")
+        assert repeat["questions"] == alone["step"]
+        assert repeat["accuracy"].items() >= alone["test_accuracy"].items()
+        assert len(repeat["undominated"]) == alone["step"] + alone["open_cells"] + 1
+        assert repeat["undominated"] == sorted(repeat["undominated"], reverse=True)
+        assert not any(repeat["excess"][alone["step"] :]) and repeat["agreement"][-1] == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*tasks")
+def test_an_interrupted_run_goes_on_where_it_stopped(monkeypatch):
+    trained, train = [], race_protocol.train_pool
+
+    def interrupted_once(*arguments):
+        trained.append(arguments)
+        if len(trained) == 3:
+            raise KeyboardInterrupt
+        return train(*arguments)
+
+    monkeypatch.setattr(race_protocol, "train_pool", interrupted_once)
+    ended = attempt(f"{SMALL} --jobs 1")
+    assert ended.status == 130 and "the same command goes on" in ended.err
+    resumed = state(f"{SMALL} --jobs 1")
+    assert len(trained) == 5
+    assert resumed == afresh(f"{SMALL} --jobs 1")
+
+
+def test_tables_csv_and_picture_hold_the_figures():
+    shown = run(f"{SMALL} --jobs 1 --csv steps.csv --plot curves.svg").out
+    runs = state(SMALL)["runs"]
+    mean = (runs[0]["questions"] + runs[1]["questions"]) / 2
+    assert shown.splitlines()[-1].split()[:3] == ["iris", f"{mean:.1f}", "±"]
+    assert [int(line["undominated"]) for line in lines_of("steps.csv")] == [
+        count for repeat in runs for count in repeat["undominated"]
+    ]
+    assert "undominated models" in Path("curves.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("wells.csv", "needs a precise table"),
+        ("iris --csv wells.csv", "already exists"),
+        ("iris --strategy best", "no strategy 'best'"),
+        ("iris --strategy racing:published", "two classes"),
+        ("iris --train-share 1", "no row is left to test on"),
+    ],
+)
+def test_bad_input_is_refused_before_any_race(options, cause, monkeypatch):
+    save(wells=WELLS)
+    monkeypatch.setattr(race_protocol, "train_pool", None)
+    assert cause in refusal(f"experiment {options} --jobs 1")
