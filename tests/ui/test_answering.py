@@ -8,7 +8,7 @@ from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import Skip
 from race_tui.session.session import Session
 from race_tui.table.cells import Interval
-from race_tui.ui.race import live
+from race_tui.ui.race import asking, live
 from race_tui.ui.race.choices import keys_for
 from tests.making import options
 from tests.ui.races import labels_problem, numbers_problem, racing, saved_moves
@@ -22,7 +22,7 @@ def path(tmp_path):
 @pytest.fixture
 def unhurried(monkeypatch):
     """Tests press keys faster than people do."""
-    monkeypatch.setattr(live, "SECONDS_BETWEEN_SAME_ANSWERS", 0)
+    monkeypatch.setattr(asking, "SECONDS_BETWEEN_SAME_ANSWERS", 0)
     monkeypatch.setattr(live, "SECONDS_BETWEEN_UNDOS", 0)
 
 
@@ -105,7 +105,7 @@ def test_a_failed_save_is_shown_and_the_text_stays(path):
 
 @pytest.mark.parametrize("key", ["1", "s"])
 def test_a_held_key_answers_one_question(path, monkeypatch, key):
-    monkeypatch.setattr(live, "SECONDS_BETWEEN_SAME_ANSWERS", 60)
+    monkeypatch.setattr(asking, "SECONDS_BETWEEN_SAME_ANSWERS", 60)
     with racing(labels_problem(["cat", "dog"]), path) as screen:
         row = asked_row(screen)
         screen.press(key, key, key)
@@ -148,7 +148,9 @@ def test_many_classes_have_keys_and_partial_answers(path):
         assert "[c] kind 12" in screen.text
         screen.press("v")
         assert "finish" in screen.text
-        screen.press("escape", "c", "enter")
+        screen.press("c", "escape")
+        assert "Models" in screen.text
+        screen.press("enter")
         screen.type("1|a")
         screen.press("enter")
     names = [move.after.names for move in saved_moves(path)]

@@ -9,16 +9,13 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from race_tui.race.ranking import Question
-from race_tui.table.cells import Options
-from race_tui.table.notation import sorted_names
 from race_tui.ui.race import wording
 from race_tui.ui.race.app import RaceScreen
-from race_tui.ui.race.choices import keys_for
 from race_tui.ui.race.dialogs import Page
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.model_details import ModelDetails
 from race_tui.ui.race.model_list import ModelList
-from race_tui.ui.race.question_list import QuestionList, column_of, effects
+from race_tui.ui.race.question_list import QuestionList, effects
 from race_tui.ui.race.row import row_lines
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
@@ -34,7 +31,7 @@ class Board(RaceScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "panel(1)", "models", tooltip=_PANELS, priority=True),
         Binding("shift+tab", "panel(-1)", show=False, priority=True),
-        Binding("v", "row", "row", tooltip="View the highlighted question's whole row"),
+        Binding("v", "row", "row", tooltip="Give the question's row the whole screen, or go back"),
         Binding("i", "notes", "notes", tooltip="See how the table was read"),
         *RaceScreen.BINDINGS,
     ]
@@ -63,7 +60,7 @@ class Board(RaceScreen, inherit_bindings=False):
         self._standing = Static(id="standing", classes="panel")
         self._ranked = Vertical(self.questions, self._effects, id="questions", classes="panel")
         self._finish = VerticalScroll(self._verdict, id="finish", classes="panel")
-        self._race_panels = Vertical()
+        self._model_panels, self._race_panels = Vertical(id="left"), Vertical()
         self.on_models = False
         """Whether a model's details stand in place of the questions."""
 
@@ -71,7 +68,8 @@ class Board(RaceScreen, inherit_bindings=False):
         self._standing.border_title = "Undominated: still in the race"
         yield self._heading
         with Horizontal(id="body"):
-            yield Vertical(self.models, self._standing, *self.below_models(), id="left")
+            with self._model_panels:
+                yield from (self.models, self._standing, *self.below_models())
             with self._race_panels:
                 yield from (self._ranked, self._finish, *self.below_questions())
             yield self.details
@@ -113,8 +111,13 @@ class Board(RaceScreen, inherit_bindings=False):
     def question(self) -> Question | None:
         return None if self.has_ended else self.questions.question
 
+    @property
+    def alone(self) -> Widget | None:
+        """What has the focus while the panels below the questions fill the screen."""
+        return None
+
     def show(self, frame: Frame, rank: int = 0) -> None:
-        had_ended, self.frame, snapshot = self.has_ended, frame, frame.snapshot
+        self.frame, snapshot = frame, frame.snapshot
         self.models.show(snapshot, keep_model=self.on_models)
         self.questions.show(snapshot, rank)
         self._ranked.border_title = f"Questions, best first: {len(snapshot.ranking):,}"
@@ -127,7 +130,7 @@ class Board(RaceScreen, inherit_bindings=False):
         self._draw_to_width()
         self.show_question()
         self._arrange()
-        if not self.on_models and (self.focused is None or had_ended != self.has_ended):
+        if not self.on_models:
             self.set_focus(self._home)
 
     def show_question(self) -> None:
@@ -172,15 +175,7 @@ class Board(RaceScreen, inherit_bindings=False):
     def action_row(self) -> None:
         if (question := self.question) is None:
             return
-        snapshot = self.frame.snapshot
-        lines = row_lines(snapshot.table, question, self.size.width - 5)
-        if isinstance(question.known, Options):
-            key_of = {name: key for key, name in keys_for(column_of(snapshot, question)).items()}
-            lines += [[], [Span(f"{question.column} is one of", "strong")]]
-            lines += [
-                [Span(f"[{key_of[name]}] " if name in key_of else "    ", "accent"), Span(name)]
-                for name in sorted_names(question.known.names)
-            ]
+        lines = row_lines(self.frame.snapshot.table, question, self.size.width - 5)
         self.app.push_screen(Page(f"Row {question.row}", lines))
 
     def action_notes(self) -> None:
@@ -197,7 +192,7 @@ class Board(RaceScreen, inherit_bindings=False):
 
     @property
     def _home(self) -> Widget:
-        return self._finish if self.has_ended else self.questions
+        return self._finish if self.has_ended else self.alone or self.questions
 
     def _follow_focus(self, focused: Widget | None) -> None:
         if focused is not None:
@@ -206,7 +201,9 @@ class Board(RaceScreen, inherit_bindings=False):
 
     def _arrange(self) -> None:
         self.details.display, self._race_panels.display = self.on_models, not self.on_models
-        self._finish.display, self._ranked.display = self.has_ended, not self.has_ended
+        self._finish.display = self.has_ended
+        self._ranked.display = not self.has_ended and self.alone is None
+        self._model_panels.display = self.on_models or self.alone is None
         if self.on_models:
             self.details.show(self.frame.snapshot, self.models.model)
         self.refresh_bindings()

@@ -8,6 +8,9 @@ from race_tui.table.cells import Cell, Options
 from race_tui.table.notation import match_name, sorted_names
 from race_tui.table.table import CategoryColumn, ValueColumn
 
+CHOICE_LINES = 5
+"""How many lines of classes the prompt has room for."""
+
 # The small letters that no command uses.
 _LETTERS = "abcdefhlmnowxyz" + ascii_uppercase
 _NUMBER_STARTS = digits + "-+.,<>≤≥[("

@@ -10,7 +10,7 @@ from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
 
-_ROOMY = 56
+_ROOMY = 48
 
 
 class ModelList(LineList):
@@ -33,6 +33,7 @@ class ModelList(LineList):
         is_out, since = ~standing.is_undominated, standing.eliminations.step
         self._order = np.lexsort((standing.high, standing.regret, -since, is_out, is_other))
         self.border_title = f"Models: errors on {counted(len(snapshot.table), 'row')}"
+        self.border_subtitle = "★ leader" + f"  ✗ {is_out.sum():,} out" * bool(is_out.any())
         self.set_count(len(self._order), None if kept is None else self._order.tolist().index(kept))
 
     def mark(self, rivals: Collection[str]) -> None:
@@ -44,46 +45,38 @@ class ModelList(LineList):
         return int(self._order[self.cursor])
 
     def header(self, width: int) -> list[Line]:
-        name_width, axis, range_width, tail_width = self._layout(width)
-        figures = fit("errors" * bool(range_width), range_width, right=True)
-        tail = fit("regret", tail_width, right=True)
+        name_width, axis, tail_width = self._layout(width)
         ticks, (low, high) = axis.ticks(whole=True), map(str, self._ends)
         if len(ticks.split()) < 2 and low != high and len(low + high) < axis.width:
             ticks = low + high.rjust(axis.width - len(low))
-        return [[Span(" " * (name_width + 3) + ticks + figures + tail, "muted")]]
+        tail = fit("errors  " * (width >= _ROOMY) + "regret", tail_width, right=True)
+        return [[Span(" " * (name_width + 3) + ticks + tail, "muted")]]
 
     def line(self, index: int, width: int) -> Line:
-        name_width, axis, range_width, tail_width = self._layout(width)
+        name_width, axis, tail_width = self._layout(width)
         runner = self._snapshot.runner(int(self._order[index]))
-        is_out = runner.eliminated_at is not None
+        is_out, is_roomy = runner.eliminated_at is not None, width >= _ROOMY
         glyph, tone = self._state(runner)
         low, high = runner.risk
-        tail = str(runner.regret)
         if is_out:
-            tail = (
-                f"out at {runner.eliminated_at} " * (width >= _ROOMY) + f"by {runner.dominated_by}"
-            )
-        figures = fit(f"{low}–{high}" if low < high else str(low), range_width, right=True)
+            tail = f"out at {runner.eliminated_at} " * is_roomy + f"by {runner.dominated_by}"
+        else:
+            tail = (f"{low}–{high}" if low < high else str(low)) * is_roomy + f"{runner.regret:>8}"
         return [
-            Span(f"{glyph} ", "bad" if is_out else tone),
-            Span(fit(runner.name, name_width) + " ", tone),
+            glyph,
+            Span(f" {fit(runner.name, name_width)} ", tone),
             *axis.bar(low, high, tone, dotted=is_out),
-            Span(figures, "muted"),
-            Span(" " + fit(tail, tail_width - 1, right=True), "muted" if is_out else "plain"),
+            Span(" " + fit(tail.strip(), tail_width - 1, right=True), tone),
         ]
 
-    def _state(self, runner: Runner) -> tuple[str, Tone]:
+    def _state(self, runner: Runner) -> tuple[Span, Tone]:
         if runner.name == self._snapshot.leader:
-            return "★", "good"
+            return Span("★", "good"), "good"
         if runner.eliminated_at is not None:
-            return "✗", "muted"
-        return ("◆", "warning") if runner.name in self._rivals else (" ", "plain")
+            return Span("✗", "bad"), "muted"
+        return Span("◆" if runner.name in self._rivals else " ", "warning"), "plain"
 
-    def _layout(self, width: int) -> tuple[int, Axis, int, int]:
+    def _layout(self, width: int) -> tuple[int, Axis, int]:
         name_width = min(self._longest, width // 3)
-        range_width, tail_width = 0, max(7, min(self._longest + 4, width // 4))
-        if width >= _ROOMY:
-            range_width = max(7, 2 * len(str(self._ends[1])) + 2)
-            tail_width += 11
-        axis = Axis(*self._ends, width - 3 - name_width - range_width - tail_width)
-        return name_width, axis, range_width, tail_width
+        tail_width = max(7, min(self._longest + 4, width // 4)) + 11 * (width >= _ROOMY)
+        return name_width, Axis(*self._ends, width - 3 - name_width - tail_width), tail_width

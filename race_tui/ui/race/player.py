@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 
 from textual.binding import Binding, BindingType
-from textual.screen import Screen
 from textual.timer import Timer
+
+from race_tui.ui.race.app import RaceScreen
 
 _STEPS_PER_SECOND = (0.5, 1, 2, 3, 6, 12, 25, 100)
 
@@ -20,7 +21,7 @@ PLAYING: list[BindingType] = [
 class Player:
     """The next step is timed only once the last is shown, so a slow engine builds no backlog."""
 
-    def __init__(self, screen: Screen[None], step: Callable[[], object], speed: float) -> None:
+    def __init__(self, screen: RaceScreen, step: Callable[[], object], speed: float) -> None:
         self.is_playing = False
         self._screen, self._step = screen, step
         self._speed = _STEPS_PER_SECOND.index(speed)
@@ -32,12 +33,11 @@ class Player:
         speed = f"{_STEPS_PER_SECOND[self._speed]:g} steps/s"
         return f"▶ playing, {speed}" if self.is_playing else f"paused, {speed}"
 
-    def change_speed(self, direction: int) -> bool:
-        """False at either end of the scale."""
-        if not 0 <= self._speed + direction < len(_STEPS_PER_SECOND):
-            return False
-        self._speed += direction
-        return True
+    def change_speed(self, direction: int) -> None:
+        if 0 <= self._speed + direction < len(_STEPS_PER_SECOND):
+            self._speed += direction
+        else:
+            self._screen.app.warn(f"This is the {'fastest' if direction > 0 else 'slowest'} speed.")
 
     def schedule(self) -> None:
         if self._timer is not None:

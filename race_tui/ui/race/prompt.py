@@ -16,12 +16,11 @@ from race_tui.race.ranking import Question
 from race_tui.table.cells import Interval, Options
 from race_tui.table.notation import describe_cell, sorted_names
 from race_tui.table.table import NumberColumn, ValueColumn
-from race_tui.ui.race.choices import Reply, keys_for, meaning
+from race_tui.ui.race.choices import CHOICE_LINES, Reply, keys_for, meaning
 from race_tui.ui.widgets.spans import Line, Span, content, fit, width_of
 
 _LONGEST_DRAFT = 500
 _MOST_CHOICES = 60
-_CHOICE_LINES = 5
 
 
 class Prompt(VerticalGroup):
@@ -147,8 +146,8 @@ class Prompt(VerticalGroup):
                 room = width
             room -= width_of(key + shown) + 2
             lines[-1] += [Span(key, "accent"), Span(shown + "  " * (room >= 0))]
-        if len(lines) > _CHOICE_LINES or len(known.names) > _MOST_CHOICES:
-            lines[_CHOICE_LINES - 1 :] = [
+        if len(lines) > CHOICE_LINES or len(known.names) > _MOST_CHOICES:
+            lines[CHOICE_LINES - 1 :] = [
                 [Span(f"… {len(known.names):,} in all; v lists them", "muted")]
             ]
         return list(lines)

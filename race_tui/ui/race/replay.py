@@ -133,8 +133,7 @@ class ReplayScreen(Board, inherit_bindings=False):
         self._set_playing(False)
 
     def action_speed(self, direction: int) -> None:
-        if not self._player.change_speed(direction):
-            self.app.warn(f"This is the {'fastest' if direction > 0 else 'slowest'} speed.")
+        self._player.change_speed(direction)
         self._set_playing(self._player.is_playing)
 
     def action_branch(self) -> None:

@@ -5,8 +5,10 @@ from textual.geometry import Size
 from textual.widget import Widget
 
 from race_tui.race.ranking import Question
-from race_tui.table.notation import describe_cell
+from race_tui.table.cells import Options
+from race_tui.table.notation import describe_cell, sorted_names
 from race_tui.table.table import Table, TextColumn
+from race_tui.ui.race.choices import CHOICE_LINES, keys_for
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
 
 _GAP = 3
@@ -28,12 +30,27 @@ def row_lines(table: Table, question: Question, width: int) -> list[Line]:
             cell = column.cell(row)
             tone: Tone = "warning" if cell.is_open else "plain"
             cells.append((column.name, describe_cell(cell, column), tone))
+    return [*lines, *_grid(cells, width), *_long_choice(table, question)]
+
+
+def _long_choice(table: Table, question: Question) -> list[Line]:
+    """The prompt has room for only a few lines of names."""
+    known, column = question.known, table.column(question.column)
+    if not isinstance(known, Options) or len(known.names) <= CHOICE_LINES:
+        return []
+    assert not isinstance(column, TextColumn)
+    key_of = {name: f"[{key}] " for key, name in keys_for(column).items()}
+    names = sorted_names(known.names)
+    choices = ([Span(key_of.get(name, "    "), "accent"), Span(name)] for name in names)
+    return [[], [Span(f"{question.column} is one of", "strong")], *choices]
+
+
+def _grid(cells: list[tuple[str, str, Tone]], width: int) -> list[Line]:
+    lines: list[Line] = []
     name_width = max(width_of(name) for name, _, _ in cells) + 1
     cell_width = name_width + max(width_of(text) for _, text, _ in cells)
     if cell_width > width:
-        return lines + [
-            [Span(f"{name}: ", "muted"), Span(text, tone)] for name, text, tone in cells
-        ]
+        return [[Span(f"{name}: ", "muted"), Span(text, tone)] for name, text, tone in cells]
     across = (width + _GAP) // (cell_width + _GAP)
     for start in range(0, len(cells), across):
         line: list[Span] = []

@@ -43,7 +43,9 @@ class SimulatedScreen(LiveScreen, inherit_bindings=False):
 
     def show_question(self) -> None:
         super().show_question()
-        self.recent.display = self.has_class("-tall") or not (self.has_keyboard or self.has_ended)
+        self.recent.display = not self.has_keyboard and (
+            self.has_class("-tall") or not self.has_ended
+        )
         self.recent.border_subtitle = "" if self.has_ended else self._player.state
 
     def on_screen_resume(self) -> None:
@@ -85,8 +87,7 @@ class SimulatedScreen(LiveScreen, inherit_bindings=False):
         self._set_playing(False)
 
     def action_speed(self, direction: int) -> None:
-        if not self._player.change_speed(direction):
-            self.app.warn(f"This is the {'fastest' if direction > 0 else 'slowest'} speed.")
+        self._player.change_speed(direction)
         self._set_playing(self._player.is_playing)
 
     def action_step(self) -> None:
@@ -103,7 +104,7 @@ class SimulatedScreen(LiveScreen, inherit_bindings=False):
             self._is_taken_over = True
             self.leave_models()
             self.prompt.set_draft(None, [Span("Yours to answer; esc hands it back.", "muted")])
-            self.show_question()
+            self.show(self.frame, self.questions.cursor)
 
     def action_skip(self) -> None:
         self._set_playing(False)
@@ -114,8 +115,9 @@ class SimulatedScreen(LiveScreen, inherit_bindings=False):
         super().action_undo()
 
     def _hand_back(self) -> None:
-        self._is_taken_over = False
-        self.show_question()
+        if self._is_taken_over:
+            self._is_taken_over = False
+            self.show(self.frame, self.questions.cursor)
 
     def _set_playing(self, is_playing: bool) -> None:
         self._player.is_playing = is_playing

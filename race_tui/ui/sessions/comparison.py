@@ -7,12 +7,12 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
 from race_tui.experiments.plots import Chart, chart_text
 from race_tui.experiments.session_charts import session_charts
-from race_tui.session.report import comparison_text
+from race_tui.session.report import outcome_text
 from race_tui.session.session import Session
 from race_tui.ui.race import wording
 from race_tui.ui.race.app import RaceScreen
@@ -21,50 +21,56 @@ from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
 _CURVE_TONES: dict[str, Tone] = {"●": "accent", "○": "warning"}
+_LINES_AROUND_THE_PLOT = 9
 _NEXT = "The other curve: undominated models, or the lowest regret"
 
 
 def comparison_screen(sessions: Sequence[Session]) -> ScreenMaker:
-    return partial(ComparisonScreen, comparison_text(sessions), session_charts(sessions))
+    outcomes = [(each.path.stem, outcome_text(each, each.snapshot())) for each in sessions]
+    return partial(ComparisonScreen, outcomes, session_charts(sessions))
 
 
 class ComparisonScreen(RaceScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "curve", "other curve", tooltip=_NEXT),
-        Binding("down,j", "scroll(1)", "scroll", key_display="↑↓", priority=True),
-        Binding("up,k", "scroll(-1)", show=False),
+        Binding("tab", "app.focus_next", show=False, tooltip="Next panel; the arrows scroll it"),
     ]
     DEFAULT_CSS = """
-    ComparisonScreen VerticalScroll { padding: 0 1; }
-    ComparisonScreen #chart { text-wrap: nowrap; text-overflow: ellipsis; margin-bottom: 1; }
+    ComparisonScreen .panel { padding: 0 1; }
+    ComparisonScreen #chart { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
+    ComparisonScreen Horizontal { height: 25%; min-height: 6; }
     """
 
-    def __init__(self, facts: str, charts: Sequence[Chart]) -> None:
+    def __init__(self, outcomes: Sequence[tuple[str, str]], charts: Sequence[Chart]) -> None:
         super().__init__()
-        self._facts, self._charts = facts.split("\n"), list(charts)
-        self._heading, self._chart = Static(id="heading"), Static(id="chart")
+        self._outcomes, self._charts = outcomes, list(charts)
+        self._heading, self._chart = Static(id="heading"), Static(id="chart", classes="panel")
 
     def compose(self) -> ComposeResult:
-        names, *rows = self._facts
-        yield self._heading
-        with VerticalScroll(classes="panel"):
-            yield self._chart
-            yield Static(content([Span(names, "strong")], *([Span(row)] for row in rows)))
+        yield from (self._heading, self._chart)
+        with Horizontal():
+            for (glyph, tone), (name, text) in zip(
+                _CURVE_TONES.items(), self._outcomes, strict=True
+            ):
+                title, headline, *verdict = text.split("\n")
+                lines = [[Span(headline, "strong")], *([Span(line)] for line in (title, *verdict))]
+                with VerticalScroll(classes="panel") as panel:
+                    panel.border_title = content([Span(f"{glyph} {name}", tone)])
+                    yield Static(content(*lines))
         yield KeyFooter()
 
     def on_resize(self) -> None:
         width, height = self.app.size
         self._heading.update(content(wording.heading("Two sessions compared", "", width - 2)))
-        plot_height = max(8, height - len(self._facts) - 10)
-        text = chart_text(self._charts[0], width - 6, plot_height)
-        self._chart.update(content(*map(_toned, text.split("\n"))))
+        # An odd height puts the middle tick on a round number.
+        plot_height = (height - max(6, height // 4) - _LINES_AROUND_THE_PLOT) | 1
+        title, *lines = chart_text(self._charts[0], width - 4, max(3, plot_height)).split("\n")
+        self._chart.border_title = title
+        self._chart.update(content(*map(_toned, lines)))
 
     def action_curve(self) -> None:
         self._charts.append(self._charts.pop(0))
         self.on_resize()
-
-    def action_scroll(self, lines: int) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)
 
 
 def _toned(text: str) -> Line:
