@@ -1,11 +1,12 @@
 """Users' own models meet their table."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from race_tui.errors import InputError
 from race_tui.models.pool import Pool
+from race_tui.table.grid import Grid
 from race_tui.table.limits import MAX_CLASSES, require_within
 from race_tui.table.names import listed, match_name, name_key, plain_name, quoted
 from race_tui.table.table import Table
@@ -18,7 +19,18 @@ class Field(NamedTuple):
     pool: Pool
 
 
-def with_classes(table: Table, of_models: Sequence[Iterable[str]], source: str) -> Table:
+def first_mention(grid: Grid, columns: Sequence[int], name: str) -> str:
+    """Where a class first stands in these columns."""
+    cells = ((row, at, texts[at]) for row, texts in enumerate(grid.rows) for at in columns)
+    return next(grid.place(row, at) for row, at, text in cells if plain_name(text) == name)
+
+
+def with_classes(
+    table: Table,
+    of_models: Sequence[Iterable[str]],
+    source: str,
+    place_of: Callable[[str], str] | None = None,
+) -> Table:
     """Add the classes that only the models name, unless they look like a mismatch."""
     spelling: dict[str, str] = {}
     mentions: Counter[str] = Counter()
@@ -37,8 +49,9 @@ def with_classes(table: Table, of_models: Sequence[Iterable[str]], source: str) 
         else:
             is_plausible = not unnamed or len(new) == 1
         if not is_plausible:
+            place = source if place_of is None else place_of(name)
             raise InputError(
-                f"{source}: the class {quoted(name)} is not among the table's, which are "
+                f"{place}: the class {quoted(name)} is not among the table's, which are "
                 f"{listed(table.classes)}. If it is one more class, add it with --classes"
             )
     return table.with_column(table.label.with_categories(new))

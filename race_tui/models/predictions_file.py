@@ -1,5 +1,7 @@
 """`--predictions`: one column per model, one row per row of the table."""
 
+import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +10,15 @@ from race_tui.errors import InputError
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
 from race_tui.models.fixed import FixedPool
-from race_tui.models.own import Field, with_classes
+from race_tui.models.own import Field, first_mention, with_classes
 from race_tui.models.pool import class_indices
 from race_tui.table.grid import Grid, read_grid
 from race_tui.table.kinds import default_id
-from race_tui.table.names import counted, is_unknown, match_name, name_key, quoted
+from race_tui.table.names import counted, is_unknown, match_name, name_key, plain_name, quoted
 from race_tui.table.rows import RowFinder
 from race_tui.table.table import Table, TextColumn
+
+_PROBABILITY = re.compile(r"0?[.,][0-9]+")
 
 
 def read_predictions(table: Table, path: str | Path) -> Field:
@@ -24,13 +28,17 @@ def read_predictions(table: Table, path: str | Path) -> Field:
     check_pool_size(len(models), grid.source)
     order = _rows_in_order(table, grid, id_name)
     columns = [[grid.rows[row][at] for row in order] for at in models]
-    for at, texts in zip(models, columns, strict=True):
-        for text in dict.fromkeys(texts):
-            if (is_unknown(text) or "|" in text) and match_name(text, table.classes) is None:
-                place = grid.place(order[texts.index(text)], at)
-                raise InputError(f"{place}: a prediction is one class, not {quoted(text)}")
+    named = [dict.fromkeys(texts) for texts in columns]
+    for at, texts, distinct in zip(models, columns, named, strict=True):
+        for text in distinct:
+            is_odd = is_unknown(text) or "|" in text or _PROBABILITY.fullmatch(plain_name(text))
+            if is_odd and match_name(text, table.classes) is None:
+                raise InputError(
+                    f"{grid.place(order[texts.index(text)], at)}: a prediction is one class, "
+                    f"not {quoted(text)}. If that is a class, name it with --classes"
+                )
 
-    table = with_classes(table, [dict.fromkeys(texts) for texts in columns], grid.source)
+    table = with_classes(table, named, grid.source, partial(first_mention, grid, models))
     layout = Layout.of(table)
     spellings = list({text for texts in columns for text in texts})
     number_of = dict(zip(spellings, class_indices(spellings, layout), strict=True))

@@ -1,5 +1,6 @@
 """`--models`: linear models and scorecards from any tool."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,10 @@ from race_tui.errors import InputError
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
 from race_tui.models.linear import LinearPool, linear_model
-from race_tui.models.own import Field, with_classes
+from race_tui.models.own import Field, first_mention, with_classes
 from race_tui.models.pool import class_indices
 from race_tui.table.grid import Grid, read_grid
+from race_tui.table.intervals import is_numeric
 from race_tui.table.names import listed, match_name, quoted
 from race_tui.table.notation import parse_number
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
@@ -31,11 +33,13 @@ def read_models(table: Table, path: str | Path) -> Field:
     check_pool_size(len(rows_of), grid.source)
 
     named = [[grid.rows[row][class_at] for row in rows] for rows in rows_of.values()]
-    table = with_classes(table, named, grid.source)
+    table = with_classes(table, named, grid.source, partial(first_mention, grid, [class_at]))
     if len(table.classes) == 1:
         table = table.with_column(table.label.with_categories([f"not {table.classes[0]}"]))
     weighted = [
-        at for at, name in enumerate(grid.header) if at not in keys and name not in grid.unnamed
+        at
+        for at, name in enumerate(grid.header)
+        if at not in keys and name not in grid.unnamed and not _holds_remarks(grid, at, table)
     ]
     table, inputs = _match_inputs(table, grid, weighted)
     layout = Layout.of(table)
@@ -63,6 +67,16 @@ def _key_column(grid: Grid, key: str) -> int:
             f"{', '.join(_KEYS)}, and one per feature"
         )
     return grid.header.index(name)
+
+
+def _holds_remarks(grid: Grid, at: int, table: Table) -> bool:
+    """Words under a name that is no feature's cannot be misnamed weights."""
+    texts = [row[at] for row in grid.rows if row[at]]
+    if not texts or any(map(is_numeric, texts)):
+        return False
+    stem = grid.header[at].partition("=")[0]
+    features = [column.name for column in table.features]
+    return not (match_name(grid.header[at], features) or match_name(stem, features))
 
 
 def _numbers(grid: Grid, columns: list[int]) -> Floats:

@@ -75,7 +75,8 @@ def test_a_precise_table_is_blurred_for_predictions():
         (PREDICTIONS.replace("40,", "30,"), "a second line for row '30'"),
         (PREDICTIONS.replace("40,ham,spam,spam\n", ""), "no line for row '40'"),
         (PREDICTIONS.replace("10,spam,", "10,,"), "row 2 (line 3), column 'a'"),
-        (PREDICTIONS.replace("10,spam,", "10,sapm,"), "'sapm'"),
+        (PREDICTIONS.replace("10,spam,", "10,sapm,"), "(line 3), column 'a': the class 'sapm'"),
+        (PREDICTIONS.replace("10,spam,", "10,0.93,"), "one class, not '0.93'"),
         (PREDICTIONS.replace("spam", "1").replace("ham", "0"), "not among the table's"),
         ("a,b\nham,spam\n", "has 1 row, but the table has 4"),
         ("id\n10\n20\n30\n40\n", "no column holds predictions"),
@@ -116,7 +117,7 @@ def test_a_truth_may_have_lost_the_zeros_of_its_ids():
 def test_scores_decide_as_documented():
     save(
         two="x,colour,label\n1,red,no\n2,red,yes\n1,blue,yes\n",
-        one_row="Colour=Blue,Model,X,Intercept,Class\n0.5,m,1,-1,YES\n,zero,,,yes\n",
+        one_row="Colour=Blue,Model,X,Intercept,Class,Source\n0.5,m,1,-1,YES,lab\n,zero,,,yes,\n",
         three="x,label\n-2,low\n0,mid\n2,high\n1,mid\n",
         per_class="model,class,intercept,x\nm,mid,1,0\nm,low,0,-1\nm,high,0,1\n",
     )
@@ -132,7 +133,7 @@ def test_scores_decide_as_documented():
         ("soil=rock", "soil", "give each a column"),
         ("soil=rock", "Soil=Sand", "is there twice"),
         ("intercept", "bias", "no column 'intercept'"),
-        ("lax,unsafe", "lax,toxic", "the class 'toxic'"),
+        ("lax,unsafe", "lax,toxic", "(line 3), column 'class': the class 'toxic'"),
         ("lax,unsafe", "strict,unsafe", "two rows for one class"),
         ("lax,unsafe", ",unsafe", "row 2 (line 3), column 'model': is empty"),
         ("-10", "NaN", "row 2 (line 3), column 'intercept'"),

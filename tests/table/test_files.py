@@ -114,6 +114,11 @@ def test_the_first_row_is_kept_as_what_it_is(tmp_path, text, rows, first_name):
     assert (len(grid.rows), grid.header[0]) == (rows, first_name)
 
 
+def test_a_row_with_question_marks_is_data_and_not_units(tmp_path):
+    with pytest.raises(InputError, match=r"row 1 .*'kg' is not a number"):
+        read(tmp_path, "weight,height,label\nkg,?,?\n3,1,b\n4,2,a\n5,3,b\n")
+
+
 def test_a_doubtful_header_is_asked_about(tmp_path):
     text = "weight,2020,kind\n1,2,a\n3,4,b\n"
     with pytest.raises(InputError, match="--header or --no-header"):
