@@ -30,7 +30,7 @@ class AskingBoard(Board):
     AskingBoard #ask { height: 64%; }
     AskingBoard.-tall #ask { height: 50%; }
     AskingBoard #body #ask.alone { height: 100%; }
-    AskingBoard #left #recent { height: 6; }
+    AskingBoard #left #recent { height: 28%; }
     AskingBoard.-tall #left #recent { height: 10; }
     AskingBoard #typing { dock: bottom; height: 1; background: $panel; display: none; }
     """

@@ -13,7 +13,8 @@ from race_tui.table.table import TextColumn, ValueColumn
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of
 
-_KNOWN_WIDTH = 14
+_ENOUGH_OF_A_NAME = 17
+_KNOWN_WIDTH = 15
 _SCORE_WIDTH = 7
 _ROOMY = 56
 
@@ -86,9 +87,9 @@ class QuestionList(LineList):
         rank = f"{rank:>{len(str(self.count))}}  " * (width >= _ROOMY)
         row_width = min(self._longest_row, width // 4)
         room = width - len(rank) - row_width - 1 - len(figures)
-        column_width = min(self._longest_column + 1, room - 1)
-        if room - column_width < 9 or (room - column_width < _KNOWN_WIDTH and column_width > 16):
-            known = ""
+        column_width = min(self._longest_column + 1, max(_ENOUGH_OF_A_NAME, room - _KNOWN_WIDTH))
+        if room - column_width < (_KNOWN_WIDTH if column_width >= _ENOUGH_OF_A_NAME else 9):
+            column_width, known = room - 1, ""
         return (
             rank,
             fit(row, row_width) + " ",

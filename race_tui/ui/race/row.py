@@ -12,6 +12,7 @@ from race_tui.ui.race.choices import CHOICE_LINES, keys_for
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
 
 _GAP = 3
+_LONGEST_SINGLE_COLUMN = 8
 
 
 def row_lines(table: Table, question: Question, width: int) -> list[Line]:
@@ -51,7 +52,7 @@ def _grid(cells: list[tuple[str, str, Tone]], width: int) -> list[Line]:
     cell_width = name_width + max(width_of(text) for _, text, _ in cells)
     if cell_width > width:
         return [[Span(f"{name}: ", "muted"), Span(text, tone)] for name, text, tone in cells]
-    across = (width + _GAP) // (cell_width + _GAP)
+    across = (width + _GAP) // (cell_width + _GAP) if len(cells) > _LONGEST_SINGLE_COLUMN else 1
     for start in range(0, len(cells), across):
         line: list[Span] = []
         for name, text, tone in cells[start : start + across]:
