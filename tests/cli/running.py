@@ -6,11 +6,13 @@ import json
 import shlex
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
 import pytest
+import typer.main
 
 from race_tui.cli.main import main
 
@@ -35,6 +37,9 @@ sandy,unsafe,-0.5,0,0,0,1,0
 """
 
 
+_command_built_once = cache(typer.main.get_command)
+
+
 class Ended(NamedTuple):
     status: int
     out: str
@@ -45,6 +50,7 @@ def attempt(line):
     out, err = io.StringIO(), io.StringIO()
     with (
         mock.patch.object(sys, "argv", ["race-tui", *shlex.split(line)]),
+        mock.patch.object(typer.main, "get_command", _command_built_once),
         redirect_stdout(out),
         redirect_stderr(err),
         pytest.raises(SystemExit) as ending,

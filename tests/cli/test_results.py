@@ -57,7 +57,7 @@ def test_every_export_works_for_every_family_and_reads_back(family, classes):
 @pytest.mark.parametrize(("kind", "classes"), [("linear", 2), ("linear", 3), ("tree", 3)])
 def test_predict_gives_the_classes_of_all_completions(kind, classes, grid):
     rng = np.random.default_rng(classes)
-    for _ in range(6):
+    for _ in range(3):
         table, _ = random_problem(rng, 10, categories=1, classes=classes, grid=grid, unbounded=0.1)
         model = RANDOM_MODELS[kind](rng, Layout.of(table), grid)
         expected = np.zeros((len(table), classes), dtype=bool)

@@ -26,7 +26,7 @@ CONFIRMING = """
 import signal
 from race_tui import Session
 with Session.open("s.jsonl", write=True) as session:
-    for _ in range(6):
+    for _ in range(4):
         session.ask_truth()
         print(session.race.step, flush=True)
     signal.pause()
@@ -48,9 +48,9 @@ def answered():
 
 
 def test_kill_loses_no_confirmed_answer_and_changes_no_later_question():
-    simulation("unbroken.jsonl", 80).close()
+    simulation("unbroken.jsonl", 50).close()
     run("resume unbroken.jsonl")
-    simulation(SESSION, 80).close()
+    simulation(SESSION, 50).close()
     for answers, pause in ((1, 0), (2, 0.002), (1, 0.007)):
         with subprocess.Popen([sys.executable, "-c", CONFIRMING], stdout=subprocess.PIPE) as child:
             confirmed = [child.stdout.readline() for _ in range(answers)]

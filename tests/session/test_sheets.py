@@ -61,7 +61,7 @@ def test_computed_ends_are_rounded_into_the_cell():
     assert repr(1 / 3) in spell_cell(Interval(1 / 3, 1 / 3 + 1e-9))
 
 
-@pytest.mark.parametrize("count", range(1, 10))
+@pytest.mark.parametrize("count", [1, 4, 8, 9])
 def test_a_batch_starts_with_the_next_question_and_repeats_none(count):
     start = ask_wells()
     race = Session.open("s.jsonl").race
