@@ -15,7 +15,7 @@ def options(name, names, possible):
 
 def table_of(rows, labels, classes=2):
     """Rows of (low, high) pairs, and for each a class number or a list of them."""
-    ends = np.array(rows, dtype=float).reshape(len(rows), -1, 2)
+    ends = np.array(rows, dtype=float)
     columns = [NumberColumn(f"x{at + 1}", *ends[:, at].T.copy()) for at in range(ends.shape[1])]
     possible = [np.isin(np.arange(classes), label) for label in labels]
     columns.append(options("label", "abcdef"[:classes], possible))

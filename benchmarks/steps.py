@@ -1,0 +1,53 @@
+"""The time from an answer to the next full ranking, against one query of scikit-activeml."""
+
+import timeit
+from statistics import median
+
+import numpy as np
+from skactiveml.classifier import SklearnClassifier
+from skactiveml.pool import QueryByCommittee
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.races import blurred, started, step_times, synthetic
+from benchmarks.result import Result
+from race_tui import Recipe, blur, read_table
+from race_tui.race.blurring import Simulation
+
+
+def yardstick(rows: int) -> float:
+    """One query of a fitted committee of 100, with four labels in five missing."""
+    points, labels = synthetic(rows)
+    rng = np.random.default_rng(0)
+    samples = rng.integers(rows // 5, size=(100, rows // 5))
+    committee = [
+        SklearnClassifier(LogisticRegression(), classes=[0, 1]).fit(points[some], labels[some])
+        for some in samples
+    ]
+    partly = np.where(np.arange(rows) < rows // 5, labels, np.nan)
+    strategy = QueryByCommittee(random_state=0)
+    return median(
+        timeit.repeat(
+            lambda: strategy.query(points, partly, committee, fit_ensemble=False), number=1, repeat=9
+        )
+    )
+
+
+def _times(simulation: Simulation, recipe: Recipe) -> list[float]:
+    return step_times(started(simulation, recipe), simulation)
+
+
+def measure() -> list[Result]:
+    labels = median(_times(blurred(10_000, "labels"), Recipe()))
+    large_query = yardstick(10_000)
+    table = blurred(1_000, "features")
+    intervals, query = _times(table, Recipe()), yardstick(1_000)
+    trees = median(_times(table, Recipe("tree")))
+    cancer = blur(read_table("breast-cancer").table)
+    few, many = (median(_times(cancer, Recipe(size=size))) for size in (100, 1000))
+    return [
+        Result("labels, 10,000 rows: query / median step", large_query / labels, 25, True),
+        Result("intervals, 1,000 rows: query / median step", query / median(intervals), 4, True),
+        Result("intervals, 1,000 rows: slowest step / query", max(intervals) / query, 5),
+        Result("breast-cancer: median step, 1,000 models / 100", many / few, 30),
+        Result("intervals, 1,000 rows: median step, trees / SVMs", trees / median(intervals), 5),
+    ]

@@ -1,0 +1,160 @@
+"""One contract for every strategy, and what sets each apart."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from race_tui.models.boxes import Layout
+from race_tui.models.fixed import FixedPool
+from race_tui.models.training import Recipe, train_pool
+from race_tui.race.blurring import SHAPES, Blurring, blur
+from race_tui.race.oracle import reply
+from race_tui.race.race import Race
+from race_tui.race.settings import Settings
+from race_tui.race.strategies import STRATEGIES
+from race_tui.table.read import read_table
+from tests.making import linear, play, pool_of, random_problem, table_of
+
+every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
+every_family = pytest.mark.parametrize("family", ["svm", "tree"])
+
+
+@cache
+def problem(family):
+    rng = np.random.default_rng(1)
+    table, truth = random_problem(rng, 14, numbers=3, categories=1, classes=3, unbounded=0.1)
+    return table, truth, train_pool(table, Recipe(family, size=12))
+
+
+def asked(snapshots):
+    return [(move.row, move.column) for move in snapshots[-1].moves]
+
+
+def ranked(snapshot):
+    return snapshot.leader, list(snapshot.ranking)
+
+
+@every_family
+@every_strategy
+def test_it_asks_open_cells_once_each_and_never_stalls(strategy, family):
+    table, truth, pool = problem(family)
+    snapshots = play(Race(table, pool, Settings(strategy)), truth)
+    assert snapshots[-1].status == "proven"
+    assert len(set(asked(snapshots))) == snapshots[-1].step > 5
+    for snapshot in snapshots:
+        questions = list(snapshot.ranking)
+        assert len(questions) == snapshot.open_cells == table.open_cells - snapshot.step
+        assert all(question.known.is_open for question in questions)
+        scores = [question.score for question in questions]
+        assert scores == sorted(scores, reverse=True)
+        assert snapshot.leader in snapshot.undominated
+
+
+@every_family
+@every_strategy
+def test_the_same_answers_give_the_same_ranking_however_they_came_about(strategy, family):
+    table, truth, pool = problem(family)
+    race = Race(table, pool, Settings(strategy, seed=4))
+    snapshots = play(race, truth)
+    for snapshot in snapshots[::-7]:
+        fresh = Race(table, pool, race.settings)
+        fresh.go_to(snapshot.moves)
+        race.go_to(snapshot.moves)
+        assert ranked(fresh.snapshot()) == ranked(race.snapshot()) == ranked(snapshot)
+        assert fresh.snapshot().runners == race.snapshot().runners == snapshot.runners
+
+
+@every_strategy
+def test_it_cannot_tell_two_truths_apart_before_it_asks(strategy):
+    table, truth, pool = problem("svm")
+    questions = asked(play(Race(table, pool, Settings(strategy)), truth))
+    late = next(at for at in range(4, len(questions)) if questions[at][1] == "label")
+    labels = truth.label.possible.copy()
+    row = table.row_ids.index(questions[late][0])
+    labels[row] = np.arange(3) == np.flatnonzero(table.label.possible[row] & ~labels[row])[0]
+    other = truth.with_column(replace(truth.label, possible=labels))
+    other_questions = asked(play(Race(table, pool, Settings(strategy)), other))
+    assert other_questions[: late + 1] == questions[: late + 1]
+
+
+def test_the_seed_breaks_ties():
+    table, truth, pool = problem("svm")
+    races = (Race(table, pool, Settings("random", seed=seed)) for seed in (0, 0, 1))
+    first, again, other = (asked(play(race, truth)) for race in races)
+    assert first == again != other
+
+
+def test_racing_asks_the_highest_value_for_the_minimin_model():
+    table, truth, pool = problem("svm")
+    for snapshot in play(Race(table, pool, Settings("racing")), truth)[:-1]:
+        assert snapshot.leader == snapshot.minimin
+        assert min(r.risk for r in snapshot.runners) == snapshot.runner(snapshot.ranking.leader).risk
+        assert all(question.score == question.value for question in snapshot.ranking)
+
+
+def test_widest_goes_by_the_share_of_the_column():
+    table = table_of([[(0, 0), (0, 0)], [(1, 1), (100, 100)], [(0.1, 0.9), (10, 50)]], [0, 1, 1])
+    race = Race(table, pool_of(table, [linear(0, 1, 1)]), Settings("widest"))
+    assert [(q.column, q.score) for q in race.snapshot().ranking] == [("x1", 0.8), ("x2", 0.4)]
+
+
+def voting(predictions, strategy):
+    table = table_of(np.zeros((len(predictions), 0, 2)), [[0, 1]] * len(predictions))
+    names = tuple(f"m{at}" for at in range(len(predictions[0])))
+    pool = FixedPool(names, Layout.of(table), np.array(predictions))
+    return Race(table, pool, Settings(strategy))
+
+
+def test_committee_asks_the_most_split_vote():
+    race = voting([[0, 0, 0, 1], [0, 1, 0, 1], [1, 1, 1, 1]], "committee")
+    assert [question.row for question in race.snapshot().ranking] == ["2", "1", "3"]
+
+
+def test_model_selector_follows_its_definition():
+    predictions = np.random.default_rng(0).integers(2, size=(14, 7))
+    race, weights, gain = voting(predictions, "model-selector"), np.ones(7), 0.54 / 0.46
+
+    def entropy_after(row):
+        updated = [weights * gain ** (predictions[row] == label) for label in (0, 1)]
+        return np.mean([-(w / w.sum()) @ np.log(w / w.sum()) for w in updated])
+
+    for _ in range(5):
+        snapshot = race.snapshot()
+        rows = [q.row_number for q in snapshot.ranking if np.ptp(predictions[q.row_number])]
+        assert entropy_after(rows[0]) == pytest.approx(min(map(entropy_after, rows)), abs=1e-6)
+        assert weights[snapshot.ranking.leader] == pytest.approx(weights.max())
+        race.answer(snapshot.ranking[0].row, "label", "b")
+        weights *= gain ** (predictions[rows[0]] == 1)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_regret_needs_fewer_questions_than_racing(shape):
+    simulation = blur(read_table("breast-cancer").table, Blurring(train_share=0.04, shape=shape))
+    pool = train_pool(simulation.table, Recipe(size=12))
+    regret, racing = (
+        play(Race(simulation.table, pool, Settings(strategy)), simulation.truth)[-1].step
+        for strategy in ("regret", "racing")
+    )
+    assert regret < racing
+
+
+def test_a_dear_column_is_put_off_and_the_money_is_counted():
+    table, truth, pool = problem("svm")
+    dear = Race(table, pool).snapshot().ranking[0].column
+    race = Race(table, pool, Settings(costs={dear: 1000}))
+    assert race.snapshot().ranking[0].column != dear
+    columns = [column for _, column in asked(play(race, truth))]
+    assert race.snapshot().spent == len(columns) + 999 * columns.count(dear)
+
+
+def test_within_stops_at_the_first_guarantee_that_is_good_enough():
+    table, truth, pool = problem("svm")
+    race = Race(table, pool, Settings(within=2))
+    *before, end = play(race, truth)
+    assert all(snapshot.safest.regret > 2 for snapshot in before)
+    winner = pool.names.index(end.winner)
+    while race.snapshot().ranking:
+        race.make(reply(truth, race.snapshot().ranking[0]))
+    assert race.standing.low[winner] - race.standing.low.min() <= end.runner(winner).regret <= 2

@@ -1,0 +1,46 @@
+"""Imports point one way, and heavy libraries load only when they are needed."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import race_tui
+
+PACKAGE = Path(race_tui.__file__).parent
+LAYERS = ("table", "models", "race", "session", "skeptic", "experiments", "ui", "cli")
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_every_package_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_below_it(layer):
+    above = LAYERS[LAYERS.index(layer) + 1 :]
+    barred = (*(f"race_tui.{name}" for name in above), *["textual"] * (layer != "ui"))
+    for path in (PACKAGE / layer).rglob("*.py"):
+        assert not [name for name in imported_by(path) if name.startswith(barred)], path
+
+
+def test_strategies_have_no_way_to_the_truth():
+    barred = ("race_tui.race.oracle", "race_tui.race.blurring")
+    for path in (PACKAGE / "race").rglob("*.py"):
+        assert not [name for name in imported_by(path) if name.startswith(barred)], path
+
+
+def test_the_command_starts_without_heavy_libraries():
+    probe = "import sys, race_tui.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert not {"numpy", "sklearn", "textual", "matplotlib"} & set(loaded)
