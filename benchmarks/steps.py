@@ -27,7 +27,9 @@ def yardstick(rows: int) -> float:
     strategy = QueryByCommittee(random_state=0)
     return median(
         timeit.repeat(
-            lambda: strategy.query(points, partly, committee, fit_ensemble=False), number=1, repeat=9
+            lambda: strategy.query(points, partly, committee, fit_ensemble=False),
+            number=1,
+            repeat=9,
         )
     )
 

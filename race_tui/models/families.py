@@ -19,20 +19,20 @@ from race_tui.table.limits import MAX_POOL_SIZE
 
 @dataclass(frozen=True)
 class Family:
-    plural: str
+    noun: str
     pool: type[Kind]
     train: Callable[[Floats, Ints, int, int], Any]
     """From points, labels, a seed and a depth limit to one model's plain data."""
 
 
 FAMILIES = {
-    "svm": Family("SVMs", LinearPool, train_svm),
-    "logistic": Family("logistic models", LinearPool, train_logistic),
-    "tree": Family("trees", TreePool, train_tree),
+    "svm": Family("SVM", LinearPool, train_svm),
+    "logistic": Family("logistic model", LinearPool, train_logistic),
+    "tree": Family("tree", TreePool, train_tree),
 }
 
-KINDS: dict[str, type[Kind]] = {
-    pool.kind: pool for pool in (*(family.pool for family in FAMILIES.values()), FixedPool)
+KINDS = {family.pool.kind: family.pool for family in FAMILIES.values()} | {
+    FixedPool.kind: FixedPool
 }
 
 
@@ -63,6 +63,6 @@ def pool_from_data(models: Sequence[dict[str, Any]], layout: Layout) -> Pool:
         if kind not in KINDS:
             raise ValueError(f"unknown kind of model {kind!r}")
         places = np.flatnonzero(np.array(kinds) == kind)
-        data = [models[at] for at in places]
+        data = [models[at] for at in places.tolist()]
         parts.append((KINDS[kind].from_data([names[at] for at in places], data, layout), places))
     return parts[0][0] if len(parts) == 1 else MixedPool(tuple(names), layout, tuple(parts))

@@ -205,7 +205,7 @@ def both_hold_exactly(
     f: ExactForm, g: ExactForm, low: Sequence[float], high: Sequence[float]
 ) -> bool:
     opposed = [(abs(b), abs(a)) for a, b in zip(f.slope, g.slope, strict=True) if a * b < 0]
-    for of_f, of_g in [(1, 0), (0, 1), *opposed] if f != g else [(1, 0)]:
+    for of_f, of_g in [(Fraction(1), Fraction(0)), (Fraction(0), Fraction(1)), *opposed]:
         height = of_f * f.base + of_g * g.base
         for a, b, least, most in zip(f.slope, g.slope, low, high, strict=True):
             if slope := of_f * a + of_g * b:

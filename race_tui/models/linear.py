@@ -17,6 +17,8 @@ from race_tui.models.pool import Kind, class_indices
 from race_tui.table.write import write_grid
 
 MAX_WEIGHT = 1e100
+KEY_COLUMNS = ("model", "class", "intercept")
+"""Of a file of linear models. The features follow."""
 
 
 class Score(msgspec.Struct):
@@ -95,7 +97,9 @@ class LinearPool(Kind):
             + [repr(number) for number in (score.intercept, *(score.weights or zeros))]
             for score in scores[self._is_threshold(scores) :]
         ]
-        write_grid(path, ["model", "class", "intercept", *self.layout.input_names], rows)
+        # Names are matched up to case, so a feature called like a key column can keep clear of it.
+        names = (name.upper() if name in KEY_COLUMNS else name for name in self.layout.input_names)
+        write_grid(path, [*KEY_COLUMNS, *names], rows)
 
     def to_data(self) -> list[dict[str, Any]]:
         return [msgspec.to_builtins(LinearModel(self._scores(m))) for m in range(len(self))]
@@ -139,7 +143,7 @@ def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) ->
 def train_svm(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
     from sklearn.svm import LinearSVC
 
-    return _train(LinearSVC(dual=False), points, labels)
+    return _train(LinearSVC(dual=False, max_iter=30), points, labels)
 
 
 def train_logistic(points: Floats, labels: Ints, seed: int, depth: int) -> Any:

@@ -33,7 +33,7 @@ class LinearStudy(Study):
         self._is_bounded = not (self._below.any() or self._above.any())
         self._conditions = self._make_conditions()
         self._can_hold, self._can_fail = (self._is_possible(holds) for holds in (True, False))
-        must_err = ~self._can_hold.all(axis=1)
+        must_err = ~np.asarray(self._can_hold.all(axis=1))
         self._add_contradictions(must_err)
         super().__init__(cases, must_err, np.asarray(self._can_fail.any(axis=1)))
 
@@ -70,10 +70,10 @@ class LinearStudy(Study):
         return Forms(base.ravel(), slope.reshape(len(slope), -1))
 
     def _number(self, case: Ints, other: Ints | int, model: Ints | int) -> Ints:
-        return (case * self._shape[1] + other) * self._shape[2] + model
+        return np.asarray((case * self._shape[1] + other) * self._shape[2] + model)
 
     def _case_of(self, conditions: Ints) -> Ints:
-        return conditions // (self._shape[1] * self._shape[2])
+        return np.asarray(conditions // (self._shape[1] * self._shape[2]))
 
     def _unbounded(self, conditions: Ints) -> Unbounded | None:
         if self._is_bounded:
@@ -263,7 +263,7 @@ class LinearStudy(Study):
         removed = np.zeros((*wanted.shape, len(self._middle)), dtype=np.float32)
         for way in range(1 if outcome == "right" else self._shape[1]):
             fails = self._can_fail[:, way]
-            possible = {"right": True, "wrong": fails, "ahead": fails[:, :1]}[outcome]
+            possible = {"right": wanted, "wrong": fails, "ahead": fails[:, :1]}[outcome]
             pairs = np.argwhere(wanted & possible)
             for start in range(0, len(pairs), _PAIRS_AT_ONCE // 2):
                 case, model = pairs[start : start + _PAIRS_AT_ONCE // 2].T

@@ -93,7 +93,7 @@ class _MixedStudy(Study):
         return Regions(*(np.concatenate(field) for field in zip(*found, strict=True)))
 
     def _where_first_errs(self) -> tuple[Floats, Floats]:
-        wrong = self.regions("wrong", self.may_err & (np.arange(self.may_err.shape[1]) == 0))
+        wrong = self.regions("wrong", self.first_may_err)
         shape = self.cases.open_inputs.shape
         least, most = np.full(shape, np.inf), np.full(shape, -np.inf)
         np.minimum.at(least, wrong.case, wrong.low)

@@ -69,6 +69,11 @@ class Study(ABC):
     def unsure(self) -> Bools:
         return self.may_err & ~self.must_err
 
+    @property
+    def first_may_err(self) -> Bools:
+        """`may_err`, for the first model alone."""
+        return np.asarray(self.may_err & (np.arange(self.may_err.shape[1]) == 0))
+
     def terms(self, against: int | None = None) -> Ints:
         """The lowest loss(k) - loss(l): cases by k by l, for the first `against` models l."""
         terms: Ints = np.subtract(

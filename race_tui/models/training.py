@@ -11,6 +11,7 @@ from race_tui.models.boxes import Boxes
 from race_tui.models.families import check_pool_size, family_named
 from race_tui.models.pool import Pool
 from race_tui.progress import Progress, unwatched
+from race_tui.table.names import counted
 from race_tui.table.table import Table
 
 MAX_DEPTH = 10
@@ -32,7 +33,7 @@ class Recipe:
 
     @property
     def description(self) -> str:
-        return f"{self.size} {family_named(self.family).plural}"
+        return counted(self.size, family_named(self.family).noun)
 
 
 def train_pool(table: Table, recipe: Recipe | None = None, progress: Progress = unwatched) -> Pool:

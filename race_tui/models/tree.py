@@ -89,8 +89,13 @@ class Leaves:
     def take(self, models: Ints) -> "Leaves":
         sizes = np.diff(self.starts, append=len(self.model))[models]
         kept = ranges(self.starts[models], sizes)
-        tests = (part.take(kept, axis=1) for part in (self.input, self.low, self.high))
-        return Leaves(np.repeat(np.arange(len(models)), sizes), self.of_class[kept], *tests)
+        return Leaves(
+            np.repeat(np.arange(len(models)), sizes),
+            self.of_class[kept],
+            self.input.take(kept, axis=1),
+            self.low.take(kept, axis=1),
+            self.high.take(kept, axis=1),
+        )
 
     def reached(self, low: Floats, high: Floats) -> Bools:
         """Boxes by leaves."""
@@ -187,7 +192,7 @@ class TreePool(Kind):
 
     def take(self, models: Ints) -> "TreePool":
         names, trees = (tuple(of[model] for model in models) for of in (self.names, self.trees))
-        return TreePool(names, self.layout, trees, self.leaves.take(models))  # type: ignore[arg-type]
+        return TreePool(names, self.layout, trees, self.leaves.take(models))
 
     def describe(self, model: int) -> list[str]:
         nodes, lines = self.trees[model].nodes, []

@@ -10,7 +10,7 @@ from race_tui.arrays import Floats
 from race_tui.errors import InputError
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
-from race_tui.models.linear import LinearPool, linear_model
+from race_tui.models.linear import KEY_COLUMNS, LinearPool, linear_model
 from race_tui.models.own import Field, first_mention, with_classes
 from race_tui.models.pool import class_indices
 from race_tui.table.grid import Grid, read_grid
@@ -19,12 +19,10 @@ from race_tui.table.names import listed, match_name, quoted
 from race_tui.table.notation import parse_number
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
 
-_KEYS = ("model", "class", "intercept")
-
 
 def read_models(table: Table, path: str | Path) -> Field:
     grid = read_grid(path, header=True)
-    name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in _KEYS]
+    name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]
     rows_of: dict[str, list[int]] = {}
     for row, texts in enumerate(grid.rows):
         for at in (at for at in (name_at, class_at) if not texts[at]):
@@ -64,7 +62,7 @@ def _key_column(grid: Grid, key: str) -> int:
     if name is None:
         raise InputError(
             f"{grid.source}: there is no column {key!r}; a file of models has the columns "
-            f"{', '.join(_KEYS)}, and one per feature"
+            f"{', '.join(KEY_COLUMNS)}, and one per feature"
         )
     return grid.header.index(name)
 

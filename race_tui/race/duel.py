@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.arrays import Ints
+from race_tui.arrays import Bools, Ints
 from race_tui.models.cases import RowGroup
 from race_tui.models.study import Study
 
@@ -25,11 +26,17 @@ class Duel:
 
     @cached_property
     def row_terms(self) -> Ints:
-        return self.by_row(self.case_terms).min(axis=1)  # type: ignore[no-any-return]
+        return np.asarray(self.by_row(self.case_terms).min(axis=1))
 
     def by_row(self, of_cases: NDArray[Any]) -> NDArray[Any]:
         """Rows by their cases by the rest."""
         return of_cases.reshape(len(self.group.rows), self.group.cases_per_row, *of_cases.shape[1:])
+
+    def in_some_case(self, flags: Bools) -> Bools:
+        return np.asarray(self.by_row(flags).any(axis=1))
+
+    def in_every_case(self, flags: Bools) -> Bools:
+        return ~self.in_some_case(~flags)
 
     def by_option(self, of_cases: NDArray[Any], axis: int) -> NDArray[Any]:
         """Rows by the options of one open category or label by the cases with it by the rest."""

@@ -31,13 +31,13 @@ class CellEffects:
 def effects_of(duel: Duel, layout: Layout, separations: Separations) -> Iterator[CellEffects]:
     study, group = duel.study, duel.group
     must_err, may_err = study.must_err[:, 0], study.may_err[:, 0]
-    is_unsure = duel.by_row(may_err).any(axis=1) & ~duel.by_row(must_err).all(axis=1)
+    is_unsure = duel.in_some_case(may_err) & ~duel.in_every_case(must_err)
     for axis in duel.choice_axes:
-        settles = duel.by_option(must_err, axis).all(axis=2) | ~duel.by_option(may_err, axis).any(
-            axis=2
-        )
+        # Option by option, the highest lower loss and the lowest upper one.
+        can_fail = duel.by_option(must_err, axis).min(axis=2).max(axis=1)
+        can_pass = ~duel.by_option(may_err, axis).max(axis=2).min(axis=1)
         raised = duel.by_option(duel.case_terms, axis).min(axis=2).max(axis=1) > duel.row_terms
-        narrows = is_unsure & settles.any(axis=1)
+        narrows = is_unsure & (can_fail | can_pass)
         yield CellEffects(group.choice_positions[:, [axis]], narrows[:, None], raised[:, None])
     if not group.open_inputs.size:
         return
@@ -46,9 +46,7 @@ def effects_of(duel: Duel, layout: Layout, separations: Separations) -> Iterator
     # What a category beyond the limit of combinations can do is not known, so it counts.
     relaxed = ~layout.is_number[group.open_inputs]
     if relaxed.any():
-        can_rise = duel.by_row(study.unsure | study.unsure[:, :1]).any(axis=1) & (
-            duel.row_terms < 1
-        )
+        can_rise = duel.in_some_case(study.unsure | study.unsure[:, :1]) & (duel.row_terms < 1)
         narrows = np.where(relaxed, is_unsure[:, None], narrows)
         separates = np.where(relaxed[:, :, None], can_rise[:, None], separates)
     yield CellEffects(layout.feature_of[group.open_inputs], narrows, separates)
@@ -67,11 +65,11 @@ def _leader_can_settle(duel: Duel, is_unsure: Bools) -> Bools:
 def exact_separations(duel: Duel) -> Bools:
     study, models = duel.study, duel.case_terms.shape[1]
     # A term of 0 holds wherever the rival is right or the leader wrong.
-    held = duel.by_row(~study.may_err | study.must_err[:, :1]).any(axis=1)
+    held = duel.in_some_case(~study.may_err | study.must_err[:, :1])
     level = (duel.row_terms == 0) & ~held
     level[:, 0] = False
     level_cases = duel.for_cases(level)
-    wrong = study.regions("wrong", study.may_err & (np.arange(models) == 0))
+    wrong = study.regions("wrong", study.first_may_err)
     case, model = np.nonzero(level_cases)
     pair, region = pair_up(case, wrong.case, len(level_cases))
     attaining = [
@@ -79,21 +77,22 @@ def exact_separations(duel: Duel) -> Bools:
         study.regions("right", level_cases & ~study.must_err),
         Regions(case[pair], model[pair], wrong.low[region], wrong.high[region]),
     ]
-    return _uncovered(duel, attaining, models) & (level | (duel.row_terms < 0))[:, :, None]
+    can_rise: Bools = level | (duel.row_terms < 0)
+    return _uncovered(duel, attaining, models) & can_rise[:, :, None]
 
 
 def published_separations(duel: Duel) -> Bools:
     """Props. 5, 6 and 8: each model is asked alone whether the answer can settle it."""
     study, models = duel.study, duel.case_terms.shape[1]
     right = study.regions("right", ~study.must_err)
-    wrong = study.regions("wrong", study.may_err & (np.arange(models) == 0))
+    wrong = study.regions("wrong", study.first_may_err)
     cells = study.cases.open_low, study.cases.open_high
     rival_can_fail = _gaps(right.case * models + right.model, right.low, right.high, cells, models)
     leader_can_pass = _gaps(wrong.case, wrong.low, wrong.high, cells, 1)
     terms = duel.case_terms[:, :, None]
     rises = np.where(terms < 0, rival_can_fail | leader_can_pass, rival_can_fail & leader_can_pass)
     rises |= terms > duel.for_cases(duel.row_terms)[:, :, None]
-    return np.asarray(duel.by_row(rises).all(axis=1) & (duel.row_terms < 1)[:, :, None])
+    return np.asarray(duel.in_every_case(rises) & (duel.row_terms < 1)[:, :, None])
 
 
 def _uncovered(duel: Duel, regions: list[Regions], models: int) -> Bools:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.arrays import Bools, Ints
+from race_tui.arrays import Bools, Ints, Words, pack
 from race_tui.race.effects import effects_of
 from race_tui.race.knowledge import Knowledge
 
@@ -68,16 +68,7 @@ class Effects(PerLeader):
                     flags
                 )
 
-    def among_undominated(self, leader: int) -> NDArray[np.uint64]:
+    def among_undominated(self, leader: int) -> Words:
         flags = np.zeros(64 * self._shape[1], dtype=bool)
         flags[self.knowledge.standing.undominated] = True
         return np.asarray(self.of(leader) & pack(flags))
-
-
-def pack(flags: Bools) -> NDArray[np.uint64]:
-    """Each 64 flags of the last axis as one word."""
-    return np.packbits(flags, axis=-1, bitorder="little").view(np.uint64)
-
-
-def unpack(words: NDArray[np.uint64]) -> Bools:
-    return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)

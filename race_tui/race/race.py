@@ -194,8 +194,8 @@ class Race:
         values = sum(
             (np.bitwise_count(word) for word in effects.T), np.zeros(len(effects), np.int16)
         )
-        scores = self._strategy.scores(leader, values, within) * self._per_price
-        order, scores = self._ties.sort(scores, self._askable())
+        per_price = self._strategy.scores(leader, values, within) * self._per_price
+        order, scores = self._ties.sort(per_price, self._askable())
         return Snapshot(
             table=self.table,
             pool=self.pool,

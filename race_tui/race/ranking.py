@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import overload
 
 import numpy as np
-from numpy.typing import NDArray
 
-from race_tui.arrays import Bools, Floats, Ints
+from race_tui.arrays import Bools, Floats, Ints, Words, unpack
 from race_tui.race.knowledge import Questions, value_columns
-from race_tui.race.per_leader import unpack
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
 
@@ -42,7 +40,7 @@ class Ranking(Sequence[Question]):
     leader: int
     order: Ints
     scores: Floats
-    effects: NDArray[np.uint64]
+    effects: Words
 
     def __len__(self) -> int:
         return len(self.order)

@@ -46,4 +46,6 @@ class Votes:
         """Per model, how often it is right, given classes by rows of chances or of certainties."""
         surplus = (labels[1:] - labels[0]).astype(np.float32).ravel()
         for_class = self._current()
-        return np.asarray(labels[0].sum() + surplus @ for_class.reshape(-1, for_class.shape[2]))
+        return np.asarray(
+            labels[0].sum() + surplus @ for_class.reshape(len(surplus), for_class.shape[2])
+        )

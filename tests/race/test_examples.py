@@ -38,7 +38,9 @@ def test_examples_4_and_5(dominance):
     assert (narrows["x2"], narrows["x3"]) == (True, False)
 
 
-@pytest.mark.parametrize(("shift", "risk"), [(2.01, (0, 0)), (2, (0, 1)), (-5.99, (0, 1)), (-6, (1, 1))])
+@pytest.mark.parametrize(
+    ("shift", "risk"), [(2.01, (0, 0)), (2, (0, 1)), (-5.99, (0, 1)), (-6, (1, 1))]
+)
 def test_the_score_of_example_4_runs_from_minus_2_to_6(shift, risk):
     table = table_of([[(1, 3), (2, 5), (1, 2)]], [POSITIVE])
     assert race_on(table, [linear(shift, 2, -1, 1)]).snapshot().runner(0).risk == risk

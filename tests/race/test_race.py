@@ -19,7 +19,9 @@ from tests.making import linear, play, pool_of, random_linear, random_problem, t
 
 @pytest.mark.parametrize("dominance", ["exact", "published", "intervals"])
 def test_each_step_equals_a_race_that_starts_there(dominance):
-    table, truth = random_problem(np.random.default_rng(0), 12, numbers=4, categories=1, unbounded=0.1)
+    table, truth = random_problem(
+        np.random.default_rng(0), 12, numbers=4, categories=1, unbounded=0.1
+    )
     pool, settings = train_pool(table, Recipe(size=70)), Settings("racing", dominance)
     snapshots = play(Race(table, pool, settings), truth)
     assert len(snapshots) > 20
@@ -120,7 +122,9 @@ def test_the_same_seed_trains_the_same_pool():
 def test_models_work_in_the_units_of_the_table():
     table, _ = random_problem(np.random.default_rng(0), 20)
     column = table.features[0]
-    shifted = table.with_column(NumberColumn(column.name, column.low * 1e3 + 5e4, column.high * 1e3 + 5e4))
+    shifted = table.with_column(
+        NumberColumn(column.name, column.low * 1e3 + 5e4, column.high * 1e3 + 5e4)
+    )
     one, other = (Race(t, train_pool(t, Recipe(size=8))).standing for t in (table, shifted))
     assert (one.pairs == other.pairs).all()
 

@@ -14,7 +14,7 @@ from race_tui.race.oracle import reply
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
 from race_tui.race.strategies import STRATEGIES
-from race_tui.table.read import read_table
+from race_tui.table.convert import table_from_arrays
 from tests.making import linear, play, pool_of, random_problem, table_of
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
@@ -90,7 +90,9 @@ def test_racing_asks_the_highest_value_for_the_minimin_model():
     table, truth, pool = problem("svm")
     for snapshot in play(Race(table, pool, Settings("racing")), truth)[:-1]:
         assert snapshot.leader == snapshot.minimin
-        assert min(r.risk for r in snapshot.runners) == snapshot.runner(snapshot.ranking.leader).risk
+        assert (
+            min(r.risk for r in snapshot.runners) == snapshot.runner(snapshot.ranking.leader).risk
+        )
         assert all(question.score == question.value for question in snapshot.ranking)
 
 
@@ -131,7 +133,12 @@ def test_model_selector_follows_its_definition():
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_regret_needs_fewer_questions_than_racing(shape):
-    simulation = blur(read_table("breast-cancer").table, Blurring(train_share=0.04, shape=shape))
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(30, 8))
+    labels = points @ 0.5 ** np.arange(8) + 0.5 * rng.normal(size=30) > 0
+    simulation = blur(
+        table_from_arrays(points, labels=labels), Blurring(train_share=1, shape=shape)
+    )
     pool = train_pool(simulation.table, Recipe(size=12))
     regret, racing = (
         play(Race(simulation.table, pool, Settings(strategy)), simulation.truth)[-1].step

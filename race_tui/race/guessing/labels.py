@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from race_tui.arrays import Bools, Floats
-from race_tui.race.guessing.knobs import knob
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +21,13 @@ class LabelGuess:
         clues, known = clues.take(rows, axis=0), labels.take(rows, axis=1).astype(clues.dtype)
         counts, sums = known.sum(axis=1), (known @ clues).astype(float)
         scatter = clues.T @ clues - sums.T @ (sums / np.maximum(counts, 1)[:, None])
-        prior = knob("lprior", 0.5) * clues.shape[1] + knob("lprior0", 2)
+        # With few rows for their clues, the clues are taken as nearly independent.
+        prior = clues.shape[1] / 2 + 2
         covariance = (scatter + prior * np.eye(len(scatter))) / (len(rows) + prior)
-        means = sums / (counts + knob("lmean", 1))[:, None]
+        means = sums / (counts + 1)[:, None]
         weights = np.linalg.solve(covariance, means.T).T
         intercepts = np.log(counts + 1) - (weights * means).sum(axis=1) / 2
-        t = knob("ltemp", 1.0)
-        return cls((weights * t).astype(np.float32), (intercepts * t).astype(np.float32))
+        return cls(weights.astype(np.float32), intercepts.astype(np.float32))
 
     def evidence(self, clues: Floats) -> Floats:
         """Classes by rows, as log odds."""
@@ -38,7 +37,5 @@ class LabelGuess:
 def chances(evidence: Floats, possible: Bools) -> Floats:
     """Classes by rows. No possible class is ruled out, however sure the evidence."""
     evidence = evidence - np.float32(1e9) * ~possible
-    odds = (
-        np.exp(np.maximum(evidence - evidence.max(axis=0), -30)) + np.float32(knob("lfloor", 0.01))
-    ) * possible
+    odds = (np.exp(np.maximum(evidence - evidence.max(axis=0), -30)) + np.float32(0.05)) * possible
     return np.asarray(odds / odds.sum(axis=0))

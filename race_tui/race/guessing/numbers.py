@@ -7,10 +7,11 @@ import numpy as np
 
 from race_tui.arrays import Bools, Floats, Ints
 from race_tui.models.boxes import Boxes
-from race_tui.race.guessing.knobs import knob
 from race_tui.race.guessing.warp import Warp
 
+_FITTING_ROUNDS = 6
 _FARTHEST = 4.0
+"""In normal scores: where an unbounded cell is taken to end."""
 _GRID = (np.arange(16) + 0.5) / 16
 _ENTRIES_AT_ONCE = 500_000
 
@@ -33,7 +34,7 @@ class NumberGuess:
         self.filled: Floats = (low + high) / 2
         """The table's numbers as normal scores, with the best guess where they are open."""
         scatter = np.diag(((high - low) ** 2).sum(axis=0) / 12)
-        for _ in range(knob("em", 4)):
+        for _ in range(_FITTING_ROUNDS):
             self._fit(boxes.labels, scatter)
             scatter = np.zeros_like(scatter)
             for guess in self._guesses(low, high, boxes.labels):
@@ -44,15 +45,11 @@ class NumberGuess:
     def _fit(self, labels: Bools, scatter: Floats) -> None:
         known = labels & (labels.sum(axis=1, keepdims=True) == 1)
         overall = self.filled.mean(axis=0)
-        self._means = overall + known.T @ (self.filled - overall) / (
-            known.sum(axis=0)[:, None] + knob("mshrink", 3)
-        )
+        # Three imagined average rows keep a rare class's mean modest.
+        self._means = overall + known.T @ (self.filled - overall) / (known.sum(axis=0)[:, None] + 3)
         residuals = self.filled - self._expected(labels)
         covariance = (residuals.T @ residuals + scatter) / len(labels)
-        strength = knob("shrink", 0.3) * len(covariance) + 1
-        shrinkage = strength / (strength + len(labels))
-        diagonal = np.diag(shrinkage * np.diag(covariance) + 0.01)
-        self._precision = np.linalg.inv((1 - shrinkage) * covariance + diagonal)
+        self._precision = np.linalg.inv(_shrunk(covariance, len(labels)))
 
     def _expected(self, labels: Bools) -> Floats:
         return np.asarray(labels @ self._means / labels.sum(axis=1, keepdims=True))
@@ -99,6 +96,15 @@ class NumberGuess:
             ends = boxes.low[cells][..., None], boxes.high[cells][..., None]
             points[cells[0], :, cells[1]] = values.clip(*ends)
         return scores.transpose(0, 2, 1)
+
+
+def _shrunk(covariance: Floats, rows: int) -> Floats:
+    """Correlations count for less the more of them chance alone could explain."""
+    variances = np.diag(covariance) + 0.01
+    squared = (covariance**2 / variances / variances[:, None])[~np.eye(len(variances), dtype=bool)]
+    by_chance = (len(squared) / rows + 1e-9) / (squared.sum() + 1e-9)
+    shrinkage = np.clip(by_chance**2, 0.03, 1)
+    return np.asarray((1 - shrinkage) * covariance + np.diag(shrinkage * variances + 0.01))
 
 
 def _cut_normal(

@@ -6,7 +6,6 @@ import numpy as np
 
 from race_tui.arrays import Floats, Ints
 from race_tui.models.boxes import Boxes
-from race_tui.race.guessing.knobs import knob
 
 _STEP = 0.5
 _KNOTS = np.arange(-5, 6) * _STEP
@@ -17,21 +16,20 @@ class Warp:
         numbers, seen = boxes.layout.is_number, boxes.within(*boxes.observed_range())
         low, high = seen.low[:, numbers], seen.high[:, numbers]
         least, span = low.min(axis=0), np.ptp(np.vstack([low, high]), axis=0)
-        span = np.maximum(span, np.where(span > 0, 1e-9, 1) * np.abs(least) + 1e-100)
-        span[span <= 1e-100] = 1
+        span = np.where(span > 1e-100, np.maximum(span, 1e-9 * np.abs(least)), 1 + np.abs(least))
         shares = np.linspace(0, 1, 5)[:, None, None]
         values = (low + shares * (high - low)).reshape(5 * len(low), -1)
         # A wide cell says little about the column's shape.
-        weights = np.tile(1 / (1 + knob("wide", 20) * ((high - low) / span) ** 2), (5, 1))
+        weights = np.tile(1 / (1 + 10 * ((high - low) / span) ** 2), (5, 1))
         levels = [NormalDist().cdf(knot) for knot in _KNOTS]
         self._knots = np.empty((len(span), len(_KNOTS)))
         for at, (column, weight) in enumerate(zip(values.T, weights.T, strict=True)):
             order, mean = np.argsort(column), np.average(column, weights=weight)
             below = (np.cumsum(weight[order]) - weight[order] / 2) / weight.sum()
             spread = max(np.average((column - mean) ** 2, weights=weight) ** 0.5, span[at] / 100)
-            bend = knob("bend", 0.7)
             quantiles = np.interp(levels, below, column[order])
-            self._knots[at] = bend * quantiles + (1 - bend) * (mean + spread * _KNOTS)
+            # A little of the straight line keeps the map rising where values repeat.
+            self._knots[at] = 0.95 * quantiles + 0.05 * (mean + spread * _KNOTS)
 
     def forward(self, values: Floats) -> Floats:
         """Rows by number columns."""

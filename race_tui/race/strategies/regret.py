@@ -1,15 +1,16 @@
-"""The cell expected to bring a proof closest."""
+"""The cell expected to bring a proof closest, for the model likeliest to be proven soon."""
 
 import numpy as np
 
 from race_tui.arrays import Floats, Ints
 from race_tui.race.guessing.completions import Completions
 from race_tui.race.guessing.gains import Gains
-from race_tui.race.guessing.knobs import knob
-from race_tui.race.guessing.labels import LabelGuess, chances
+from race_tui.race.guessing.label_rows import LabelRows
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
-from race_tui.race.votes import Votes
+
+_PER_EXTRA_ERROR = 4.0
+"""How sharply a sampled completion tells against a model that is not best on it."""
 
 
 class Regret(Strategy):
@@ -20,63 +21,30 @@ class Regret(Strategy):
         self._completions = Completions(knowledge, seed)
         self._gains = Gains(knowledge, self._completions)
         rows = np.flatnonzero(~self._completions.has_open_features & knowledge.start.label.open)
-        self._votes = Votes(knowledge, rows)
-        self._clues = self._completions.clues[rows]
-        self._chances: Floats = np.zeros(0)
-        self._changes = -1
-
-    def _update(self) -> None:
-        knowledge = self.knowledge
-        if self._changes == knowledge.changes:
-            return
-        self._changes = knowledge.changes
-        self._completions.update()
-        if len(self._votes.rows):
-            labels = np.ascontiguousarray(knowledge.boxes.labels.T)
-            evidence = LabelGuess.fit(self._completions.clues, labels).evidence(self._clues)
-            if knob("vote", 0):
-                st = knowledge.standing
-                w = np.exp(-knob("votet", 0.2) * (st.high - st.high.min()))
-                evidence = knob("lda", 1) * evidence + knob("vote", 0) * np.log(
-                    self._votes.tally(w / w.sum()) + 0.02
-                )
-            self._possible = labels.take(self._votes.rows, axis=1)
-            self._chances = chances(evidence, self._possible)
+        self._label_rows = LabelRows(knowledge, rows, self._completions.clues)
 
     def leader(self) -> int:
-        self._update()
+        """The least work left for a proof, per chance that the proof is there to be had."""
         standing = self.knowledge.standing
-        totals = self._completions.totals.astype(np.float32)
-        if len(self._votes.rows):
-            totals -= self._votes.agreement(self._chances)[:, None]
-        self._totals = totals
-        best = totals[standing.undominated].min(axis=0)
-        excess = totals - best
-        deficit = np.maximum(-standing.pairs[standing.undominated], 0)
-        cost = (
-            knob("mean", 1) * excess.mean(axis=1)
-            + knob("pbest", 0) * (excess > 0.5).mean(axis=1)
-            + knob("reg", 0.05) * standing.regret
-            + knob("def", 0) * deficit.mean(axis=0)
-        )
-        return standing.first_by(cost.round(3))
+        self._completions.update()
+        among = standing.undominated
+        errors = self._completions.totals[among] + self._label_rows.expected_errors()[among, None]
+        excess = errors - errors.min(axis=0)
+        chance_of_best = np.exp(-_PER_EXTRA_ERROR * excess).mean(axis=1)
+        deficits = np.maximum(-standing.pairs[among][:, among], 0).astype(np.float32)
+        work = 1 + np.sqrt((deficits**2).mean(axis=0))
+        return int(among[np.log(work / (chance_of_best + 1e-9)).round(3).argmin()])
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
-        self._update()
-        knowledge, standing = self.knowledge, self.knowledge.standing
+        """In hundredths of an error, averaged over the rivals that stand in the proof's way."""
+        standing = self.knowledge.standing
+        self._completions.update()
         deficits = np.maximum(-standing.pairs[:, leader] - within, 0) * standing.is_undominated
-        weights = (deficits / max(deficits.max(), 1)) ** knob("pow", 2)
-        if knob("slack", 0) and hasattr(self, "_totals"):
-            slack = np.maximum((self._totals - self._totals[leader]).mean(axis=1), 0)
-            weights = weights * (deficits / (deficits + slack + 1e-9)) ** knob("slack", 0)
-        weights = (weights / max(weights.sum(), 1e-9)).astype(np.float32)
+        weights = deficits.astype(np.float32) ** 2
+        weights /= max(weights.sum(), 1)
+        # Where no guess sees a gain, a cell that can move a bound still beats one that cannot.
         scores = np.float32(1e-7) * values
         if self._completions.has_open_features.any():
             scores += self._gains.of(leader) @ weights
-        if len(self._votes.rows):
-            votes, led = self._votes.tally(weights), self._votes.of_model(leader)
-            now = (votes * self._possible * (1 - led)).sum(axis=0)
-            gain = now + (self._chances * (led * weights.sum() - votes)).sum(axis=0)
-            gain = (1 - knob("split", 0)) * gain + knob("split", 0) * now
-            scores[knowledge.questions.at[self._votes.rows, -1]] += np.maximum(gain, 0)
+        scores[self._label_rows.questions] += self._label_rows.gains(leader, weights)
         return np.asarray(100 * scores)

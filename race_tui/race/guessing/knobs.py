@@ -1,5 +1,0 @@
-K = {}
-
-
-def knob(name, default):
-    return K.get(name, default)
