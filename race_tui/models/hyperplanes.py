@@ -41,6 +41,12 @@ class Hyperplanes:
     def _sizes(self) -> Floats:
         return np.abs(self.weights)
 
+    @cached_property
+    def _summed_rounding(self) -> Floats:
+        """Over all classes: the intercept and then each input, by models."""
+        sizes = np.vstack([np.abs(self.intercepts).sum(axis=0), self._sizes.sum(axis=1)])
+        return ROUNDING * sizes
+
     def scores(self, points: Floats) -> Floats:
         """Points by classes by models."""
         return _apply(self.weights, self.intercepts, points)
@@ -57,7 +63,7 @@ class Hyperplanes:
     def predict(self, points: Floats) -> Ints:
         scores = self.scores(points)
         scores[:, self.ranks == ABSENT] = -np.inf
-        rounding = self.rounding(np.abs(points).max(axis=0, keepdims=True, initial=0)).sum(axis=1)
+        rounding = np.abs(points) @ self._summed_rounding[1:] + self._summed_rounding[0]
         contenders = scores >= (scores.max(axis=1) - rounding)[:, None]
         best = np.zeros((len(points), scores.shape[2]), dtype=np.int16)
         for of_class in range(1, scores.shape[1]):

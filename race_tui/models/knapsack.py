@@ -77,9 +77,8 @@ def _finite_blends(f: Forms, g: Forms, unbounded: Unbounded) -> tuple[Floats, Fl
     """
     f_escapes, g_escapes = unbounded.escapes(f.slope), unbounded.escapes(g.slope)
     size = np.abs(f.slope) + np.abs(g.slope)
-    flat_at = np.abs(g.slope) / np.where(size > 0, size, 1)
-    least = np.where(g_escapes, flat_at, 0).max(axis=0)
-    most = np.where(f_escapes, flat_at, 1).min(axis=0)
+    flat_at = np.abs(g.slope) / (size + (size == 0))
+    least, most = (flat_at * g_escapes).max(axis=0), np.maximum(flat_at, ~f_escapes).min(axis=0)
     together = (f_escapes & g_escapes & ((f.slope > 0) == (g.slope > 0))).any(axis=0)
     binding = (f_escapes | g_escapes) & (np.abs(flat_at - most) <= 1e-9)
     contested = (least > most - 1e-9) & (binding.sum(axis=0) > 1)

@@ -12,19 +12,16 @@ from race_tui.models.linear_study import LinearStudy
 class PublishedStudy(LinearStudy):
     def can_be_ahead(self, asked: Bools) -> Bools:
         """Unless k's score for the label stays below l's throughout the box."""
-        planes = self._planes
-        case, k, model = np.nonzero(
-            asked & (planes.twins[:, None] != planes.twins[: asked.shape[2]])
-        )
-        inputs, labels = self.cases.open_inputs[case].T, self.cases.labels[case]
-        of_second_class = planes.weights[:, 1] - planes.weights[:, 0]
-        slope = (of_second_class[inputs, k] - of_second_class[inputs, model]) * (2 * labels - 1)
-        own, other = self._number(case, 0, k), self._number(case, 0, model)
-        base, unit = self._conditions.base, self._unit.ravel()
-        gap = base[own] * unit[own] - base[other] * unit[other]
-        swing = np.abs(slope) * (self._radius * ~(self._below | self._above))[:, case]
-        rises = gap + swing.sum(axis=0) >= -DOUBT * (unit[own] + unit[other])
-        if (unbounded := self._unbounded(own)) is not None:
+        conditions, (case, k, model) = self.conditions, np.nonzero(self.distinct(asked))
+        inputs, sign = self.cases.open_inputs[case].T, 2 * self.cases.labels[case] - 1
+        weights = conditions.planes.weights[:, 1] - conditions.planes.weights[:, 0]
+        slope = (weights[inputs, k] - weights[inputs, model]) * sign
+        own, other = conditions.number(case, 0, k), conditions.number(case, 0, model)
+        base, units = conditions.forms.base * conditions.units, conditions.units
+        radius = conditions.radius * ~(conditions.below | conditions.above)
+        highest = base[own] - base[other] + (np.abs(slope) * radius[:, case]).sum(axis=0)
+        rises = highest >= -DOUBT * (units[own] + units[other])
+        if (unbounded := conditions.unbounded(case)) is not None:
             rises |= unbounded.escapes(slope).any(axis=0)
         ahead = np.zeros_like(asked)
         ahead[case, k, model] = rises

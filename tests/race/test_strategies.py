@@ -133,18 +133,18 @@ def test_model_selector_follows_its_definition():
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_regret_needs_fewer_questions_than_racing(shape):
-    rng = np.random.default_rng(0)
-    points = rng.normal(size=(30, 8))
-    labels = points @ 0.5 ** np.arange(8) + 0.5 * rng.normal(size=30) > 0
-    simulation = blur(
-        table_from_arrays(points, labels=labels), Blurring(train_share=1, shape=shape)
-    )
-    pool = train_pool(simulation.table, Recipe(size=12))
-    regret, racing = (
-        play(Race(simulation.table, pool, Settings(strategy)), simulation.truth)[-1].step
-        for strategy in ("regret", "racing")
-    )
-    assert regret < racing
+    questions = dict.fromkeys(("regret", "racing"), 0)
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        points = rng.normal(size=(20, 12))
+        labels = points @ 0.6 ** np.arange(12) + 0.5 * rng.normal(size=20) > 0
+        table = table_from_arrays(points, labels=labels)
+        simulation = blur(table, Blurring(alpha=0.6, train_share=1, shape=shape))
+        pool = train_pool(simulation.table, Recipe(size=12))
+        for strategy in questions:
+            race = Race(simulation.table, pool, Settings(strategy))
+            questions[strategy] += play(race, simulation.truth)[-1].step
+    assert questions["regret"] < questions["racing"]
 
 
 def test_a_dear_column_is_put_off_and_the_money_is_counted():
