@@ -45,7 +45,7 @@ class Hyperplanes:
     def _summed_rounding(self) -> Floats:
         """Over all classes: the intercept and then each input, by models."""
         sizes = np.vstack([np.abs(self.intercepts).sum(axis=0), self._sizes.sum(axis=1)])
-        return ROUNDING * sizes
+        return np.asarray(ROUNDING * sizes)
 
     def scores(self, points: Floats) -> Floats:
         """Points by classes by models."""

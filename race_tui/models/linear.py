@@ -143,16 +143,16 @@ def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) ->
 def train_svm(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
     from sklearn.svm import LinearSVC
 
-    return _train(LinearSVC(dual=False, max_iter=30), points, labels)
+    return train_linear(LinearSVC(dual=False, max_iter=30), points, labels)
 
 
 def train_logistic(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    return _train(LogisticRegression(max_iter=300), points, labels)
+    return train_linear(LogisticRegression(max_iter=300), points, labels)
 
 
-def _train(estimator: Any, points: Floats, labels: Ints) -> Any:
+def train_linear(estimator: Any, points: Floats, labels: Ints) -> Any:
     """Fit on standardised inputs, and give the weights in the table's units."""
     classes = np.unique(labels).tolist()
     if len(classes) == 1:
@@ -161,5 +161,5 @@ def _train(estimator: Any, points: Floats, labels: Ints) -> Any:
     mean, spread = points.mean(axis=0), np.where(varies, points.std(axis=0), 1)
     estimator.fit((points - mean) / spread * varies, labels)
     # A solver's dust would let an unbounded cell flip a model that does not use it.
-    weights = estimator.coef_.round(9) / spread
+    weights = np.atleast_2d(estimator.coef_).round(9) / spread
     return linear_model(classes, weights, estimator.intercept_.round(9) - weights @ mean)
