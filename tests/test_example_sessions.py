@@ -39,6 +39,6 @@ def test_it_replays_to_its_recorded_outcomes(name):
 def test_an_unfinished_one_can_be_continued():
     path = shutil.copy(FOLDER / "example-unfinished.jsonl", "copy.jsonl")
     with Session.open(path, write=True) as session:
-        step = session.race.step
+        session.requeue()
         session.undo()
-    assert Session.open(path).race.step == step - 1
+    assert Session.open(path).race.step == OUTCOMES["example-unfinished"][1] - 1

@@ -4,6 +4,7 @@ With two classes a model has one condition, and everything here is exact. With m
 are tested two at a time, which is safe.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -121,14 +122,16 @@ class LinearStudy(Study):
                 removed[case, model] += (before - after).T
         return Distance(now, removed)
 
-    def _positive_where(self, outcome: Outcome, case: Ints, way: int, model: Ints) -> list[Forms]:
+    def _positive_where(
+        self, outcome: Outcome, case: Ints, way: int, model: Ints
+    ) -> Iterable[Forms]:
         even, number = self._even_forms, self.conditions.number
         if outcome == "right":
             return [even.take(number(case, at, model)) for at in range(self.conditions.per_model)]
         own = even.take(number(case, way, model))
         if outcome == "wrong":
             return [-own]
-        return list(knapsack.blends(own, -even.take(number(case, way, 0))))
+        return knapsack.blends(own, -even.take(number(case, way, 0)))
 
 
 def _must_err(conditions: Conditions) -> Bools:

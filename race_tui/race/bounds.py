@@ -10,7 +10,7 @@ from race_tui.models.cases import RowGroup, group_rows
 from race_tui.models.pool import Pool
 from race_tui.progress import Progress, unwatched
 
-_PAIRS_AT_ONCE = 200_000
+_PAIRS_AT_ONCE = 800_000
 _POINTS_AT_ONCE = 2048
 
 
@@ -47,7 +47,9 @@ def bounds_of_rows(
         unsettled[part] = boxes.labels[part].sum(axis=1) > 1
         bounds = _of_points(pool.predict(boxes.low[part], part), boxes.labels[part])
         total = bounds if total is None else total + bounds
-    done, cases_at_once = 0, max(1, _PAIRS_AT_ONCE // (len(pool) + 100) ** 2 * 4)
+    # A case takes room for all its pairs, and for sampled points of every class.
+    room = len(pool) * (len(pool) + 100 * len(pool.layout.classes)) + 10_000
+    done, cases_at_once = 0, max(1, _PAIRS_AT_ONCE // room)
     for group in group_rows(boxes, rows[has_box], 8 * cases_at_once) if has_box.any() else ():
         progress("Bounding errors", done, len(rows) - len(points))
         bounds, unsettled[group.rows] = _of_group(pool, group, cases_at_once)
