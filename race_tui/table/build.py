@@ -180,7 +180,7 @@ def _limited(
     columns: list[Column], reader: ColumnReader, options: ReadOptions
 ) -> tuple[Column, ...]:
     names = [column.name for column in columns if isinstance(column, NumberColumn)]
-    limits = parse_limits(options.limits, names, reader.grid.source)
+    limits = parse_limits(options.limits, names, reader.grid.header, reader.grid.source)
     return tuple(
         reader.within(column, limits[column.name])
         if isinstance(column, NumberColumn) and column.name in limits

@@ -2,6 +2,8 @@
 
 import csv
 import re
+from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from race_tui.errors import InputError
@@ -13,7 +15,9 @@ _ENCLOSED = re.compile(
 )
 _NOT_TEXT = "this is damaged or not text; tables are CSV, TSV, ARFF or xlsx files"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
-_OPENS = re.compile(r"[\[(][-+−0-9.inf ]+|\{[^{}]*")
+_OPENS = re.compile(r"[\[(][-+−0-9.,inf ]+;?|\{[^{}]*")
+_BEFORE_A_NUMBER = frozenset(["<", "<=", "≤", ">", ">=", "≥"])
+_BETWEEN_NUMBERS = frozenset(["-", "–", "..", "to", "±", "+/-", "+-"])
 
 
 class Record(NamedTuple):
@@ -53,6 +57,8 @@ def split_records(text: str, source: str) -> tuple[list[Record], str]:
     separators = text.count(delimiter) - (2 * text.count("  ") if delimiter == " " else 0)
     limits.require_within(separators, limits.MAX_CELLS, "cells", source)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if delimiter == ",":
+        lines = _unpadded(lines)
     lines = [(line.strip() if delimiter == " " else line) + "\n" for line in lines]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     records, start, total = [], 0, 0
@@ -73,8 +79,10 @@ def split_records(text: str, source: str) -> tuple[list[Record], str]:
             f"{source}, line {start + 1}: a quote is never closed, or a cell is longer than the "
             f"limit of {limits.MAX_CELL_LENGTH:,} characters"
         ) from None
-    if delimiter in ", " and len({len(record.cells) for record in records}) > 1:
-        records = [Record(line, _rejoined(cells, delimiter)) for line, cells in records]
+    if delimiter in ",; |" and any(opener in text for opener in "[({"):
+        records = _mended(records, lambda cells: _join_brackets(cells, delimiter))
+    if delimiter == " ":
+        records = _mended(records, _join_signs)
     return records, delimiter
 
 
@@ -83,39 +91,86 @@ def _sniff(text: str) -> str:
 
     # Our notations hold commas, semicolons, bars and spaces, which must not pass for separators.
     masked = _ENCLOSED.sub("x", text[:200_000])
-    lines = [_without_numbers(line.strip(" ")) for line in masked.splitlines() if line.strip()][:60]
+    lines = [line.strip(" ") for line in masked.splitlines() if line.strip()][:60]
+    lines = [_without_numbers(line, ";\t") for line in _unpadded(lines)]
+    # Between spaces or bars, 1,5 is one number only if no comma in the file must be a separator.
+    spaced = [line if "." in line else _without_numbers(line, " |") for line in lines]
+    if not any(re.search(",(?! )", line) for line in spaced):
+        lines = spaced
     if all("\t" in line.strip("\t") and ",\t" not in line for line in lines):
         return "\t"
     seen = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
     candidates = [mark for mark in ",;\t" if 2 * seen[mark] >= len(lines)]
     is_one_word = not re.search("[| ]", text.lstrip()[:1000].splitlines()[0])
+    if is_one_word and not candidates and _starts_with_title(lines):
+        is_one_word, lines = False, lines[1:]
     is_spaced = "|" not in lines[0] and len({len(line.split()) for line in lines}) == 1
     if not (is_one_word or is_spaced) and seen.pop("|") > max(0.7 * len(lines), *seen.values()):
         candidates = ["|"]
     if not candidates:
-        return " " if not is_one_word and all(" " in line for line in lines[-3:]) else ","
+        width, rows = len(lines[0].split()), [line.split() for line in lines[-3:]]
+        are_cells = all(len(row) == width > 1 or len(_join_signs(row)) > 1 for row in rows)
+        return " " if are_cells and not is_one_word else ","
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
     return (dialect and dialect.delimiter) or candidates[0]
 
 
-def _without_numbers(line: str) -> str:
-    parts = re.split("([;\t])", line)
+def _unpadded(lines: list[str]) -> list[str]:
+    """A spreadsheet that separates by semicolons pads the lines of a comma file with them."""
+    is_padded = all(line.endswith(";") for line in lines if line)
+    return [line.rstrip(";") for line in lines] if is_padded else lines
+
+
+def _starts_with_title(lines: list[str]) -> bool:
+    """One word names a lone column, unless several names and then numbers follow it."""
+    rows = [re.split("[| ]", line) for line in lines[1:]]
+    if len(rows) < 2 or min(map(len, rows)) < 2 or any(map(is_numeric, rows[0])):
+        return False
+    return all(any(map(is_numeric, row)) or "?" in row for row in rows[1:])
+
+
+def _without_numbers(line: str, marks: str) -> str:
+    parts = re.split(f"([{marks}])", line)
     if len(parts) == 1:
         return line
     return "".join("1" if is_numeric(part) else part for part in parts)
 
 
-def _rejoined(cells: list[str], delimiter: str) -> list[str]:
-    """Mend `[1, 2]` and `{a, b}` that were typed without quotes, and so split."""
+def _mended(records: list[Record], join: Callable[[list[str]], list[str]]) -> list[Record]:
+    """Join the notations that were typed without quotes, unless that makes the rows less even."""
+
+    def evenness(rows: list[Record]) -> int:
+        return max(Counter(len(cells) for _, cells in rows).values(), default=0)
+
+    if evenness(records) == len(records) and all(join(cells) == cells for _, cells in records[:1]):
+        return records
+    return max([Record(line, join(cells)) for line, cells in records], records, key=evenness)
+
+
+def _join_brackets(cells: list[str], delimiter: str) -> list[str]:
+    """`[1, 2]` and `{a, b}`."""
     joined: list[str] = []
     at = 0
     while at < len(cells):
         end = at
-        if _OPENS.fullmatch(cells[at].removesuffix(",")):
+        if _OPENS.fullmatch(cells[at]):
             is_set = cells[at][0] == "{"
             later = range(at + 1, min(len(cells), at + (50 if is_set else 2)))
             closers = ("}",) if is_set else ("]", ")")
             end = next((to for to in later if cells[to].endswith(closers)), at)
-        joined.append((", " if delimiter == "," else " ").join(cells[at : end + 1]))
+        joined.append(f"{delimiter.strip()} ".join(cells[at : end + 1]))
         at = end + 1
+    return joined
+
+
+def _join_signs(cells: list[str]) -> list[str]:
+    """`< 5`, `1 - 2` and `5 ± 1`."""
+    joined: list[str] = []
+    for cell in cells:
+        sign = joined[-1] if joined else ""
+        parts = 1 if sign in _BEFORE_A_NUMBER else 2 if sign in _BETWEEN_NUMBERS else 0
+        if 0 < parts <= len(joined) and is_numeric(whole := " ".join([*joined[-parts:], cell])):
+            joined[-parts:] = [whole]
+        else:
+            joined.append(cell)
     return joined

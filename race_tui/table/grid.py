@@ -171,7 +171,7 @@ def _fitted_header(layout: Layout) -> list[str]:
     while len(names) > shortest and not names[-1]:
         names.pop()
     # R writes no name above the row names.
-    if len(rows) > 1 and all(len(cells) == len(names) + 1 for cells in rows):
+    if len(rows) > 1 and len(names) > 1 and all(len(cells) == len(names) + 1 for cells in rows):
         counts_rows = all(cells[0] == str(at) for at, cells in enumerate(rows, 1))
         if counts_rows and any(cells[-1] for cells in rows):
             return ["", *names]

@@ -55,6 +55,11 @@ def is_numeric(text: str) -> bool:
     return bool(PLAIN_NUMBER.fullmatch(text)) or _shape(text) is not None
 
 
+def is_value(text: str) -> bool:
+    """A number, an interval or a date, as against a word."""
+    return is_numeric(text) or is_date(text)
+
+
 def decimal_marks(text: str) -> set[str]:
     """The decimal marks that a numeric cell proves: `0,5` proves the comma, `1,234` nothing."""
     shape = _shape(text)

@@ -102,6 +102,10 @@ def _is_meant_as_numbers(counts: dict[str, int], words: list[str], numbers: set[
     # 1|2 is a set of categories whose names are numbers.
     if all("|" in word or is_braced(word) for word in words):
         return len(numbers) > 20 or not all(text.lstrip("-").isdecimal() for text in numbers)
+    # A number in quotes, a rough one or a bound such as <LOQ is no category.
+    numbers = numbers | {word for word in words if is_numeric(word.strip("'\"=~≈"))}
+    if numbers and any(word[0] in "<≤" for word in words):
+        return True
     measured = {word for word in words if without_unit(word)}
     # 2D, 3D and 1st, 2nd are categories; 12 kg and 1.5kg are not.
     if len(measured) > 10 or any(re.search(r"[0-9] |[0-9][.,][0-9]", word) for word in measured):

@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from math import isclose
 
 from race_tui.errors import InputError
 from race_tui.table.delimited import Record
-from race_tui.table.intervals import PLAIN_NUMBER, is_date, is_numeric
-from race_tui.table.names import counted, is_unknown, listed, name_key
+from race_tui.table.footer import is_footnote, is_total
+from race_tui.table.intervals import is_numeric, is_value
+from race_tui.table.names import counted, is_braced, is_unknown, listed, name_key
 
 _SAMPLE = 200
 _MOST_TITLES = 40
-_PLAIN_HEADINGS = frozenset(["label", "class", "target", "id"])
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe:?|gesamt:?", re.IGNORECASE)
+_PLAIN_HEADINGS = frozenset(["label", "class", "target", "outcome", "id"])
+_RULE = re.compile(r":?[-=]{3,}:?")
 _UNIT = re.compile(
-    r"[\[(].*[\])]|.*[%‰°µμ²³$€£].*|(?!n/|b/d)\S*\w/\w.*|units?:?|[kcmndu]?(?:m|g|l|s|mol|pa|hz|v|w|j)"
+    r"(?![<>≤≥]|n/|b/d)(?:.*[%‰°µμ²³$€£]|\S*\w/\w).*|units?:?|[kcmndu]?(?:m|g|l|s|mol|pa|hz|v|w|j)"
     r"[23]?|mm ?hg|pp[mbt]|bpm|k?cal|h|hrs?|hours?|min|sec|d|days?|weeks?|months?|y|yrs?|years?"
     r"|lbs?|in|ft|[ckf]|deg\w*|usd|eur|gbp|ph|ntu|db|bar|psi|rpm|count|percent",
     re.IGNORECASE,
@@ -49,17 +49,19 @@ def find_layout(records: list[Record], header: bool | None, source: str) -> Layo
     if not header:
         body = [top, *body]
         notes.append("No header: the columns are numbered (--header if the first row names them)")
+    elif body and all(_RULE.fullmatch(cell) for cell in body[0].cells if cell):
+        del body[0]
     elif body and _is_units(body[0].cells, _sample(body[1:], top.cells)):
         notes.append(f"Skipped the units on line {body.pop(0).line}")
     rows = [
         record
         for record in body
-        if not (header and len(top.cells) > 1 and record.cells == top.cells)
+        if not (header and len(top.cells) > 1 and _repeats(record.cells, top.cells))
         and not (len(record.cells) == 1 < len(top.cells) and record.cells[0].startswith("#"))
     ]
     if len(rows) < len(body):
         notes.append(f"Skipped {counted(len(body) - len(rows), 'comment or repeated header')}")
-    while len(rows) > 1 and _is_footer(rows, top.cells):
+    while len(rows) > 1 and (is_total(rows) or is_footnote(rows, top.cells)):
         notes.append(f"Skipped the total or footnote on line {rows.pop().line}")
     last = rows[-1].line if rows else 0
     empty = sum(top.line < line < last and not any(cells) for line, cells in records)
@@ -72,24 +74,40 @@ def _sample(records: list[Record], top: list[str]) -> list[list[str]]:
     """The known cells of each column below `top`, from rows all over the table."""
     step = len(records) // _SAMPLE + 1
     spread = records[:_SAMPLE] + records[_SAMPLE::step]
-    rows = [cells for _, cells in spread if cells != top or any(map(is_numeric, cells))]
+    rows = [cells for _, cells in spread if not _repeats(cells, top) or any(map(is_numeric, cells))]
     return [
         [row[at] for row in rows if at < len(row) and not is_unknown(row[at])]
         for at in range(len(top))
     ]
 
 
-def _is_value(cell: str) -> bool:
-    return is_numeric(cell) or is_date(cell)
+def _repeats(cells: list[str], top: list[str]) -> bool:
+    """A file that was pasted below another brings its own header, and its byte order mark."""
+    return len(cells) == len(top) and all(
+        cell.lstrip("\ufeff").casefold() == name.casefold()
+        for cell, name in zip(cells, top, strict=True)
+    )
 
 
 def _holds_values(column: list[str]) -> bool:
     cells = column[:30]
-    return bool(cells) and 2 * sum(map(_is_value, cells)) >= len(cells)
+    return bool(cells) and 2 * sum(map(is_value, cells)) >= len(cells)
 
 
 def _recurs(cell: str, column: list[str]) -> bool:
-    return name_key(cell) in map(name_key, set(column))
+    return not _keys(cell).isdisjoint(key for text in set(column) for key in _keys(text))
+
+
+def _keys(cell: str) -> set[str]:
+    names = re.split("[,;|]", cell[1:-1]) if is_braced(cell) else cell.split("|")
+    return set(map(name_key, names))
+
+
+def _has_plain_heading(cells: list[str], columns: list[list[str]]) -> bool:
+    return any(
+        cell.casefold() in _PLAIN_HEADINGS and not _recurs(cell, column)
+        for cell, column in zip(cells, columns, strict=True)
+    )
 
 
 def _first_table_row(records: list[Record], header: bool | None) -> int:
@@ -106,11 +124,14 @@ def _first_table_row(records: list[Record], header: bool | None) -> int:
         is_row_names = len(cells) == 2 and count == 1 and not cells[0]
         if count <= max(1, width // 2) and not is_row_names:
             continue
-        if len(cells) < width or count < width - 1:
-            # A title with commas in it, unless it is the last row of words above the numbers.
-            following = rows[start + 1] if start + 1 < len(rows) else []
-            is_words = sum(map(bool, following)) >= width and not any(map(_is_value, following))
-            if is_words and any(map(_holds_values, _sample(records[start + 2 :], following))):
+        # A title with separators in it shows by the header that follows.
+        following = rows[start + 1] if start + 1 < len(rows) else []
+        if sum(map(bool, following)) >= width and not any(map(is_value, following)):
+            below = _sample(records[start + 2 :], following)
+            if (len(cells) < width or count < width - 1) and any(map(_holds_values, below)):
+                continue
+            may_be_title = header is None and _PLAIN_HEADINGS.isdisjoint(map(str.casefold, cells))
+            if may_be_title and _has_plain_heading(following, below):
                 continue
         if start == 0 or header:
             return start
@@ -120,7 +141,7 @@ def _first_table_row(records: list[Record], header: bool | None) -> int:
     # No header follows, so only a lone text that cannot be a row is a title.
     first = _sample(records[1:], rows[0])[0]
     for start, cells in enumerate(rows[:_MOST_TITLES]):
-        is_lone = not any(cells[1:]) and not _is_value(cells[0]) and not is_unknown(cells[0])
+        is_lone = not any(cells[1:]) and not is_value(cells[0]) and not is_unknown(cells[0])
         if not (is_lone and " " in cells[0] and (len(cells) == 1 or _holds_values(first))):
             return start
     return 0
@@ -128,24 +149,37 @@ def _first_table_row(records: list[Record], header: bool | None) -> int:
 
 def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:
     """None when the row is as likely to be either."""
-    names = data = strangers = 0
+    if _has_plain_heading(cells, columns):
+        return True
+    has_values = any(map(is_value, cells))
+    names = values = words = strangers = 0
     for cell, column in zip(cells, columns, strict=True):
-        if cell.casefold() in _PLAIN_HEADINGS and not _recurs(cell, column):
-            return True
         if is_unknown(cell):
             continue
-        if _is_value(cell) or _recurs(cell, column):
-            data += 1
+        if is_value(cell):
+            values += 1
+            strangers += len(column) > 1 and not any(map(is_value, column))
+        elif _recurs(cell, column):
+            words += 1
         elif _holds_values(column):
             names += 1
-        elif len(column) >= 6 and min(Counter(column).values()) > 1:
-            strangers += 1
-    if not data:
-        return True if names or not any(cell == "?" for cell in cells) else None
-    if names > data:
+        elif has_values:
+            # A new word is a surprise only where nearly all the others repeat.
+            singles = sum(count == 1 for count in Counter(column).values())
+            strangers += len(column) >= 6 and 20 * singles <= len(column)
+        else:
+            strangers += len(set(column)) < len(column)
+    if names > values + words:
         return True
+    if not values + words:
+        above_values = (
+            cell
+            for cell, column in zip(cells[1:], columns[1:], strict=True)
+            if _holds_values(column)
+        )
+        return None if "?" in cells or "" in above_values else True
     if _counts_up(cells):
-        return True if names or strangers or len(cells) > 4 else None
+        return True if names or strangers or (len(cells) > 4 and not words) else None
     return None if names or strangers else False
 
 
@@ -162,37 +196,17 @@ def _is_units(cells: list[str], columns: list[list[str]]) -> bool:
         return True
     if "?" in cells:
         return False
-    units = others = 0
+    units = bracketed = others = 0
     for cell, column in zip(cells, columns, strict=False):
         if is_unknown(cell):
             continue
-        if _is_value(cell) or _recurs(cell, column):
+        if is_value(cell) or _recurs(cell, column):
             return False
-        if not _UNIT.fullmatch(cell[:40]):
+        if _UNIT.fullmatch(cell[:40].strip("[]() ")):
+            units += _holds_values(column)
+        elif cell[0] in "[(" and cell[-1] in "])":
+            bracketed += _holds_values(column)
+        else:
             others += 1
-        elif _holds_values(column):
-            units += 1
-    return units > 0 and units >= 2 * others
-
-
-def _is_sum(rows: list[list[str]], at: int, cell: str) -> bool:
-    texts = [cell, *(cells[at] for cells in rows if at < len(cells))]
-    if len(rows) < 2 or not all(map(PLAIN_NUMBER.fullmatch, texts)):
-        return False
-    total, *parts = map(float, texts)
-    return total != 0 and isclose(total, sum(parts), rel_tol=1e-6)
-
-
-def _is_footer(rows: list[Record], top: list[str]) -> bool:
-    line, (first, *rest) = rows[-1]
-    if _TOTAL.fullmatch(first):
-        above = [cells for _, cells in rows[:-1]]
-        if not all(is_numeric(cell) or not cell for cell in rest):
-            return False
-        is_sums = "" in rest or any(_is_sum(above, at, cell) for at, cell in enumerate(rest, 1))
-        return is_sums and any(rest) and not any(cells[0] == first for cells in above)
-    if len(top) == 1 or any(rest) or _is_value(first) or " " not in first:
-        return False
-    is_apart = line > rows[-2].line + 1 and "\n" not in "".join(rows[-2].cells)
-    is_note = re.match(r"(sources?|notes?|exported|generated)\b.*|[*#]", first, re.IGNORECASE)
-    return bool(is_note or is_apart) and (not rest or len(top) > 2)
+    # One unknown word in brackets may as well be a remark, such as (lost).
+    return (units > 0 or bracketed > 1) and units + bracketed >= 2 * others

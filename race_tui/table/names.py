@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from race_tui.errors import InputError
 
@@ -25,7 +25,7 @@ def plain_name(text: str) -> str:
 
 def name_key(text: str) -> str:
     """Spellings of one name share a key."""
-    spaced = " ".join(text.replace("−", "-").split())
+    spaced = " ".join(text.replace("−", "-").replace("\u200b", "").split())
     return unicodedata.normalize("NFKC", plain_name(spaced).casefold())
 
 
@@ -41,6 +41,12 @@ def match_name(text: str, names: Iterable[str]) -> str | None:
     key = name_key(text)
     matches = [name for name in names if name_key(name) == key]
     return matches[0] if len(matches) == 1 else None
+
+
+def match_name_or_position(text: str, names: Sequence[str]) -> str | None:
+    """Positions count from 1."""
+    by_position = {str(at): name for at, name in enumerate(names, 1)}
+    return match_name(text, names) or by_position.get(text.strip())
 
 
 def sorted_names(names: Iterable[str]) -> list[str]:

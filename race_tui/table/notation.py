@@ -8,8 +8,7 @@ from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.intervals import (
     PLAIN_NUMBER,
     format_number,
-    is_date,
-    is_numeric,
+    is_value,
     parse_interval,
     parse_number,
 )
@@ -28,8 +27,6 @@ from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
 __all__ = [
     "describe_cell",
     "format_cell",
-    "format_number",
-    "is_unknown",
     "match_name",
     "parse_cell",
     "parse_number",
@@ -124,7 +121,7 @@ def _needs_braces(name: str) -> bool:
     if PLAIN_NUMBER.fullmatch(name):
         return name.startswith("+") or (name[0] == "0" and name[1:2].isdigit())
     is_special = name.startswith(("=", "+", "-", "@", "{")) or name.endswith("}") or "|" in name
-    looks_like_more = is_unknown(name) or is_numeric(name) or is_date(name) or LOOSE_OR.search(name)
+    looks_like_more = is_unknown(name) or is_value(name) or LOOSE_OR.search(name)
     return is_special or bool(looks_like_more)
 
 

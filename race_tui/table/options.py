@@ -7,7 +7,7 @@ from math import inf
 from race_tui.errors import InputError
 from race_tui.table.cells import Interval
 from race_tui.table.intervals import parse_number
-from race_tui.table.names import braced, listed, match_name, quoted
+from race_tui.table.names import braced, listed, match_name, match_name_or_position, quoted
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,7 @@ class ReadOptions:
 
 def find_column(text: str, names: Sequence[str], option: str, source: str) -> str:
     """The column that an option names, by its name or its position from 1."""
-    by_position = {str(at): name for at, name in enumerate(names, 1)}
-    name = match_name(text, names) or by_position.get(text.strip())
+    name = match_name_or_position(text, names)
     if name is None:
         raise InputError(
             f"{source}: there is no column {quoted(text)} for {option}; "
@@ -53,7 +52,9 @@ def find_columns(texts: Iterable[str], names: Sequence[str], option: str, source
     ]
 
 
-def parse_limits(texts: Iterable[str], names: Sequence[str], source: str) -> dict[str, Interval]:
+def parse_limits(
+    texts: Iterable[str], names: Sequence[str], header: Sequence[str], source: str
+) -> dict[str, Interval]:
     """The limits of each of the number columns `names` that has any."""
     general: dict[str, Interval] = {}
     particular: dict[str, Interval] = {}
@@ -73,7 +74,7 @@ def parse_limits(texts: Iterable[str], names: Sequence[str], source: str) -> dic
             raise InputError(f"--limits {quoted(text)}: reversed; write the lower limit first")
         if column.strip() == "*":
             general = dict.fromkeys(names, limit)
-        elif name := match_name(column, names):
+        elif name := match_name(match_name_or_position(column, header) or column, names):
             particular[name] = limit
         else:
             raise InputError(

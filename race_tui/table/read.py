@@ -1,5 +1,6 @@
 """Read a table from a file, a built-in name or OpenML."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def require_classes(table: Table, source: str | Path) -> None:
 
 def _open(source: str | Path, options: ReadOptions) -> tuple[Grid, str, str | None]:
     """The grid, its short name, and its label if the source names one."""
-    if isinstance(source, str) and not _is_file(source):
+    if isinstance(source, str) and not os.path.isfile(source):  # noqa: PTH113 (long names)
         if source in BUILT_IN:
             return built_in_grid(source), source, BUILT_IN[source]
         if source.lower().startswith("openml:"):
@@ -64,10 +65,3 @@ def _open(source: str | Path, options: ReadOptions) -> tuple[Grid, str, str | No
             )
     grid = read_grid(source, sheet=options.sheet, header=options.header)
     return grid, Path(Path(source).name.removesuffix(".gz")).stem, None
-
-
-def _is_file(source: str) -> bool:
-    try:
-        return Path(source).is_file()
-    except OSError:
-        return False

@@ -19,8 +19,8 @@ from race_tui.table.intervals import (
     UNIT_SIGN,
     decimal_marks,
     format_number,
-    is_date,
     is_numeric,
+    is_value,
     parse_interval,
 )
 from race_tui.table.kinds import known_counts, without_unit
@@ -199,24 +199,30 @@ class ColumnReader:
         if in_file is False:
             return False
         with_comma = [text for text in known if "," in text and "," in decimal_marks(text)]
-        if not in_file and not with_comma:
-            return None
-        doubtful = [text for text in known if POINT_OR_THOUSANDS.search(text)]
         if any("." in decimal_marks(text) for text in known if "." in text):
             return None
-        is_grouped = any("." in text.replace("..", "") for text in with_comma)
+        doubtful = [text for text in known if POINT_OR_THOUSANDS.search(text)]
         has_hundreds = any(len(text) == 3 and text.isdecimal() for text in known)
-        if doubtful and not (is_grouped or (in_file and (with_comma or has_hundreds))):
-            cause = (
-                f"the point in {quoted(doubtful[0])} may mark decimals or thousands, since the "
-                "file also has decimal commas; write the column with one decimal mark and no other"
-            )
-            raise self._refusal(name, doubtful[0], cause)
-        return True
+        if in_file or with_comma:
+            is_grouped = any("." in text.replace("..", "") for text in with_comma)
+            if not doubtful or is_grouped or (in_file and (with_comma or has_hundreds)):
+                return True
+            reason = "the file also has decimal commas"
+        else:
+            # Whoever writes 900 does not pad 2.5 to 2.500.
+            doubtful = [text for text in doubtful if text.endswith("0")]
+            if not (doubtful and has_hundreds):
+                return None
+            reason = "the column also has three-digit numbers"
+        cause = (
+            f"the point in {quoted(doubtful[0])} may mark decimals or thousands, since {reason}; "
+            "write the column with one decimal mark and no other"
+        )
+        raise self._refusal(name, doubtful[0], cause)
 
 
 def _advice(name: str, text: str) -> str:
-    if is_numeric(text) or is_date(text):
+    if is_value(text):
         return ""
     column = shlex.quote(name)
     advice = f"; if the column is not numbers, pass --category {column} or --ignore {column}"

@@ -12,7 +12,7 @@ from race_tui.errors import InputError
 from race_tui.table import limits
 from race_tui.table.delimited import Record
 from race_tui.table.intervals import format_number
-from race_tui.table.names import listed, match_name, quoted
+from race_tui.table.names import listed, match_name_or_position, quoted
 
 _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>"""
@@ -50,8 +50,7 @@ def read_sheet(data: bytes, sheet: str | None, source: str) -> tuple[list[Record
 
 
 def _named_sheet(sheet: str, names: list[str], source: str) -> str:
-    by_position = {str(at): name for at, name in enumerate(names, 1)}
-    name = match_name(sheet, names) or by_position.get(sheet)
+    name = match_name_or_position(sheet, names)
     if name is None:
         raise InputError(f"{source}: there is no sheet {quoted(sheet)}; it has {listed(names)}")
     return name

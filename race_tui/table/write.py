@@ -76,9 +76,9 @@ def separator_for(path: str | Path) -> str:
     return _SEPARATORS[suffix]
 
 
-def write_table(path: str | Path, table: Table, *, overwrite: bool = False) -> None:
+def write_table(path: str | Path, table: Table) -> None:
     columns = table_texts(table)
-    write_grid(path, list(columns), zip(*columns.values(), strict=True), overwrite=overwrite)
+    write_grid(path, list(columns), zip(*columns.values(), strict=True))
 
 
 def table_texts(table: Table) -> dict[str, Sequence[str]]:

@@ -29,6 +29,10 @@ def labels(*texts):
         (["0-4", "14-Oct", "09-May"], "is a date"),
         (["1", "9-5"], "row 2.*reversed"),
         (["1,234", "900"], "1234 or 1.234"),
+        (["2.500", "900"], "decimals or thousands"),
+        (["<LOQ", "<LOQ", "ND", "5"], "--missing '<LOQ'"),
+        (["'1.5'", "'2'"], "not a number"),
+        (["~5", "~6"], "not a number"),
         (["12%", "0.15"], "differ in unit"),
         (["12 kg", "900 g", "3 kg"], "one unit"),
         (["1.5", "2.5", "1.5|2.5"], "not a number"),
@@ -95,7 +99,7 @@ def test_none_is_a_category_but_an_unknown_number(tmp_path):
 def test_classes(tmp_path):
     assert read(tmp_path, labels("1.0", "1", "2|1", "0")).classes == ("1", "2", "0")
     assert read(tmp_path, labels("30-39", "<30", "30-39")).classes == ("30-39", "<30")
-    assert read(tmp_path, labels("b", " B ", "z|a")).classes == ("b", "z", "a")
+    assert read(tmp_path, labels("b", " B ", "\u200bb", "z|a")).classes == ("b", "z", "a")
     assert read(tmp_path, labels("NA", "EU", "None")).classes == ("EU",)
     table = read(tmp_path, labels("NA", "EU", ""), classes=("NA", "AS"))
     assert cells(table.label) == [{"NA"}, {"EU"}, {"NA", "EU", "AS"}]
@@ -148,6 +152,7 @@ def test_limits_narrow_cells_and_refuse_conflicts(tmp_path):
     text = "x,y,label\n<5,?,a\n3,2,b\n"
     table = read(tmp_path, text, limits=("y=1:9", "*=0:"))
     assert [cells(column)[0] for column in table.features] == [(0, 5), (1, 9)]
+    assert cells(read(tmp_path, "id,x,label\nr,?,a\n", limits=("2=1:9",)).column("x")) == [(1, 9)]
     for limit, cause in {
         "x=4:": "row 2.*'3' lies outside",
         "z=0:1": "no number column 'z'",

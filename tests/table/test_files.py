@@ -78,6 +78,16 @@ SAVINGS = {
     "total": CLEAN + "Total,1253,,\n",
     "footnote": CLEAN + "\nSource: the county lab\n",
     "unquoted notation": CLEAN.replace("[20; 25]", "[20, 25]").replace("sick|well", "{sick, well}"),
+    "unquoted, with semicolons": GERMAN.replace('"', ""),
+    "unquoted, with spaces": CLEAN.replace(",", " ")
+    .replace("lead level", '"lead level"')
+    .replace("café au lait", '"café au lait"'),
+    "decimal commas and spaces": joined([[c.replace(".", ",") for c in r] for r in ROWS], " "),
+    "padded by a spreadsheet": CLEAN.replace("\n", ";;\n"),
+    "a title as wide as the table": "Lead, zinc, iron, spring\n" + CLEAN,
+    "a rule below the header": joined([ROWS[0], ["---"] * 4, *ROWS[1:]]),
+    "units in brackets": joined([ROWS[0], ["[a]", "[Bq]", "", ""], *ROWS[1:]]),
+    "two files pasted together": joined(ROWS[:3]) + "\ufeff" + joined([ROWS[0], *ROWS[3:]]),
     "workbook": workbook(data=[["Lead survey"], [], *ROWS[:-1], [18, -2.125, "red", "sick"]]),
 }
 
@@ -107,6 +117,9 @@ def test_resavings_read_like_the_clean_table(tmp_path, saving):
         ("x,y\n1,a\n", 1, "x"),
         ("label\ncat|dog\nbig cat|dog\n", 2, "label"),
         ("id,a,b,c,label\nr1,,,,\nr2,1,2,3,x\n", 2, "id"),
+        ("sun|rain,weak|strong\nsun,weak\nrain,weak\n", 3, "column 1"),
+        ("Survey\nx kind\n1 a\n2 b\n", 2, "x"),
+        ("Survey\nx|kind\n1|a\n2|b\n", 2, "x"),
     ],
 )
 def test_the_first_row_is_kept_as_what_it_is(tmp_path, text, rows, first_name):
@@ -119,11 +132,54 @@ def test_a_row_with_question_marks_is_data_and_not_units(tmp_path):
         read(tmp_path, "weight,height,label\nkg,?,?\n3,1,b\n4,2,a\n5,3,b\n")
 
 
-def test_a_doubtful_header_is_asked_about(tmp_path):
-    text = "weight,2020,kind\n1,2,a\n3,4,b\n"
+@pytest.mark.parametrize("remark", ["(lost)", "<LOQ µg"])
+def test_a_remark_beside_blanks_is_data_and_not_units(tmp_path, remark):
+    with pytest.raises(InputError, match=r"row 1 .*is not a number"):
+        read(tmp_path, f"lead,zinc,label\n{remark},,\n3,1,b\n4,2,a\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1 - 2\n3 - 4\n", [("1 - 2",), ("3 - 4",)]),
+        ("age group\n1 - 2\n3 - 4\n", [("1 - 2",), ("3 - 4",)]),
+        ("< 2 1 ± 1 a\n< 4 3 ± 2 b\n", [("< 2", "1 ± 1", "a"), ("< 4", "3 ± 2", "b")]),
+        ("[1, 2],a\n[3, 4],a\n", [("[1, 2]", "a"), ("[3, 4]", "a")]),
+        ("x y z\n1 - 2\n3 - 4\n", [("1", "-", "2"), ("3", "-", "4")]),
+        ("1,5|2,5\n3,5|4\n", [("1,5", "2,5"), ("3,5", "4")]),
+        ("1.5 - 2.5,0\n3.5 - 4.5,1\n", [("1.5 - 2.5", "0"), ("3.5 - 4.5", "1")]),
+    ],
+)
+def test_a_notation_that_holds_the_separator_stays_whole(tmp_path, text, rows):
+    assert read_grid(saved(tmp_path, text)).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"), [(",9,12,", 3), ("Mean,3,4,", 3), (",9,11,", 4), ("average,1,1,", 4)]
+)
+def test_a_last_row_is_a_total_only_if_it_adds_up(tmp_path, last, rows):
+    text = f"grade,x,y,label\ngood,1,2,a\npoor,3,4,b\ngood,5,6,a\n{last}\n"
+    assert len(read(tmp_path, text)) == rows
+
+
+def test_the_last_row_of_a_double_spaced_file_is_no_footnote(tmp_path):
+    assert len(read(tmp_path, "text,x,label\n\nhi there,1,a\n\nso long,2,b\n\nsee you,,\n")) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "weight,2020,kind\n1,2,a\n3,4,b\n",
+        "smoker,sex,sick\nsmoker,m,sick\nnon-smoker,m,well\n",
+        "red,,yes\nblue,2,no\ngreen,3,no\n",
+        "0,1\n1.5,a\n3.5,b\n",
+        "1,2,3,4,a\n5,1,2,2,b\n1,1,1,1,a\n",
+    ],
+)
+def test_a_doubtful_header_is_asked_about(tmp_path, text):
     with pytest.raises(InputError, match="--header or --no-header"):
         read(tmp_path, text)
-    assert len(read(tmp_path, text, header=True)) == 2
+    assert len(read_grid(saved(tmp_path, text), header=True).rows) == 2
 
 
 @pytest.mark.parametrize(
