@@ -2,8 +2,9 @@
 
 import dataclasses
 import hashlib
-import os
+import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import cache
 from importlib.metadata import version
@@ -15,8 +16,11 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from race_tui.errors import SaveError
+from race_tui.table.write import write_bytes
 
 Result = TypeVar("Result")
+
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 def checkpoint_folder() -> Path:
@@ -89,10 +93,16 @@ def load(path: Path, result_type: type[Result]) -> Result | None:
 
 
 def store(path: Path, data: bytes) -> None:
-    unfinished = path.with_suffix(f".{os.getpid()}.part")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
     except OSError as error:
         raise SaveError(f"cannot keep finished work in {path.parent}: {error.strerror}") from error
+    write_bytes(path, data, overwrite=True)
+
+
+def prune() -> None:
+    for path in checkpoint_folder().glob("*.msgpack"):
+        # Another run may be pruning too.
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                path.unlink()

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from race_tui.errors import InputError
@@ -25,8 +24,6 @@ class Runner:
     scheduler: str | None = None
     """The address of a Dask cluster to run on instead."""
     progress: Progress = unwatched
-    folder: Path | None = None
-    """Where finished jobs are kept; by default in the user's cache folder."""
 
     def run(
         self,
@@ -42,7 +39,7 @@ class Runner:
         plain data that msgspec can decode as `result_type`, such as a dataclass of numbers and
         lists, and is not None. An array in it comes back as a list, so annotate it as one.
         """
-        folder = self.folder or checkpoints.checkpoint_folder()
+        folder = checkpoints.checkpoint_folder()
         origin = (checkpoints.source_digest(), work.__module__, work.__qualname__)
         paths = [folder / f"{checkpoints.fingerprint((origin, job))}.msgpack" for job in jobs]
         kept = (checkpoints.load(path, result_type) for path in paths)
@@ -58,6 +55,7 @@ class Runner:
                 checkpoints.store(paths[at], data)
                 results[at] = checkpoints.decode(data, result_type)
                 self.progress(task, len(results), len(jobs))
+        checkpoints.prune()
         return [results[at] for at in range(len(jobs))]
 
 

@@ -10,7 +10,7 @@ from race_tui.arrays import Floats
 from race_tui.errors import InputError
 from race_tui.experiments.plots import Chart, Curve
 from race_tui.experiments.runner import Runner
-from race_tui.skeptic.abstention import partial_abstention, rejection
+from race_tui.skeptic.abstention import SUREST, partial_abstention, rejection
 from race_tui.skeptic.counts import Counts
 from race_tui.skeptic.forecast import Forecast, check_s
 from race_tui.skeptic.label_table import LabelTable
@@ -70,7 +70,7 @@ def _cross_validate(trial: _Trial) -> list[list[Scores]]:
             skeptical[at, test] = Forecast(counts, features, len(test), s).predictions().values
         # The two ends differ only for imprecise cells, or for a label that was never seen.
         ends = Forecast(counts, features, len(test), 0).log_odds
-        precise[test] = np.nan_to_num(ends, posinf=1e6, neginf=-1e6).mean(axis=2)
+        precise[test] = np.nan_to_num(ends, posinf=SUREST, neginf=-SUREST).mean(axis=2)
 
     def scores(predicted: Floats) -> list[Scores]:
         answers = int((~np.isnan(predicted)).sum())

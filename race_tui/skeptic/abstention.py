@@ -5,7 +5,7 @@ import numpy as np
 from race_tui.arrays import Bools, Floats
 
 _BISECTIONS = 60
-_SUREST = 1e6
+SUREST = 1e6
 """Stands for infinite log odds."""
 
 
@@ -25,7 +25,7 @@ def partial_abstention(log_odds: Floats, answers: int) -> Floats:
     """
     rows, count = log_odds.shape
     # In logarithms, since naive Bayes is often surer than a float can say.
-    risks = -np.logaddexp(0, np.minimum(abs(log_odds), _SUREST))
+    risks = -np.logaddexp(0, np.minimum(abs(log_odds), SUREST))
     order = np.argsort(risks, axis=1, kind="stable")
     ordered = np.take_along_axis(risks, order, axis=1)
     errors = np.logaddexp.accumulate(np.hstack([np.full((rows, 1), -np.inf), ordered]), axis=1)

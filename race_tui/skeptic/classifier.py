@@ -69,6 +69,8 @@ class NaiveCredalClassifier(BaseEstimator):  # type: ignore[misc]
         """The share of known labels predicted rightly. An abstention counts half, like a guess."""
         values = self._forecast(X).predictions().values
         scores = Scores.of(values, _labels(y, len(values)))
+        if not scores.known:
+            raise InputError("y has no known label to score against")
         return (
             scores.answered - scores.wrong + (scores.known - scores.answered) / 2
         ) / scores.known

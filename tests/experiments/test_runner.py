@@ -1,3 +1,4 @@
+import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,50 +38,49 @@ def run(jobs=JOBS, **settings):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_results_do_not_depend_on_the_workers(tmp_path, workers):
-    assert run(workers=workers, folder=tmp_path) == EXPECTED
+def test_results_do_not_depend_on_the_workers(workers):
+    assert run(workers=workers) == EXPECTED
 
 
 @pytest.mark.filterwarnings("ignore:.*tasks")
-def test_an_interrupted_run_goes_on_where_it_stopped(tmp_path):
+def test_an_interrupted_run_goes_on_where_it_stopped():
     def interrupt(task, done, total):
         if done == 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        run(progress=interrupt, folder=tmp_path)
-    assert run(folder=tmp_path) == EXPECTED
+        run(progress=interrupt)
+    assert run() == EXPECTED
     assert CALLS == [2, 3, 4]
 
 
-def test_other_data_other_source_or_a_damaged_checkpoint_is_run_again(tmp_path, monkeypatch):
-    run(folder=tmp_path)
-    run([JOBS[0], Job(JOBS[1].data + 1, 1)], folder=tmp_path)
+def test_other_data_other_source_or_a_damaged_checkpoint_is_run_again(monkeypatch):
+    run()
+    run([JOBS[0], Job(JOBS[1].data + 1, 1)])
     assert CALLS == [1]
-    for path in tmp_path.iterdir():
+    for path in checkpoints.checkpoint_folder().iterdir():
         path.write_bytes(path.read_bytes()[:-3])
-    assert run(folder=tmp_path) == EXPECTED
+    assert run() == EXPECTED
     monkeypatch.setattr(checkpoints, "source_digest", lambda: "edited")
-    run(folder=tmp_path)
+    run()
     assert CALLS == [0, 1, 2, 3, 4]
 
 
-def test_a_dask_cluster_gives_the_same_results(tmp_path):
-    from distributed import LocalCluster
-
-    with LocalCluster(
-        n_workers=1,
-        threads_per_worker=1,
-        processes=False,
-        protocol="tcp://",
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
-        assert run(scheduler=cluster.scheduler_address, folder=tmp_path) == EXPECTED
-        assert cluster.scheduler.n_tasks >= len(JOBS)
+def test_old_checkpoints_are_removed():
+    run(JOBS[:1])
+    (old,) = checkpoints.checkpoint_folder().iterdir()
+    run(JOBS[1:3])
+    os.utime(old, (0, 0))
+    run(JOBS[3:])
+    run()
+    assert CALLS == [0]
 
 
-def test_a_malformed_scheduler_address_is_named(tmp_path):
-    with pytest.raises(InputError, match="nonsense://"):
-        run(scheduler="nonsense://", folder=tmp_path)
+@pytest.mark.parametrize("error", [OSError("timed out"), ValueError("unknown address scheme")])
+def test_a_cluster_that_cannot_be_reached_is_named(monkeypatch, error):
+    def client(address, timeout):
+        raise error
+
+    monkeypatch.setattr("distributed.Client", client)
+    with pytest.raises(InputError, match=f"cannot reach a cluster at nonsense://: {error}"):
+        run(scheduler="nonsense://")

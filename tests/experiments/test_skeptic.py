@@ -6,16 +6,16 @@ from race_tui.experiments.skeptic_trees import TreeTrials
 from race_tui.skeptic.demo import demo_table
 
 
-def test_the_outer_set_is_exact_as_often_as_published(tmp_path):
-    trials = TreeTrials(Runner(folder=tmp_path), [6], [0, 0.05], trees=600, seed=0)
+def test_the_outer_set_is_exact_as_often_as_published():
+    trials = TreeTrials(Runner(), [6], [0, 0.05], trees=600, seed=0)
     precise, imprecise = trials.percent_equal[0]
     assert precise == 100
     assert abs(imprecise - 90.3) < 4  # Three standard errors.
 
 
-def test_missing_labels_make_the_skeptic_cautious_and_its_rivals_keep_pace(tmp_path):
+def test_missing_labels_make_the_skeptic_cautious_and_its_rivals_keep_pace():
     protocol = Protocol(s_values=(0, 2), hidden_percents=(0, 80), folds=5, repeats=2, seed=0)
-    means = LabelTrials(Runner(folder=tmp_path), demo_table(), protocol).means
+    means = LabelTrials(Runner(), demo_table(), protocol).means
     completeness = means[..., 1]
     assert completeness[:, 0].min() > 99
     assert completeness[1, 1, 0] + 20 < completeness[0, 1, 0] < 95

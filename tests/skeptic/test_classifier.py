@@ -164,6 +164,8 @@ def test_bad_calls_name_their_cause():
         NaiveCredalClassifier().fit([[0], [1]], [1, -1])
     with pytest.raises(InputError, match="s must be"):
         NaiveCredalClassifier(NAN).fit([[0]], [1])
+    with pytest.raises(InputError, match="no known label"):
+        NaiveCredalClassifier().fit([[0]], [1]).score([[0]], [NAN])
     with pytest.raises(TooLargeError, match="Binary relevance"):
         NaiveCredalClassifier(chain=True).fit([[0]], np.ones((1, 40)))
 

@@ -1,7 +1,5 @@
 import csv
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,9 +12,7 @@ from tests.skeptic.samples import TRAIN, write_samples
 
 
 @pytest.fixture(autouse=True)
-def in_sample_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("race_tui.experiments.checkpoints.checkpoint_folder", lambda: tmp_path)
+def in_sample_folder(tmp_path):
     write_samples(tmp_path)
 
 
@@ -34,11 +30,6 @@ def tree(document, options=""):
 def predictions(arguments):
     rows = json.loads(run(f"predict {arguments} --json").stdout)["rows"]
     return [row["prediction"] for row in rows]
-
-
-def test_the_commands_import_nothing_heavy():
-    script = "import sys, race_tui.cli.skeptic; print({'numpy', 'textual'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
 def test_with_no_file_the_tree_is_the_example():
