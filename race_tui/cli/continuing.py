@@ -55,7 +55,7 @@ def branch(
     path: race.SessionFile,
     step: race.Step = None,
     strategy: race.Strategy = None,
-    by_hand: Annotated[bool, typer.Option("--by-hand", help="Be the oracle yourself.")] = False,
+    by_hand: Annotated[bool, typer.Option("--by-hand", help="Give the answers yourself.")] = False,
     save: race.Save = None,
     as_json: race.Json = False,
     top: race.Top = 20,
@@ -79,8 +79,12 @@ def branch(
 def answer(
     ctx: typer.Context,
     path: race.SessionFile,
-    row: Annotated[str | None, typer.Argument(metavar="ROW")] = None,
-    column: Annotated[str | None, typer.Argument(metavar="COLUMN")] = None,
+    row: Annotated[
+        str | None, typer.Argument(metavar="ROW", help="The row's id, or its number from 1.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Argument(metavar="COLUMN", help="The column's name.")
+    ] = None,
     value: Annotated[
         str | None,
         typer.Argument(metavar="VALUE", help="A value, a narrower range or set, or ? to skip."),

@@ -12,7 +12,7 @@ from race_tui.cli.console import print_json, progress_bar, say, tell
 
 def experiment(
     ctx: typer.Context,
-    data: Annotated[list[str], typer.Argument(metavar="DATA...", help="Precise tables.")],
+    data: Annotated[list[str], typer.Argument(metavar="DATA", help="Precise tables.")],
     strategy: Annotated[
         list[str] | None,
         typer.Option(

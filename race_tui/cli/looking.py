@@ -11,6 +11,9 @@ from race_tui.cli.console import has_terminal, print_json, say, tell
 from race_tui.cli.showing import opened, print_ending
 from race_tui.errors import InputError
 
+_AFTER_BROWSING = "Next: race-tui ask FILE races on your table, and race-tui alone opens the demo."
+_AFTER_COMPARING = "Next: add --plot curves.png for a picture, or race-tui replay either session."
+
 
 def replay(
     ctx: typer.Context,
@@ -22,26 +25,36 @@ def replay(
 ) -> None:
     """Step through a session, read-only.
 
-    Example: race-tui replay sessions/example-features.jsonl
+    Example: race-tui replay wells.jsonl --step 10
     """
     if as_json:
         _inspect_session(path, step, ctx.params)
     elif has_terminal():
         from race_tui.ui.launch import show_replay
 
-        print_ending(show_replay(path, step or 0))
+        print_ending(show_replay(path, step or 0), _after_replay(path))
     else:
         from race_tui.session import report
 
         session = opened(path)
         session.moves_until(step or 0)
-        say(report.story_text(session, step or 0))
+        say(f"{report.story_text(session, step or 0)}\n\n{_after_replay(path)}")
+
+
+def _after_replay(path: Path) -> str:
+    from race_tui.session.naming import argument_for
+
+    name = argument_for(path)
+    return (
+        f"To read its report:\n  race-tui inspect {name}\n"
+        f"To try another strategy from a step:\n  race-tui branch {name} --step 0 --strategy racing"
+    )
 
 
 def inspect(
     ctx: typer.Context,
     path: Annotated[
-        Path | None, typer.Argument(metavar="SESSION", help="A session, or a folder of them.")
+        Path | None, race.session_argument("SESSION", "A session's file or name, or a folder.")
     ] = None,
     step: race.Step = None,
     as_json: race.Json = False,
@@ -50,7 +63,7 @@ def inspect(
 ) -> None:
     """Report on a session, or browse the saved ones.
 
-    Example: race-tui inspect sessions/example-features.jsonl --step 10
+    Example: race-tui inspect wells.jsonl --step 10
     """
     if path is not None and not path.is_dir():
         _inspect_session(path, step, ctx.params)
@@ -59,7 +72,7 @@ def inspect(
     elif has_terminal() and not as_json:
         from race_tui.ui.launch import show_browser
 
-        print_ending(show_browser(path))
+        print_ending(show_browser(path), _AFTER_BROWSING)
     else:
         from race_tui.session import document, places, report
 
@@ -87,8 +100,8 @@ def _inspect_session(path: Path, step: int | None, params: Mapping[str, Any]) ->
 
 
 def compare(
-    first: race.SessionFile,
-    second: race.SessionFile,
+    first: Annotated[Path, race.session_argument("FIRST")],
+    second: Annotated[Path, race.session_argument("SECOND")],
     plot: Annotated[
         Path | None, typer.Option("--plot", metavar="FILE", help="Also draw a .png, .svg or .pdf.")
     ] = None,
@@ -102,6 +115,7 @@ def compare(
         from race_tui.ui.launch import show_comparison
 
         show_comparison(first, second)
+        say(_AFTER_COMPARING)
         return
     from race_tui.experiments.plots import chart_text, save_charts
     from race_tui.experiments.session_charts import session_charts
@@ -122,3 +136,4 @@ def compare(
         print_json({"sessions": states})
     else:
         say("\n\n".join([report.comparison_text(sessions), *map(chart_text, charts)]))
+        tell(_AFTER_COMPARING if plot is None else "Next: race-tui replay either session.")

@@ -20,13 +20,26 @@ def _option(name: str, metavar: str | None, help_text: str, **more: Any) -> Any:
     return typer.Option(name, metavar=metavar, help=help_text, show_default=False, **more)
 
 
+def _located(given: Path | None) -> Path | None:
+    # A path needs no search, and so none of the imports that would hold up the first frame.
+    if given is None or given.suffix == ".jsonl":
+        return given
+    from race_tui.session.naming import located
+
+    return located(given)
+
+
+def session_argument(metavar: str, help_text: str = "A session's file, or its name.") -> Any:
+    return typer.Argument(metavar=metavar, help=help_text, callback=_located)
+
+
 Data = Annotated[
     str,
     typer.Argument(
         metavar="DATA", help="A file, openml:ID, or breast-cancer, wine, iris or digits."
     ),
 ]
-SessionFile = Annotated[Path, typer.Argument(metavar="SESSION", help="A saved session.")]
+SessionFile = Annotated[Path, session_argument("SESSION")]
 
 Family = Annotated[
     str | None, _option("--family", "NAME", "The models to train: svm (default), logistic or tree.")
@@ -48,7 +61,13 @@ Strategy = Annotated[
 ]
 Dominance = Annotated[
     str | None,
-    _option("--dominance", "NAME", "When a model is out: exact (default), published or intervals."),
+    _option(
+        "--dominance",
+        "NAME",
+        "When a model is out: exact (default), as soon as another is surely better; intervals, "
+        "once their ranges of errors no longer overlap; or published, by the original "
+        "method's looser bounds.",
+    ),
 ]
 Budget = Annotated[int | None, _option("--budget", "N", "Stop after N answers in all.")]
 Within = Annotated[
@@ -71,14 +90,20 @@ Alpha = Annotated[
     float | None, _option("--alpha", "P", "The chance of hiding a cell: 0.4, for labels 0.8.")
 ]
 TrainShare = Annotated[
-    float | None, _option("--train-share", "P", "The share of rows that race: 0.1, for labels 0.2.")
+    float | None,
+    _option(
+        "--train-share",
+        "P",
+        "The share of rows that race: 0.1, for labels 0.2. The rest test the winner.",
+    ),
 ]
 Shape = Annotated[
     str | None,
     _option(
         "--shape",
         "NAME",
-        "How a number is hidden: paper (default), anywhere, binned, censored or missing.",
+        "How a number is hidden: paper (default), in a range stretched towards its column's "
+        "extremes; or anywhere, binned, censored or missing.",
     ),
 ]
 

@@ -45,6 +45,7 @@ def export(
     from race_tui.experiments.plots import check_picture, save_charts
     from race_tui.experiments.session_charts import session_charts
     from race_tui.session.history import write_history
+    from race_tui.session.naming import argument_for
     from race_tui.session.sheets import write_questions
     from race_tui.table.names import counted
     from race_tui.table.new_file import require_new
@@ -63,15 +64,16 @@ def export(
         separator_for(target)
     if plot is not None:
         check_picture(plot)
-    session = opened(path)
+    session, name = opened(path), argument_for(path)
     if model is not None:
         chosen = _chosen_model(session, retrain)
         chosen.export(0, model)
-        tell(f"Wrote {chosen.names[0]} to {model}")
+        tell(f"Wrote {chosen.names[0]} to {model}. To apply it to new rows:")
+        tell(f"  race-tui predict {name} new.csv" + " --retrain" * retrain)
     if questions is not None:
         count = write_questions(session, questions, top)
-        back = shlex.join(["race-tui", "answer", str(path), "--file", str(questions)])
-        then = f"Fill in its answer column, then run: {back}"
+        back = f"race-tui answer {name} --file {shlex.quote(str(questions))}"
+        then = f"Fill in its answer column, then run:\n  {back}"
         if not count:
             then = f"The race is {session.race.status}, so there is nothing to ask."
         tell(f"Wrote {counted(count, 'question')} to {questions}. {then}")
@@ -132,6 +134,7 @@ def predict(
         print_json({"model": model.names[0], "predictions": found})
     elif output is None:
         say(columns_text(names, rows, left=(0, 1)))
+        tell("Next: add --output FILE to write the classes to a table.")
 
 
 def _chosen_model(session: "Session", retrain: bool) -> "Pool":

@@ -1,6 +1,5 @@
 """How commands open a session, play it and print where it stands."""
 
-import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,8 @@ from race_tui.progress import Progress
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
+
+_NOT_STARTED = "Stopped before the race was shown. race-tui inspect lists the saved sessions."
 
 
 def opened(path: Path, *, write: bool = False) -> "Session":
@@ -25,6 +26,7 @@ def opened(path: Path, *, write: bool = False) -> "Session":
 
 def print_state(session: "Session", params: Mapping[str, Any]) -> None:
     from race_tui.session import document, report
+    from race_tui.session.naming import argument_for
 
     snapshot, top = session.snapshot(), params.get("top", 20)
     if params.get("as_json"):
@@ -32,7 +34,7 @@ def print_state(session: "Session", params: Mapping[str, Any]) -> None:
         return
     if snapshot.status == "running" and session.oracle == "keyboard":
         say(report.questions_text(snapshot, top) + "\n")
-        path = shlex.quote(str(session.path))
+        path = argument_for(session.path)
         say(
             "Answer from a script, or on a sheet:\n"
             f"  race-tui answer {path} ROW COLUMN VALUE\n"
@@ -42,11 +44,13 @@ def print_state(session: "Session", params: Mapping[str, Any]) -> None:
     print_ending(session)
 
 
-def print_ending(session: "Session | None") -> None:
-    """What stays in the terminal when a screen closes."""
+def print_ending(session: "Session | None", otherwise: str = _NOT_STARTED) -> None:
+    """What stays in the terminal when a screen closes, with or without a session raced in."""
     from race_tui.session import report
 
-    if session is not None:
+    if session is None:
+        say(otherwise)
+    else:
         snapshot = session.snapshot()
         say(f"{report.outcome_text(session, snapshot)}\n\n{report.next_text(session, snapshot)}")
 
@@ -58,13 +62,19 @@ def run_race(start: Callable[[Progress], "Session"], params: Mapping[str, Any]) 
 
         print_ending(show_race(start))
         return
+    from race_tui.session.naming import argument_for
+    from race_tui.table.summary import limits_advice
+
     with progress_bar() as progress, start(progress) as session:
-        for line in (*session.notices, *session.problem.notes * (session.race.step == 0)):
+        notes = [*session.problem.notes]
+        if session.oracle == "keyboard":
+            notes += limits_advice(session.race.table)
+        for line in (*session.notices, *notes * (session.race.step == 0)):
             tell(line)
         try:
             _play(session, progress)
         except (KeyboardInterrupt, SaveError):
-            path = shlex.quote(str(session.path))
+            path = argument_for(session.path)
             tell(f"Stopped. The answers so far are saved; to go on: race-tui resume {path}")
             raise
     print_state(session, params)

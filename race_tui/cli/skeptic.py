@@ -9,6 +9,7 @@ from race_tui.cli.skeptic_tree import tree
 app = typer.Typer(
     help="Predict several yes-or-no labels, and leave open those that the data cannot decide."
     "\n\nExample: race-tui skeptic predict train.csv new.csv",
+    short_help="Predict several yes-or-no labels, cautiously.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

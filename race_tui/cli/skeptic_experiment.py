@@ -26,10 +26,11 @@ def experiment(
     ctx: typer.Context,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="DATA...", help="Tables with labels. Default: a demo on wines."),
+        typer.Argument(metavar="DATA", help="Tables with labels. Default: a demo on wines."),
     ] = None,
     only: Annotated[
-        list[Part] | None, typer.Option(help="Run just this experiment. Repeatable.")
+        list[Part] | None,
+        typer.Option(metavar="NAME", help="Run just this one of the three. Repeatable."),
     ] = None,
     sizes: Annotated[
         str, typer.Option(metavar="LIST", help="The numbers of labels in the random trees.")
@@ -72,7 +73,7 @@ def experiment(
     With DATA it runs the last two, and without it all three. An interrupted run goes on where it
     stopped.
 
-    Example: race-tui skeptic experiment emotions.csv --repeats 10 --plot curves.png
+    Example: race-tui skeptic experiment emotions.csv --plot curves.png
     """
     from race_tui.experiments.plots import check_picture, save_charts
     from race_tui.experiments.runner import Runner

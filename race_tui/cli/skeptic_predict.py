@@ -34,7 +34,8 @@ def predict(
         str,
         typer.Option(
             metavar="NAME",
-            help="maximal, e_admissible, interval_dominance, gamma_minimax or gamma_minimin.",
+            help="Which combinations of labels to keep: maximal, those that no other always "
+            "beats; or e_admissible, interval_dominance, gamma_minimax or gamma_minimin.",
         ),
     ] = "maximal",
     vectors: Annotated[
@@ -66,11 +67,11 @@ def predict(
     sheet: table_options.Sheet = None,
     header: table_options.Header = None,
 ) -> None:
-    """Predict each label of new rows as 0, 1, or * where the data supports neither.
+    """Predict each label of new rows as 0, 1 or *.
 
-    With no files, it opens a demo on wines.
+    A * stands where the data supports neither. With no files, it opens a demo on wines.
 
-    Example: race-tui skeptic predict train.csv new.csv --labels tag_ --output predicted.csv
+    Example: race-tui skeptic predict train.csv new.csv --labels tag_
     """
     import numpy as np
 

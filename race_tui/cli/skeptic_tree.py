@@ -11,7 +11,7 @@ from race_tui.cli.skeptic_options import Json, Text
 
 def tree(
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="Default: the published example.")
+        Path | None, typer.Argument(metavar="FILE", help="Default: an example with two labels.")
     ] = None,
     criteria: Annotated[
         bool, typer.Option("--criteria", help="Print the four other criteria too.")
@@ -19,7 +19,9 @@ def tree(
     as_json: Json = False,
     as_text: Text = False,
 ) -> None:
-    """Find the undominated label vectors, given bounds on the labels' probabilities.
+    """Decide labels from bounds on their probabilities.
+
+    It lists the combinations of labels that no other combination always beats.
 
     \b
     FILE is JSON. "nodes" bounds each label being 1 after the labels before it:

@@ -49,9 +49,10 @@ def simulate(
     top: race.Top = 20,
     pairs: race.Pairs = False,
 ) -> None:
-    """Race with a hidden ground truth as the oracle.
+    """Watch a race in which hidden true values give the answers.
 
-    A precise table is split and blurred. With --truth, all of DATA races as it is.
+    Some rows of a precise table are blurred, and the race asks for their values back. With
+    --truth, all of DATA races as it is.
 
     Example: race-tui simulate wine --family tree --blur both
     """
@@ -87,7 +88,10 @@ def ask(
     top: race.Top = 20,
     pairs: race.Pairs = False,
 ) -> None:
-    """Race on your table, with you as the oracle.
+    """Race on your table, and give the answers yourself.
+
+    It trains 100 models, or takes your own, and asks about imprecise cells until one model is
+    proven best. Every answer is saved at once.
 
     Example: race-tui ask wells.csv --label status --limits '*=0:'
     """

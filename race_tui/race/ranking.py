@@ -59,6 +59,11 @@ class Ranking(Sequence[Question]):
         number = self.questions.at[row_number, position]
         return self._question(number) if number < len(self.questions) else None
 
+    def rank_of(self, row_number: int, position: int) -> int | None:
+        """Where the question on a cell stands in the order, if it is there."""
+        ranks = np.flatnonzero(self.order == self.questions.at[row_number, position])
+        return int(ranks[0]) if len(ranks) else None
+
     @property
     def nbytes(self) -> int:
         return self.order.nbytes + self.scores.nbytes + self.effects.nbytes

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from race_tui.race.snapshot import Snapshot
 from race_tui.session import words
 from race_tui.session.history import Step, history
+from race_tui.session.naming import argument_for
 from race_tui.session.places import Listed, local_time
 from race_tui.session.session import Session
 from race_tui.table.columns_text import columns_text
@@ -24,8 +25,10 @@ def outcome_text(session: Session, snapshot: Snapshot) -> str:
 
 def next_text(session: Session, snapshot: Snapshot) -> str:
     commands = words.next_commands(session, snapshot)
-    lines = (f"  {command}   # {purpose}" for command, purpose in commands)
-    return "\n".join([f"Saved in {session.path}", *lines])
+    lines = (f"To {purpose}:\n  {command}" for command, purpose in commands)
+    path, name = session.path, argument_for(session.path)
+    place = f"Saved as {name}\n  in {path.parent}" if name == path.stem else f"Saved in {path}"
+    return "\n".join([place, *lines])
 
 
 def questions_text(snapshot: Snapshot, top: int) -> str:
@@ -118,7 +121,11 @@ def comparison_text(sessions: Sequence[Session]) -> str:
         ("lowest regret", *(snapshot.safest.regret for snapshot in snapshots)),
         ("open cells", *(snapshot.open_cells for snapshot in snapshots)),
     ]
-    return _table(("", *(session.path.name for session in sessions)), rows, 0)
+    names = (
+        f"{letter} {argument_for(session.path)}"
+        for letter, session in zip("AB", sessions, strict=True)
+    )
+    return "\n".join([*names, "", _table(("", "A", "B"), rows, 0)])
 
 
 def listing_row(entry: Listed) -> tuple[str, ...]:

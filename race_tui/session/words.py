@@ -1,19 +1,23 @@
 """A race in plain words, the same on the screen and in reports."""
 
-import shlex
 from collections.abc import Sequence
 
+import numpy as np
+
+from race_tui.arrays import unpack
 from race_tui.race.moves import Answer, Move
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session.format import Accuracy
 from race_tui.session.history import Step
+from race_tui.session.naming import argument_for
 from race_tui.session.session import Session
 from race_tui.table.names import counted, listed
 from race_tui.table.notation import describe_cell
 from race_tui.table.table import Table, TextColumn
 
 SAFE_BOUNDS = "The bounds are safe but not the tightest, so a proof may take more questions."
+WAITS_ON_SKIPPED = "No question left can bring a proof closer by itself; skipped ones may."
 
 
 def title(session: Session) -> str:
@@ -35,6 +39,15 @@ def guarantee(snapshot: Snapshot) -> str:
     return f"{safest.name} is at most {counted(safest.regret, 'error')} from the best"
 
 
+def waits_on_skipped(snapshot: Snapshot) -> bool:
+    """Whether cells are skipped, and J is 0 for every question that is not."""
+    ranking = snapshot.ranking
+    if snapshot.status != "running" or not snapshot.skipped:
+        return False
+    moved = np.flatnonzero(unpack(np.bitwise_or.reduce(ranking.effects[ranking.order])))
+    return bool((moved == ranking.leader).all())
+
+
 def headline(snapshot: Snapshot) -> str:
     asked = counted(snapshot.step, "question")
     if snapshot.status == "proven":
@@ -52,18 +65,25 @@ def verdict(snapshot: Snapshot, accuracy: Accuracy | None = None) -> list[str]:
     """What is known for sure, one sentence a line."""
     rows = counted(len(snapshot.table), "row")
     if snapshot.status == "proven":
-        lines = [f"It makes {span(snapshot.safest.risk)} errors on these {rows}."]
-        if snapshot.safest.risk == (1, 1):
-            lines = [f"It makes 1 error on these {rows}."]
+        low, high = snapshot.safest.risk
+        lines = [
+            f"It makes {counted(low, 'error')} on these {rows}."
+            if low == high
+            else f"It makes {low} to {high} errors on these {rows}, depending on the open cells."
+        ]
         if snapshot.tied:
             lines.append(f"Tied with it: {listed(snapshot.tied, 8)}.")
         if snapshot.may_tie:
-            could = "tie or beat it" if snapshot.safest.regret else "tie with it"
-            lines.append(f"May still {could}: {listed(snapshot.may_tie, 8)}.")
+            could = (
+                "May still tie or beat it"
+                if snapshot.safest.regret
+                else "Cannot beat it, but may tie"
+            )
+            lines.append(f"{could}: {listed(snapshot.may_tie, 6)}.")
         if cells := snapshot.open_cells:
             were = "was" if cells == 1 else "were"
             lines.append(f"{counted(cells, 'open cell')} {were} never needed.")
-        lines.append("The proof is about this table and this pool, not about unseen data.")
+        lines.append("The proof is about this table and these models, not about unseen data.")
     else:
         lines = [
             f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
@@ -72,6 +92,8 @@ def verdict(snapshot: Snapshot, accuracy: Accuracy | None = None) -> list[str]:
         ]
         if not snapshot.is_exact:
             lines.append(SAFE_BOUNDS)
+        if waits_on_skipped(snapshot):
+            lines.append(WAITS_ON_SKIPPED)
     if snapshot.settings.costs:
         lines.append(f"Spent: {snapshot.spent:,.10g}.")
     if accuracy is not None:
@@ -82,20 +104,22 @@ def verdict(snapshot: Snapshot, accuracy: Accuracy | None = None) -> list[str]:
 
 def next_commands(session: Session, snapshot: Snapshot) -> list[tuple[str, str]]:
     """Commands that make sense now, each with what it does."""
-    path = shlex.quote(str(session.path))
+    path = argument_for(session.path)
     commands: list[tuple[str, str]] = []
     if snapshot.status == "running":
         commands.append((f"resume {path}", "go on"))
     elif snapshot.status == "budget":
         commands.append((f"resume {path} --budget {2 * snapshot.step or 10}", "go on"))
-    elif snapshot.status == "stalled":
+    if snapshot.status == "stalled" or waits_on_skipped(snapshot):
         commands.append((f"resume {path} --requeue", "ask the skipped cells again"))
     if snapshot.status != "running" and snapshot.pool.reads_features:
         commands.append((f"export {path} --model model.txt", f"save {snapshot.leader}"))
-        commands.append((f"predict {path} new.csv", "apply it to new rows"))
+        commands.append((f"predict {path} new.csv", f"apply {snapshot.leader} to new rows"))
     if snapshot.step:
         commands.append((f"export {path} --table filled.csv", "save the table with the answers"))
         commands.append((f"replay {path}", "step through the race"))
+    else:
+        commands.append((f"inspect {path}", "see where the models stand"))
     return [(f"race-tui {command}", purpose) for command, purpose in commands]
 
 

@@ -10,8 +10,9 @@ from race_tui.arrays import Floats
 from race_tui.errors import InputError
 from race_tui.table.build import build_like, build_table
 from race_tui.table.grid import Grid, read_grid
+from race_tui.table.kinds import end_pairs
 from race_tui.table.names import is_unknown, listed, match_name, name_key, quoted
-from race_tui.table.options import ReadOptions
+from race_tui.table.options import ReadOptions, find_columns
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, ValueColumn
 
 DEFAULT_PREFIX = "label"
@@ -65,7 +66,7 @@ def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTa
     rest = _without(grid, names)
     if not rest.header:
         raise InputError(f"{grid.source}: every column is a label, so none is left to learn from")
-    table, notes = build_table(rest, replace(options, labelled=False))
+    table, notes = _features(rest, replace(options, labelled=False))
     _require_a_label(grid, names, values)
     missing = f"; {np.isnan(values).mean():.0%} of their cells are missing" * int(
         np.isnan(values).any()
@@ -92,6 +93,30 @@ def stacked(tables: Sequence[LabelTable]) -> tuple[list[ValueColumn], Floats]:
         _require_a_label(each.grid, each.names, each.labels)
     by_feature = zip(*(each.table.features for each in tables), strict=True)
     return list(map(_stacked_column, by_feature)), np.vstack([each.labels for each in tables])
+
+
+def _features(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
+    """An empty column teaches nothing, and does not tell whether new rows hold numbers in it."""
+    table, notes = build_table(grid, options)
+    stated = find_columns(
+        options.numbers, [*grid.header, *end_pairs(grid.header)], "--number", grid.source
+    )
+    empty = [
+        column.name
+        for column in table.features
+        if isinstance(column, NumberColumn)
+        and column.name in grid.header
+        and column.name not in stated
+        if np.isinf([column.low, column.high]).all()
+    ]
+    if not empty:
+        return table, notes
+    if len(empty) == len(table.features):
+        raise InputError(
+            f"{grid.source}: only empty columns are left to learn from: {listed(empty)}"
+        )
+    table, notes = build_table(_without(grid, empty), options)
+    return table, [*notes, f"Left out, being empty in {grid.source}: {listed(empty)}"]
 
 
 def _require_a_label(grid: Grid, names: Sequence[str], values: Floats) -> None:

@@ -69,7 +69,7 @@ def summary_text(reading: Reading, source: str, options: ReadOptions) -> str:
             ),
             "",
             *map(printable, reading.notes),
-            *_limits_advice(table),
+            *(["", *advice] if (advice := limits_advice(table)) else []),
             "",
             "To change a column: --label, --id, --ignore, --category or --number COLUMN.",
             ending,
@@ -123,14 +123,14 @@ def _unbounded(column: NumberColumn) -> int:
     return int((np.isinf(column.low) | np.isinf(column.high)).sum())
 
 
-def _limits_advice(table: Table) -> list[str]:
+def limits_advice(table: Table) -> list[str]:
     numbers = [column for column in table.features if isinstance(column, NumberColumn)]
     loose = sorted(filter(_unbounded, numbers), key=_unbounded, reverse=True)
     if not loose:
         return []
     example = shlex.quote(f"{loose[0].name}=LOW:HIGH")
     return [
-        "",
         printable(f"Unbounded cells in {listed((column.name for column in loose), 6)}."),
-        printable(f"Real limits would make a race shorter: --limits {example}"),
+        "Each may hold a number of any size, which makes a race long. To shorten it,",
+        printable(f"state the real limits of each column, as in --limits {example}"),
     ]

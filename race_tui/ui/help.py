@@ -38,6 +38,12 @@ def keys_of(screen: Screen[Any]) -> dict[str, str]:
     return {meaning: " ".join(names) for meaning, names in keys.items()}
 
 
+def _paragraphs(sections: Sequence[HelpSection]) -> ComposeResult:
+    for title, text in sections:
+        yield Static(content([Span(title, "strong")]), classes="heading")
+        yield Static(text, markup=False)
+
+
 class HelpScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,question_mark,q", "dismiss", "close"),
@@ -53,6 +59,7 @@ class HelpScreen(ModalScreen[None]):
     HelpScreen .key { width: auto; }
     HelpScreen .meaning { width: 1fr; }
     HelpScreen .heading { margin-top: 1; }
+    HelpScreen .heading:first-child { margin-top: 0; }
     """
 
     def __init__(self, keys: dict[str, str], sections: Sequence[HelpSection]) -> None:
@@ -64,14 +71,14 @@ class HelpScreen(ModalScreen[None]):
         key_width = max(map(cell_len, self._keys.values())) + 2
         with VerticalScroll(classes="panel", can_focus=False) as page:
             page.border_title = "Help"
-            yield Static(content([Span("Keys", "strong")]))
+            # What the screen is about comes first, where a small terminal shows it.
+            yield from _paragraphs(self._sections[:1])
+            yield Static(content([Span("Keys", "strong")]), classes="heading")
             for meaning, names in self._keys.items():
                 with Horizontal():
                     yield Static(content([Span(names.ljust(key_width), "accent")]), classes="key")
                     yield Static(meaning, markup=False, classes="meaning")
-            for title, text in self._sections:
-                yield Static(content([Span(title, "strong")]), classes="heading")
-                yield Static(text, markup=False)
+            yield from _paragraphs(self._sections[1:])
         yield KeyFooter()
 
     def action_scroll(self, lines: int) -> None:

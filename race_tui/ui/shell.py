@@ -30,7 +30,7 @@ class ShellApp(App[Outcome]):
     """
 
     HELP_SECTIONS: ClassVar[tuple[HelpSection, ...]] = ()
-    """The explanations that the help screen shows below the keys."""
+    """The explanations that the help screen shows: the first above the keys, the rest below."""
     SMALLEST: ClassVar[Size] = Size(60, 18)
 
     ENABLE_COMMAND_PALETTE = False

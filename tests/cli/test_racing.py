@@ -32,6 +32,24 @@ def test_without_a_terminal_ask_says_what_it_read_and_how_to_answer():
     assert "race-tui answer 'my race.jsonl' ROW COLUMN VALUE" in ended.out
 
 
+def test_an_ending_names_the_session_in_commands_that_fit_and_run():
+    save(wells=WELLS)
+    ended = run("ask wells.csv --pool-size 5")
+    assert "--limits" in ended.err
+    commands = [line for line in ended.out.splitlines() if line.startswith("  race-tui")]
+    assert max(map(len, commands)) < 80
+    assert state(commands[-1].removeprefix("  race-tui"))["step"] == 0
+
+
+def test_skeptic_leaves_out_a_column_that_is_empty_in_training():
+    save(train="x,soil,label1\n1,,0\n2,,0\n8,,1\n9,,1\n", new="x,soil\n1,clay\n9,sand\n")
+    save(plain="x,label1\n1,0\n2,0\n8,1\n9,1\n", bare="soil,label1\n,0\n,1\n")
+    ended = run("skeptic predict train.csv new.csv")
+    assert "empty in train.csv: soil" in ended.err
+    assert ended.out == run("skeptic predict plain.csv new.csv").out
+    assert "only empty columns" in refusal("skeptic predict bare.csv new.csv")
+
+
 def test_sessions_go_to_the_data_folder_unless_there_is_one_nearby():
     far = Path(state(IRIS)["session"])
     assert Path.home() in far.parents

@@ -1,3 +1,4 @@
+import math
 import re
 import threading
 
@@ -6,11 +7,12 @@ from textual import events
 
 from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import Skip
+from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.table.cells import Interval
-from race_tui.ui.race import asking, live
+from race_tui.ui.race import live, presses
 from race_tui.ui.race.choices import keys_for
-from tests.making import options
+from tests.making import linear, options, pool_of, table_of
 from tests.ui.races import labels_problem, numbers_problem, racing, saved_moves
 
 
@@ -22,8 +24,8 @@ def path(tmp_path):
 @pytest.fixture
 def unhurried(monkeypatch):
     """Tests press keys faster than people do."""
-    monkeypatch.setattr(asking, "SECONDS_BETWEEN_SAME_ANSWERS", 0)
-    monkeypatch.setattr(live, "SECONDS_BETWEEN_UNDOS", 0)
+    monkeypatch.setattr(presses, "SECONDS_TO_FIRST_REPEAT", 0)
+    monkeypatch.setattr(presses, "SECONDS_BETWEEN_REPEATS", 0)
 
 
 def asked_row(screen):
@@ -35,6 +37,19 @@ def burst(screen, *keys):
     for key in keys:
         screen.app.post_message(events.Key(key, key if len(key) == 1 else None))
     screen.run(screen.pilot.pause(0.02))
+
+
+def timed(screen, key, *times):
+    """One key, as the terminal reported it at these times."""
+
+    async def send():
+        for time in times:
+            event = events.Key(key, key)
+            event.time = time
+            await screen.app.on_event(event)
+
+    screen.run(send())
+    screen.settle()
 
 
 def held_engine(screen):
@@ -81,6 +96,7 @@ def test_a_race_stalls_requeues_passes_its_budget_and_is_proven(path, unhurried)
         assert "only skipped" in screen.text
         screen.press("r", "enter", "1", "enter")
         assert "The budget is spent" in screen.text
+        assert "50% of the way to regret 0" in screen.text
         screen.press("g", "enter", "2", "enter")
         assert "m1 is proven best after 2" in screen.text
         assert "2 open cells were never needed" in screen.text
@@ -104,14 +120,47 @@ def test_a_failed_save_is_shown_and_the_text_stays(path):
 
 
 @pytest.mark.parametrize("key", ["1", "s"])
-def test_a_held_key_answers_one_question(path, monkeypatch, key):
-    monkeypatch.setattr(asking, "SECONDS_BETWEEN_SAME_ANSWERS", 60)
+def test_a_held_key_answers_one_question(path, key):
     with racing(labels_problem(["cat", "dog"]), path) as screen:
         row = asked_row(screen)
-        screen.press(key, key, key)
-        assert "not taken" in screen.text
+        timed(screen, key, 0)
+        timed(screen, key, 0.5, 0.53, 0.56)
+        assert "counts once" in screen.text
+        screen.run(screen.pilot.pause(2 * presses.SECONDS_BETWEEN_REPEATS))
     (move,) = saved_moves(path)
     assert (move.row, isinstance(move, Skip)) == (row, key == "s")
+
+
+def test_a_quick_second_press_answers_the_next_question(path):
+    with racing(labels_problem(["cat", "dog"]), path) as screen:
+        timed(screen, "1", 0)
+        timed(screen, "1", 0.3)
+        screen.wait_for("step 2")
+    assert [move.after.names for move in saved_moves(path)] == [{"cat"}] * 2
+
+
+def test_blanks_bring_advice_and_an_odd_number_a_doubt(path):
+    table = table_of([[(1, 1)], [(5, 5)], *[[(-math.inf, math.inf)]] * 6], [1] * 8)
+    problem = Problem(table, pool_of(table, [linear(0, 1), linear(0, -1)]), notes=("A note",))
+    with racing(problem, path) as screen:
+        assert "--limits x1=LOW:HIGH" in screen.text
+        screen.press("enter", "6", "enter")
+        assert "slip" not in screen.text
+        burst(screen, *"-44", "enter")
+        screen.wait_for("slip")
+
+
+def test_a_cell_asked_again_says_why_and_so_does_a_useless_one(path):
+    # The last two rows cost each model one error, whatever they hold.
+    table = table_of([[(-5, 5)], [(-9, -8)], [(8, 9)]], [1, 1, 1])
+    problem = Problem(table, pool_of(table, [linear(0, 1), linear(0, -1)]))
+    with racing(problem, path) as screen:
+        assert "Answered in part" not in screen.text
+        burst(screen, *"<4", "enter")
+        screen.wait_for("Answered in part")
+        assert "No question left" not in screen.text
+        screen.press("s")
+        assert "No question left can bring a proof" in screen.text
 
 
 def test_no_key_answers_a_question_that_is_not_yet_shown(path):

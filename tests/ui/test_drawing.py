@@ -24,7 +24,7 @@ def test_a_bar_touches_the_mark_only_if_it_holds_it():
 
 
 def test_a_sparkline_keeps_both_ends_of_a_long_series():
-    assert sparkline(range(700, -1, -1), 8) == "█▇▆▅▄▃▂▁"
+    assert sparkline(range(600, -1, -1), 7) == "▇▆▅▄▃▂▁"
     assert sparkline([0, 0], 8) == "▁▁"
 
 

@@ -39,7 +39,7 @@ def test_the_example_shows_what_is_dominated_and_why(monkeypatch):
         assert "[example]" in screen.lines[0]
         assert "0.355–0.502" in screen.line_with("Y2")
         assert "beaten by 10" in screen.line_with("✗ 01")
-        assert "3 of 4 vectors (exact)   4 label by label (outer) **" in screen.text
+        assert "3 of 4 vectors (exact)   4 if each label is judged alone (outer) **" in screen.text
         screen.press("end")
         assert "10 gets at least 0.0028 fewer" in screen.text
         screen.press("C")

@@ -5,9 +5,11 @@ import pytest
 
 from race_tui.errors import InputError
 from race_tui.session.history import history
+from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.ui.race import openers
 from race_tui.ui.race.app import RaceApp
+from tests.making import linear, pool_of, table_of
 from tests.ui.driving import driving
 from tests.ui.races import played, racing, showing, simulated_problem
 
@@ -31,6 +33,18 @@ def test_a_simulated_race_plays_to_its_finish_by_itself(tmp_path, monkeypatch):
         screen.press("question_mark")
         assert "Play or pause" in screen.text
     assert screen.app.last_session().race.moves == expected.moves
+
+
+def test_a_small_screen_shows_the_last_out_and_what_is_known(tmp_path):
+    # Twenty models differ only on the open rows, and the last errs on all the others.
+    table = table_of([[(1, 1)]] * 5 + [[(-0.0012345, 0.0067891)]] * 4, [1] * 7 + [0] * 2)
+    models = [*[linear(0, 1), linear(1, 0)] * 10, linear(-1, 0)]
+    with racing(Problem(table, pool_of(table, models)), tmp_path / "race.jsonl") as screen:
+        assert "by m" in screen.line_with("✗ m21")
+        assert "-0.0013" in screen.text and "0.0068" in screen.text
+        assert "the race ends at regret 0" in screen.text
+        screen.click("✗ m21")
+        assert screen.app.screen.models.cursor == 0
 
 
 def test_a_simulation_pauses_steps_and_lends_the_keyboard(tmp_path):
@@ -95,8 +109,9 @@ def test_the_browser_reports_compares_resumes_and_survives_bad_files(tmp_path):
         screen.wait_for("Eliminations")
         screen.press("escape", "space", "down", "c")
         screen.wait_for("○ first (racing)")
-        screen.press("c")
         assert "Lowest regret" in screen.text
+        screen.press("c")
+        assert "Undominated: models" in screen.text
         screen.press("escape")
         with Session.open(tmp_path / "first.jsonl", write=True):
             screen.press("r")

@@ -1,7 +1,7 @@
 """The board with a question on it, and the way from keys to a reply."""
 
-import math
-import time
+from collections.abc import Callable
+from functools import partial
 
 from textual import events
 from textual.containers import Vertical, VerticalScroll
@@ -9,18 +9,17 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from race_tui.errors import InputError, SaveError
+from race_tui.ui.race import wording
 from race_tui.ui.race.board import Board
 from race_tui.ui.race.choices import Reply, starts_typing
 from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.presses import Presses
 from race_tui.ui.race.prompt import Prompt
 from race_tui.ui.race.question_list import column_of
 from race_tui.ui.race.row import RowCells
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span, content
-
-# Keyboards wait up to two thirds of a second before a held key repeats.
-SECONDS_BETWEEN_SAME_ANSWERS = 0.7
 
 _TYPING_KEYS = ((" enter", " save "), (" esc", " cancel "), (" ctrl+c", " quit"))
 
@@ -45,7 +44,7 @@ class AskingBoard(Board):
         self.unanswered_requests = 0
         self._rank_asked = 0
         self._wants_whole_row = False
-        self._last_press = "", -math.inf
+        self.presses = Presses(self)
 
     def submit(self, reply: Reply) -> None:
         """Have the reply saved, counting it in `unanswered_requests` meanwhile."""
@@ -91,7 +90,7 @@ class AskingBoard(Board):
         self.ask.border_subtitle = price * bool(snapshot.settings.costs) + view
         self._cells.show(snapshot.table, question)
         self._row.scroll_home(animate=False)
-        self.prompt.ask(question, column_of(snapshot, question))
+        self.prompt.ask(question, column_of(snapshot, question), wording.advice(snapshot, question))
 
     def tab_order(self) -> list[Widget]:
         scrolls = self.has_keyboard and not self.alone and self._row.max_scroll_y > 0
@@ -102,6 +101,8 @@ class AskingBoard(Board):
             self.prompt.say([])
 
     def takes(self, event: events.Key | events.Paste) -> bool:
+        if isinstance(event, events.Key):
+            self.presses.note(event)
         if not self.has_keyboard or self.on_models:
             return False
         if isinstance(event, events.Paste):
@@ -119,8 +120,7 @@ class AskingBoard(Board):
         if self.question != prompt.question:
             self.show_question()
         if key in prompt.keys:
-            if self.is_meant(key):
-                self._send(prompt.keyed_reply(key))
+            self.if_meant(partial(self._send, prompt.keyed_reply(key)))
         elif starts_typing(key, prompt.column):
             prompt.set_draft(key)
         elif key.isdigit():
@@ -152,18 +152,12 @@ class AskingBoard(Board):
             self.prompt.say([Span("Not taken: the next question is still coming.", "warning")])
         return not self.unanswered_requests
 
-    def is_repeat(self, key: str, seconds: float) -> bool:
-        (last_key, then), self._last_press = self._last_press, (key, time.monotonic())
-        return key == last_key and self._last_press[1] - then < seconds
-
-    def is_meant(self, key: str) -> bool:
+    def if_meant(self, act: Callable[[], object]) -> None:
         """A key that is held or doubled would answer a question that nobody has read."""
-        if self.is_repeat(key, SECONDS_BETWEEN_SAME_ANSWERS):
-            self.prompt.say(
-                [Span(f"A second {key} so soon was not taken; read on, then press it.", "warning")]
-            )
-            return False
-        return self._is_seen()
+        if self.presses.is_held:
+            self.prompt.say([Span("A held or doubled key counts once.", "warning")])
+        elif self._is_seen():
+            self.presses.unless_held(act)
 
     def show_keys(self) -> None:
         is_typing = self.prompt.draft is not None

@@ -9,6 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from race_tui.race.ranking import Question
+from race_tui.table.summary import limits_advice
 from race_tui.ui.race import wording
 from race_tui.ui.race.app import RaceScreen
 from race_tui.ui.race.dialogs import Page
@@ -23,13 +24,14 @@ from race_tui.ui.widgets.spans import Line, Span, content
 
 _LEFT_SHARE = 0.45
 _PANELS = "Next panel. A highlighted model shows its rules and its bounds against each rival"
+NEXT_PANEL = Binding("tab", "panel(1)", "models", tooltip=_PANELS, priority=True)
 
 
 class Board(RaceScreen, inherit_bindings=False):
     AUTO_FOCUS = ""
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "panel(1)", "models", tooltip=_PANELS, priority=True),
+        NEXT_PANEL,
         Binding("shift+tab", "panel(-1)", show=False, priority=True),
         Binding("v", "row", "row", tooltip="Give the question's row the whole screen, or go back"),
         Binding("i", "notes", "notes", tooltip="See how the table was read"),
@@ -123,7 +125,7 @@ class Board(RaceScreen, inherit_bindings=False):
         self._ranked.border_title = f"Questions, best first: {len(snapshot.ranking):,}"
         skipped = len(snapshot.skipped)
         self._ranked.border_subtitle = f"{skipped:,} skipped" if skipped else ""
-        self._standing.border_subtitle = "" if snapshot.is_exact else "bounds are safe, not exact"
+        self._standing.border_subtitle = content(wording.progress(snapshot))
         self._finish.border_title = "Winner" if snapshot.winner else "Stopped"
         if self.has_ended:
             self._verdict.update(content(*wording.finish(frame, self.finish_keys())))
@@ -181,10 +183,13 @@ class Board(RaceScreen, inherit_bindings=False):
     def action_notes(self) -> None:
         lines: list[Line] = [[Span(self.frame.title, "strong")], []]
         lines += [[Span("• ", "accent"), Span(note)] for note in self.frame.notes]
+        if advice := limits_advice(self.frame.snapshot.table):
+            lines += [[], *([Span(line, "warning")] for line in advice)]
         lines += [
             [],
-            [Span("If any of this is wrong, quit and see race-tui ask --help for the options.")],
-            [Span(f"Answers are saved in {self.frame.path}", "muted")],
+            [Span("To change any of this, quit and see the options in race-tui ask --help.")],
+            [Span("Every answer is saved at once, so you can quit at any time and resume.")],
+            [Span(str(self.frame.path), "muted")],
             [],
             [Span("Press "), Span("enter", "accent"), Span(" for the race. i brings this back.")],
         ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 from textual.message import Message
 
 from race_tui.errors import InputError, SaveError
@@ -63,6 +62,5 @@ class Desk:
                 raise error
 
     def _rank_of(self, move: Move) -> int:
-        ranking = self.session.snapshot().ranking
-        number = ranking.questions.at[self.session.race.locate(move.row, move.column)]
-        return next(iter(np.flatnonzero(ranking.order == number).tolist()), 0)
+        cell = self.session.race.locate(move.row, move.column)
+        return self.session.snapshot().ranking.rank_of(*cell) or 0

@@ -8,26 +8,29 @@ SECTIONS = (
         "Some cells of the table are open: a range, a choice of classes, or a blank. So the number "
         "of rows that a model gets wrong is only known to lie in a range, drawn as a bar. Further "
         "left is better. Each answer may narrow the bars. The race asks what matters most, and "
-        "stops once no answer could let another model beat the winner.",
+        "stops once no answer could let another model beat the winner. In a simulation, hidden "
+        "true values give the answers.",
     ),
     HelpSection(
         "Undominated",
         "A model is out (✗), or dominated, once one other model makes fewer errors whatever the "
         "open cells hold. Their bars may still overlap, since a bad case for one can be a bad case "
-        "for both. The undominated models are those still in the race.",
+        "for both. The undominated models are those still in the race. A proof need not put them "
+        "all out: it is enough that none can beat the winner.",
     ),
     HelpSection(
         "Leader and regret",
         "The leader (★) is the present best guess. A model's regret is how many errors it can at "
         "worst be behind the best model. That is a guarantee: you can stop at any time and rely on "
-        "it. At regret 0 the model is proven best, on this table and in this pool.",
+        "it. At regret 0 the model is proven best, on this table and among these models. The "
+        "screen quotes the lowest regret, which need not be the leader's.",
     ),
     HelpSection(
         "Score, E and J",
         "The strategy gives each question a score, divided by its price if you set costs, and the "
         "highest is asked first. E is 1 if the answer may narrow the leader's bar. J is 1 for each "
         "rival (◆) against which the answer may strengthen the leader's case, and ΣJ counts those "
-        "rivals.",
+        "rivals. An answer with neither may still count together with another in its row.",
     ),
     HelpSection(
         "Answering",

@@ -7,15 +7,13 @@ from textual.binding import Binding, BindingType
 
 from race_tui.session import words
 from race_tui.table.names import counted
-from race_tui.ui.race import openers
+from race_tui.ui.race import openers, wording
 from race_tui.ui.race.asking import AskingBoard
 from race_tui.ui.race.choices import Reply
 from race_tui.ui.race.desk import Change, Changed, Desk, Refused
 from race_tui.ui.race.dialogs import ChoiceDialog
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.spans import Span
-
-SECONDS_BETWEEN_UNDOS = 0.12
 
 _TYPE = "Type an answer: a number, a narrower range, or one or several names"
 
@@ -84,6 +82,7 @@ class LiveScreen(AskingBoard, inherit_bindings=False):
         elif len(snapshot.moves) > len(before.moves):
             saved = words.move_text(snapshot.moves[-1], snapshot.table)
             feedback = [Span("✓ Saved ", "good"), Span(saved, "muted")]
+            feedback += wording.doubt(snapshot.moves[-1], before)
         self.show(message.frame, message.rank)
         # What was typed ahead stays in view, and counts only once enter is pressed.
         self.prompt.set_draft(self.prompt.draft if self.has_keyboard else None, feedback)
@@ -132,12 +131,12 @@ class LiveScreen(AskingBoard, inherit_bindings=False):
         question = self.question
         if self.on_models:
             self.leave_models()
-        elif question is not None and self.is_meant("s"):
-            self.request(lambda session: session.skip(question.row, question.column, by="keyboard"))
+        elif question is not None:
+            cell = question.row, question.column
+            self.if_meant(lambda: self.request(lambda session: session.skip(*cell, by="keyboard")))
 
     def action_undo(self) -> None:
-        if not self.is_repeat("u", SECONDS_BETWEEN_UNDOS):
-            self.request(lambda session: session.undo(by="keyboard"))
+        self.presses.unless_held(lambda: self.request(lambda session: session.undo(by="keyboard")))
 
     def action_requeue(self) -> None:
         skipped = self.frame.snapshot.skipped

@@ -11,6 +11,7 @@ from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
 
 _ROOMY = 48
+_LINES_PER_PINNED_MODEL = 6
 
 
 class ModelList(LineList):
@@ -18,6 +19,7 @@ class ModelList(LineList):
 
     _snapshot: Snapshot
     _rivals: Collection[str] = ()
+    _still_in = _out = 0
 
     def show(self, snapshot: Snapshot, *, keep_model: bool) -> None:
         standing, kept = snapshot.standing, self.model if self.count and keep_model else None
@@ -32,8 +34,10 @@ class ModelList(LineList):
         is_other = np.arange(len(snapshot.pool)) != snapshot.ranking.leader
         is_out, since = ~standing.is_undominated, standing.eliminations.step
         self._order = np.lexsort((standing.high, standing.regret, -since, is_out, is_other))
+        self._out = int(is_out.sum())
+        self._still_in = len(is_out) - self._out
         self.border_title = f"Models: errors on {counted(len(snapshot.table), 'row')}"
-        self.border_subtitle = "★ leader" + f"  ✗ {is_out.sum():,} out" * bool(is_out.any())
+        self.border_subtitle = "★ leader" + f"  ✗ {self._out:,} out" * bool(self._out)
         self.set_count(len(self._order), None if kept is None else self._order.tolist().index(kept))
 
     def mark(self, rivals: Collection[str]) -> None:
@@ -51,6 +55,18 @@ class ModelList(LineList):
             ticks = low + high.rjust(axis.width - len(low))
         tail = fit("errors  " * (width >= _ROOMY) + "regret", tail_width, right=True)
         return [[Span(" " * (name_width + 3) + ticks + tail, "muted")]]
+
+    @property
+    def footer_height(self) -> int:
+        """Where the undominated fill the panel, the last models to go out stay in view below."""
+        height = self.size.height
+        pinned = min(self._out, height // _LINES_PER_PINNED_MODEL)
+        return pinned + 1 if pinned and self._still_in >= height - self.HEADER_HEIGHT else 0
+
+    def footer_line(self, index: int, width: int) -> Line:
+        if index == 0:
+            return [Span("┄ last out ".ljust(width, "┄"), "muted")]
+        return self.line(self._still_in + index - 1, width)
 
     def line(self, index: int, width: int) -> Line:
         name_width, axis, tail_width = self._layout(width)

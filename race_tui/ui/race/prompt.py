@@ -13,9 +13,10 @@ from textual.widgets import Static
 from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import OutOfRangeError
 from race_tui.race.ranking import Question
-from race_tui.table.cells import Interval, Options
+from race_tui.table.cells import Options
 from race_tui.table.notation import describe_cell, sorted_names
 from race_tui.table.table import NumberColumn, ValueColumn
+from race_tui.ui.race import wording
 from race_tui.ui.race.choices import CHOICE_LINES, Reply, keys_for, meaning
 from race_tui.ui.widgets.spans import Line, Span, content, fit, width_of
 
@@ -40,13 +41,15 @@ class Prompt(VerticalGroup):
         self.correction: Reply | None = None
         """On offer after an answer outside the recorded range."""
         self._feedback: Line = []
+        self._advice: list[Line] = []
         self._parts = [Static(id=name) for name in ("choices", "entry", "feedback")]
 
     def compose(self) -> ComposeResult:
         yield from self._parts
 
-    def ask(self, question: Question, column: ValueColumn) -> None:
+    def ask(self, question: Question, column: ValueColumn, advice: list[Line]) -> None:
         self.question, self.column, self.keys = question, column, keys_for(column)
+        self._advice = advice
         self._draw()
 
     def set_draft(self, draft: str | None, feedback: Line = ()) -> None:
@@ -98,7 +101,7 @@ class Prompt(VerticalGroup):
         if not hasattr(self, "question"):
             return
         choices, entry, feedback = self._parts
-        choices.update(content(*self._known()))
+        choices.update(content(*self._advice, *self._known()))
         entry.update(content(self._entry()))
         feedback.update(content(self._feedback))
 
@@ -124,11 +127,9 @@ class Prompt(VerticalGroup):
         assert isinstance(column, NumberColumn)
         if known != "any":
             return [Span("known so far: ", "muted"), Span(known)]
-        precise = column.low[~column.open]
-        if not precise.size:
+        if (others := wording.precise_range(column)) is None:
             return [Span("nothing is known", "muted")]
-        others = describe_cell(Interval(precise.min(), precise.max()), column)
-        return [Span("unknown; other rows have ", "muted"), Span(others)]
+        return [Span("unknown; other rows have ", "muted"), Span(describe_cell(others, column))]
 
     def _known(self) -> list[Line]:
         known = self.question.known

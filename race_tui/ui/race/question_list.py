@@ -1,12 +1,14 @@
 """The open questions in the strategy's order. Only those in view are ever spelled out."""
 
 from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
+from race_tui.table.cells import Interval
 from race_tui.table.names import counted, listed
 from race_tui.table.notation import describe_cell
 from race_tui.table.table import TextColumn, ValueColumn
@@ -14,7 +16,8 @@ from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of
 
 _ENOUGH_OF_A_NAME = 17
-_KNOWN_WIDTH = 15
+_KNOWN_WIDTH = 16
+_ROUGH_WIDTH = 12
 _SCORE_WIDTH = 7
 _ROOMY = 56
 
@@ -73,7 +76,7 @@ class QuestionList(LineList):
             str(index + 1),
             question.row,
             question.column,
-            describe_cell(question.known, column_of(self._snapshot, question)),
+            _known(question, column_of(self._snapshot, question), rough=width < _ROOMY),
             _score(question.score),
             str(int(question.narrows)),
             str(len(question.separates)),
@@ -81,15 +84,18 @@ class QuestionList(LineList):
         return [Span(rank, "muted"), Span(row + column), Span(known, "muted"), Span(figures)]
 
     def _cells(self, width: int, *texts: str) -> tuple[str, ...]:
-        """In a narrow panel the rank gives way first, and then what is known."""
+        """In a narrow panel the rank and score give way, since the order tells of both."""
         rank, row, column, known, score, narrows, separates = texts
-        figures = f"{score:>{_SCORE_WIDTH}} {narrows} {separates:>3}"
+        figures = f"{score:>{_SCORE_WIDTH}}" * (width >= _ROOMY) + f" {narrows} {separates:>3}"
         rank = f"{rank:>{len(str(self.count))}}  " * (width >= _ROOMY)
         row_width = min(self._longest_row, width // 4)
         room = width - len(rank) - row_width - 1 - len(figures)
-        column_width = min(self._longest_column + 1, max(_ENOUGH_OF_A_NAME, room - _KNOWN_WIDTH))
-        if room - column_width < (_KNOWN_WIDTH if column_width >= _ENOUGH_OF_A_NAME else 9):
-            column_width, known = room - 1, ""
+        if width >= _ROOMY:
+            column_width = min(self._longest_column + 1, room - _KNOWN_WIDTH)
+        else:
+            # Each line shares out its own room, with what is known against the figures.
+            enough = min(width_of(column), _ENOUGH_OF_A_NAME, room - 1)
+            column_width = max(enough, room - 1 - width_of(known))
         return (
             rank,
             fit(row, row_width) + " ",
@@ -97,6 +103,17 @@ class QuestionList(LineList):
             fit(known, room - column_width - 1),
             figures,
         )
+
+
+def _known(question: Question, column: ValueColumn, *, rough: bool) -> str:
+    """A long range is rounded outwards, so that it still holds."""
+    known = question.known
+    text = describe_cell(known, column)
+    if not rough or not isinstance(known, Interval) or len(text) <= _ROUGH_WIDTH:
+        return text
+    low = Context(2, ROUND_FLOOR).create_decimal(str(known.low))
+    high = Context(2, ROUND_CEILING).create_decimal(str(known.high))
+    return describe_cell(Interval(float(low), float(high)), column)
 
 
 def _score(score: float) -> str:

@@ -12,16 +12,19 @@ from race_tui.ui.race.choices import CHOICE_LINES, keys_for
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
 
 _GAP = 3
+_LONGEST_VALUE = 12
 _LONGEST_SINGLE_COLUMN = 8
 
 
 def row_lines(table: Table, question: Question, width: int) -> list[Line]:
-    """Text comes first and in full, since the models did not see it. Values share lines."""
+    """Longer text comes first and in full, since the models did not see it. Values share lines."""
     row = question.row_number
     lines: list[Line] = []
     cells: list[tuple[str, str, Tone]] = []
     for column in table.columns:
-        if isinstance(column, TextColumn):
+        if isinstance(column, TextColumn) and width_of(column.texts[row]) <= _LONGEST_VALUE:
+            cells.append((column.name, " ".join(column.texts[row].splitlines()), "plain"))
+        elif isinstance(column, TextColumn):
             first, *rest = column.texts[row].splitlines() or [""]
             lines.append([Span(f"{column.name}: ", "muted"), Span(first)])
             lines += [[Span(paragraph)] for paragraph in rest]

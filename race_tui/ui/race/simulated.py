@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from race_tui.session.session import Session
+from race_tui.ui.race.board import NEXT_PANEL
 from race_tui.ui.race.desk import Changed, Desk, Refused
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.live import LiveScreen
@@ -22,6 +23,7 @@ class SimulatedScreen(LiveScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
         *PLAYING,
         Binding("right", "step", "step", tooltip=_STEP, priority=True),
+        NEXT_PANEL,
         *LiveScreen.BINDINGS,
     ]
 

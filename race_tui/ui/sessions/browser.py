@@ -68,6 +68,10 @@ class SessionList(LineList):
         room = width - 1 - sum(others) - gap * len(row)
         data = min(data, max(4, room - file, room // 2))
         widths = max(4, min(file, room - data)), data, *others
+        name = row[0]
+        if width_of(name) > widths[0]:
+            # Names start alike, with the date or a word such as "example".
+            row = ["…" + name[1 - widths[0] :], *row[1:]]
         return [
             fit(text, size, right=at == _STEPS) + " " * gap
             for at, (text, size) in enumerate(zip(row, widths, strict=True))

@@ -22,12 +22,13 @@ from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
 _CURVE_TONES: dict[str, Tone] = {"●": "accent", "○": "warning"}
 _LINES_AROUND_THE_PLOT = 9
-_NEXT = "The other curve: undominated models, or the lowest regret"
+_NEXT = "The other curve: the lowest regret, or undominated models"
 
 
 def comparison_screen(sessions: Sequence[Session]) -> ScreenMaker:
     outcomes = [(each.path.stem, outcome_text(each, each.snapshot())) for each in sessions]
-    return partial(ComparisonScreen, outcomes, session_charts(sessions))
+    # The regret first: it falls all along, while models often go out only at the end.
+    return partial(ComparisonScreen, outcomes, session_charts(sessions)[::-1])
 
 
 class ComparisonScreen(RaceScreen):

@@ -198,6 +198,6 @@ def _counter(outer: str, ranking: Ranking | TooLargeError) -> Line:
         Span(f"{exact} of {count_text(2 ** len(outer))}", "strong"),
         Span(" vectors (exact)   "),
         Span(count_text(VectorSet(outer).size), "strong"),
-        Span(" label by label (outer)"),
+        Span(" if each label is judged alone (outer)"),
         Span(f" {outer}" * (len(outer) <= _LONGEST_PATTERN), "muted"),
     ]

@@ -63,7 +63,7 @@ class RowsApp(CredalApp):
         Binding("0", "settle(0)", show=False, tooltip=_SETTLE, key_display="0/1"),
         Binding("1", "settle(1)", "settle", tooltip=_SETTLE, key_display="0/1"),
         Binding("u", "undo", "undo", tooltip="Take back the last answer"),
-        Binding("plus,equals_sign", "caution(1)", "s", key_display="+/-", tooltip=_CAUTION),
+        Binding("plus,equals_sign", "caution(1)", "caution", key_display="+/-", tooltip=_CAUTION),
         Binding("minus", "caution(-1)", show=False),
         Binding("m", "model", "model", tooltip="Switch between independent labels and a chain"),
     ]
@@ -146,6 +146,8 @@ class RowsApp(CredalApp):
         line = list(super().about_label(index))
         if self.labels.credal.outer[index] == "*":
             line.append(Span(" If you know, press 1 for yes or 0 for no."))
+        elif "*" not in self.labels.credal.outer:
+            line.append(Span(" This row is decided; n finds one that is not."))
         if not np.isnan(stated := self._new.labels[self.rows.cursor, index]):
             line.append(Span(f" The file says {stated:.0f}.", "muted"))
         return line

@@ -98,6 +98,14 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
         """The `HEADER_HEIGHT` lines that stay on top. Called only if the list has lines."""
         return [[]] * self.HEADER_HEIGHT
 
+    @property
+    def footer_height(self) -> int:
+        """How many lines stay at the bottom."""
+        return 0
+
+    def footer_line(self, index: int, width: int) -> Line:
+        raise NotImplementedError
+
     def line(self, index: int, width: int) -> Line:
         """One line. It is padded or cut to `width`, which leaves out the cursor's column."""
         raise NotImplementedError
@@ -105,7 +113,7 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
     def set_count(self, count: int, cursor: int | None = None) -> None:
         """Redraw with `count` lines. The cursor stays, or goes to `cursor` and into view."""
         self.count = count
-        self.virtual_size = Size(0, count + self.HEADER_HEIGHT)
+        self.virtual_size = Size(0, count + self.HEADER_HEIGHT + self.footer_height)
         before = self.cursor
         self.cursor = self._clamped(before if cursor is None else cursor)
         if cursor is not None or self.cursor != before:
@@ -129,7 +137,7 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset is None or offset.y < self.HEADER_HEIGHT:
+        if offset is None or not self.HEADER_HEIGHT <= offset.y < self._footer_top:
             return
         index = self._index_at(offset.y)
         if index < self.count:
@@ -138,7 +146,7 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
                 self.post_message(self.Selected(self, index))
 
     def on_resize(self) -> None:
-        self._reveal_cursor()
+        self.set_count(self.count, self.cursor)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -147,12 +155,14 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         width = self.scrollable_content_region.width
         index = self._index_at(y)
-        at_cursor = y >= self.HEADER_HEIGHT and index == self.cursor < self.count
+        at_cursor = self.HEADER_HEIGHT <= y < self._footer_top and index == self.cursor < self.count
         line: Line = []
         if not self.count:
             line = [Span(self.empty_text, "muted")] if y == 0 else []
         elif y < self.HEADER_HEIGHT:
             line = self.header(width - 1)[y]
+        elif y >= self._footer_top:
+            line = self.footer_line(y - self._footer_top, width - 1)
         elif index < self.count:
             line = self.line(index, width - 1)
         marker = Span(("▸" if self.has_focus else "▹") if at_cursor else " ", "accent")
@@ -169,8 +179,12 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
         return self._tone_styles[tone, at_cursor]
 
     @property
+    def _footer_top(self) -> int:
+        return self.size.height - self.footer_height
+
+    @property
     def _page_height(self) -> int:
-        return max(1, self.scrollable_content_region.height - self.HEADER_HEIGHT)
+        return max(1, self._footer_top - self.HEADER_HEIGHT)
 
     def _index_at(self, y: int) -> int:
         return y - self.HEADER_HEIGHT + self.scroll_offset.y

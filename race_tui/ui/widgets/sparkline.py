@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-_BLOCKS = "▁▂▃▄▅▆▇█"
+# Without the full block, a curve stays apart from one on the line above.
+_BLOCKS = "▁▂▃▄▅▆▇"
 
 
 def sparkline(values: Sequence[float], width: int, top: float | None = None) -> str:
