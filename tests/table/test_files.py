@@ -195,7 +195,7 @@ def test_a_doubtful_header_is_asked_about(tmp_path, text):
         ("x,label\n1,a\0b\n", "NUL"),
         ('[{"x": 1}]', "JSON"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
-        (gzip.compress(b"x,label\n1,a\n")[:-9], "cut short"),
+        (gzip.compress(b"x,label\n1,a\n", mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04 cut", "not a readable xlsx"),
     ],
     ids=lambda value: str(value)[:20],
