@@ -131,6 +131,16 @@ def test_model_selector_follows_its_definition():
         weights *= gain ** (predictions[rows[0]] == 1)
 
 
+def test_regret_does_not_take_the_first_answers_for_the_usual_class():
+    sound = np.tile([0, 1], 30)
+    # The last model always says b, and the first two each make a few mistakes.
+    predictions = np.column_stack([sound ^ (np.arange(60) % 13 == at) for at in (1, 2)])
+    race = voting(np.column_stack([predictions, np.ones(60, dtype=int)]), "regret")
+    for row in ("2", "4", "6"):
+        race.answer(row, "label", "b")
+    assert race.snapshot().leader != "m2"
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_regret_needs_fewer_questions_than_racing(shape):
     questions = dict.fromkeys(("regret", "racing"), 0)

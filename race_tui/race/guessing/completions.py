@@ -5,7 +5,7 @@ import numpy as np
 from race_tui.arrays import Bools, Floats, Ints, Words, pack, unpack
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import Cases
-from race_tui.race.guessing.labels import LabelGuess, chances
+from race_tui.race.guessing.labels import LabelGuess, chances, class_counts
 from race_tui.race.guessing.numbers import NumberGuess
 from race_tui.race.knowledge import Knowledge
 
@@ -35,7 +35,7 @@ class Completions:
         self._numbers = NumberGuess(start)
         self.clues = self._as_clues(self._numbers.filled, shares)
         """The starting table as `LabelGuess` reads it."""
-        self._labels = LabelGuess.fit(self.clues, start.labels.T)
+        self._labels = LabelGuess.fit(self.clues, start.labels.T, class_counts(start.labels.T))
 
         rng = np.random.default_rng([seed, 3])
         half = rng.standard_normal((_SAMPLES // 2, len(start.layout.inputs)))

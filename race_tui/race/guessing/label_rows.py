@@ -3,9 +3,14 @@
 import numpy as np
 
 from race_tui.arrays import Bools, Floats, Ints
-from race_tui.race.guessing.labels import LabelGuess, chances
+from race_tui.race.guessing.labels import LabelGuess, chances, class_counts
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.votes import Votes
+
+_TRUST_IN_VOTES = 0.3
+"""Well below 1, since the models tend to make the same mistakes."""
+_PER_KNOWN_ERROR = 0.3
+"""How fast a model's vote fades with its errors on the answers."""
 
 
 class LabelRows:
@@ -14,6 +19,8 @@ class LabelRows:
         self._knowledge, self._votes = knowledge, Votes(knowledge, rows)
         self.questions = knowledge.questions.at[rows, -1]
         self._all_clues, self._clues = clues, clues[rows]
+        # The rows that get asked are no fair sample of the classes.
+        self._usual = class_counts(knowledge.start.label.possible.T)
         self._possible: Bools = np.zeros((len(knowledge.table.classes), 0), dtype=bool)
         self._chances: Floats = self._possible.astype(np.float32)
         self._changes = -1
@@ -23,9 +30,17 @@ class LabelRows:
             return
         self._changes = self._knowledge.changes
         labels = np.ascontiguousarray(self._knowledge.boxes.labels.T)
-        evidence = LabelGuess.fit(self._all_clues, labels).evidence(self._clues)
+        evidence = LabelGuess.fit(self._all_clues, labels, self._usual).evidence(self._clues)
         self._possible = labels.take(self._votes.rows, axis=1)
-        self._chances = chances(evidence, self._possible)
+        self._chances = chances(evidence + self._evidence_of_votes(), self._possible)
+
+    def _evidence_of_votes(self) -> Floats:
+        """Classes by rows, as log odds. A table without features has no other."""
+        known = self._possible & (self._possible.sum(axis=0) == 1)
+        right = self._votes.agreement(known.astype(np.float32))
+        weights = np.exp(_PER_KNOWN_ERROR * (right - right.max()))
+        shares = self._votes.tally(weights / weights.sum())
+        return np.asarray(_TRUST_IN_VOTES * np.log(shares + 0.05))
 
     def expected_errors(self) -> Floats:
         self._update()

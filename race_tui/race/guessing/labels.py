@@ -15,8 +15,11 @@ class LabelGuess:
     intercepts: Floats
 
     @classmethod
-    def fit(cls, clues: Floats, labels: Bools) -> Self:
-        """`clues` are rows by columns on about a unit scale; `labels` are classes by rows."""
+    def fit(cls, clues: Floats, labels: Bools, usual: Floats) -> Self:
+        """`clues` are rows by columns on about a unit scale; `labels` are classes by rows.
+
+        `usual` is how common each class is, from `class_counts`.
+        """
         rows = np.flatnonzero(labels.sum(axis=0) == 1)
         clues, known = clues.take(rows, axis=0), labels.take(rows, axis=1).astype(clues.dtype)
         counts, sums = known.sum(axis=1), (known @ clues).astype(float)
@@ -26,12 +29,17 @@ class LabelGuess:
         covariance = (scatter + prior * np.eye(len(scatter))) / (len(rows) + prior)
         means = sums / (counts + 1)[:, None]
         weights = np.linalg.solve(covariance, means.T).T
-        intercepts = np.log(counts + 1) - (weights * means).sum(axis=1) / 2
+        intercepts = np.log(usual + 1) - (weights * means).sum(axis=1) / 2
         return cls(weights.astype(np.float32), intercepts.astype(np.float32))
 
     def evidence(self, clues: Floats) -> Floats:
         """Classes by rows, as log odds."""
         return np.asarray(self.weights @ clues.T + self.intercepts[:, None])
+
+
+def class_counts(labels: Bools) -> Floats:
+    """Among the known labels, given classes by rows."""
+    return np.asarray(labels[:, labels.sum(axis=0) == 1].sum(axis=1), dtype=float)
 
 
 def chances(evidence: Floats, possible: Bools) -> Floats:
