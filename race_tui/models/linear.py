@@ -85,6 +85,10 @@ class LinearPool(Kind):
         weighted = zip(score.weights, self.layout.input_names, strict=False)
         return [f"  {score.intercept:+.4g}", *(f"  {w:+.4g} × {name}" for w, name in weighted if w)]
 
+    @property
+    def export_suffix(self) -> str:
+        return ".csv"
+
     def export(self, model: int, path: Path) -> None:
         scores, classes = self._scores(model), self.layout.classes
         if len(scores) == 1:

@@ -53,6 +53,10 @@ class Pool(ABC):
     @abstractmethod
     def kind_of(self, model: int) -> str: ...
 
+    @property
+    def export_suffix(self) -> str:
+        return ".txt"
+
     def export(self, model: int, path: Path) -> None:
         write_bytes(path, "".join(f"{line}\n" for line in self.describe(model)).encode())
 

@@ -113,8 +113,12 @@ def next_commands(session: Session, snapshot: Snapshot) -> list[tuple[str, str]]
     if snapshot.status == "stalled" or waits_on_skipped(snapshot):
         commands.append((f"resume {path} --requeue", "ask the skipped cells again"))
     if snapshot.status != "running" and snapshot.pool.reads_features:
-        commands.append((f"export {path} --model model.txt", f"save {snapshot.leader}"))
+        model = f"model{snapshot.pool.export_suffix}"
+        commands.append((f"export {path} --model {model}", f"save {snapshot.leader}"))
         commands.append((f"predict {path} new.csv", f"apply {snapshot.leader} to new rows"))
+        if session.problem.recipe is not None:
+            retrain = "use a model retrained on the answers, often better on new rows"
+            commands.append((f"predict {path} new.csv --retrain", retrain))
     if snapshot.step:
         commands.append((f"export {path} --table filled.csv", "save the table with the answers"))
         commands.append((f"replay {path}", "step through the race"))

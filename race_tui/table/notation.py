@@ -79,8 +79,8 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
     if isfinite(cell.low) and isfinite(cell.high):
         return _describe_range(cell)
     if isfinite(cell.low):
-        return f"≥ {_rounded(cell.low, 6)}"
-    return f"≤ {_rounded(cell.high, 6)}" if isfinite(cell.high) else "any"
+        return f"≥ {_outwards(cell.low, 6, ROUND_FLOOR)}"
+    return f"≤ {_outwards(cell.high, 6, ROUND_CEILING)}" if isfinite(cell.high) else "any"
 
 
 def spell_cell(cell: Cell) -> str:
@@ -131,14 +131,21 @@ def _rounded(value: float, digits: int) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
+def _outwards(end: float, digits: int, rounding: str) -> str:
+    """So that no value of the cell seems to lie outside it."""
+    kept = max(digits, len(f"{abs(end):.0f}")) if abs(end) < 1e12 else digits
+    return _rounded(float(Context(kept, rounding).create_decimal(repr(float(end)))), digits)
+
+
 def _describe_range(cell: Interval) -> str:
     ends = (cell.low, cell.high)
     # Ends that someone wrote are shown in full; computed ones are rounded, but kept apart.
     fewest = 6 if all(float(f"{end:.6g}") == end for end in ends) else 4
-    for digits in range(fewest, 18):
-        low, high = (_rounded(end, digits) for end in ends)
-        if low != high:
-            break
+    digits = next((n for n in range(fewest, 17) if len({_rounded(e, n) for e in ends}) > 1), 17)
+    low, high = (
+        _outwards(cell.low, digits, ROUND_FLOOR),
+        _outwards(cell.high, digits, ROUND_CEILING),
+    )
     (low_whole, _, low_part), (high_whole, _, high_part) = low.partition("."), high.partition(".")
     places = max(len(low_part), len(high_part))
     if "e" not in low + high and len(low_whole) == len(high_whole) and places <= 2:
