@@ -1,5 +1,6 @@
 """Questions on a sheet, to be answered away from the screen."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from race_tui.errors import InputError
 from race_tui.race.batch import next_questions
-from race_tui.race.moves import Move, OutOfRangeError, Skip, contained
+from race_tui.race.moves import Answer, Move, OutOfRangeError, Skip, contained
 from race_tui.race.race import Race
 from race_tui.session.session import Session
 from race_tui.table.cells import Cell, Options
@@ -20,6 +21,8 @@ from race_tui.table.table import CategoryColumn, Table, TextColumn, ValueColumn
 from race_tui.table.write import write_grid
 
 _CELL_LENGTH = 30_000  # A spreadsheet's cell holds 32,767 characters.
+_SHORT_INTEGER = re.compile(r"[0-9]{1,11}")  # Longer ones are saved as 1.23457E+11.
+_TWO_NUMBERS = re.compile(r"[0-9]{1,4}[-/][0-9]{1,4}")
 
 
 def write_questions(session: Session, path: Path, count: int) -> int:
@@ -45,7 +48,16 @@ def _kept_apart(ids: Sequence[str]) -> list[str]:
     """A spreadsheet would turn the id 1.10 into its neighbour 1.1, but leaves {1.10} alone."""
     numbers = {row: f"{float(row):.15g}" for row in ids if PLAIN_NUMBER.fullmatch(row)}
     uses = Counter(numbers.values())
-    return [f"{{{row}}}" if row in numbers and uses[numbers[row]] > 1 else row for row in ids]
+    merged = {row for row, number in numbers.items() if uses[number] > 1}
+    return [f"{{{row}}}" if row in merged or _is_rewritten(row) else row for row in ids]
+
+
+def _is_rewritten(row: str) -> bool:
+    """Whether a spreadsheet may give this id back as a date, or as another spelling of a number."""
+    if PLAIN_NUMBER.fullmatch(row):
+        return not _SHORT_INTEGER.fullmatch(row)
+    spaced = re.sub(r"\A([A-Za-z]+)(?=[0-9])", r"\1 ", row)  # MAR1 is the first of March.
+    return is_date(spaced) or _TWO_NUMBERS.fullmatch(row) is not None
 
 
 def _context(table: Table, row: int, asked: str) -> str:
@@ -147,11 +159,21 @@ def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> Sheet
                     f"{grid.source}, line {line} (row {written_row}, column {quoted(column)}): "
                     f"{error}. Nothing was applied"
                 ) from None
+            if isinstance(move, Answer) and _widens_an_answer(move, race):
+                move = None
             moves.append(move)
             if move is not None:
                 session.make(move, "sheet", seen)
     skips, known = sum(isinstance(move, Skip) for move in moves), moves.count(None)
     return SheetResult(len(moves) - skips - known, skips, known)
+
+
+def _widens_an_answer(move: Answer, race: Race) -> bool:
+    """Such a line is only out of date: --correct was meant for another."""
+    return _covers(move.after, move.before) and any(
+        isinstance(old, Answer) and (old.row, old.column) == (move.row, move.column)
+        for old in race.moves
+    )
 
 
 def _row_id(text: str, table: Table) -> str:

@@ -144,6 +144,14 @@ def test_an_old_sheet_does_not_clash_with_later_answers():
     assert state("answer s.jsonl --file back.csv") == later
 
 
+def test_correcting_one_line_does_not_widen_a_later_answer():
+    ask_wells()
+    run("answer s.jsonl 020 arsenic 4")
+    save(back="row,column,answer\n020,arsenic,3..6\n007,arsenic,11\n007,depth,20..50\n")
+    assert "1 line added nothing" in run("answer s.jsonl --file back.csv --correct").err
+    assert answers() == {("020", "arsenic"): 4, ("007", "arsenic"): 11, ("007", "depth"): 20}
+
+
 def test_each_answer_of_a_sheet_has_its_own_leader():
     ask_wells()
     save(back="row,column,answer\n020,soil,sand\n020,arsenic,3\n060,arsenic,1\n007,arsenic,1\n")
@@ -164,6 +172,17 @@ def test_ids_that_a_spreadsheet_would_merge_or_run_stay_text():
     save(back="row,column,answer\n{1.10},label,dog\n'=1+1,label,cat\n")
     run("answer s.jsonl --file back.csv")
     assert answers() == {("1.10", "label"): "dog", ("=1+1", "label"): "cat"}
+
+
+@pytest.mark.parametrize("row", ["3-4", "1/2", "MAR1", "2024-01-05", "1E5", "1.2", "123456789012"])
+def test_ids_that_a_spreadsheet_would_rewrite_stay_text(row):
+    save(table=f"id,label\n{row},?\nw-1,?\n", predictions="a,b\ncat,dog\ndog,cat\n")
+    run("ask table.csv --id id --predictions predictions.csv --save s.jsonl")
+    run("export s.jsonl --questions sheet.csv")
+    assert {line["row"] for line in lines_of("sheet.csv")} == {f"{{{row}}}", "w-1"}
+    save(back=f"row,column,answer\n{{{row}}},label,dog\n")
+    run("answer s.jsonl --file back.csv")
+    assert answers() == {(row, "label"): "dog"}
 
 
 def test_an_unfilled_sheet_and_a_wrong_file_say_so():
