@@ -51,6 +51,10 @@ app.add_typer(skeptic.app, name="skeptic")
 
 
 def main() -> None:
+    # A stream that the caller closed, as with 2>&-, is None.
+    for stream in ("stdin", "stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

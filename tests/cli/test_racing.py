@@ -169,3 +169,13 @@ def test_every_help_has_an_example_and_loads_no_engine():
     script = "import sys, race_tui.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "sklearn", "textual"} & set(loaded)
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stderr"])
+def test_a_closed_stream_changes_no_result(stream):
+    ask_wells()
+    expected = run("resume s.jsonl").out
+    close = f"import sys; sys.{stream} = None; from race_tui.cli.main import main; main()"
+    command = [sys.executable, "-c", close, "resume", "s.jsonl"]
+    ended = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert (ended.returncode, ended.stdout) == (0, expected)
