@@ -34,11 +34,13 @@ def with_classes(
     """Add the classes that only the models name, unless they look like a mismatch."""
     spelling: dict[str, str] = {}
     mentions: Counter[str] = Counter()
+    keys_of_models = []
     for names in of_models:
         keys = {name_key(name): plain_name(name) for name in names}
         for key, name in keys.items():
             spelling.setdefault(key, name)
         mentions.update(list(keys))
+        keys_of_models.append(list(keys))
         require_within(len(spelling), MAX_CLASSES, "classes", source)
     new = [name for name in spelling.values() if match_name(name, table.classes) is None]
     unnamed = [name for name in table.classes if name_key(name) not in spelling]
@@ -53,5 +55,14 @@ def with_classes(
             raise InputError(
                 f"{place}: the class {quoted(name)} is not among the table's, which are "
                 f"{listed(table.classes)}. If it is one more class, add it with --classes"
+            )
+    # With no label known, only the other models show that one writes 0 and 1 for ham and spam.
+    for own in keys_of_models if len(of_models) > 1 and not table.classes else []:
+        if len(own) > 1 and all(mentions[key] == 1 for key in own):
+            name = spelling[own[0]]
+            raise InputError(
+                f"{source if place_of is None else place_of(name)}: the class {quoted(name)} and "
+                "the rest of this model's are named by no other model. Write the classes alike, "
+                "or list them all with --classes"
             )
     return table.with_column(table.label.with_categories(new))

@@ -31,6 +31,8 @@ def read_predictions(table: Table, path: str | Path) -> Field:
     named = [dict.fromkeys(texts) for texts in columns]
     for at, texts, distinct in zip(models, columns, named, strict=True):
         for text in distinct:
+            if not text:
+                raise InputError(f"{grid.place(order[texts.index(text)], at)}: is empty")
             is_odd = is_unknown(text) or "|" in text or _PROBABILITY.fullmatch(plain_name(text))
             if is_odd and match_name(text, table.classes) is None:
                 raise InputError(
@@ -59,13 +61,16 @@ def _id_column(table: Table, grid: Grid) -> str | None:
         return name
     # A data frame saves its index, which may hold the ids, without a name.
     first = grid.header[0]
-    if (
-        table.id_name
-        and _is_unnamed(grid, first)
-        and set(_texts(grid, first)) == set(table.row_ids)
-    ):
-        return first
-    return None
+    if not (table.id_name and _is_unnamed(grid, first)):
+        return None
+    index, ids = _texts(grid, first), set(table.row_ids)
+    # Mostly ids means mismatched ids, but 0, 1, 2 overlaps 1, 2, 3 by chance.
+    is_mostly_ids = 2 * len(ids.intersection(index)) > len(index) and index not in _counters(index)
+    return first if is_mostly_ids or set(index) == ids else None
+
+
+def _counters(index: list[str]) -> list[list[str]]:
+    return [list(map(str, range(start, start + len(index)))) for start in (0, 1)]
 
 
 def _is_unnamed(grid: Grid, name: str) -> bool:
@@ -99,6 +104,7 @@ def _model_columns(table: Table, grid: Grid, id_name: str | None) -> list[int]:
 
 
 def _require_same_order(table: Table, grid: Grid) -> None:
+    is_confirmed = False
     for column in table.columns:
         if isinstance(column, TextColumn) and (name := match_name(column.name, grid.header)):
             texts = _texts(grid, name)
@@ -107,6 +113,14 @@ def _require_same_order(table: Table, grid: Grid) -> None:
                     f"{grid.source}: the column {quoted(name)} shows that the rows are in another "
                     "order than the table's; name the column that matches them with --id"
                 )
+            is_confirmed |= texts == list(column.texts) and len(set(texts)) > 1
+    if not is_confirmed and _is_unnamed(grid, grid.header[0]):
+        index = _texts(grid, grid.header[0])
+        if any(index != counter and set(index) == set(counter) for counter in _counters(index)):
+            raise InputError(
+                f"{grid.source}: the unnamed first column numbers the rows in another order; "
+                "sort the rows by it, or remove it if they are in the table's order"
+            )
 
 
 def _rows_in_order(table: Table, grid: Grid, id_name: str | None) -> list[int]:

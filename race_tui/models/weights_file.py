@@ -21,7 +21,8 @@ from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
 
 
 def read_models(table: Table, path: str | Path) -> Field:
-    grid = read_grid(path, header=True)
+    # A last row called "average" or "total" is a model.
+    grid = read_grid(path, header=True, totals=False)
     name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]
     rows_of: dict[str, list[int]] = {}
     for row, texts in enumerate(grid.rows):

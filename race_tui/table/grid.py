@@ -51,13 +51,18 @@ class Grid:
         )
 
 
-def read_grid(path: str | Path, *, sheet: str | None = None, header: bool | None = None) -> Grid:
-    """`header` says whether the first row names the columns; None looks at the cells."""
+def read_grid(
+    path: str | Path, *, sheet: str | None = None, header: bool | None = None, totals: bool = True
+) -> Grid:
+    """`header` says whether the first row names the columns; None looks at the cells.
+
+    `totals` says whether the last rows may be totals or means, to be skipped.
+    """
     source = str(path)
     data = _read_bytes(Path(path), source)
     if data.startswith(b"PK\x03\x04"):
         records, notes = read_sheet(data, sheet, source)
-        layout = find_layout(records, header, source)
+        layout = find_layout(records, header, source, totals=totals)
         return _grid(source, Layout(layout.header, layout.records, notes + layout.notes), None)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source}: an old or encrypted workbook; save it as plain xlsx or CSV")
@@ -68,7 +73,7 @@ def read_grid(path: str | Path, *, sheet: str | None = None, header: bool | None
     if re.match(r'\s*(<(!doctype|html|\?xml)|\[\s*\{\s*"|\{\s*"[^"]*"\s*:)', text, re.IGNORECASE):
         raise InputError(f"{source}: this is JSON, HTML or XML; save the table as CSV or xlsx")
     records, delimiter = split_records(text, source)
-    layout = find_layout(records, header, source)
+    layout = find_layout(records, header, source, totals=totals)
     return _grid(source, layout, _decimal_comma(layout.records, delimiter))
 
 

@@ -30,7 +30,9 @@ class Layout:
     notes: list[str]
 
 
-def find_layout(records: list[Record], header: bool | None, source: str) -> Layout:
+def find_layout(
+    records: list[Record], header: bool | None, source: str, *, totals: bool = True
+) -> Layout:
     filled = [record for record in records if any(record.cells)]
     if not filled:
         raise InputError(f"{source}: the file is empty")
@@ -53,15 +55,17 @@ def find_layout(records: list[Record], header: bool | None, source: str) -> Layo
         del body[0]
     elif body and _is_units(body[0].cells, _sample(body[1:], top.cells)):
         notes.append(f"Skipped the units on line {body.pop(0).line}")
+    # Under the names 0, 1, 2, the same cells are a row.
+    may_repeat = header and len(top.cells) > 1 and not all(map(str.isdecimal, top.cells))
     rows = [
         record
         for record in body
-        if not (header and len(top.cells) > 1 and _repeats(record.cells, top.cells))
+        if not (may_repeat and _repeats(record.cells, top.cells))
         and not (len(record.cells) == 1 < len(top.cells) and record.cells[0].startswith("#"))
     ]
     if len(rows) < len(body):
         notes.append(f"Skipped {counted(len(body) - len(rows), 'comment or repeated header')}")
-    while len(rows) > 1 and (is_total(rows) or is_footnote(rows, top.cells)):
+    while len(rows) > 1 and ((totals and is_total(rows)) or is_footnote(rows, top.cells)):
         notes.append(f"Skipped the total or footnote on line {rows.pop().line}")
     last = rows[-1].line if rows else 0
     empty = sum(top.line < line < last and not any(cells) for line, cells in records)
@@ -92,6 +96,10 @@ def _repeats(cells: list[str], top: list[str]) -> bool:
 def _holds_values(column: list[str]) -> bool:
     cells = column[:30]
     return bool(cells) and 2 * sum(map(is_value, cells)) >= len(cells)
+
+
+def _is_prose(column: list[str]) -> bool:
+    return sum(len(text.split()) for text in column) > 3 * len(column)
 
 
 def _recurs(cell: str, column: list[str]) -> bool:
@@ -168,7 +176,8 @@ def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:
             singles = sum(count == 1 for count in Counter(column).values())
             strangers += len(column) >= 6 and 20 * singles <= len(column)
         else:
-            strangers += len(set(column)) < len(column)
+            is_above_prose = " " not in cell and _is_prose(column)
+            strangers += is_above_prose or len(set(column)) < len(column)
     if names > values + words:
         return True
     if not values + words:

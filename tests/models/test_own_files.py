@@ -218,3 +218,47 @@ def test_identical_models_end_as_a_stated_tie():
     ended = state("ask wells.csv --models models.csv --save s.jsonl")
     assert (ended["status"], ended["winner"], ended["tied"]) == ("proven", "strict", ["twin"])
     assert "Tied with it: twin" in run("inspect s.jsonl").out
+
+
+@pytest.mark.parametrize("last", ["average,1,-9,7,1", "total,1,-9,7,"])
+def test_the_last_model_is_never_a_total(last):
+    save(
+        table="x,z,label\n1,1,0\n2,1,1\n",
+        models=f"model,class,intercept,x,z\nm,1,-3,1,2\nn,1,-1,2,2\n{last}\n",
+    )
+    assert len(state("ask table.csv --models models.csv")["models"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("index", "cause"),
+    [("30 10 41 20", "no row '41'"), ("2 0 3 1", "another order"), ("3 1 4 2", "another order")],
+)
+def test_an_unnamed_index_that_contradicts_the_order_is_refused(index, cause):
+    save(mails=MAILS, predictions=",a\n" + "".join(f"{row},ham\n" for row in index.split()))
+    assert cause in refusal(f"ask {ON_MAILS} --save s.jsonl")
+
+
+@pytest.mark.parametrize("index", ["0 1 2 3", "1 2 3 4", "71 5 18 2"])
+def test_an_index_that_says_nothing_leaves_the_rows_in_order(index):
+    rows = zip(index.split(), ["spam", "ham", "spam", "spam"], strict=True)
+    save(
+        mails="id,label\n1,spam\n2,ham\n3,spam\n4,spam\n",
+        predictions=",a\n" + "\n".join(map(",".join, rows)),
+    )
+    assert risks(state(f"ask {ON_MAILS}")) == {"a": [0, 0]}
+
+
+def test_a_shuffled_index_is_harmless_where_a_copied_column_shows_the_order():
+    save(both=",text,a,label\n2,x,cat,cat\n0,y,dog,dog\n1,z,dog,\n")
+    assert risks(state("ask both.csv --predictions both.csv")) == {"a": [0, 1]}
+
+
+def test_models_that_share_no_class_are_refused_when_no_label_is_known():
+    save(mails="id,label\n1,?\n2,?\n", predictions="id,a,b,c\n1,spam,ham,1\n2,ham,ham,0\n")
+    assert "column 'c': the class '1'" in refusal(f"ask {ON_MAILS} --save s.jsonl")
+    run(f"ask {ON_MAILS} --classes 0,1,ham,spam")
+
+
+def test_predictions_may_equal_the_numbers_that_name_their_models():
+    save(mails="label\n0\n1\n1\n", predictions="0,1\n0,1\n1,1\n0,1\n")
+    assert risks(state(f"ask {ON_MAILS}")) == {"0": [1, 1], "1": [1, 1]}

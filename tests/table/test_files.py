@@ -296,3 +296,10 @@ def test_a_workbook_with_one_far_cell(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(InputError, match="too many cells"):
         read_grid(tmp_path / "far.xlsx")
+
+
+def test_a_name_above_sentences_is_not_taken_for_one(tmp_path):
+    text = "message,spam\nWin a prize today,spam\nSee you at lunch,ham\nBuy cheap pills,spam\n"
+    with pytest.raises(InputError, match="--header"):
+        read(tmp_path, text)
+    assert len(read(tmp_path, text.split("\n", 1)[1])) == 3
