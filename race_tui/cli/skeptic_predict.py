@@ -94,8 +94,8 @@ def predict(
         require_new(path)
     options = table_options.read_options(ctx.params)
     training, rows = _read(train, new, labels or [], options)
-    tell("\n".join(training.notes + rows.notes))
     more = [read_labelled_like(path, training, options) for path in also or []]
+    tell("\n".join(note for each in (training, rows, *more) for note in each.notes))
     counts = Counts(*stacked([training, *more]))
     given = rows.labels if settled else np.full_like(rows.labels, np.nan)
     forecast = Forecast(counts, rows.table.features, len(given), s, chain=chain, labels=rows.names)

@@ -1,6 +1,6 @@
 """Tables with several binary label columns."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from race_tui.table.build import build_like, build_table
 from race_tui.table.grid import Grid, read_grid
 from race_tui.table.kinds import end_pairs
 from race_tui.table.names import is_unknown, listed, match_name, name_key, quoted
-from race_tui.table.options import ReadOptions, find_columns
+from race_tui.table.options import ReadOptions, find_column, find_columns
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, ValueColumn
 
 DEFAULT_PREFIX = "label"
@@ -61,7 +61,8 @@ def read_labelled_like(
 
 
 def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTable:
-    names = _label_columns(grid, labels or [DEFAULT_PREFIX])
+    options = _by_name(grid, options)
+    names = _label_columns(grid, labels or [DEFAULT_PREFIX], {options.id, *options.ignore})
     values = _values(grid, names, options)
     rest = _without(grid, names)
     if not rest.header:
@@ -84,7 +85,8 @@ def labelled_like(grid: Grid, template: LabelTable, options: ReadOptions) -> Lab
         if isinstance(column, CategoryColumn) and isinstance(seen, CategoryColumn)
         if (unseen := column.categories[len(seen.categories) :])
     )
-    return LabelTable(table, template.names, values, grid, notes)
+    skipped = (f"{grid.source}: {note}" for note in grid.notes)
+    return LabelTable(table, template.names, values, grid, (*skipped, *notes))
 
 
 def stacked(tables: Sequence[LabelTable]) -> tuple[list[ValueColumn], Floats]:
@@ -93,6 +95,22 @@ def stacked(tables: Sequence[LabelTable]) -> tuple[list[ValueColumn], Floats]:
         _require_a_label(each.grid, each.names, each.labels)
     by_feature = zip(*(each.table.features for each in tables), strict=True)
     return list(map(_stacked_column, by_feature)), np.vstack([each.labels for each in tables])
+
+
+def _by_name(grid: Grid, options: ReadOptions) -> ReadOptions:
+    """Positions count the file's columns, and would shift once the labels are taken out."""
+
+    def named(texts: Sequence[str], option: str) -> tuple[str, ...]:
+        names = [*grid.header, *end_pairs(grid.header)]
+        return tuple(find_columns(texts, names, option, grid.source))
+
+    return replace(
+        options,
+        id=options.id and find_column(options.id, grid.header, "--id", grid.source),
+        ignore=named(options.ignore, "--ignore"),
+        categories=named(options.categories, "--category"),
+        numbers=named(options.numbers, "--number"),
+    )
 
 
 def _features(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
@@ -138,12 +156,15 @@ def _stacked_column(parts: Sequence[ValueColumn]) -> ValueColumn:
     return CategoryColumn(parts[0].name, names, np.vstack(possible), blank)
 
 
-def _label_columns(grid: Grid, texts: Sequence[str]) -> tuple[str, ...]:
+def _label_columns(
+    grid: Grid, texts: Sequence[str], taken: Container[str | None]
+) -> tuple[str, ...]:
+    free = [name for name in grid.header if name not in taken]
     names: list[str] = []
     for text in texts:
         for part in [text] if match_name(text, grid.header) else text.split(","):
             prefix = name_key(part.strip().removesuffix("*"))
-            begun = [name for name in grid.header if prefix and name_key(name).startswith(prefix)]
+            begun = [name for name in free if prefix and name_key(name).startswith(prefix)]
             exact = match_name(part, grid.header)
             if not (found := [exact] if exact else begun):
                 raise InputError(

@@ -164,3 +164,20 @@ def test_the_experiments_print_tables_and_write_their_figures():
     records = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
     precise = [each["mean"] for each in records if (each["s"], each["measure"]) == ("0", "CP")]
     assert precise[:3] == ["100"] * 3
+
+
+def test_positions_count_the_label_columns_too():
+    Path("first.csv").write_text("label,a,b\n1,1,5\n0,2,6\n")
+    assert "(--ignore): a" in run("predict first.csv first.csv --ignore 2").stderr
+
+
+@pytest.mark.parametrize("option", ["--ignore", "--id"])
+def test_a_column_with_another_role_is_no_label(option):
+    Path("t.csv").write_text("x,label_a,label_source\n1,1,ann\n2,0,bob\n")
+    assert list(map(len, predictions(f"t.csv t.csv {option} label_source"))) == [1, 1]
+
+
+@pytest.mark.parametrize("files", ["gap.csv", "new.csv --also gap.csv"])
+def test_rows_skipped_in_any_file_are_reported(files):
+    Path("gap.csv").write_text("size,colour,label:big\n1,red,0\n,,\n3,red,1\n")
+    assert "gap.csv: Skipped 1 empty row" in run(f"predict train.csv {files}").stderr
