@@ -121,7 +121,10 @@ def predict(
     session = opened(path)
     model, raced = _chosen_model(session, retrain), session.race.table
     options = replace(table.read_options(ctx.params), labelled=False)
-    new = read_like(data, replace(raced, columns=raced.features, label_name=None), options)
+    reading = read_like(data, replace(raced, columns=raced.features, label_name=None), options)
+    for note in reading.notes:
+        tell(note)
+    new = reading.table
     column = predicted(model, new)
     names = (new.id_name or "row", "prediction")
     rows = [(row, format_cell(column.cell(at), column)) for at, row in enumerate(new.row_ids)]

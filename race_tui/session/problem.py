@@ -63,7 +63,7 @@ def prepare(sources: Sources, settings: Settings, progress: Progress = unwatched
     reading = read_table(sources.data, options)
     table, truth, test = reading.table, None, None
     if sources.truth is not None:
-        true = read_like(sources.truth, table, replace(options, sheet=None, limits=()))
+        true = read_like(sources.truth, table, replace(options, sheet=None, limits=())).table
         table, truth = matched_truth(table, true, str(sources.truth))
     table, pool = _own_field(sources, table) or (table, None)
     require_classes(table, sources.data)

@@ -97,7 +97,7 @@ class NaiveCredalClassifier(BaseEstimator):  # type: ignore[misc]
             self.n_features_in_, self.feature_names_in_ = len(names), np.array(names, dtype=object)
         expected = list(getattr(self, "feature_names_in_", names))
         if names != expected or len(names) != self.n_features_in_:
-            raise InputError("the table's features are not those of training; use read_like")
+            raise InputError("the table's features are not those of training, in the same order")
         return X
 
 

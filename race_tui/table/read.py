@@ -34,12 +34,13 @@ def read_table(source: str | Path, options: ReadOptions = _DEFAULTS) -> Reading:
     return Reading(table, name, tuple(notes), grid.header)
 
 
-def read_like(source: str | Path, template: Table, options: ReadOptions = _DEFAULTS) -> Table:
+def read_like(source: str | Path, template: Table, options: ReadOptions = _DEFAULTS) -> Reading:
     """Read the template's columns, by name, with its kinds and in its order.
 
     Other columns are left out. Categories start with the template's.
     """
-    return build_like(_open(source, options)[0], template, options)
+    grid, name, _ = _open(source, options)
+    return Reading(build_like(grid, template, options), name, tuple(grid.notes), grid.header)
 
 
 def require_classes(table: Table, source: str | Path) -> None:

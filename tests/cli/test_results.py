@@ -85,6 +85,12 @@ def test_predict_matches_columns_by_name_and_needs_no_label():
     assert "'arsenic' is missing" in refusal("predict s.jsonl short.csv")
 
 
+def test_predict_names_the_rows_that_it_passes_over():
+    ask_wells()
+    save(new="id,soil,depth,arsenic\na,sand,1,1\nb,clay,2,2\nNote the dry year,,,\n")
+    assert "footnote on line 4" in run("predict s.jsonl new.csv --json").err
+
+
 def test_a_simulation_reports_the_test_accuracy_of_both_endings():
     reported = state("simulate iris --pool-size 8 --save s.jsonl")["test_accuracy"]
     write_table("test.csv", test := Session.open("s.jsonl").problem.test)

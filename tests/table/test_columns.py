@@ -185,7 +185,7 @@ def test_context_may_hold_anything(tmp_path):
 def test_read_like(tmp_path):
     template = read(tmp_path, "id,x,zone,label\nr,1,7,a\ns,2,8,b\n", categories=("zone",))
     new = saved(tmp_path, "ZONE,extra,x_low,x_high,id\n9,u,1,2,p\n8.0,v,3,3,q\n", "new.csv")
-    table = read_like(new, template, ReadOptions(labelled=False))
+    table = read_like(new, template, ReadOptions(labelled=False)).table
     assert (table.row_ids, table.label_name) == (("p", "q"), None)
     assert cells(table.column("x")) == [(1, 2), (3, 3)]
     assert table.column("zone").categories == ("7", "8", "9")
