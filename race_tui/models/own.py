@@ -32,6 +32,7 @@ def with_classes(
     place_of: Callable[[str], str] | None = None,
 ) -> Table:
     """Add the classes that only the models name, unless they look like a mismatch."""
+    place = place_of or (lambda _: source)
     spelling: dict[str, str] = {}
     mentions: Counter[str] = Counter()
     keys_of_models = []
@@ -51,18 +52,16 @@ def with_classes(
         else:
             is_plausible = not unnamed or len(new) == 1
         if not is_plausible:
-            place = source if place_of is None else place_of(name)
             raise InputError(
-                f"{place}: the class {quoted(name)} is not among the table's, which are "
+                f"{place(name)}: the class {quoted(name)} is not among the table's, which are "
                 f"{listed(table.classes)}. If it is one more class, add it with --classes"
             )
     # With no label known, only the other models show that one writes 0 and 1 for ham and spam.
-    for own in keys_of_models if len(of_models) > 1 and not table.classes else []:
-        if len(own) > 1 and all(mentions[key] == 1 for key in own):
-            name = spelling[own[0]]
-            raise InputError(
-                f"{source if place_of is None else place_of(name)}: the class {quoted(name)} and "
-                "the rest of this model's are named by no other model. Write the classes alike, "
-                "or list them all with --classes"
-            )
+    alone = [own for own in keys_of_models if len(own) > 1 and all(mentions[k] == 1 for k in own)]
+    if alone and len(of_models) > 1 and not table.classes:
+        name = spelling[alone[0][0]]
+        raise InputError(
+            f"{place(name)}: the class {quoted(name)} and the rest of this model's are named by "
+            "no other model. Write the classes alike, or list them all with --classes"
+        )
     return table.with_column(table.label.with_categories(new))

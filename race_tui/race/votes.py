@@ -2,11 +2,16 @@
 
 import numpy as np
 
-from race_tui.arrays import Floats, Ints
+from race_tui.arrays import Bools, Floats, Ints
 from race_tui.models.boxes import Boxes
 from race_tui.race.knowledge import Knowledge
 
 _ROWS_AT_ONCE = 4096
+
+
+def known_labels(possible: Bools) -> Floats:
+    """Classes by rows: 1 where that class alone is possible."""
+    return np.asarray(possible & (possible.sum(axis=0) == 1), dtype=np.float32)
 
 
 class Votes:

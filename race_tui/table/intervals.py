@@ -1,7 +1,7 @@
 """The notations for a number and for an interval."""
 
 import re
-from decimal import Decimal
+from decimal import Context, Decimal
 from math import inf
 
 from race_tui.errors import InputError
@@ -95,6 +95,11 @@ def parse_interval(text: str, *, decimal_comma: bool | None = None) -> Interval:
 def format_number(value: float) -> str:
     """The shortest text that reads back as `value`."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def round_towards(value: float, digits: int, rounding: str) -> float:
+    """To significant digits of the number as written. `rounding` is one of `decimal`'s."""
+    return float(Context(digits, rounding).create_decimal(repr(float(value))))
 
 
 def _tidy(text: str) -> str:

@@ -1,6 +1,6 @@
 """One cell to and from text. Files, answer sheets and typed answers share these notations."""
 
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from math import inf, isfinite
 
 from race_tui.errors import InputError
@@ -11,6 +11,7 @@ from race_tui.table.intervals import (
     is_value,
     parse_interval,
     parse_number,
+    round_towards,
 )
 from race_tui.table.names import (
     LOOSE_OR,
@@ -100,7 +101,7 @@ def _shortened(end: float, rounding: str) -> float:
     """An end that someone wrote stays as it is; a computed one gets six digits."""
     if float(f"{end:.12g}") == end:
         return end
-    return float(Context(6, rounding).create_decimal(repr(end)))
+    return round_towards(end, 6, rounding)
 
 
 def _known_name(text: str, column: CategoryColumn) -> str:
@@ -134,7 +135,7 @@ def _rounded(value: float, digits: int) -> str:
 def _outwards(end: float, digits: int, rounding: str) -> str:
     """So that no value of the cell seems to lie outside it."""
     kept = max(digits, len(f"{abs(end):.0f}")) if abs(end) < 1e12 else digits
-    return _rounded(float(Context(kept, rounding).create_decimal(repr(float(end)))), digits)
+    return _rounded(round_towards(end, kept, rounding), digits)
 
 
 def _describe_range(cell: Interval) -> str:
@@ -142,10 +143,8 @@ def _describe_range(cell: Interval) -> str:
     # Ends that someone wrote are shown in full; computed ones are rounded, but kept apart.
     fewest = 6 if all(float(f"{end:.6g}") == end for end in ends) else 4
     digits = next((n for n in range(fewest, 17) if len({_rounded(e, n) for e in ends}) > 1), 17)
-    low, high = (
-        _outwards(cell.low, digits, ROUND_FLOOR),
-        _outwards(cell.high, digits, ROUND_CEILING),
-    )
+    low = _outwards(cell.low, digits, ROUND_FLOOR)
+    high = _outwards(cell.high, digits, ROUND_CEILING)
     (low_whole, _, low_part), (high_whole, _, high_part) = low.partition("."), high.partition(".")
     places = max(len(low_part), len(high_part))
     if "e" not in low + high and len(low_whole) == len(high_whole) and places <= 2:

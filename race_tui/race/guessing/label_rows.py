@@ -5,7 +5,7 @@ import numpy as np
 from race_tui.arrays import Bools, Floats, Ints
 from race_tui.race.guessing.labels import LabelGuess, chances, class_counts
 from race_tui.race.knowledge import Knowledge
-from race_tui.race.votes import Votes
+from race_tui.race.votes import Votes, known_labels
 
 _TRUST_IN_VOTES = 0.3
 """Well below 1, since the models tend to make the same mistakes."""
@@ -36,8 +36,7 @@ class LabelRows:
 
     def _evidence_of_votes(self) -> Floats:
         """Classes by rows, as log odds. A table without features has no other."""
-        known = self._possible & (self._possible.sum(axis=0) == 1)
-        right = self._votes.agreement(known.astype(np.float32))
+        right = self._votes.agreement(known_labels(self._possible))
         weights = np.exp(_PER_KNOWN_ERROR * (right - right.max()))
         shares = self._votes.tally(weights / weights.sum())
         return np.asarray(_TRUST_IN_VOTES * np.log(shares + 0.05))

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from race_tui.arrays import Bools, Floats
+from race_tui.race.votes import known_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +39,7 @@ class LabelGuess:
 
 
 def class_counts(labels: Bools) -> Floats:
-    """Among the known labels, given classes by rows."""
-    return np.asarray(labels[:, labels.sum(axis=0) == 1].sum(axis=1), dtype=float)
+    return np.asarray(known_labels(labels).sum(axis=1, dtype=float))
 
 
 def chances(evidence: Floats, possible: Bools) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from race_tui.arrays import Floats, Ints
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
-from race_tui.race.votes import Votes
+from race_tui.race.votes import Votes, known_labels
 
 _NOISE = 0.46
 _GAIN = (1 - _NOISE) / _NOISE
@@ -18,24 +18,20 @@ class ModelSelector(Strategy):
         super().__init__(knowledge, seed)
         self._votes = Votes(knowledge, np.arange(len(knowledge.table)))
 
-    def _known_labels(self) -> Floats:
-        labels = self.knowledge.boxes.labels.T
-        return np.asarray((labels & (labels.sum(axis=0) == 1)).astype(np.float32))
-
     def leader(self) -> int:
-        standing = self.knowledge.standing
-        return standing.first_by(-self._votes.agreement(self._known_labels()), standing.low)
+        standing, known = self.knowledge.standing, known_labels(self.knowledge.boxes.labels.T)
+        return standing.first_by(-self._votes.agreement(known), standing.low)
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
         knowledge = self.knowledge
-        right = self._votes.agreement(self._known_labels() * knowledge.start.label.open)
+        possible = knowledge.boxes.labels.T
+        right = self._votes.agreement(known_labels(possible) * knowledge.start.label.open)
         surprise = (right.max() - right) * np.log(_GAIN)
         weights = np.exp(-surprise)
         # Entropy after each answer, from the two sums that the answer changes.
         backing, weighted = self._votes.tally(weights), self._votes.tally(weights * surprise)
         total = weights.sum() + (_GAIN - 1) * backing
         spread = weights @ surprise + (_GAIN - 1) * weighted - _GAIN * np.log(_GAIN) * backing
-        possible = knowledge.boxes.labels.T
         entropy = ((np.log(total) + spread / total) * possible).sum(axis=0) / possible.sum(axis=0)
         disagree = self._votes.tally(np.ones(len(weights))).max(axis=0) < len(weights)
         is_label = knowledge.questions.position == len(knowledge.table.features)

@@ -1,7 +1,7 @@
 """The open questions in the strategy's order. Only those in view are ever spelled out."""
 
 from dataclasses import replace
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
 from race_tui.table.cells import Interval
+from race_tui.table.intervals import round_towards
 from race_tui.table.names import counted, listed
 from race_tui.table.notation import describe_cell
 from race_tui.table.table import TextColumn, ValueColumn
@@ -111,9 +112,9 @@ def _known(question: Question, column: ValueColumn, *, rough: bool) -> str:
     text = describe_cell(known, column)
     if not rough or not isinstance(known, Interval) or len(text) <= _ROUGH_WIDTH:
         return text
-    low = Context(2, ROUND_FLOOR).create_decimal(str(known.low))
-    high = Context(2, ROUND_CEILING).create_decimal(str(known.high))
-    return describe_cell(Interval(float(low), float(high)), column)
+    low = round_towards(known.low, 2, ROUND_FLOOR)
+    high = round_towards(known.high, 2, ROUND_CEILING)
+    return describe_cell(Interval(low, high), column)
 
 
 def _score(score: float) -> str:
