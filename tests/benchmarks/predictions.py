@@ -9,11 +9,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks.result import Result
 from race_tui import Race, Settings
 from race_tui.models.boxes import Layout
 from race_tui.models.fixed import FixedPool
 from race_tui.table.table import CategoryColumn, Table
+from tests.benchmarks.result import Result
 
 REPEATS = 10
 STRATEGIES = ("regret", "racing", "committee", "model-selector", "random")

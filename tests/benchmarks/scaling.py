@@ -7,9 +7,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from statistics import median
 
-from benchmarks.races import blurred, started, step_times
-from benchmarks.result import Result
 from race_tui import Recipe
+from tests.benchmarks.races import blurred, started, step_times
+from tests.benchmarks.result import Result
 
 
 def _peak_bytes() -> int:

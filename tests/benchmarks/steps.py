@@ -8,10 +8,10 @@ from skactiveml.classifier import SklearnClassifier
 from skactiveml.pool import QueryByCommittee
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.races import blurred, started, step_times, synthetic
-from benchmarks.result import Result
 from race_tui import Recipe, blur, read_table
 from race_tui.race.blurring import Simulation
+from tests.benchmarks.races import blurred, started, step_times, synthetic
+from tests.benchmarks.result import Result
 
 
 def yardstick(rows: int) -> float:

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME...]` measures the named benchmarks, or all of them."""
+"""`python -m tests.benchmarks [NAME...]` measures the named benchmarks, or all of them."""
 
 import importlib
 import sys
@@ -8,7 +8,7 @@ NAMES = ("steps", "scaling", "screen", "replay", "reading", "predictions", "skep
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
         sys.exit(f"there is no benchmark {name!r}; choose from {', '.join(NAMES)}")
-    for result in importlib.import_module(f"benchmarks.{name}").measure():
+    for result in importlib.import_module(f"tests.benchmarks.{name}").measure():
         bound = "at least" if result.at_least else "at most"
         verdict = "met" if result.met else "MISSED"
         print(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.result import Result
 from race_tui.table.read import read_table
 from race_tui.table.write import write_grid
+from tests.benchmarks.result import Result
 
 ROWS = 3_000
 REPEATS = 5

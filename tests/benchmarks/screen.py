@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.result import Result
 from race_tui import Problem, Recipe, Session, Settings, train_pool
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
 from race_tui.ui.race import openers
 from race_tui.ui.race.app import RaceApp
 from race_tui.ui.race.board import Board
+from tests.benchmarks.result import Result
 
 FEATURES = 10
 PATIENCE_SECONDS = 60

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.result import Result
 from race_tui import Blurring, Session, Settings
 from race_tui.session.problem import Sources, prepare
 from race_tui.session.replay import Replay
 from race_tui.ui.race.frame import replay_frame
+from tests.benchmarks.result import Result
 
 STEPS = 1000
 
