@@ -4,19 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from race_tui.errors import InputError, SaveError
-    from race_tui.models.estimators import from_estimators
-    from race_tui.models.predictions_file import read_predictions
+    from race_tui.models.importing.estimators import from_estimators
+    from race_tui.models.importing.predictions_file import read_predictions
+    from race_tui.models.importing.weights_file import read_models
     from race_tui.models.training import Recipe, train_pool
-    from race_tui.models.weights_file import read_models
-    from race_tui.race.blurring import Blurring, blur
-    from race_tui.race.oracle import reply
     from race_tui.race.race import Race
     from race_tui.race.settings import Settings
+    from race_tui.race.simulation.blurring import Blurring, blur
+    from race_tui.race.simulation.oracle import reply
     from race_tui.session.problem import Problem
     from race_tui.session.session import Session
+    from race_tui.support.errors import InputError, SaveError
     from race_tui.table.convert import table_from_arrays, table_from_frame
-    from race_tui.table.read import ReadOptions, read_table
+    from race_tui.table.options import ReadOptions
+    from race_tui.table.read import read_table
 
 __all__ = [
     "Blurring",
@@ -39,25 +40,30 @@ __all__ = [
     "train_pool",
 ]
 
-_MODULES = (
-    "errors",
-    "table.read",
-    "table.convert",
-    "models.training",
-    "models.estimators",
-    "models.weights_file",
-    "models.predictions_file",
-    "race.blurring",
-    "race.oracle",
-    "race.race",
-    "session.session",
-)
+_MODULE_OF = {
+    "Blurring": "race.simulation.blurring",
+    "InputError": "support.errors",
+    "Problem": "session.problem",
+    "Race": "race.race",
+    "ReadOptions": "table.options",
+    "Recipe": "models.training",
+    "SaveError": "support.errors",
+    "Session": "session.session",
+    "Settings": "race.settings",
+    "blur": "race.simulation.blurring",
+    "from_estimators": "models.importing.estimators",
+    "read_models": "models.importing.weights_file",
+    "read_predictions": "models.importing.predictions_file",
+    "read_table": "table.read",
+    "reply": "race.simulation.oracle",
+    "table_from_arrays": "table.convert",
+    "table_from_frame": "table.convert",
+    "train_pool": "models.training",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Names load on first use, so that the command starts without the engine."""
-    if name in __all__:
-        for module in (import_module(f"race_tui.{path}") for path in _MODULES):
-            if hasattr(module, name):
-                return getattr(module, name)
-    raise AttributeError(f"module 'race_tui' has no attribute {name!r}")
+    """Import a public name on first use, so that the command starts without the engine."""
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'race_tui' has no attribute {name!r}")
+    return getattr(import_module(f"race_tui.{_MODULE_OF[name]}"), name)

@@ -4,7 +4,7 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import pool_from_data
-from race_tui.race.oracle import reply
+from race_tui.race.simulation.oracle import reply
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
 
 

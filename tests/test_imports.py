@@ -10,7 +10,7 @@ import pytest
 import race_tui
 
 PACKAGE = Path(race_tui.__file__).parent
-LAYERS = ("table", "models", "race", "session", "skeptic", "experiments", "ui", "cli")
+LAYERS = ("support", "table", "models", "race", "session", "skeptic", "experiments", "ui", "cli")
 
 
 def imported_by(path):
@@ -35,7 +35,7 @@ def test_a_layer_imports_only_those_below_it(layer):
 
 
 def test_strategies_have_no_way_to_the_truth():
-    barred = ("race_tui.race.oracle", "race_tui.race.blurring")
+    barred = "race_tui.race.simulation"
     for path in (PACKAGE / "race").rglob("*.py"):
         assert not [name for name in imported_by(path) if name.startswith(barred)], path
 

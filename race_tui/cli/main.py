@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from race_tui.cli import check, continuing, experiment, looking, results, skeptic, start
-from race_tui.cli.console import say, tell
-from race_tui.errors import InputError
+from race_tui.cli.commands import check, continuing, experiment, looking, results, start
+from race_tui.cli.output import say, tell
+from race_tui.cli.skeptic import app as skeptic
+from race_tui.support.errors import InputError
 
 app = typer.Typer(pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
 

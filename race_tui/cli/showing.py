@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from race_tui.cli.console import has_terminal, print_json, progress_bar, say, tell
-from race_tui.errors import SaveError
-from race_tui.progress import Progress
+from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
+from race_tui.support.errors import SaveError
+from race_tui.support.progress import Progress
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
@@ -25,8 +25,9 @@ def opened(path: Path, *, write: bool = False) -> "Session":
 
 
 def print_state(session: "Session", params: Mapping[str, Any]) -> None:
-    from race_tui.session import document, report
-    from race_tui.session.naming import argument_for
+    from race_tui.session.reports import document
+    from race_tui.session.reports import text as report
+    from race_tui.session.storage.naming import argument_for
 
     snapshot, top = session.snapshot(), params.get("top", 20)
     if params.get("as_json"):
@@ -46,7 +47,7 @@ def print_state(session: "Session", params: Mapping[str, Any]) -> None:
 
 def print_ending(session: "Session | None", otherwise: str = _NOT_STARTED) -> None:
     """What stays in the terminal when a screen closes, with or without a session raced in."""
-    from race_tui.session import report
+    from race_tui.session.reports import text as report
 
     if session is None:
         say(otherwise)
@@ -62,7 +63,7 @@ def run_race(start: Callable[[Progress], "Session"], params: Mapping[str, Any]) 
 
         print_ending(show_race(start))
         return
-    from race_tui.session.naming import argument_for
+    from race_tui.session.storage.naming import argument_for
     from race_tui.table.summary import limits_advice
 
     with progress_bar() as progress, start(progress) as session:

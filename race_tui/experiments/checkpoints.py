@@ -15,8 +15,8 @@ import msgspec
 import numpy as np
 from platformdirs import user_cache_path
 
-from race_tui.errors import SaveError
-from race_tui.table.write import write_bytes
+from race_tui.support.errors import SaveError
+from race_tui.support.files import write_bytes
 
 Result = TypeVar("Result")
 

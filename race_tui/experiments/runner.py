@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from race_tui.errors import InputError
 from race_tui.experiments import checkpoints
-from race_tui.progress import Progress, unwatched
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress, unwatched
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.table.table import NumberColumn, Table, ValueColumn
 
 

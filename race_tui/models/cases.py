@@ -11,8 +11,8 @@ from math import prod
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints
 from race_tui.models.boxes import Boxes
+from race_tui.support.arrays import Bools, Floats, Ints
 
 MAX_COMBINATIONS = 256
 """Of a row's open categories. Further cells are relaxed: each category is on or off freely."""

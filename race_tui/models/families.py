@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from race_tui.arrays import Floats, Ints
-from race_tui.errors import InputError
 from race_tui.models.boxes import Layout
-from race_tui.models.fixed import FixedPool
-from race_tui.models.linear import LinearPool, train_logistic, train_svm
+from race_tui.models.linear.pool import LinearPool, train_logistic, train_svm
 from race_tui.models.mixed import MixedPool
 from race_tui.models.pool import Kind, Pool
-from race_tui.models.tree import TreePool, train_tree
+from race_tui.models.precomputed import PrecomputedPool
+from race_tui.models.trees.pool import TreePool, train_tree
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.errors import InputError
 from race_tui.table.limits import MAX_POOL_SIZE
 
 
@@ -32,7 +32,7 @@ FAMILIES = {
 }
 
 KINDS = {family.pool.kind: family.pool for family in FAMILIES.values()} | {
-    FixedPool.kind: FixedPool
+    PrecomputedPool.kind: PrecomputedPool
 }
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
 from race_tui.models.pool import Pool
 from race_tui.models.study import Outcome, Regions, Study
+from race_tui.support.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from race_tui.arrays import Floats, Ints
-from race_tui.errors import InputError
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases, RowGroup
 from race_tui.models.study import PointStudy, Study
-from race_tui.table.notation import match_name
-from race_tui.table.write import write_bytes
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.errors import InputError
+from race_tui.support.files import write_bytes
+from race_tui.table.notation.names import match_name
 
 
 class Pool(ABC):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from race_tui.errors import InputError
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import group_rows
 from race_tui.models.pool import Pool
+from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, Table
 
 _CASES_AT_ONCE = 20_000

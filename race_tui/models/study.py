@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints
 from race_tui.models.cases import Cases
+from race_tui.support.arrays import Bools, Floats, Ints
 
 Outcome = Literal["right", "wrong", "ahead"]
 """A model is right; it is wrong; it is right where the first model is wrong."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints
-from race_tui.errors import InputError
 from race_tui.models.boxes import Boxes
 from race_tui.models.families import check_pool_size, family_named
 from race_tui.models.pool import Pool
-from race_tui.progress import Progress, unwatched
-from race_tui.table.names import counted
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress, unwatched
+from race_tui.support.text import counted
 from race_tui.table.table import Table
 
 MAX_DEPTH = 10

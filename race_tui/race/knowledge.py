@@ -6,16 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.arrays import Ints
-from race_tui.errors import InputError
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import Cases, group_rows
 from race_tui.models.pool import Pool
-from race_tui.progress import Progress
-from race_tui.race.bounds import Bounds, bounds_of_rows
-from race_tui.race.dominance import Dominance
-from race_tui.race.duel import Duel
+from race_tui.race.proof.bounds import Bounds, bounds_of_rows
+from race_tui.race.proof.dominance import Dominance
+from race_tui.race.proof.duel import Duel
 from race_tui.race.standing import NEVER, Eliminations, Standing
+from race_tui.support.arrays import Ints
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table, ValueColumn
 

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 from race_tui.table.cells import Cell, Interval, Options
-from race_tui.table.notation import format_cell, spell_cell
+from race_tui.table.notation.cells import format_cell, spell_cell
 from race_tui.table.table import ValueColumn
 
 

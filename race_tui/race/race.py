@@ -8,25 +8,26 @@ from operator import eq
 
 import numpy as np
 
-from race_tui.arrays import Bools
-from race_tui.errors import InputError
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import relaxed_rows
 from race_tui.models.pool import Pool
-from race_tui.progress import Progress, unwatched
-from race_tui.race.dominance import DOMINANCE
 from race_tui.race.knowledge import Knowledge, value_columns
 from race_tui.race.moves import Answer, Move, Skip, corrected, narrowed
-from race_tui.race.per_leader import Effects
+from race_tui.race.proof.dominance import DOMINANCE
+from race_tui.race.proof.per_leader import Effects
 from race_tui.race.ranking import Ranking, Ties
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot, Status
 from race_tui.race.standing import Milestone, Standing
 from race_tui.race.strategies import STRATEGIES
 from race_tui.race.strategies.base import Strategy
+from race_tui.support.arrays import Bools
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress, unwatched
+from race_tui.table.align import RowFinder
 from race_tui.table.cells import Cell
-from race_tui.table.notation import match_name, parse_cell
-from race_tui.table.rows import RowFinder
+from race_tui.table.notation.cells import parse_cell
+from race_tui.table.notation.names import match_name
 from race_tui.table.table import Table, ValueColumn
 
 

@@ -6,8 +6,8 @@ from typing import overload
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints, Words, unpack
 from race_tui.race.knowledge import Questions, value_columns
+from race_tui.support.arrays import Bools, Floats, Ints, Words, unpack
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from race_tui.errors import InputError
-from race_tui.race.dominance import DOMINANCE
+from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.strategies import STRATEGIES
+from race_tui.support.errors import InputError
 from race_tui.table.options import find_column
 from race_tui.table.table import Table, TextColumn
 

@@ -5,19 +5,19 @@ from typing import Literal
 
 import numpy as np
 
-from race_tui.arrays import Ints
 from race_tui.models.pool import Pool
 from race_tui.race.moves import Move, Skip
 from race_tui.race.ranking import Ranking
 from race_tui.race.settings import Settings
 from race_tui.race.standing import NEVER, Milestone, Standing
+from race_tui.support.arrays import Ints
 from race_tui.table.table import Table
 
 Status = Literal["running", "proven", "budget", "stalled"]
 
 
 @dataclass(frozen=True)
-class Runner:
+class ModelStanding:
     name: str
     risk: tuple[int, int]
     """The fewest and the most errors that it can make on the table."""
@@ -75,7 +75,7 @@ class Snapshot:
         return self.pool.names[self.standing.maximin]
 
     @property
-    def safest(self) -> Runner:
+    def safest(self) -> ModelStanding:
         """The model with the best guarantee, which need not be the leader."""
         return self.runner(self.standing.safest)
 
@@ -93,13 +93,13 @@ class Snapshot:
         return [name for name in self.undominated if name not in decided]
 
     @property
-    def runners(self) -> list[Runner]:
+    def runners(self) -> list[ModelStanding]:
         return [self.runner(model) for model in range(len(self.pool))]
 
-    def runner(self, model: int) -> Runner:
+    def runner(self, model: int) -> ModelStanding:
         standing, names = self.standing, self.pool.names
         step, by = int(standing.eliminations.step[model]), standing.eliminations.by[model]
-        return Runner(
+        return ModelStanding(
             names[model],
             (int(standing.low[model]), int(standing.high[model])),
             int(standing.regret[model]),

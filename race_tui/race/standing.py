@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from race_tui.arrays import Bools, Ints
+from race_tui.support.arrays import Bools, Ints
 
 NEVER = -1
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from race_tui.errors import InputError
 from race_tui.models.pool import Pool
 from race_tui.models.prediction import accuracy
 from race_tui.models.training import Recipe, train_on_midpoints
 from race_tui.race.snapshot import Snapshot
-from race_tui.session.format import Accuracy
 from race_tui.session.problem import Problem
+from race_tui.session.storage.format import Accuracy
+from race_tui.support.errors import InputError
 
 
 def kept_model(snapshot: Snapshot) -> Pool:

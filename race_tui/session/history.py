@@ -7,10 +7,10 @@ import numpy as np
 
 from race_tui.race.moves import Answer
 from race_tui.race.standing import NEVER, Milestone
-from race_tui.session.format import Answered, Asked, Who
 from race_tui.session.session import Session
-from race_tui.table.intervals import format_number
-from race_tui.table.notation import format_cell
+from race_tui.session.storage.format import Answered, Asked, Who
+from race_tui.table.notation.cells import format_cell
+from race_tui.table.notation.numbers import format_number
 from race_tui.table.table import TextColumn, ValueColumn
 from race_tui.table.write import write_grid
 

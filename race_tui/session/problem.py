@@ -5,21 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from race_tui.errors import InputError
 from race_tui.models.families import family_named
-from race_tui.models.fixed import FixedPool
-from race_tui.models.own import Field
+from race_tui.models.importing.classes import OwnModels
+from race_tui.models.importing.predictions_file import read_predictions
+from race_tui.models.importing.weights_file import read_models
 from race_tui.models.pool import Pool
-from race_tui.models.predictions_file import read_predictions
+from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, train_pool
-from race_tui.models.weights_file import read_models
-from race_tui.progress import Progress, unwatched
-from race_tui.race.blurring import Blurring, blur
-from race_tui.race.dominance import check_published
 from race_tui.race.knowledge import check_size
-from race_tui.race.oracle import matched_truth
+from race_tui.race.proof.dominance import check_published
 from race_tui.race.settings import Settings
-from race_tui.table.names import counted, listed
+from race_tui.race.simulation.blurring import Blurring, blur
+from race_tui.race.simulation.oracle import matched_truth
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress, unwatched
+from race_tui.support.text import counted, listed
 from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
 from race_tui.table.table import CategoryColumn, Table
 
@@ -71,7 +71,7 @@ def prepare(sources: Sources, settings: Settings, progress: Progress = unwatched
         truth = _with_categories_of(table, truth)
     elif sources.blurring is not None:
         simulation = blur(table, sources.blurring, sources.data)
-        if isinstance(pool, FixedPool):
+        if isinstance(pool, PrecomputedPool):
             raced = np.isin(table.row_ids, simulation.table.row_ids)
             pool = replace(pool, predictions=pool.predictions[raced])
         else:
@@ -91,7 +91,7 @@ def prepare(sources: Sources, settings: Settings, progress: Progress = unwatched
     return Problem(table, pool, reading.name, notes, recipe, truth, test, reading.header)
 
 
-def _own_field(sources: Sources, table: Table) -> Field | None:
+def _own_field(sources: Sources, table: Table) -> OwnModels | None:
     if sources.models is not None and sources.predictions is not None:
         raise InputError("pass --models or --predictions, not both")
     if sources.models is not None:

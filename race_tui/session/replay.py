@@ -1,10 +1,10 @@
 """A session at any of its steps."""
 
-from race_tui.progress import Progress, unwatched
 from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
 from race_tui.session.session import Session
+from race_tui.support.progress import Progress, unwatched
 
 _KEPT_BYTES = 600_000_000
 

@@ -9,24 +9,24 @@ from typing import Any, Self
 
 import msgspec
 
-from race_tui.errors import InputError
 from race_tui.models.families import pool_to_data
-from race_tui.progress import Progress, unwatched
 from race_tui.race.moves import Answer, Move, Skip
-from race_tui.race.oracle import reply
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
+from race_tui.race.simulation.oracle import reply
 from race_tui.race.snapshot import Snapshot
-from race_tui.session import format as lines
 from race_tui.session.endings import accuracy_of_endings
-from race_tui.session.format import AnyEvent, Asked, Oracle, Outcome, Who
-from race_tui.session.loading import Entry, in_force, load, make_again
-from race_tui.session.log import Writer, read_log
-from race_tui.session.places import claim
 from race_tui.session.problem import Problem
-from race_tui.session.stored import store_cell, store_table
+from race_tui.session.storage import format as lines
+from race_tui.session.storage.format import AnyEvent, Asked, Oracle, Outcome, Who
+from race_tui.session.storage.loading import Entry, in_force, load, make_again
+from race_tui.session.storage.log import Writer, read_log
+from race_tui.session.storage.paths import claim
+from race_tui.session.storage.tables import store_cell, store_table
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress, unwatched
+from race_tui.support.text import printable
 from race_tui.table.cells import Cell
-from race_tui.table.text import printable
 
 
 class Session:

@@ -7,16 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from race_tui.errors import InputError
 from race_tui.race.batch import next_questions
 from race_tui.race.moves import Answer, Move, OutOfRangeError, Skip, contained
 from race_tui.race.race import Race
 from race_tui.session.session import Session
+from race_tui.support.errors import InputError
+from race_tui.support.text import counted, quoted
 from race_tui.table.cells import Cell, Options
-from race_tui.table.grid import Grid, read_grid
-from race_tui.table.intervals import PLAIN_NUMBER, decimal_marks, is_date
-from race_tui.table.names import counted, is_braced, is_unknown, match_name, name_key, quoted
-from race_tui.table.notation import describe_cell, parse_cell, spell_cell
+from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.notation.cells import describe_cell, parse_cell, spell_cell
+from race_tui.table.notation.names import is_braced, is_unknown, match_name, name_key
+from race_tui.table.notation.numbers import PLAIN_NUMBER, decimal_marks, is_date
 from race_tui.table.table import CategoryColumn, Table, TextColumn, ValueColumn
 from race_tui.table.write import write_grid
 

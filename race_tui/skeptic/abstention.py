@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats
+from race_tui.support.arrays import Bools, Floats
 
 _BISECTIONS = 60
 SUREST = 1e6

@@ -12,10 +12,11 @@ from itertools import islice
 
 import numpy as np
 
-from race_tui.arrays import Bools, Ints
-from race_tui.progress import Progress
-from race_tui.skeptic.bounds import DOUBT, over_one_denominator
+from race_tui.skeptic.bounds import DOUBT
 from race_tui.skeptic.walks import Nodes, Values, best_corner
+from race_tui.support.arrays import Bools, Ints
+from race_tui.support.exact import over_one_denominator
+from race_tui.support.progress import Progress
 
 _MOST_FLOAT_STEPS = 400
 

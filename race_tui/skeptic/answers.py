@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from race_tui.skeptic.label_table import LabelTable
-from race_tui.table.names import match_name
+from race_tui.table.notation.names import match_name
 from race_tui.table.write import write_grid
 
 Answers = Mapping[tuple[int, int], int]

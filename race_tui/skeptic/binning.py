@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats
-from race_tui.errors import InputError
+from race_tui.support.arrays import Bools, Floats
+from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
 
 

@@ -1,7 +1,6 @@
 """Probability intervals, kept as they were written so that ties can be settled exactly."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -11,8 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.arrays import Floats
-from race_tui.errors import InputError
+from race_tui.support.arrays import Floats
+from race_tui.support.errors import InputError
+from race_tui.support.exact import as_written
 
 Number = float | Decimal | Fraction
 Exact = NDArray[Any]
@@ -22,19 +22,6 @@ DOUBT = 1e-10
 """A floating-point result this close to a threshold is computed again in exact arithmetic."""
 
 _MOST_DECIMAL_PLACES = 350  # Enough for any float.
-
-
-def as_written(number: Number) -> Fraction:
-    """A float stands for its shortest decimal: 0.1 is one tenth."""
-    if isinstance(number, Fraction | Decimal):
-        return Fraction(number)
-    return Fraction(str(number))
-
-
-def over_one_denominator(fractions: Iterable[Fraction]) -> tuple[list[int], int]:
-    fractions = list(fractions)
-    denominator = math.lcm(*{each.denominator for each in fractions})
-    return [each.numerator * (denominator // each.denominator) for each in fractions], denominator
 
 
 class Bounds:

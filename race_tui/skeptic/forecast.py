@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats
-from race_tui.errors import InputError
-from race_tui.progress import Progress, unwatched
-from race_tui.skeptic.bounds import Bounds, as_written
+from race_tui.skeptic.bounds import Bounds
 from race_tui.skeptic.counts import Counts, Odds
 from race_tui.skeptic.credal import CredalSet
 from race_tui.skeptic.independent import IndependentLabels
 from race_tui.skeptic.tree import CredalTree, check_label_count
 from race_tui.skeptic.vectors import values_of
+from race_tui.support.arrays import Bools, Floats
+from race_tui.support.errors import InputError
+from race_tui.support.exact import as_written
+from race_tui.support.progress import Progress, unwatched
 from race_tui.table.table import ValueColumn
 
 MOST_S = 1e9

@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats
-from race_tui.progress import Progress
-from race_tui.skeptic.bounds import Bounds, Number, over_one_denominator
+from race_tui.skeptic.bounds import Bounds, Number
 from race_tui.skeptic.credal import CredalSet
 from race_tui.skeptic.vectors import MOST_LISTED, TooLargeError, VectorSet, spelled
+from race_tui.support.arrays import Bools, Floats
+from race_tui.support.exact import over_one_denominator
+from race_tui.support.progress import Progress
 
 
 class IndependentLabels(CredalSet):

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from race_tui.arrays import Floats
-from race_tui.errors import InputError
-from race_tui.table.build import build_like, build_table
-from race_tui.table.grid import Grid, read_grid
-from race_tui.table.kinds import end_pairs
-from race_tui.table.names import is_unknown, listed, match_name, name_key, quoted
+from race_tui.support.arrays import Floats
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.infer.column_types import end_pairs
+from race_tui.table.infer.columns import build_like, build_table
+from race_tui.table.notation.names import is_unknown, match_name, name_key
 from race_tui.table.options import ReadOptions, find_column, find_columns
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, ValueColumn
 

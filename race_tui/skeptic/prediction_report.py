@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from race_tui.arrays import Floats
-from race_tui.progress import Progress
 from race_tui.skeptic.credal import Criterion
 from race_tui.skeptic.forecast import Forecast
 from race_tui.skeptic.label_table import LabelTable
 from race_tui.skeptic.scores import Scores
 from race_tui.skeptic.vectors import MOST_LISTED, TooLargeError, partial_of, values_of
-from race_tui.table.columns_text import columns_text
-from race_tui.table.names import counted
+from race_tui.support.arrays import Floats
+from race_tui.support.progress import Progress
+from race_tui.support.text import counted
+from race_tui.support.text_table import columns_text
 
 
 class PredictionReport:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from race_tui.progress import Progress, unwatched
 from race_tui.skeptic.credal import CredalSet, Criterion
 from race_tui.skeptic.independent import IndependentLabels
 from race_tui.skeptic.vectors import VectorSet
+from race_tui.support.progress import Progress, unwatched
 
 MOST_VARIED = 14
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.arrays import Floats
+from race_tui.support.arrays import Floats
 
 
 @dataclass(frozen=True)

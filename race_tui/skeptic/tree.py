@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from race_tui.arrays import Bools, Floats, Ints
-from race_tui.errors import InputError
-from race_tui.progress import Progress
 from race_tui.skeptic import walks
 from race_tui.skeptic.admissibility import admissible
 from race_tui.skeptic.bounds import DOUBT, Bounds, Number
 from race_tui.skeptic.credal import CredalSet
 from race_tui.skeptic.vectors import TooLargeError, VectorSet, signs_of, spelled
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 
 MOST_LABELS = 18
 MOST_UNDECIDED = 15

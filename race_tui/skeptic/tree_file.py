@@ -6,10 +6,10 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from race_tui.errors import InputError
 from race_tui.skeptic.credal import CredalSet
 from race_tui.skeptic.independent import IndependentLabels
 from race_tui.skeptic.tree import CredalTree
+from race_tui.support.errors import InputError
 
 _MOST_BYTES = 64 * 2**20
 _LAYOUTS = (

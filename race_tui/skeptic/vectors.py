@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.arrays import Floats, Ints
-from race_tui.errors import InputError
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.errors import InputError
 
 MOST_LISTED = 2**16
 

@@ -12,8 +12,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.arrays import Floats, Ints
-from race_tui.skeptic.bounds import Bounds, over_one_denominator
+from race_tui.skeptic.bounds import Bounds
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.exact import over_one_denominator
 
 Values = NDArray[Any]
 

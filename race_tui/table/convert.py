@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from race_tui.arrays import Floats
-from race_tui.errors import InputError
+from race_tui.support.arrays import Floats
+from race_tui.support.errors import InputError
+from race_tui.support.text import quoted
 from race_tui.table import limits
-from race_tui.table.build import build_table
 from race_tui.table.cells import Interval, Options
-from race_tui.table.grid import Grid, require_distinct
-from race_tui.table.intervals import format_number
-from race_tui.table.names import braced, is_unknown, quoted, sorted_names
+from race_tui.table.formats.grid import Grid, require_distinct
+from race_tui.table.infer.columns import build_table
+from race_tui.table.infer.values import ColumnReader
+from race_tui.table.notation.names import braced, is_unknown, sorted_names
+from race_tui.table.notation.numbers import format_number
 from race_tui.table.options import ReadOptions
 from race_tui.table.table import Column, NumberColumn, Table
-from race_tui.table.values import ColumnReader
 
 _ARRAYS = "the arrays"
 

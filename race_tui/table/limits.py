@@ -1,6 +1,6 @@
 """The sizes past which input is refused."""
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 10_000

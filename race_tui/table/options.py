@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
 from race_tui.table.cells import Interval
-from race_tui.table.intervals import parse_number
-from race_tui.table.names import braced, listed, match_name, match_name_or_position, quoted
+from race_tui.table.notation.names import braced, match_name, match_name_or_position
+from race_tui.table.notation.numbers import parse_number
 
 
 @dataclass(frozen=True)

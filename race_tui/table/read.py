@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from race_tui.errors import InputError
-from race_tui.table.build import build_like, build_table
-from race_tui.table.datasets import BUILT_IN, built_in_grid, openml_grid
-from race_tui.table.grid import Grid, read_grid
-from race_tui.table.names import listed, quoted
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.formats.datasets import BUILT_IN, built_in_grid, openml_grid
+from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.infer.columns import build_like, build_table
 from race_tui.table.options import ReadOptions
 from race_tui.table.table import Table
 

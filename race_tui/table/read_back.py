@@ -1,14 +1,14 @@
 """What a written table cannot say about itself."""
 
-from race_tui.errors import InputError
-from race_tui.table import kinds
-from race_tui.table.build import default_label
-from race_tui.table.delimited import Record
-from race_tui.table.grid import Grid
-from race_tui.table.layout import find_layout
+from race_tui.support.errors import InputError
+from race_tui.table.formats.delimited import Record
+from race_tui.table.formats.grid import Grid
+from race_tui.table.infer import column_types as kinds
+from race_tui.table.infer.columns import default_label
+from race_tui.table.infer.header import find_layout
+from race_tui.table.infer.values import ColumnReader
 from race_tui.table.options import ReadOptions
 from race_tui.table.table import NumberColumn, Table, TextColumn
-from race_tui.table.values import ColumnReader
 from race_tui.table.write import table_texts
 
 

@@ -6,13 +6,13 @@ from math import isfinite
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
+from race_tui.support.text import counted, listed, printable
 from race_tui.table.cells import Interval
-from race_tui.table.names import counted, listed, sorted_names
-from race_tui.table.notation import describe_cell
+from race_tui.table.notation.cells import describe_cell
+from race_tui.table.notation.names import sorted_names
 from race_tui.table.options import ReadOptions, option_words
 from race_tui.table.read import Reading
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
-from race_tui.table.text import printable
 
 
 def summary_document(reading: Reading) -> dict[str, object]:

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.arrays import Bools, Floats, Ints
-from race_tui.errors import InputError
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.errors import InputError
 from race_tui.table.cells import Cell, Interval, Options
 
 

@@ -1,50 +1,22 @@
-"""Write files whole or not at all, and never over an existing one unasked."""
+"""Write tables as CSV or TSV that is safe to open in a spreadsheet."""
 
 import csv
 import gzip
 import io
-import os
-import secrets
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from race_tui.errors import InputError, SaveError
-from race_tui.table import kinds
-from race_tui.table.grid import FORMULA
-from race_tui.table.intervals import PLAIN_NUMBER, POINT_OR_THOUSANDS, decimal_marks
-from race_tui.table.names import braced
-from race_tui.table.notation import format_cell
+from race_tui.support.errors import InputError
+from race_tui.support.files import write_bytes
+from race_tui.table.formats.grid import FORMULA
+from race_tui.table.infer import column_types as kinds
+from race_tui.table.notation.cells import format_cell
+from race_tui.table.notation.names import braced
+from race_tui.table.notation.numbers import PLAIN_NUMBER, POINT_OR_THOUSANDS, decimal_marks
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 
 _SEPARATORS = {"": ",", ".csv": ",", ".txt": ",", ".data": ",", ".tsv": "\t", ".tab": "\t"}
-
-
-def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> None:
-    path = Path(path)
-    exists = InputError(f"{path} already exists; choose another name")
-    draft = path.parent / f".race-tui-{secrets.token_hex(8)}.tmp"
-    try:
-        if not overwrite and os.path.lexists(path):
-            raise exists
-        with draft.open("xb") as file:
-            if overwrite and path.exists():
-                draft.chmod(path.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if overwrite:
-            draft.replace(path)
-        else:
-            _publish(draft, path)
-    except FileExistsError:
-        raise exists from None
-    except OSError as error:
-        raise SaveError(f"{path} could not be written: {error.strerror or error}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def write_grid(
@@ -127,13 +99,3 @@ def _guarded(value: object) -> str:
     text = text.replace("\0", "\ufffd")
     is_negative_number = text.startswith("-") and PLAIN_NUMBER.fullmatch(text)
     return f"'{text}" if FORMULA.match(text) and not is_negative_number else text
-
-
-def _publish(draft: Path, path: Path) -> None:
-    """Give `draft` the name `path`, unless something has taken it meanwhile."""
-    try:
-        os.link(draft, path)
-    except OSError:
-        # Memory sticks and some shared folders have no hard links: reserve the name instead.
-        path.touch(exist_ok=False)
-        draft.replace(path)

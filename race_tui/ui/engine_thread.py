@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from race_tui.progress import Progress
+from race_tui.support.progress import Progress
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 

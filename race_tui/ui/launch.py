@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from race_tui.progress import Progress
+from race_tui.support.progress import Progress
 from race_tui.ui.race import openers
 from race_tui.ui.race.app import RaceApp
 from race_tui.ui.race.waiting import Opener

@@ -12,8 +12,8 @@ from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from race_tui.errors import InputError
-from race_tui.table.text import printable
+from race_tui.support.errors import InputError
+from race_tui.support.text import printable
 from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.help import HelpScreen, HelpSection, keys_of
 

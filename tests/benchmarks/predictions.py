@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from race_tui import Race, Settings
 from race_tui.models.boxes import Layout
-from race_tui.models.fixed import FixedPool
+from race_tui.models.precomputed import PrecomputedPool
 from race_tui.table.table import CategoryColumn, Table
 from tests.benchmarks.result import Result
 
@@ -42,7 +42,7 @@ def _race(predictions: np.ndarray, truth: np.ndarray, settings: Settings) -> tup
     )
     table = Table(tuple(map(str, range(rows))), (label,), "label")
     names = tuple(f"m{at}" for at in range(predictions.shape[1]))
-    race = Race(table, FixedPool(names, Layout.of(table), predictions), settings)
+    race = Race(table, PrecomputedPool(names, Layout.of(table), predictions), settings)
     errors, excess = (predictions != truth[:, None]).sum(axis=0), 0
     while race.status == "running":
         ranking = race.snapshot().ranking

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.datasets import make_classification
 
 from race_tui import Blurring, Race, Recipe, blur, reply, table_from_arrays, train_pool
-from race_tui.race.blurring import Simulation
+from race_tui.race.simulation.blurring import Simulation
 
 
 def synthetic(rows: int) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from skactiveml.pool import QueryByCommittee
 from sklearn.linear_model import LogisticRegression
 
 from race_tui import Recipe, blur, read_table
-from race_tui.race.blurring import Simulation
+from race_tui.race.simulation.blurring import Simulation
 from tests.benchmarks.races import blurred, started, step_times, synthetic
 from tests.benchmarks.result import Result
 

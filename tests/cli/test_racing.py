@@ -6,7 +6,7 @@ import pytest
 
 from race_tui.cli.main import app
 from race_tui.models import training
-from race_tui.session.places import claim
+from race_tui.session.storage.paths import claim
 from tests.cli.running import WELLS, ask_wells, cells, refusal, run, save, state
 
 IRIS = "simulate iris --pool-size 8 --strategy racing"

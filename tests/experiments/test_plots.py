@@ -1,7 +1,7 @@
 import pytest
 
-from race_tui.errors import InputError
-from race_tui.experiments.plots import Chart, Curve, chart_text, save_charts
+from race_tui.support.charts import Chart, Curve, chart_text, save_charts
+from race_tui.support.errors import InputError
 
 CHART = Chart(
     "costs in $^$",

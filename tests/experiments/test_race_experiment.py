@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from race_tui.experiments import checkpoints, race_protocol
+from race_tui.experiments import checkpoints
+from race_tui.experiments.race import protocol as race_protocol
 from tests.cli.running import WELLS, attempt, lines_of, refusal, run, save, state
 
 PROBLEM = "iris --pool-size 6"

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from race_tui.errors import InputError
 from race_tui.experiments import checkpoints
 from race_tui.experiments.runner import Runner
+from race_tui.support.errors import InputError
 
 CALLS = []
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 from race_tui.experiments.runner import Runner
-from race_tui.experiments.skeptic_labels import LabelTrials, Protocol
-from race_tui.experiments.skeptic_trees import TreeTrials
+from race_tui.experiments.skeptic.labels import LabelTrials, Protocol
+from race_tui.experiments.skeptic.trees import TreeTrials
 from race_tui.skeptic.demo import demo_table
 
 

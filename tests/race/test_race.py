@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from race_tui.errors import InputError
 from race_tui.models import cases
 from race_tui.models.boxes import Layout
 from race_tui.models.training import Recipe, train_pool
 from race_tui.race import knowledge
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
+from race_tui.support.errors import InputError
 from race_tui.table.table import NumberColumn
 from tests import brute
 from tests.making import linear, play, pool_of, random_linear, random_problem, table_of

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from race_tui.models.boxes import Layout
-from race_tui.models.fixed import FixedPool
+from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, train_pool
-from race_tui.race.blurring import SHAPES, Blurring, blur
-from race_tui.race.oracle import reply
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
+from race_tui.race.simulation.blurring import SHAPES, Blurring, blur
+from race_tui.race.simulation.oracle import reply
 from race_tui.race.strategies import STRATEGIES
 from race_tui.table.convert import table_from_arrays
 from tests.making import linear, play, pool_of, random_problem, table_of
@@ -105,7 +105,7 @@ def test_widest_goes_by_the_share_of_the_column():
 def voting(predictions, strategy):
     table = table_of(np.zeros((len(predictions), 0, 2)), [[0, 1]] * len(predictions))
     names = tuple(f"m{at}" for at in range(len(predictions[0])))
-    pool = FixedPool(names, Layout.of(table), np.array(predictions))
+    pool = PrecomputedPool(names, Layout.of(table), np.array(predictions))
     return Race(table, pool, Settings(strategy))
 
 

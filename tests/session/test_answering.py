@@ -6,10 +6,10 @@ import pytest
 
 from race_tui.models.boxes import Layout
 from race_tui.race.settings import Settings
-from race_tui.session.document import history_document, state_document
 from race_tui.session.history import history
 from race_tui.session.problem import Problem
 from race_tui.session.replay import Replay
+from race_tui.session.reports.document import history_document, state_document
 from race_tui.session.session import Session
 from race_tui.table.cells import Interval
 from tests.cli.running import ask_wells, cells, refusal, run, save, state

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from race_tui.errors import InputError, SaveError
 from race_tui.models.boxes import Layout
 from race_tui.race.settings import Settings
-from race_tui.session import log
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
+from race_tui.session.storage import log
+from race_tui.support.errors import InputError, SaveError
 from tests.cli.running import PROGRAM, ask_wells, attempt, cells, refusal, run, state
 from tests.making import pool_of, random_linear, random_problem
 

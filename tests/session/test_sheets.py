@@ -8,7 +8,7 @@ import pytest
 from race_tui.race.batch import next_questions
 from race_tui.session.session import Session
 from race_tui.table.cells import Interval
-from race_tui.table.notation import spell_cell
+from race_tui.table.notation.cells import spell_cell
 from tests.cli.running import ask_wells, cells, lines_of, refusal, run, save, state
 
 FILLED = {("007", "arsenic"): 3.25, ("030", "depth"): 1.125, ("040", "status"): "safe"}

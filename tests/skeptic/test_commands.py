@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from race_tui.cli.skeptic import app
-from race_tui.errors import InputError
+from race_tui.cli.skeptic.app import app
+from race_tui.support.errors import InputError
 from tests.skeptic import brute_force
 from tests.skeptic.samples import TRAIN, write_samples
 

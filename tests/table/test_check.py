@@ -3,9 +3,9 @@ import json
 import typer
 from typer.testing import CliRunner
 
-from race_tui.cli.check import check
-from race_tui.cli.table_options import read_options
-from race_tui.errors import InputError
+from race_tui.cli.commands.check import check
+from race_tui.cli.options.table import read_options
+from race_tui.support.errors import InputError
 from race_tui.table.read import ReadOptions
 from tests.table.helpers import saved
 

@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
 from race_tui.table.table import CategoryColumn, TextColumn
 from tests.table.helpers import cells, read, saved

@@ -11,9 +11,9 @@ from math import inf
 import openpyxl
 import pytest
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 from race_tui.table import limits
-from race_tui.table.grid import read_grid
+from race_tui.table.formats.grid import read_grid
 from race_tui.table.table import CategoryColumn
 from tests.table.helpers import cells, contents, read, saved
 

@@ -4,16 +4,11 @@ from math import inf
 import numpy as np
 import pytest
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 from race_tui.table.cells import Interval, Options
-from race_tui.table.notation import (
-    describe_cell,
-    format_cell,
-    match_name,
-    parse_cell,
-    parse_number,
-    sorted_names,
-)
+from race_tui.table.notation.cells import describe_cell, format_cell, parse_cell, sorted_names
+from race_tui.table.notation.names import match_name
+from race_tui.table.notation.numbers import parse_number
 from race_tui.table.table import CategoryColumn, NumberColumn
 
 NUMBERS = NumberColumn("x", np.zeros(0), np.zeros(0))

@@ -8,7 +8,7 @@ import pytest
 from sklearn import datasets
 from sklearn.utils import Bunch
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 from race_tui.table.convert import table_from_arrays, table_from_frame
 from race_tui.table.read import read_table
 from tests.table.helpers import cells

@@ -5,12 +5,13 @@ from math import inf
 import numpy as np
 import pytest
 
-from race_tui.errors import InputError, SaveError
-from race_tui.table.grid import read_grid
+from race_tui.support.errors import InputError, SaveError
+from race_tui.support.files import write_bytes
+from race_tui.table.formats.grid import read_grid
 from race_tui.table.read import ReadOptions, read_table
 from race_tui.table.read_back import read_back_options
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
-from race_tui.table.write import write_bytes, write_grid, write_table
+from race_tui.table.write import write_grid, write_table
 from tests.table.helpers import contents, read
 
 AWKWARD = [

@@ -5,10 +5,10 @@ import threading
 import pytest
 from textual import events
 
-from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import Skip
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
+from race_tui.support.errors import InputError, SaveError
 from race_tui.table.cells import Interval
 from race_tui.ui.race import live, presses
 from race_tui.ui.race.choices import keys_for

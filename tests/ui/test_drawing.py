@@ -1,4 +1,4 @@
-from race_tui.table.columns_text import columns_text
+from race_tui.support.text_table import columns_text
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.spans import fit
 from race_tui.ui.widgets.sparkline import sparkline

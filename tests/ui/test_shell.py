@@ -12,7 +12,7 @@ import pytest
 from textual.binding import Binding
 from textual.message import Message
 
-from race_tui.errors import InputError
+from race_tui.support.errors import InputError
 from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.help import HelpSection
 from race_tui.ui.shell import ShellApp, run_app

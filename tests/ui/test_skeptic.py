@@ -3,7 +3,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from race_tui.errors import SaveError
 from race_tui.skeptic import (
     CredalTree,
     Criterion,
@@ -14,6 +13,7 @@ from race_tui.skeptic import (
 )
 from race_tui.skeptic.answers import AnswerTable
 from race_tui.skeptic.counts import Counts
+from race_tui.support.errors import SaveError
 from race_tui.ui.skeptic.rows_app import RowsApp
 from race_tui.ui.skeptic.tree_app import TreeApp
 from tests.skeptic.samples import NEW, write_samples

@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from race_tui.errors import InputError
 from race_tui.session.history import history
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
+from race_tui.support.errors import InputError
 from race_tui.ui.race import openers
 from race_tui.ui.race.app import RaceApp
 from tests.making import linear, pool_of, table_of

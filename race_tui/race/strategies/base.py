@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from race_tui.arrays import Floats, Ints
 from race_tui.race.knowledge import Knowledge
+from race_tui.support.arrays import Floats, Ints
 
 
 class Strategy(ABC):

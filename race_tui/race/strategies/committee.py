@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from race_tui.arrays import Floats, Ints
+from race_tui.race.estimate.votes import Votes
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
-from race_tui.race.votes import Votes
+from race_tui.support.arrays import Floats, Ints
 
 
 class Committee(Strategy):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from race_tui.arrays import Floats, Ints
 from race_tui.race.strategies.base import Strategy
+from race_tui.support.arrays import Floats, Ints
 
 
 class Racing(Strategy):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from race_tui.arrays import Floats, Ints
-from race_tui.race.guessing.completions import Completions
-from race_tui.race.guessing.gains import Gains
-from race_tui.race.guessing.label_rows import LabelRows
+from race_tui.race.estimate.completions import Completions
+from race_tui.race.estimate.gains import Gains
+from race_tui.race.estimate.label_rows import LabelRows
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
+from race_tui.support.arrays import Floats, Ints
 
 _PER_EXTRA_ERROR = 4.0
 """How sharply a sampled completion tells against a model that is not best on it."""

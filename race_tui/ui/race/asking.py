@@ -8,7 +8,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from race_tui.errors import InputError, SaveError
+from race_tui.support.errors import InputError, SaveError
 from race_tui.ui.race import wording
 from race_tui.ui.race.board import Board
 from race_tui.ui.race.choices import Reply, starts_typing

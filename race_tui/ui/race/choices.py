@@ -5,7 +5,8 @@ from string import ascii_uppercase, digits
 
 from race_tui.race.ranking import Question
 from race_tui.table.cells import Cell, Options
-from race_tui.table.notation import match_name, sorted_names
+from race_tui.table.notation.cells import sorted_names
+from race_tui.table.notation.names import match_name
 from race_tui.table.table import CategoryColumn, ValueColumn
 
 CHOICE_LINES = 5

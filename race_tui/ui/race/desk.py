@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import Move
 from race_tui.session.history import history
 from race_tui.session.session import Session
+from race_tui.support.errors import InputError, SaveError
 from race_tui.ui.race.choices import Reply
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from race_tui.race.snapshot import Snapshot
-from race_tui.session import words
-from race_tui.session.format import Accuracy
 from race_tui.session.history import Step
 from race_tui.session.replay import Replay
+from race_tui.session.reports import words
 from race_tui.session.session import Session
+from race_tui.session.storage.format import Accuracy
 
 RECENT_STEPS = 12
 

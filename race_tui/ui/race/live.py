@@ -5,8 +5,8 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
-from race_tui.session import words
-from race_tui.table.names import counted
+from race_tui.session.reports import words
+from race_tui.support.text import counted
 from race_tui.ui.race import openers, wording
 from race_tui.ui.race.asking import AskingBoard
 from race_tui.ui.race.choices import Reply

@@ -6,8 +6,8 @@ from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Static
 
 from race_tui.race.snapshot import Snapshot
-from race_tui.session import words
-from race_tui.table.names import counted
+from race_tui.session.reports import words
+from race_tui.support.text import counted
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of

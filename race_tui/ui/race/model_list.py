@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from race_tui.race.snapshot import Runner, Snapshot
-from race_tui.table.names import counted
+from race_tui.race.snapshot import ModelStanding, Snapshot
+from race_tui.support.text import counted
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
@@ -85,7 +85,7 @@ class ModelList(LineList):
             Span(" " + fit(tail.strip(), tail_width - 1, right=True), tone),
         ]
 
-    def _state(self, runner: Runner) -> tuple[Span, Tone]:
+    def _state(self, runner: ModelStanding) -> tuple[Span, Tone]:
         if runner.name == self._snapshot.leader:
             return Span("★", "good"), "good"
         if runner.eliminated_at is not None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from race_tui.progress import Progress
+from race_tui.support.progress import Progress
 from race_tui.ui.race.waiting import Opener, ScreenMaker
 
 if TYPE_CHECKING:

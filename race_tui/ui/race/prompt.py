@@ -10,11 +10,11 @@ from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.widgets import Static
 
-from race_tui.errors import InputError, SaveError
 from race_tui.race.moves import OutOfRangeError
 from race_tui.race.ranking import Question
+from race_tui.support.errors import InputError, SaveError
 from race_tui.table.cells import Options
-from race_tui.table.notation import describe_cell, sorted_names
+from race_tui.table.notation.cells import describe_cell, sorted_names
 from race_tui.table.table import NumberColumn, ValueColumn
 from race_tui.ui.race import wording
 from race_tui.ui.race.choices import CHOICE_LINES, Reply, keys_for, meaning

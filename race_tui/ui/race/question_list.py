@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 
 from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
+from race_tui.support.text import counted, listed
 from race_tui.table.cells import Interval
-from race_tui.table.intervals import round_towards
-from race_tui.table.names import counted, listed
-from race_tui.table.notation import describe_cell
+from race_tui.table.notation.cells import describe_cell
+from race_tui.table.notation.numbers import round_towards
 from race_tui.table.table import TextColumn, ValueColumn
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of

@@ -6,7 +6,7 @@ from textual.widget import Widget
 
 from race_tui.race.ranking import Question
 from race_tui.table.cells import Options
-from race_tui.table.notation import describe_cell, sorted_names
+from race_tui.table.notation.cells import describe_cell, sorted_names
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.race.choices import CHOICE_LINES, keys_for
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of

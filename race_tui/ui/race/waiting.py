@@ -9,8 +9,8 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
-from race_tui.errors import InputError, SaveError
-from race_tui.progress import Progress
+from race_tui.support.errors import InputError, SaveError
+from race_tui.support.progress import Progress
 from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.key_footer import KeyFooter

@@ -6,12 +6,11 @@ import textwrap
 from race_tui.race.moves import Answer, Move
 from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
-from race_tui.session import words
+from race_tui.session.reports import words
+from race_tui.support.text import counted, printable
 from race_tui.table.cells import Interval
-from race_tui.table.names import counted
-from race_tui.table.notation import describe_cell
+from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import NumberColumn
-from race_tui.table.text import printable
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
 from race_tui.ui.widgets.sparkline import sparkline

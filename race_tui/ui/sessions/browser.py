@@ -10,9 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import Static
 
-from race_tui.session.places import Listed, folders, saved_sessions
-from race_tui.session.report import LISTING_HEADER, listing_row
-from race_tui.table.names import counted
+from race_tui.session.reports.text import LISTING_HEADER, listing_row
+from race_tui.session.storage.paths import SavedSession, folders, saved_sessions
+from race_tui.support.text import counted
 from race_tui.ui.race import openers, wording
 from race_tui.ui.race.app import RaceScreen
 from race_tui.ui.race.waiting import Opener
@@ -27,16 +27,16 @@ _COMPARE = "Compare the two marked sessions, or the marked one with the highligh
 
 @dataclass
 class Found(Message):
-    saved: Sequence[Listed]
+    saved: Sequence[SavedSession]
 
 
 class SessionList(LineList):
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self.saved: Sequence[Listed] = ()
+        self.saved: Sequence[SavedSession] = ()
         self.marked: list[Path] = []
 
-    def show(self, saved: Sequence[Listed]) -> None:
+    def show(self, saved: Sequence[SavedSession]) -> None:
         paths, before = [entry.path for entry in saved], self.entry
         self.saved = saved
         self.marked = [path for path in self.marked if path in paths]
@@ -49,7 +49,7 @@ class SessionList(LineList):
         )
 
     @property
-    def entry(self) -> Listed | None:
+    def entry(self) -> SavedSession | None:
         return self.saved[self.cursor] if self.count else None
 
     def header(self, width: int) -> list[Line]:

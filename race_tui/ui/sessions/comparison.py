@@ -10,10 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
-from race_tui.experiments.plots import Chart, chart_text
-from race_tui.experiments.session_charts import session_charts
-from race_tui.session.report import outcome_text
+from race_tui.session.reports.charts import session_charts
+from race_tui.session.reports.text import outcome_text
 from race_tui.session.session import Session
+from race_tui.support.charts import Chart, chart_text
 from race_tui.ui.race import wording
 from race_tui.ui.race.app import RaceScreen
 from race_tui.ui.race.waiting import ScreenMaker

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from race_tui.skeptic.credal import CredalSet
 from race_tui.skeptic.ranking import Ranking
-from race_tui.table.notation import describe_cell
+from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList

@@ -12,7 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
 
-from race_tui.arrays import Floats
 from race_tui.skeptic.answers import AnswerTable
 from race_tui.skeptic.counts import Counts
 from race_tui.skeptic.credal import CredalSet, Criterion
@@ -20,7 +19,8 @@ from race_tui.skeptic.forecast import Forecast
 from race_tui.skeptic.label_table import LabelTable
 from race_tui.skeptic.tree import MOST_LABELS
 from race_tui.skeptic.vectors import partial_of
-from race_tui.table.names import counted
+from race_tui.support.arrays import Floats
+from race_tui.support.text import counted
 from race_tui.ui.skeptic import explanations
 from race_tui.ui.skeptic.credal_app import CredalApp
 from race_tui.ui.skeptic.lists import CellList, RowList

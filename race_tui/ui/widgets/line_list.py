@@ -13,7 +13,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
 
-from race_tui.table.text import printable
+from race_tui.support.text import printable
 from race_tui.ui.widgets.spans import TONE_STYLES, Line, Span, Tone
 
 _MOVE = "Move in a list; so do the mouse and its wheel"

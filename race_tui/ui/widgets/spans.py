@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
-from race_tui.table.text import printable
+from race_tui.support.text import printable
 
 Tone = Literal["plain", "strong", "muted", "accent", "good", "warning", "bad"]
 

@@ -1,0 +1,1 @@
+"""The commands of a race. `main.py` in the folder above lists them."""

@@ -1,0 +1,1 @@
+"""The `skeptic` commands. Start at `app.py`."""

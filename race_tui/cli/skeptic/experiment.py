@@ -1,0 +1,136 @@
+"""`race-tui skeptic experiment`."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from race_tui.cli.options import table as table_options
+from race_tui.cli.options.experiment import Csv, Jobs, Plot, Repeats, Scheduler, Seed
+from race_tui.cli.output import progress_bar, say, tell
+from race_tui.cli.skeptic.options import Labels
+from race_tui.support.errors import InputError
+
+Number = TypeVar("Number", int, float)
+
+
+class Part(StrEnum):
+    TREES = "trees"
+    MISSING = "missing"
+    ABSTENTION = "abstention"
+
+
+def experiment(
+    ctx: typer.Context,
+    data: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="DATA", help="Tables with labels. Default: a demo on wines."),
+    ] = None,
+    only: Annotated[
+        list[Part] | None,
+        typer.Option(metavar="NAME", help="Run just this one of the three. Repeatable."),
+    ] = None,
+    sizes: Annotated[
+        str, typer.Option(metavar="LIST", help="The numbers of labels in the random trees.")
+    ] = "2,4,6,8,10",
+    epsilon: Annotated[
+        str, typer.Option(metavar="LIST", help="Half the width of the trees' intervals.")
+    ] = "0.05,0.15,0.25,0.35",
+    trees: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Random trees for each size and width.")
+    ] = 1000,
+    labels: Labels = None,
+    s: Annotated[
+        str, typer.Option("--s", "-s", metavar="LIST", help="The degrees of caution.")
+    ] = "0,0.5,1.5,2.5,5.5",
+    hide: Annotated[
+        str, typer.Option(metavar="LIST", help="Percentages of the training labels to hide.")
+    ] = "0,20,40,60,80",
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="Cross-validation folds.")] = 10,
+    repeats: Repeats = 5,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    csv: Csv = None,
+    plot: Plot = None,
+    id_column: table_options.Id = None,
+    ignore: table_options.Ignore = None,
+    missing: table_options.Missing = None,
+    category: table_options.Category = None,
+    number: table_options.Number = None,
+    sheet: table_options.Sheet = None,
+    header: table_options.Header = None,
+) -> None:
+    """Measure what skeptical inference gains and costs.
+
+    \b
+    trees       how often the outer approximation equals the exact answer
+    missing     errors and completeness as training labels go missing
+    abstention  errors against two precise models that answer as often
+
+    With DATA it runs the last two, and without it all three. An interrupted run goes on where it
+    stopped.
+
+    Example: race-tui skeptic experiment emotions.csv --plot curves.png
+    """
+    from race_tui.experiments.runner import Runner
+    from race_tui.experiments.skeptic.labels import LabelTrials, Protocol
+    from race_tui.experiments.skeptic.report import SkepticReport
+    from race_tui.experiments.skeptic.trees import TreeTrials
+    from race_tui.skeptic import read_labelled
+    from race_tui.skeptic.demo import demo_table
+    from race_tui.support.charts import check_picture, save_charts
+    from race_tui.support.files import require_new
+
+    if csv:
+        require_new(csv)
+    if plot:
+        check_picture(plot)
+    parts = set(only or ({Part.MISSING, Part.ABSTENTION} if data else Part))
+    tree_grid = _numbers(sizes, "--sizes", int), _numbers(epsilon, "--epsilon", float)
+    protocol = Protocol(
+        _numbers(s, "--s", float), _numbers(hide, "--hide", float), folds, repeats, seed
+    )
+    tables = []
+    if parts != {Part.TREES}:
+        options = table_options.read_options(ctx.params)
+        tables = [read_labelled(path, labels or [], options) for path in data or []]
+        tables = tables or [demo_table()]
+    for table in tables:
+        protocol.check(table)
+
+    report = SkepticReport()
+    try:
+        with progress_bar() as progress:
+            runner = Runner(jobs, scheduler, progress)
+            if Part.TREES in parts:
+                report.add_trees(TreeTrials(runner, *tree_grid, trees, seed))
+            for table in tables:
+                report.add_labels(
+                    LabelTrials(runner, table, protocol),
+                    missing=Part.MISSING in parts,
+                    abstention=Part.ABSTENTION in parts,
+                )
+    except KeyboardInterrupt:
+        tell("Interrupted. Run the same command again to go on from here.")
+        raise typer.Exit(130) from None
+
+    say(report.text())
+    if csv:
+        report.write_csv(csv)
+    if plot:
+        save_charts(report.charts, plot)
+    if written := [str(path) for path in (csv, plot) if path]:
+        tell(f"Wrote {' and '.join(written)}. Next: choose an s for race-tui skeptic predict.")
+    else:
+        tell("Next: add --csv FILE or --plot FILE to keep these. Finished work is not run again.")
+
+
+def _numbers(text: str, option: str, kind: Callable[[str], Number]) -> tuple[Number, ...]:
+    try:
+        return tuple(sorted({kind(part) for part in text.split(",")}))
+    except ValueError:
+        whole = "whole " * (kind is int)
+        raise InputError(f"{option} {text!r}: write {whole}numbers with commas between") from None

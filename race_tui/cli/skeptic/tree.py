@@ -1,0 +1,52 @@
+"""`race-tui skeptic tree`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
+from race_tui.cli.skeptic.options import Json, Text
+
+
+def tree(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="Default: an example with two labels.")
+    ] = None,
+    criteria: Annotated[
+        bool, typer.Option("--criteria", help="Print the four other criteria too.")
+    ] = False,
+    as_json: Json = False,
+    as_text: Text = False,
+) -> None:
+    """Decide labels from bounds on their probabilities.
+
+    It lists the combinations of labels that no other combination always beats.
+
+    \b
+    FILE is JSON. "nodes" bounds each label being 1 after the labels before it:
+      {"nodes": {"": [0.456, 0.556], "0": [0.138, 0.238], "1": [0.613, 0.713]}}
+    For independent labels, give "marginals"; "labels" names them in either form:
+      {"marginals": [[0.6, 0.7], [0.2, 0.9]], "labels": ["rain", "wind"]}
+
+    Example: race-tui skeptic tree weather.json --criteria
+    """
+    from race_tui.skeptic import Criterion, example_tree, read_credal_set
+    from race_tui.skeptic.tree_report import TreeReport
+
+    credal = example_tree() if file is None else read_credal_set(file)
+    with progress_bar() as progress:
+        report = TreeReport(credal, list(Criterion) if criteria else [], progress)
+    if has_terminal() and not (as_json or as_text or criteria):
+        from race_tui.ui.shell import run_app
+        from race_tui.ui.skeptic.tree_app import TreeApp
+
+        run_app(TreeApp(credal, "the example" if file is None else file.name))
+    if as_json:
+        print_json(report.document())
+    else:
+        say(report.text())
+    for reason in report.omitted.values():
+        tell(f"Left out: {reason}.")
+    if not as_json:
+        tell("Next: race-tui skeptic predict learns such bounds from a table.")

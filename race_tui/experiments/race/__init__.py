@@ -1,0 +1,1 @@
+"""Strategies compared over repeated races. Start at `protocol.py`."""

@@ -1,0 +1,1 @@
+"""The experiments on skeptical prediction. Start at `report.py`."""

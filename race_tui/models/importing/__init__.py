@@ -1,0 +1,1 @@
+"""Users' own models, from files or from Python. Start at `estimators.py`."""

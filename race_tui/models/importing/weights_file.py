@@ -1,0 +1,163 @@
+"""`--models`: linear models and scorecards from any tool."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.families import check_pool_size
+from race_tui.models.importing.classes import OwnModels, first_mention, with_classes
+from race_tui.models.linear.pool import KEY_COLUMNS, LinearPool, linear_model
+from race_tui.models.pool import class_indices
+from race_tui.support.arrays import Floats
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.notation.names import match_name
+from race_tui.table.notation.numbers import is_numeric, parse_number
+from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
+
+
+def read_models(table: Table, path: str | Path) -> OwnModels:
+    # A last row called "average" or "total" is a model.
+    grid = read_grid(path, header=True, totals=False)
+    name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]
+    rows_of: dict[str, list[int]] = {}
+    for row, texts in enumerate(grid.rows):
+        for at in (at for at in (name_at, class_at) if not texts[at]):
+            raise InputError(f"{grid.place(row, at)}: is empty")
+        rows_of.setdefault(texts[name_at], []).append(row)
+    check_pool_size(len(rows_of), grid.source)
+
+    named = [[grid.rows[row][class_at] for row in rows] for rows in rows_of.values()]
+    table = with_classes(table, named, grid.source, partial(first_mention, grid, [class_at]))
+    if len(table.classes) == 1:
+        table = table.with_column(table.label.with_categories([f"not {table.classes[0]}"]))
+    weighted = [
+        at
+        for at, name in enumerate(grid.header)
+        if at not in keys and name not in grid.unnamed and not _holds_remarks(grid, at, table)
+    ]
+    table, inputs = _match_inputs(table, grid, weighted)
+    layout = Layout.of(table)
+    weights = np.zeros((len(grid.rows), len(layout.inputs)))
+    weights[:, [layout.inputs.index(found) for found in inputs]] = _numbers(grid, weighted)
+    intercepts = _numbers(grid, [intercept_at])[:, 0]
+    data = [
+        _model(
+            grid.place(rows[-1], class_at),
+            class_indices(names, layout),
+            weights[rows],
+            intercepts[rows],
+            layout,
+        )
+        for rows, names in zip(rows_of.values(), named, strict=True)
+    ]
+    return OwnModels(table, LinearPool.from_data(list(rows_of), data, layout))
+
+
+def _key_column(grid: Grid, key: str) -> int:
+    name = match_name(key, grid.header)
+    if name is None:
+        raise InputError(
+            f"{grid.source}: there is no column {key!r}; a file of models has the columns "
+            f"{', '.join(KEY_COLUMNS)}, and one per feature"
+        )
+    return grid.header.index(name)
+
+
+def _holds_remarks(grid: Grid, at: int, table: Table) -> bool:
+    """Words under a name that is no feature's cannot be misnamed weights."""
+    texts = [row[at] for row in grid.rows if row[at]]
+    if not texts or any(map(is_numeric, texts)):
+        return False
+    stem = grid.header[at].partition("=")[0]
+    features = [column.name for column in table.features]
+    return not (match_name(grid.header[at], features) or match_name(stem, features))
+
+
+def _numbers(grid: Grid, columns: list[int]) -> Floats:
+    """A blank weight is 0, as on a scorecard that does not use the feature."""
+    numbers = np.zeros((len(grid.rows), len(columns)))
+    for row, texts in enumerate(grid.rows):
+        for place, at in enumerate(columns):
+            try:
+                numbers[row, place] = parse_number(
+                    texts[at] or "0", decimal_comma=grid.decimal_comma
+                )
+            except InputError as error:
+                raise InputError(f"{grid.place(row, at)}: {error}") from None
+    return numbers
+
+
+def _match_inputs(
+    table: Table, grid: Grid, weighted: list[int]
+) -> tuple[Table, list[tuple[str, str | None]]]:
+    inputs = [_input(table, grid.header[at], grid.source) for at in weighted]
+    first_at: dict[tuple[str, str | None], int] = {}
+    for at, found in zip(weighted, inputs, strict=True):
+        if first_at.setdefault(found, at) != at:
+            raise InputError(f"{grid.source}: {quoted(grid.header[at])} is there twice")
+    for column in table.features:
+        given = [category for feature, category in inputs if feature == column.name]
+        if not given:
+            raise InputError(
+                f"{grid.source}: there is no column for the feature {quoted(column.name)}; "
+                "add one, or set the feature aside with --ignore"
+            )
+        if isinstance(column, CategoryColumn):
+            new = [str(category) for category in given if category not in column.categories]
+            # With every known category accounted for, a new one cannot be a misspelling.
+            if new and not set(column.categories) <= set(given):
+                raise InputError(
+                    f"{grid.source}: {quoted(column.name)} has no category {quoted(new[0])}; "
+                    f"it has {listed(column.categories)}. If that is one more, give each of "
+                    "these a column too, blank for a weight of 0"
+                )
+            table = table.with_column(column.with_categories(new))
+    return table, inputs
+
+
+def _input(table: Table, header: str, source: str) -> tuple[str, str | None]:
+    """The feature, and the category if any, that a column of weights is for."""
+    names = [column.name for column in table.columns if column.name != table.label_name]
+    cuts = [at for at, letter in enumerate(header) if letter == "="]
+    for text, category in [
+        (header, None),
+        *((header[:at], header[at + 1 :].strip()) for at in cuts),
+    ]:
+        if (name := match_name(text, names)) is None:
+            continue
+        column = table.column(name)
+        if isinstance(column, CategoryColumn) and category:
+            return name, match_name(category, column.categories) or category
+        if isinstance(column, NumberColumn) and category is None:
+            return name, None
+        if isinstance(column, TextColumn):
+            cause = f"is set aside ({column.reason}); --number or --category makes it a feature"
+        elif isinstance(column, NumberColumn):
+            cause = "holds numbers; --category reads it as categories"
+        else:
+            cause = f"holds categories; give each a column, such as {name}={column.categories[0]}"
+        raise InputError(f"{source}, column {quoted(header)}: the table's {quoted(name)} {cause}")
+    raise InputError(
+        f"{source}: the table has no feature {quoted(header)}; "
+        f"it has {listed((column.name for column in table.features), 40)}"
+    )
+
+
+def _model(
+    place: str, classes: list[int], weights: Floats, intercepts: Floats, layout: Layout
+) -> Any:
+    if len(set(classes)) < len(classes):
+        raise InputError(f"{place}: this model has two rows for one class")
+    if len(classes) == 1:
+        if len(layout.classes) != 2:
+            raise InputError(
+                f"{place}: one row per model needs two classes, but there are "
+                f"{listed(layout.classes)}; give one row per model and class"
+            )
+        classes = [1 - classes[0], classes[0]]
+    return linear_model(classes, weights, intercepts)

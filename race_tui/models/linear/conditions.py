@@ -1,0 +1,145 @@
+"""When linear models are right, on a batch of cases.
+
+A model is right where the label's score beats each other class's: one condition per other
+class. Floats decide what can hold, and fractions take over where rounding leaves doubt.
+"""
+
+import numpy as np
+
+from race_tui.models.cases import Cases
+from race_tui.models.linear import feasibility
+from race_tui.models.linear.feasibility import DOUBT, ExactForm, Forms, Unbounded
+from race_tui.models.linear.hyperplanes import ABSENT, ROUNDING, Hyperplanes
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.exact import as_written
+
+PAIRS_AT_ONCE = 4096
+_TOUCHING = 1e-7
+"""Regions this close, as a share of the cell, meet: the point between them does not count."""
+
+
+class Conditions:
+    """They are numbered in the order of an array of cases by other classes by models."""
+
+    def __init__(self, planes: Hyperplanes, cases: Cases) -> None:
+        self.cases, self.planes = cases, planes
+        self.per_model, self.models = len(planes.ranks) - 1, planes.ranks.shape[1]
+        self.shape = (len(cases), self.per_model, self.models)
+        others = np.arange(self.per_model)
+        self._others = others + (others >= cases.labels[:, None])
+        self.below, self.above = (
+            np.isinf(cases.open_low).T.copy(),
+            np.isinf(cases.open_high).T.copy(),
+        )
+        self.is_bounded = not (self.below.any() or self.above.any())
+
+        finite_high = np.where(np.isinf(cases.high), 0, cases.high)
+        low = np.where(np.isinf(cases.low), finite_high, cases.low)
+        high = np.where(np.isinf(cases.high), low, cases.high)
+        self.middle = cases.open_part((low + high) / 2).T.copy()
+        half_width = cases.open_part((high - low) / 2).T
+        self.radius = np.where(self.below | self.above, 1 + np.abs(self.middle), half_width)
+        """Cells by cases. A cell's value is its middle plus its radius times the forms' own."""
+        self.forms, self.units = self._forms_and_units(low, high)
+        self.can_hold, self.can_fail = self._is_possible(True), self._is_possible(False)
+
+    def _forms_and_units(self, low: Floats, high: Floats) -> tuple[Forms, Floats]:
+        planes, labels, others = self.planes, self.cases.labels, self._others
+        each, inputs = np.arange(len(labels)), self.cases.open_inputs.T
+        scores = planes.scores((low + high) / 2)
+        rounding = planes.rounding(np.maximum(np.abs(low), np.abs(high)))
+        base = scores[each, labels][:, None] - scores[each[:, None], others]
+        unit = rounding[each, labels][:, None] + rounding[each[:, None], others]
+        slope = (
+            planes.weights[inputs, labels][:, :, None] - planes.weights[inputs[..., None], others]
+        )
+        slope *= self.radius[:, :, None, None]
+        if not self.is_bounded:
+            unit += ROUNDING * np.abs(slope).sum(axis=0)
+
+        label_absent = (planes.ranks[labels] == ABSENT)[:, None]
+        is_fixed = label_absent | (planes.ranks[others] == ABSENT)
+        scale = ~is_fixed / (unit + 1e-200)
+        base = np.where(is_fixed, np.where(label_absent, -1, 1) / ROUNDING, base * scale)
+        slope *= scale
+        return Forms(base.ravel(), slope.reshape(len(slope), -1)), unit.ravel()
+
+    def number(self, case: Ints, other: Ints | int, model: Ints | int) -> Ints:
+        return np.asarray((case * self.per_model + other) * self.models + model)
+
+    def unbounded(self, case: Ints) -> Unbounded | None:
+        if self.is_bounded:
+            return None
+        return Unbounded(self.below.take(case, axis=1), self.above.take(case, axis=1))
+
+    def _case_of(self, numbers: Ints) -> Ints:
+        return np.asarray(numbers // (self.per_model * self.models))
+
+    def _signed(self, numbers: Ints, holds: bool) -> Forms:
+        forms = self.forms.take(numbers)
+        return forms if holds else -forms
+
+    def clear(self, numbers: Ints, holds: bool) -> Forms:
+        """The forms, but flat and far from zero where they are known to hold throughout."""
+        forms = self._signed(numbers, holds)
+        always = ~(self.can_fail if holds else self.can_hold).ravel()[numbers]
+        return Forms(np.where(always, 1 / ROUNDING, forms.base), forms.slope * ~always)
+
+    def _is_possible(self, holds: bool) -> Bools:
+        unbounded = self.unbounded(np.arange(len(self.cases)).repeat(self.per_model * self.models))
+        height = feasibility.highest(self.forms if holds else -self.forms, unbounded)
+        possible = height > 0
+        for number in np.flatnonzero(np.abs(height) <= DOUBT).tolist():
+            form = self._exact(number, holds)
+            possible[number] = self._both_exactly(number, form, form)
+        return possible.reshape(self.shape)
+
+    def both(self, first: Ints, second: Ints, *, second_holds: bool) -> Bools:
+        """Whether each first condition can hold while the second holds, or fails."""
+        both = np.empty(len(first), dtype=bool)
+        for start in range(0, len(first), PAIRS_AT_ONCE):
+            part = slice(start, start + PAIRS_AT_ONCE)
+            both[part], doubtful = feasibility.both_positive(
+                self._signed(first[part], True),
+                self._signed(second[part], second_holds),
+                self.unbounded(self._case_of(first[part])),
+            )
+            for pair in (start + np.flatnonzero(doubtful)).tolist():
+                f, g = self._exact(first[pair], True), self._exact(second[pair], second_holds)
+                both[pair] = self._both_exactly(first[pair], f, g)
+        return both
+
+    def _exact(self, number: int, holds: bool) -> ExactForm:
+        case, other, model = (int(at) for at in np.unravel_index(number, self.shape))
+        planes, label, rival = self.planes, self.cases.labels[case], self._others[case, other]
+        point = np.where(self.cases.low[case] < self.cases.high[case], 0, self.cases.low[case])
+        weights = planes.weights[self.cases.open_inputs[case], :, model]
+        form = ExactForm(
+            planes.exact_score(model, label, point) - planes.exact_score(model, rival, point),
+            [as_written(of[label]) - as_written(of[rival]) for of in weights],
+            strict=bool(planes.ranks[rival, model] < planes.ranks[label, model]),
+        )
+        return form if holds else -form
+
+    def _both_exactly(self, number: int, f: ExactForm, g: ExactForm) -> bool:
+        case = number // (self.per_model * self.models)
+        ends = self.cases.open_low[case].tolist(), self.cases.open_high[case].tolist()
+        return feasibility.both_hold_exactly(f, g, *ends)
+
+    def in_table_units(self, end: Floats, case: Ints, outward: int) -> Floats:
+        """The lower (-1) or upper (1) ends of regions, pushed out so that touching ones meet.
+
+        An end that rounding may have put on a cell's own end is pulled in: doubt is an effect.
+        """
+        first: Floats | float = -1.0
+        last: Floats | float = 1.0
+        if not self.is_bounded:
+            behind, ahead = (self.below, self.above)[::outward]
+            first = np.where(behind, -np.inf, np.where(ahead, 0, -1)).take(case, axis=1)
+            last = np.where(ahead, np.inf, np.where(behind, 0, 1)).take(case, axis=1)
+        outer = end * outward
+        pushed = outer + _TOUCHING
+        outer = np.where(outer >= last, np.inf, np.where(pushed >= last, outer - _TOUCHING, pushed))
+        outer[pushed <= first + 2 * _TOUCHING] = -np.inf
+        reach = (self.radius * outward).take(case, axis=1)
+        return np.asarray(self.middle.take(case, axis=1) + reach * outer)

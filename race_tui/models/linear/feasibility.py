@@ -1,0 +1,214 @@
+"""Two linear conditions on a box: can both hold, and where?
+
+Both can be positive unless some blend t·f + (1 - t)·g is nowhere positive, and a blend is
+highest at a corner. This is the dual of a fractional knapsack, so no solver is needed.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.exact import as_written
+
+DOUBT = 2.0
+"""Values are in units of their own rounding error. Within this of zero, the sign is unknown."""
+
+
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """Linear forms, one per column. A bounded cell runs from -1 to 1, an unbounded one from 0."""
+
+    base: Floats
+    slope: Floats
+    """Cells by forms."""
+
+    def __neg__(self) -> "Forms":
+        return Forms(-self.base, -self.slope)
+
+    def take(self, forms: Ints) -> "Forms":
+        return Forms(self.base[forms], self.slope.take(forms, axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Unbounded:
+    """Which cells have no lower and no upper end: cells by forms."""
+
+    below: Bools
+    above: Bools
+
+    @property
+    def either(self) -> Bools:
+        return self.below | self.above
+
+    def escapes(self, slope: Floats) -> Bools:
+        """The cells along which a form grows without limit."""
+        return ((slope > 0) & self.above) | ((slope < 0) & self.below)
+
+
+def highest(forms: Forms, unbounded: Unbounded | None) -> Floats:
+    if unbounded is None:
+        return np.asarray(forms.base + np.abs(forms.slope).sum(axis=0))
+    height = forms.base + np.abs(forms.slope * ~unbounded.either).sum(axis=0)
+    return np.where(unbounded.escapes(forms.slope).any(axis=0), np.inf, height)
+
+
+def both_positive(f: Forms, g: Forms, unbounded: Unbounded | None) -> tuple[Bools, Bools]:
+    """Where both surely can be positive at one point, and where rounding leaves doubt."""
+    if unbounded is None:
+        return _walk_corners(f, g)
+    least, most, contested = _finite_blends(f, g, unbounded)
+    bounded = ~unbounded.either
+    sure, doubtful = _walk_corners(
+        *(
+            Forms(t * f.base + (1 - t) * g.base, (t * f.slope + (1 - t) * g.slope) * bounded)
+            for t in (most.clip(0, 1), least.clip(0, 1))
+        )
+    )
+    sure |= least > most + 1e-9
+    return sure, (doubtful | contested) & ~sure
+
+
+def _finite_blends(f: Forms, g: Forms, unbounded: Unbounded) -> tuple[Floats, Floats, Bools]:
+    """The range of t in which the blend escapes along no cell. It may be empty.
+
+    It is contested if two cells allow exactly one blend, or by a hair none.
+    """
+    f_escapes, g_escapes = unbounded.escapes(f.slope), unbounded.escapes(g.slope)
+    size = np.abs(f.slope) + np.abs(g.slope)
+    flat_at = np.abs(g.slope) / (size + (size == 0))
+    least, most = (flat_at * g_escapes).max(axis=0), np.maximum(flat_at, ~f_escapes).min(axis=0)
+    together = (f_escapes & g_escapes & ((f.slope > 0) == (g.slope > 0))).any(axis=0)
+    binding = (f_escapes | g_escapes) & (np.abs(flat_at - most) <= 1e-9)
+    contested = (least > most - 1e-9) & (binding.sum(axis=0) > 1)
+    return np.where(together, 2, least), most, contested
+
+
+def _walk_corners(f: Forms, g: Forms) -> tuple[Bools, Bools]:
+    """Close in on max min(f, g) from below by a chord of two corners, from above by a blend."""
+    sure, doubtful = np.zeros((2, len(f.base)), dtype=bool)
+    live = np.arange(len(f.base))
+    (af, ag), (bf, bg) = _corner(f, g, f.slope), _corner(f, g, g.slope)
+    upper = np.minimum(af, bg)
+    for _ in range(len(f.slope) + 2):
+        f_falls, g_rises = np.maximum(af - bf, 0), np.maximum(bg - ag, 0)
+        length = f_falls + g_rises + 1e-30
+        along = ((af - ag) / length).clip(0, 1)
+        lower = np.minimum(af + along * (bf - af), ag + along * (bg - ag))
+        undecided = (lower <= DOUBT) & (upper >= -DOUBT)
+        sure[live], doubtful[live] = lower > DOUBT, undecided
+        kept = np.flatnonzero(undecided & (upper - lower > 1))
+        if not len(kept):
+            break
+        live, f, g, t = live[kept], f.take(kept), g.take(kept), (g_rises / length)[kept]
+        cf, cg = _corner(f, g, t * f.slope + (1 - t) * g.slope)
+        upper = np.minimum(upper[kept], t * cf + (1 - t) * cg)
+        favours_f = cf > cg
+        af, ag = np.where(favours_f, cf, af[kept]), np.where(favours_f, cg, ag[kept])
+        bf, bg = np.where(favours_f, bf[kept], cf), np.where(favours_f, bg[kept], cg)
+    return sure, doubtful
+
+
+def _corner(f: Forms, g: Forms, direction: Floats) -> tuple[Floats, Floats]:
+    corner = np.copysign(1.0, direction)
+    return (
+        f.base + np.einsum("cp,cp->p", f.slope, corner),
+        g.base + np.einsum("cp,cp->p", g.slope, corner),
+    )
+
+
+def blends(f: Forms, g: Forms) -> Iterator[Forms]:
+    """The blends that can be lowest: f, g, and for each cell the one that is flat along it."""
+    yield f
+    yield g
+    for of_f, of_g in zip(np.abs(g.slope), np.abs(f.slope), strict=True):
+        size = of_f + of_g
+        of_f = of_f + (size == 0)
+        # Dividing last keeps the flat slope at exactly zero.
+        scale = 1 / (of_f + of_g)
+        slope = of_f * f.slope
+        slope += of_g * g.slope
+        slope *= scale
+        yield Forms((of_f * f.base + of_g * g.base) * scale, slope)
+
+
+def extent(forms: Iterable[Forms], unbounded: Unbounded | None) -> tuple[Floats, Floats]:
+    """Along each cell, the values that let every one of the forms be surely positive."""
+    rising: Floats = np.zeros(1)
+    falling: Floats = np.zeros(1)
+    low, high = np.full(1, -np.inf), np.full(1, np.inf)
+    nowhere = np.zeros(1, dtype=bool)
+    half_width = 1.0 if unbounded is None else ~unbounded.either
+    for form in forms:
+        reach = form.slope if unbounded is None else form.slope * half_width
+        height = form.base + np.abs(reach).sum(axis=0) - DOUBT
+        pull = form.slope * (1 / np.maximum(height, 1e-30))
+        if unbounded is None:
+            nowhere = nowhere | (height <= 0)
+        else:
+            escapes = unbounded.escapes(form.slope)
+            count = escapes.sum(axis=0)
+            nowhere = nowhere | ((height <= 0) & (count == 0))
+            pull *= count == 0
+            # With one way out, only the cell that is the way out is constrained.
+            alone = escapes & (count == 1)
+            edge = -height / np.where(alone, form.slope, 1)
+            low = np.maximum(low, np.where(alone & (form.slope > 0), edge, -np.inf))
+            high = np.minimum(high, np.where(alone & (form.slope < 0), edge, np.inf))
+        rising, falling = np.maximum(rising, pull), np.minimum(falling, pull)
+    with np.errstate(divide="ignore", over="ignore"):
+        low = np.maximum(low, half_width - 1 / np.abs(rising))
+        high = np.minimum(high, 1 / np.abs(falling) - half_width)
+    low[:, nowhere], high[:, nowhere] = np.inf, -np.inf
+    return low, high
+
+
+def lowest_peak(forms: Iterable[Forms], guesses: Floats) -> tuple[Floats, Floats]:
+    """The lowest of the forms' peaks, and its mean once each cell is fixed at the guesses.
+
+    `guesses` are likely values by cells by forms. The lowest is taken anew after fixing: the
+    form that is lowest now is flat along one cell, and would never ask for it.
+    """
+    now: Floats = np.full(guesses.shape[2], np.inf, dtype=np.float32)
+    after, fixed = np.full_like(guesses, np.inf), np.empty_like(guesses)
+    for form in forms:
+        reach = np.abs(form.slope)
+        peak = form.base + reach.sum(axis=0)
+        np.minimum(now, peak, out=now)
+        np.multiply(form.slope, guesses, out=fixed)
+        fixed += peak - reach
+        np.minimum(after, fixed, out=after)
+    return np.maximum(now, 0), np.maximum(after, 0).mean(axis=0)
+
+
+@dataclass(frozen=True)
+class ExactForm:
+    """A form in the table's units, for what rounding cannot decide."""
+
+    base: Fraction
+    slope: list[Fraction]
+    strict: bool
+    """Whether zero fails the condition."""
+
+    def __neg__(self) -> "ExactForm":
+        return ExactForm(-self.base, [-slope for slope in self.slope], not self.strict)
+
+
+def both_hold_exactly(
+    f: ExactForm, g: ExactForm, low: Sequence[float], high: Sequence[float]
+) -> bool:
+    opposed = [(abs(b), abs(a)) for a, b in zip(f.slope, g.slope, strict=True) if a * b < 0]
+    for of_f, of_g in [(Fraction(1), Fraction(0)), (Fraction(0), Fraction(1)), *opposed]:
+        height = of_f * f.base + of_g * g.base
+        for a, b, least, most in zip(f.slope, g.slope, low, high, strict=True):
+            if slope := of_f * a + of_g * b:
+                end = most if slope > 0 else least
+                if np.isinf(end):
+                    break
+                height += slope * as_written(end)
+        else:
+            if height < 0 or (height == 0 and ((of_f and f.strict) or (of_g and g.strict))):
+                return False
+    return True

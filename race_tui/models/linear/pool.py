@@ -1,0 +1,169 @@
+"""Linear models: each class has a score, and the highest wins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.cases import Cases
+from race_tui.models.linear.bounds import LinearStudy
+from race_tui.models.linear.hyperplanes import ABSENT, Hyperplanes
+from race_tui.models.pool import Kind, class_indices
+from race_tui.support.arrays import Floats, Ints
+from race_tui.table.write import write_grid
+
+MAX_WEIGHT = 1e100
+KEY_COLUMNS = ("model", "class", "intercept")
+"""Of a file of linear models. The features follow."""
+
+
+class Score(msgspec.Struct):
+    of_class: int = msgspec.field(name="class")
+    intercept: float = 0.0
+    weights: list[float] = []
+    """One per input, or none for all zeros."""
+
+
+class LinearModel(msgspec.Struct):
+    scores: list[Score]
+    """Among equal scores the first wins. A class without one is never predicted."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearPool(Kind):
+    kind = "linear"
+
+    names: tuple[str, ...]
+    layout: Layout
+    planes: Hyperplanes
+
+    @property
+    def is_exact(self) -> bool:
+        return len(self.layout.classes) <= 2
+
+    def predict(self, points: Floats, rows: Ints) -> Ints:
+        return self.planes.predict(points)
+
+    def study_boxes(self, cases: Cases) -> LinearStudy:
+        return LinearStudy(self.planes, cases)
+
+    def take(self, models: Ints) -> "LinearPool":
+        names = tuple(self.names[model] for model in models)
+        return LinearPool(names, self.layout, self.planes.take(models))
+
+    def _scores(self, model: int) -> list[Score]:
+        ranks, planes = self.planes.ranks[:, model], self.planes
+        scores = []
+        for at in np.argsort(ranks)[np.count_nonzero(ranks == ABSENT) :].tolist():
+            weights = planes.weights[:, at, model]
+            intercept = float(planes.intercepts[at, model])
+            scores.append(Score(at, intercept, weights.tolist() if weights.any() else []))
+        return scores
+
+    def _is_threshold(self, scores: list[Score]) -> bool:
+        """Whether one score against zero says it all."""
+        is_binary = len(scores) == len(self.layout.classes) == 2
+        return is_binary and not (scores[0].intercept or scores[0].weights)
+
+    def describe(self, model: int) -> list[str]:
+        scores, classes = self._scores(model), self.layout.classes
+        if len(scores) == 1:
+            return [f"always {classes[scores[0].of_class]}"]
+        if self._is_threshold(scores):
+            other, named = (classes[score.of_class] for score in scores)
+            return [f"{named} if this is above 0, else {other}:", *self._terms(scores[1])]
+        lines = ["the class with the highest score"]
+        for score in scores:
+            lines += [f"{classes[score.of_class]}:", *self._terms(score)]
+        return lines
+
+    def _terms(self, score: Score) -> list[str]:
+        weighted = zip(score.weights, self.layout.input_names, strict=False)
+        return [f"  {score.intercept:+.4g}", *(f"  {w:+.4g} × {name}" for w, name in weighted if w)]
+
+    @property
+    def export_suffix(self) -> str:
+        return ".csv"
+
+    def export(self, model: int, path: Path) -> None:
+        scores, classes = self._scores(model), self.layout.classes
+        if len(scores) == 1:
+            # Alone, a row would be read as one class against the other.
+            other = (scores[0].of_class + 1) % len(classes)
+            scores = [Score(other), Score(scores[0].of_class, 1.0)]
+        zeros = [0.0] * len(self.layout.inputs)
+        rows = [
+            [self.names[model], classes[score.of_class]]
+            + [repr(number) for number in (score.intercept, *(score.weights or zeros))]
+            for score in scores[self._is_threshold(scores) :]
+        ]
+        # Names are matched up to case, so a feature called like a key column can keep clear of it.
+        names = (name.upper() if name in KEY_COLUMNS else name for name in self.layout.input_names)
+        write_grid(path, [*KEY_COLUMNS, *names], rows)
+
+    def to_data(self) -> list[dict[str, Any]]:
+        return [msgspec.to_builtins(LinearModel(self._scores(m))) for m in range(len(self))]
+
+    @classmethod
+    def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
+        weights = np.zeros((len(layout.inputs), len(layout.classes), len(names)))
+        intercepts = np.zeros(weights.shape[1:])
+        ranks = np.full(weights.shape[1:], ABSENT)
+        for at, model in enumerate(msgspec.convert(data, list[LinearModel])):
+            for rank, score in enumerate(model.scores):
+                if not 0 <= score.of_class < len(layout.classes):
+                    raise ValueError(f"model {names[at]} scores an unknown class")
+                weights[:, score.of_class, at] = score.weights or 0
+                intercepts[score.of_class, at], ranks[score.of_class, at] = score.intercept, rank
+        largest = np.maximum(np.abs(weights).max(axis=0, initial=0), np.abs(intercepts))
+        if not (largest <= MAX_WEIGHT).all() or (ranks == ABSENT).all(axis=0).any():
+            raise ValueError("a linear model has no score, or a weight that is not a usable number")
+        return cls(tuple(names), layout, Hyperplanes(weights, intercepts, ranks))
+
+    @classmethod
+    def from_estimator(cls, estimator: Any, layout: Layout, inputs: Ints) -> Any | None:
+        from race_tui.models.importing.sklearn_linear import linear_parts
+
+        parts = linear_parts(estimator)
+        if parts is None:
+            return None
+        weights = np.zeros((len(parts[0]), len(layout.inputs)))
+        weights[:, inputs] = parts[0]
+        return linear_model(class_indices(estimator.classes_.tolist(), layout), weights, parts[1])
+
+
+def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) -> Any:
+    """Plain data from scikit-learn's layout, where the first of two classes has no row."""
+    unscored = len(classes) - len(weights)
+    scored = zip(classes[unscored:], intercepts.tolist(), weights.tolist(), strict=True)
+    scores = [Score(at) for at in classes[:unscored]] + [Score(*parts) for parts in scored]
+    return msgspec.to_builtins(LinearModel(scores))
+
+
+def train_svm(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+    from sklearn.svm import LinearSVC
+
+    return train_linear(LinearSVC(dual=False, max_iter=30), points, labels)
+
+
+def train_logistic(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    return train_linear(LogisticRegression(max_iter=300), points, labels)
+
+
+def train_linear(estimator: Any, points: Floats, labels: Ints) -> Any:
+    """Fit on standardised inputs, and give the weights in the table's units."""
+    classes = np.unique(labels).tolist()
+    if len(classes) == 1:
+        return linear_model(classes, np.empty((0, 0)), np.empty(0))
+    varies = points.min(axis=0) < points.max(axis=0)
+    mean, spread = points.mean(axis=0), np.where(varies, points.std(axis=0), 1)
+    estimator.fit((points - mean) / spread * varies, labels)
+    # A solver's dust would let an unbounded cell flip a model that does not use it.
+    weights = np.atleast_2d(estimator.coef_).round(9) / spread
+    return linear_model(classes, weights, estimator.intercept_.round(9) - weights @ mean)

@@ -1,0 +1,37 @@
+"""Binary linear models compared as the publication does it (Prop. 7), which is safe but loose."""
+
+import numpy as np
+
+from race_tui.models.cases import Cases
+from race_tui.models.linear.bounds import LinearStudy
+from race_tui.models.linear.feasibility import DOUBT
+from race_tui.models.linear.pool import LinearPool
+from race_tui.support.arrays import Bools, Ints
+
+
+class PublishedStudy(LinearStudy):
+    def can_be_ahead(self, asked: Bools) -> Bools:
+        """Unless k's score for the label stays below l's throughout the box."""
+        conditions, (case, k, model) = self.conditions, np.nonzero(self.distinct(asked))
+        inputs, sign = self.cases.open_inputs[case].T, 2 * self.cases.labels[case] - 1
+        weights = conditions.planes.weights[:, 1] - conditions.planes.weights[:, 0]
+        slope = (weights[inputs, k] - weights[inputs, model]) * sign
+        own, other = conditions.number(case, 0, k), conditions.number(case, 0, model)
+        base, units = conditions.forms.base * conditions.units, conditions.units
+        radius = conditions.radius * ~(conditions.below | conditions.above)
+        highest = base[own] - base[other] + (np.abs(slope) * radius[:, case]).sum(axis=0)
+        rises = highest >= -DOUBT * (units[own] + units[other])
+        if (unbounded := conditions.unbounded(case)) is not None:
+            rises |= unbounded.escapes(slope).any(axis=0)
+        ahead = np.zeros_like(asked)
+        ahead[case, k, model] = rises
+        return ahead
+
+
+class PublishedPool(LinearPool):
+    def study_boxes(self, cases: Cases) -> PublishedStudy:
+        return PublishedStudy(self.planes, cases)
+
+    def take(self, models: Ints) -> "PublishedPool":
+        taken = super().take(models)
+        return PublishedPool(taken.names, taken.layout, taken.planes)

@@ -1,0 +1,132 @@
+"""Open numbers guessed from the rest of their row: one normal law per class, cut to the cells."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from race_tui.models.boxes import Boxes
+from race_tui.race.estimate.normal_scores import NormalScores
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_FITTING_ROUNDS = 6
+_FARTHEST = 4.0
+"""In normal scores: where an unbounded cell is taken to end."""
+_GRID = (np.arange(16) + 0.5) / 16
+_ENTRIES_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Guess:
+    """The open numbers of some rows that have equally many, in normal scores."""
+
+    rows: Ints
+    columns: Ints
+    mean: Floats
+    covariance: Floats
+
+
+class NumberGuess:
+    def __init__(self, boxes: Boxes) -> None:
+        self._inputs = np.flatnonzero(boxes.layout.is_number)
+        self._normal_scores = NormalScores(boxes)
+        low, high = self._scores(boxes)
+        self.filled: Floats = (low + high) / 2
+        """The table's numbers as normal scores, with the best guess where they are open."""
+        scatter = np.diag(((high - low) ** 2).sum(axis=0) / 12)
+        for _ in range(_FITTING_ROUNDS):
+            self._fit(boxes.labels, scatter)
+            scatter = np.zeros_like(scatter)
+            for guess in self._guesses(low, high, boxes.labels):
+                self.filled[guess.rows[:, None], guess.columns] = guess.mean
+                pairs = guess.columns[:, :, None], guess.columns[:, None]
+                np.add.at(scatter, pairs, guess.covariance)
+
+    def _fit(self, labels: Bools, scatter: Floats) -> None:
+        known = labels & (labels.sum(axis=1, keepdims=True) == 1)
+        overall = self.filled.mean(axis=0)
+        # Three imagined average rows keep a rare class's mean modest.
+        self._means = overall + known.T @ (self.filled - overall) / (known.sum(axis=0)[:, None] + 3)
+        residuals = self.filled - self._expected(labels)
+        covariance = (residuals.T @ residuals + scatter) / len(labels)
+        self._precision = np.linalg.inv(_shrunk(covariance, len(labels)))
+
+    def _expected(self, labels: Bools) -> Floats:
+        return np.asarray(labels @ self._means / labels.sum(axis=1, keepdims=True))
+
+    def _scores(self, boxes: Boxes) -> tuple[Floats, Floats]:
+        low, high = (ends[:, self._inputs] for ends in (boxes.low, boxes.high))
+        is_open = low < high
+        low, high = self._normal_scores.forward(low), self._normal_scores.forward(high)
+        low = np.where(is_open, np.maximum(low, np.minimum(high - 1, -_FARTHEST)), low)
+        high = np.where(is_open, np.minimum(high, np.maximum(low + 1, _FARTHEST)), high)
+        low, high = low.clip(-8, 8), high.clip(-8, 8)
+        return low, np.where(is_open, np.maximum(high, low + 1e-3), high)
+
+    def _guesses(self, low: Floats, high: Floats, labels: Bools) -> Iterator[_Guess]:
+        is_open, expected = low < high, self._expected(labels)
+        pull = ((expected - low) * ~is_open) @ self._precision
+        widths = is_open.sum(axis=1)
+        for width in np.unique(widths[widths > 0]).tolist():
+            alike = np.flatnonzero(widths == width)
+            for rows in np.array_split(alike, 1 + len(alike) * width**2 // _ENTRIES_AT_ONCE):
+                columns = np.nonzero(is_open[rows])[1].reshape(len(rows), width)
+                at = rows[:, None], columns
+                precision = self._precision[columns[:, :, None], columns[:, None]]
+                ends = low[at] - expected[at], high[at] - expected[at]
+                mean, covariance = _cut_normal(precision, pull[at], *ends)
+                yield _Guess(rows, columns, mean + expected[at], covariance)
+
+    def draw(self, boxes: Boxes, noise: Floats, points: Floats) -> Floats:
+        """Fill the open numbers of `points` (rows by samples by inputs), and give their scores.
+
+        `noise` is standard normal: samples by at least as many columns as there are numbers.
+        """
+        low, high = self._scores(boxes)
+        scores = np.repeat(low[:, :, None], len(noise), axis=2)
+        for guess in self._guesses(low, high, boxes.labels):
+            at = guess.rows[:, None], guess.columns
+            drawn = (
+                guess.mean[..., None]
+                + np.linalg.cholesky(guess.covariance) @ noise.T[guess.columns]
+            )
+            scores[at] = drawn = drawn.clip(low[at][..., None], high[at][..., None])
+            cells = guess.rows[:, None], self._inputs[guess.columns]
+            values = self._normal_scores.back(drawn, guess.columns[..., None])
+            ends = boxes.low[cells][..., None], boxes.high[cells][..., None]
+            points[cells[0], :, cells[1]] = values.clip(*ends)
+        return scores.transpose(0, 2, 1)
+
+
+def _shrunk(covariance: Floats, rows: int) -> Floats:
+    """Correlations count for less the more of them chance alone could explain."""
+    variances = np.diag(covariance) + 0.01
+    squared = (covariance**2 / variances / variances[:, None])[~np.eye(len(variances), dtype=bool)]
+    by_chance = (len(squared) / rows + 1e-9) / (squared.sum() + 1e-9)
+    shrinkage = np.clip(by_chance**2, 0.03, 1)
+    return np.asarray((1 - shrinkage) * covariance + np.diag(shrinkage * variances + 0.01))
+
+
+def _cut_normal(
+    precision: Floats, pull: Floats, low: Floats, high: Floats
+) -> tuple[Floats, Floats]:
+    """The moments of normal laws cut to boxes, by expectation propagation."""
+    identity, grid = np.eye(low.shape[1]), low[..., None] + (high - low)[..., None] * _GRID
+    cell_precision = 12 / (high - low) ** 2
+    cell_pull = cell_precision * (low + high) / 2
+    for is_last in (False, False, True):
+        covariance = np.linalg.inv(precision + cell_precision[..., None] * identity)
+        mean = (covariance @ (pull + cell_pull)[..., None])[..., 0]
+        if is_last:
+            break
+        variance = np.diagonal(covariance, axis1=1, axis2=2)
+        rest_precision, rest_pull = 1 / variance - cell_precision, mean / variance - cell_pull
+        density = grid * (rest_pull[..., None] - rest_precision[..., None] * grid / 2)
+        density = np.exp(density - density.max(axis=2, keepdims=True))
+        density /= density.sum(axis=2, keepdims=True)
+        cut_mean = (density * grid).sum(axis=2)
+        cut_variance = (density * (grid - cut_mean[..., None]) ** 2).sum(axis=2)
+        cut_variance += ((high - low) / len(_GRID)) ** 2 / 12
+        cell_precision = np.maximum(1 / cut_variance - rest_precision, 0)
+        cell_pull = cut_mean * (rest_precision + cell_precision) - rest_pull
+    return mean, covariance

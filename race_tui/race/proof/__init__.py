@@ -1,0 +1,1 @@
+"""What holds for every completion: bounds, eliminations, E and J. Start at `bounds.py`."""

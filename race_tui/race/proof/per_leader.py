@@ -1,0 +1,74 @@
+"""What is worked out for a leader is kept, and redone only for the rows that have changed."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.proof.effects import effects_of
+from race_tui.support.arrays import Bools, Ints, Words, pack
+
+_KEPT_BYTES = 150_000_000
+
+
+@dataclass
+class _Entry:
+    values: NDArray[Any]
+    changes: int
+    rivals: Bools
+    """The models that every row's values hold for."""
+
+
+class PerLeader(ABC):
+    """An array with one line per question."""
+
+    def __init__(self, knowledge: Knowledge, width: int, dtype: type) -> None:
+        self.knowledge = knowledge
+        # The spare last line takes what is written for cells that are no question.
+        self._shape, self._dtype = (len(knowledge.questions) + 1, width), dtype
+        self._entries: dict[int, _Entry] = {}
+
+    @abstractmethod
+    def fill(self, values: NDArray[Any], lineup: Ints, rows: Ints) -> None:
+        """Write the lines of these rows' questions, which start as zeros."""
+
+    def of(self, leader: int) -> NDArray[Any]:
+        knowledge, undominated = self.knowledge, self.knowledge.standing.is_undominated
+        entry = self._entries.pop(leader, None)
+        if entry is None or (undominated & ~entry.rivals).any():
+            entry = _Entry(np.zeros(self._shape, self._dtype), -1, undominated)
+        rows = knowledge.changed_since(entry.changes)
+        if entry.changes >= 0:
+            entry.values[knowledge.questions.at[rows]] = 0
+        self.fill(entry.values, knowledge.lineup(leader), rows)
+        entry.changes, entry.rivals = knowledge.changes, undominated
+        self._entries[leader] = entry
+        if len(self._entries) > max(2, _KEPT_BYTES // entry.values.nbytes):
+            del self._entries[next(iter(self._entries))]
+        return entry.values[:-1]
+
+
+class Effects(PerLeader):
+    """One bit per model: J for a rival, E for the leader. Their count is the question's value."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        super().__init__(knowledge, -(-len(knowledge.pool) // 64), np.uint64)
+
+    def fill(self, values: NDArray[Any], lineup: Ints, rows: Ints) -> None:
+        knowledge = self.knowledge
+        for duel in knowledge.duels(lineup, rows):
+            for cells in effects_of(duel, knowledge.boxes.layout, knowledge.dominance.separations):
+                flags = np.zeros((*cells.narrows.shape, 64 * values.shape[1]), dtype=bool)
+                flags[..., lineup] = cells.separates
+                flags[..., lineup[0]] = cells.narrows
+                values[knowledge.questions.at[duel.group.rows[:, None], cells.positions]] = pack(
+                    flags
+                )
+
+    def among_undominated(self, leader: int) -> Words:
+        flags = np.zeros(64 * self._shape[1], dtype=bool)
+        flags[self.knowledge.standing.undominated] = True
+        return np.asarray(self.of(leader) & pack(flags))

@@ -1,0 +1,116 @@
+"""A precise table split and made imprecise, so that a race on it can be simulated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from race_tui.support.arrays import Bools, Floats
+from race_tui.support.errors import InputError
+from race_tui.table.table import CategoryColumn, NumberColumn, Table
+
+BLURS = ("features", "labels", "both")
+
+
+def _towards_the_extremes(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
+    """Section 6.1 of the publication."""
+    share = rng.random(len(values))
+    return values + share * (values.min() - values), values + share * (values.max() - values)
+
+
+def _anywhere(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
+    width = rng.random(len(values)) * np.ptp(values)
+    below = rng.random(len(values))
+    return values - below * width, values + (1 - below) * width
+
+
+def _binned(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
+    edges = np.linspace(values.min(), values.max(), 5)
+    at = np.searchsorted(edges[1:-1], values)
+    return edges[at], edges[at + 1]
+
+
+def _censored(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
+    is_below = values <= (limit := np.median(values))
+    return np.where(is_below, -np.inf, limit), np.where(is_below, limit, np.inf)
+
+
+def _missing(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
+    return np.full(len(values), -np.inf), np.full(len(values), np.inf)
+
+
+SHAPES: dict[str, Callable[[Floats, Generator], tuple[Floats, Floats]]] = {
+    "paper": _towards_the_extremes,
+    "anywhere": _anywhere,
+    "binned": _binned,
+    "censored": _censored,
+    "missing": _missing,
+}
+
+
+@dataclass(frozen=True)
+class Blurring:
+    """Left out, `alpha` and `train_share` are the publication's for that kind of blur."""
+
+    blur: str = "features"
+    alpha: float | None = None
+    """The chance that a cell is blurred."""
+    train_share: float | None = None
+    shape: str = "paper"
+    """Of a blurred number."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for what, name, known in (("blur", self.blur, BLURS), ("shape", self.shape, SHAPES)):
+            if name not in known:
+                raise InputError(f"there is no {what} {name!r}; choose from {', '.join(known)}")
+        if self.alpha is not None and not 0 <= self.alpha <= 1:
+            raise InputError(f"--alpha is a chance from 0 to 1, not {self.alpha}")
+        if self.train_share is not None and not 0 < self.train_share <= 1:
+            raise InputError(f"--train-share is above 0 and at most 1, not {self.train_share}")
+
+
+@dataclass(frozen=True)
+class Simulation:
+    table: Table
+    truth: Table
+    test: Table | None = None
+    """Rows that took no part in the race."""
+
+
+def blur(table: Table, blurring: Blurring | None = None, source: str = "the table") -> Simulation:
+    blurring = blurring or Blurring()
+    if table.open_cells:
+        raise InputError(
+            f"{source} has {table.open_cells:,} imprecise cells, and so cannot be its own hidden "
+            "truth; give the true values with --truth, or answer yourself with `race-tui ask`"
+        )
+    alpha, share = (0.8, 0.2) if blurring.blur == "labels" else (0.4, 0.1)
+    alpha = alpha if blurring.alpha is None else blurring.alpha
+    size = max(2, int((blurring.train_share or share) * len(table) + 1e-9))
+    rng = np.random.default_rng([blurring.seed, 0])
+    order = rng.permutation(len(table))
+    blurred = truth = table.take(np.sort(order[:size]))
+    for column in truth.features if blurring.blur != "labels" else ():
+        hidden = rng.random(len(truth)) < alpha
+        if isinstance(column, NumberColumn):
+            low, high = SHAPES[blurring.shape](column.low, rng)
+            low = np.where(hidden, np.minimum(low, column.low), column.low)
+            high = np.where(hidden, np.maximum(high, column.high), column.high)
+            blurred = blurred.with_column(replace(column, low=low, high=high))
+        else:
+            blurred = blurred.with_column(_among_others(column, hidden, rng))
+    if blurring.blur != "features":
+        hidden = rng.random(len(truth)) < alpha
+        blurred = blurred.with_column(_among_others(truth.label, hidden, rng))
+    return Simulation(
+        blurred, truth, table.take(np.sort(order[size:])) if size < len(table) else None
+    )
+
+
+def _among_others(column: CategoryColumn, hidden: Bools, rng: Generator) -> CategoryColumn:
+    """One other category joins the true one, and each of the rest with even chances."""
+    lots = np.where(column.possible, 2, rng.random(column.possible.shape))
+    others = (lots == lots.min(axis=1, keepdims=True)) | (rng.random(lots.shape) < 0.5)
+    return replace(column, possible=column.possible | (others & hidden[:, None]))

@@ -1,0 +1,1 @@
+"""A session as text, JSON and charts. Start at `words.py`, which the screen shares."""

@@ -1,0 +1,106 @@
+"""A session as the JSON document that scripts read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from race_tui.race.snapshot import Snapshot
+from race_tui.session.history import Step
+from race_tui.session.session import Session
+from race_tui.session.storage.paths import SavedSession
+from race_tui.session.storage.tables import finite_or_none
+from race_tui.table.cells import Cell, Options
+from race_tui.table.notation.names import sorted_names
+
+
+def state_document(session: Session, snapshot: Snapshot, top: int, pairs: bool) -> dict[str, Any]:
+    questions = [] if snapshot.status == "proven" else snapshot.ranking[: top or None]
+    accuracy = session.outcome.test_accuracy if snapshot.step == session.outcome.step else None
+    document = {
+        "session": str(session.path),
+        "step": snapshot.step,
+        "open_cells": snapshot.open_cells,
+        "status": snapshot.status,
+        "winner": snapshot.winner,
+        "leader": snapshot.leader,
+        "minimin": snapshot.minimin,
+        "maximin": snapshot.maximin,
+        "undominated": snapshot.undominated,
+        "tied": snapshot.tied,
+        "bounds": "exact" if snapshot.is_exact else "safe",
+        "strategy": snapshot.settings.strategy,
+        "spent": snapshot.spent,
+        "skipped": [{"row": skip.row, "column": skip.column} for skip in snapshot.skipped],
+        "test_accuracy": msgspec.to_builtins(accuracy),
+        "models": msgspec.to_builtins(snapshot.runners),
+        "queries": [
+            {
+                "row": question.row,
+                "column": question.column,
+                **_cell(question.known),
+                "score": question.score,
+                "value": question.value,
+                "E": int(question.narrows),
+                "J": question.separates,
+            }
+            for question in questions
+        ],
+    }
+    if pairs:
+        names, among = snapshot.pool.names, snapshot.standing.undominated.tolist()
+        document["pairs"] = {
+            names[k]: {
+                names[other]: int(snapshot.standing.pairs[k, other])
+                for other in among
+                if other != k
+            }
+            for k in among
+        }
+    return document
+
+
+def history_document(steps: Sequence[Step]) -> dict[str, Any]:
+    return {
+        "history": [
+            {
+                "step": step.number,
+                "row": step.answer.row,
+                "column": step.answer.column,
+                **_cell(step.answer.after),
+                "correction": step.answer.is_correction,
+                "by": step.by,
+                "time": step.time,
+                "score": step.asked.score,
+                "E": step.asked.narrows,
+                "J": step.asked.separates,
+                "eliminated": step.eliminated,
+                "undominated": step.after.undominated,
+                "regret": step.after.regret,
+                "leader": step.leader,
+            }
+            for step in steps
+        ],
+        "questions_by_column": Counter(step.answer.column for step in steps),
+    }
+
+
+def listing_document(entry: SavedSession) -> dict[str, Any]:
+    if entry.title is None or entry.outcome is None:
+        return {"session": str(entry.path), "status": "damaged", "error": entry.fault}
+    return {
+        "session": str(entry.path),
+        "data": entry.title.data,
+        "oracle": entry.title.oracle,
+        "strategy": entry.title.settings.strategy,
+        "step": entry.outcome.step,
+        "status": entry.outcome.status,
+        "date": entry.changed,
+    }
+
+
+def _cell(cell: Cell) -> dict[str, Any]:
+    if isinstance(cell, Options):
+        return {"options": sorted_names(cell.names)}
+    return {"low": finite_or_none(cell.low), "high": finite_or_none(cell.high)}

@@ -1,0 +1,85 @@
+"""Where sessions are saved, and which ones are there."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from race_tui.session.storage.format import Outcome, Title
+from race_tui.session.storage.log import BusyError, Writer, read_log
+from race_tui.support.errors import InputError, SaveError
+
+
+def folders() -> list[Path]:
+    """Those that are browsed. New sessions go to the first."""
+    nearby, personal = Path("sessions"), platformdirs.user_data_path("race-tui") / "sessions"
+    return [nearby, personal] if nearby.is_dir() else [personal]
+
+
+def check_unused(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(
+            f"{path} already exists; `race-tui resume` goes on with a session, "
+            "and --save takes another name"
+        )
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name too long)
+        raise InputError(f"{path}: there is no folder {path.parent}")
+
+
+def claim(path: Path | None, name: str) -> Writer:
+    """The right to create `path` or, with none, a session named after the time and the data."""
+    if path is not None:
+        check_unused(path)
+        return Writer(path)
+    folder = folders()[0]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SaveError(f"{folder} cannot be made: {error.strerror}; pass --save FILE") from None
+    plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:40] or "race"
+    # The date comes first so that no user's session can match the tracked example-*.jsonl.
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{plain}"
+    copy = 0
+    while True:
+        copy += 1
+        with suppress(BusyError):
+            writer = Writer(folder / f"{stem}{f'-{copy}' * (copy > 1)}.jsonl")
+            if not os.path.lexists(writer.path):
+                return writer
+            writer.close()
+
+
+@dataclass(frozen=True)
+class SavedSession:
+    path: Path
+    title: Title | None = None
+    outcome: Outcome | None = None
+    changed: str = ""
+    """When, in ISO form."""
+    fault: str | None = None
+    """Why the file cannot be read. It then has no title and no outcome."""
+
+
+def saved_sessions(folder: Path | None = None) -> list[SavedSession]:
+    """Newest first, damaged ones last."""
+    places = dict.fromkeys(folders() if folder is None else [folder])
+    listed = [_listed(path) for place in places for path in sorted(place.glob("*.jsonl"))]
+    return sorted(listed, key=lambda entry: entry.changed, reverse=True)
+
+
+def _listed(path: Path) -> SavedSession:
+    try:
+        log = read_log(path, Title)
+    except InputError as error:
+        return SavedSession(path, fault=str(error))
+    if not log.events:
+        return SavedSession(path, log.header, log.header.outcome, log.header.created)
+    return SavedSession(path, log.header, log.events[-1].outcome, log.events[-1].time)
+
+
+def local_time(iso: str) -> str:
+    return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}"

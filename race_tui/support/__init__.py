@@ -1,0 +1,1 @@
+"""Small tools that know nothing of tables or races: errors, text, files, arrays and charts."""

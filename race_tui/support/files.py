@@ -1,0 +1,57 @@
+"""New files: checked before long work, written whole, and never over another one unasked."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from race_tui.support.errors import InputError, SaveError
+
+TABLE_ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
+
+
+def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:
+    if not path.name.lower().endswith(endings):
+        raise InputError(f"{path}: choose a name that ends in {', '.join(endings)}")
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists; choose another name")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path}: the folder {path.parent} cannot be written to")
+
+
+def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> None:
+    path = Path(path)
+    exists = InputError(f"{path} already exists; choose another name")
+    draft = path.parent / f".race-tui-{secrets.token_hex(8)}.tmp"
+    try:
+        if not overwrite and os.path.lexists(path):
+            raise exists
+        with draft.open("xb") as file:
+            if overwrite and path.exists():
+                draft.chmod(path.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if overwrite:
+            draft.replace(path)
+        else:
+            _publish(draft, path)
+    except FileExistsError:
+        raise exists from None
+    except OSError as error:
+        raise SaveError(f"{path} could not be written: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Give `draft` the name `path`, unless something has taken it meanwhile."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        # Memory sticks and some shared folders have no hard links: reserve the name instead.
+        path.touch(exist_ok=False)
+        draft.replace(path)

@@ -1,0 +1,1 @@
+"""From a grid of texts to typed columns. Start at `columns.py`."""

@@ -1,0 +1,1 @@
+"""Cells to and from text. Start at `cells.py`."""

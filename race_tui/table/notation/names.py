@@ -1,0 +1,96 @@
+"""Names of classes, categories and columns, and the ways to say "unknown"."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from race_tui.support.errors import InputError
+from race_tui.support.text import quoted
+
+LOOSE_OR = re.compile("[/,;]| or ")
+"""How people write a set of classes without knowing the notation."""
+
+_UNKNOWN = frozenset(
+    ("", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", ".")
+)
+_WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)[.,]00?")
+_MEMBER = re.compile(r'\s*(?:"((?:[^"]|"")*)"\s*|([^,;|]*))([,;|]|\Z)')
+
+
+def plain_name(text: str) -> str:
+    """`text` without outer spaces, and `1` for `1.0`: tools write whole numbers both ways."""
+    text = text.strip()
+    whole = _WHOLE_WITH_ZEROS.fullmatch(text)
+    return whole[1] if whole else text
+
+
+def name_key(text: str) -> str:
+    """Spellings of one name share a key."""
+    spaced = " ".join(text.replace("−", "-").replace("\u200b", "").split())
+    return unicodedata.normalize("NFKC", plain_name(spaced).casefold())
+
+
+def is_unknown(text: str) -> bool:
+    return text.strip().casefold() in _UNKNOWN
+
+
+def match_name(text: str, names: Iterable[str]) -> str | None:
+    """The name that `text` spells exactly, else the only one it spells up to case and spaces."""
+    names = tuple(names)
+    if text.strip() in names:
+        return text.strip()
+    key = name_key(text)
+    matches = [name for name in names if name_key(name) == key]
+    return matches[0] if len(matches) == 1 else None
+
+
+def match_name_or_position(text: str, names: Sequence[str]) -> str | None:
+    """Positions count from 1."""
+    by_position = {str(at): name for at, name in enumerate(names, 1)}
+    return match_name(text, names) or by_position.get(text.strip())
+
+
+def sorted_names(names: Iterable[str]) -> list[str]:
+    """Natural order: `m2` before `m10`."""
+
+    def order(name: str) -> tuple[list[tuple[int, str]], str]:
+        parts = re.split("([0-9]+)", name.casefold())
+        digits = [part.lstrip("0") if at % 2 else None for at, part in enumerate(parts)]
+        pairs = zip(parts, digits, strict=True)
+        return [(0, part) if run is None else (len(run), run) for part, run in pairs], name
+
+    return sorted(names, key=order)
+
+
+def is_braced(text: str) -> bool:
+    return text.startswith("{") and text.endswith("}")
+
+
+def split_names(text: str) -> list[str]:
+    """The names in `a`, `a|b` or `{a, "b, c"}`, in the order written."""
+    text = text.strip()
+    if not is_braced(text):
+        names = text.split("|")
+        if len(names) > 1 and "?" in map(str.strip, names):
+            raise InputError(f"{quoted(text)} mixes names with ?; write only names, or only ?")
+    else:
+        names = []
+        for member in _MEMBER.finditer(text[1:-1]):
+            bare = (member[2] or "").strip()
+            if len(bare) > 2 and bare[0] == bare[-1] == "'":  # As Python prints a set.
+                bare = bare[1:-1]
+            names.append(bare if member[1] is None else member[1].replace('""', '"'))
+            if not member[3]:
+                break
+    if not all(name.strip() for name in names):
+        raise InputError(f"{quoted(text)} holds an empty name; write a|b or {{a, b}}")
+    return [plain_name(name) for name in names]
+
+
+def braced(names: Iterable[str]) -> str:
+    """The notation that holds any names at all."""
+    members = (
+        '"' + name.replace('"', '""') + '"' if re.search("[,;|\"']", name) else name
+        for name in names
+    )
+    return "{" + ", ".join(members) + "}"
