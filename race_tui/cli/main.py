@@ -9,6 +9,7 @@ import typer
 from race_tui.cli.commands import check, continuing, experiment, looking, results, start
 from race_tui.cli.output import say, tell
 from race_tui.cli.skeptic import app as skeptic
+from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError
 
 app = typer.Typer(pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
@@ -61,7 +62,7 @@ def main() -> None:
     try:
         app(prog_name="race-tui")
     except InputError as error:
-        tell(f"race-tui: {error}")
+        tell(f"race-tui: {error.text(as_flag)}")
         sys.exit(2)
     except OSError as error:
         tell(f"race-tui: {error}")

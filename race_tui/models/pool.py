@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases, RowGroup
+from race_tui.models.loss import Loss
 from race_tui.models.study import PointStudy, Study
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError
@@ -34,6 +35,14 @@ class Pool(ABC):
     @abstractmethod
     def predict(self, points: Floats, rows: Ints) -> Ints:
         """Classes, as points by models. `rows` are the table rows that the points lie in."""
+
+    def under(self, loss: Loss) -> "Pool":
+        """The pool as it predicts under these penalties. Most models ignore them."""
+        return self
+
+    def probabilities(self, rows: Ints) -> Floats | None:
+        """Rows by models by classes, NaN for a model that gave none; None if no model did."""
+        return None
 
     @abstractmethod
     def study_boxes(self, cases: Cases) -> Study:

@@ -8,6 +8,7 @@ import numpy as np
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import Cases, group_rows
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.proof.bounds import Bounds, bounds_of_rows
 from race_tui.race.proof.dominance import Dominance
@@ -62,11 +63,13 @@ def check_size(table: Table, models: int) -> None:
 
 
 class Knowledge:
-    def __init__(self, table: Table, pool: Pool, dominance: Dominance, progress: Progress) -> None:
+    def __init__(
+        self, table: Table, pool: Pool, loss: Loss, dominance: Dominance, progress: Progress
+    ) -> None:
         check_size(table, len(pool))
         self.start = self.table = table
         self.pool = dominance.judge(pool)
-        self.dominance = dominance
+        self.loss, self.dominance = loss, dominance
         self.boxes = Boxes.of(table)
         self.questions = Questions.of(table)
         self.is_open = np.ones(len(self.questions), dtype=bool)

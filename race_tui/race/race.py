@@ -10,6 +10,7 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import relaxed_rows
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.knowledge import Knowledge, value_columns
 from race_tui.race.moves import Answer, Move, Skip, corrected, narrowed
@@ -43,9 +44,12 @@ class Race:
     ) -> None:
         if Layout.of(table) != pool.layout:
             raise InputError("the pool was made for a table with other columns or classes")
-        self.pool, self.settings = pool, settings or Settings()
-        self.settings.check_costs(table)
-        self._knowledge = Knowledge(table, pool, DOMINANCE[self.settings.dominance], progress)
+        self.settings = (settings or Settings()).for_columns(table)
+        self.loss = Loss.of(table, self.settings.penalties)
+        self.pool = pool.under(self.loss)
+        dominance = DOMINANCE[self.settings.dominance]
+        self._knowledge = Knowledge(table, self.pool, self.loss, dominance, progress)
+        self.tolerance = self.settings.tolerance(self.loss, table)
         self._effects = Effects(self._knowledge)
         self._ties = Ties(len(self._knowledge.questions), self.settings.seed)
         self._rows = RowFinder(table.row_ids)
@@ -174,8 +178,9 @@ class Race:
         for move in moves[shared:]:
             self.make(move)
 
-    def set_limits(self, budget: int | None, within: int) -> None:
+    def set_limits(self, budget: int | None, within: float | str) -> None:
         self.settings = replace(self.settings, budget=budget, within=within)
+        self.tolerance = self.settings.tolerance(self.loss, self._knowledge.start)
         self._snapshot = None
 
     @cached_property
@@ -189,7 +194,7 @@ class Race:
 
     def _take_snapshot(self) -> Snapshot:
         knowledge, standing = self._knowledge, self.standing
-        status, within = self.status, self.settings.within
+        status, within = self.status, self.tolerance
         leader = standing.safest if status == "proven" else self._strategy.leader()
         effects = self._effects.among_undominated(leader)
         values = sum(
@@ -201,6 +206,8 @@ class Race:
             table=self.table,
             pool=self.pool,
             settings=self.settings,
+            loss=self.loss,
+            tolerance=self.tolerance,
             status=status,
             standing=standing,
             ranking=Ranking(
@@ -220,7 +227,7 @@ class Race:
 
     @property
     def status(self) -> Status:
-        if self.standing.regret.min() <= self.settings.within:
+        if self.standing.regret.min() <= self.tolerance:
             return "proven"
         if self.settings.budget is not None and self.step >= self.settings.budget:
             return "budget"

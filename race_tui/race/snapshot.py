@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.moves import Move, Skip
 from race_tui.race.ranking import Ranking
@@ -32,6 +33,9 @@ class Snapshot:
     table: Table
     pool: Pool
     settings: Settings
+    loss: Loss
+    tolerance: int
+    """`settings.within` in the loss's units."""
     status: Status
     standing: Standing
     ranking: Ranking

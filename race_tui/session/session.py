@@ -164,7 +164,7 @@ class Session:
                 self.race.requeue(skip)
             self._note(lines.Requeued, by, cells=[(skip.row, skip.column) for skip in skips])
 
-    def set_limits(self, budget: int | None, within: int, *, by: Who = "python") -> None:
+    def set_limits(self, budget: int | None, within: float | str, *, by: Who = "python") -> None:
         with self.all_or_nothing():
             self.race.set_limits(budget, within)
             self._note(lines.Limited, by, budget=budget, within=within)

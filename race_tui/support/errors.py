@@ -1,8 +1,54 @@
-"""The errors that users are meant to read."""
+"""The errors that users are meant to read.
+
+The core never spells a command-line flag. An error names the field at fault and the settings that
+would settle it; commands print those as flags, and the set-up screen offers them as choices.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A setting that would settle an error, such as `Fix("decimal", ",", "if 1,5 is 1.5")`."""
+
+    field: str
+    """A field of `ReadOptions`, `Recipe`, `Blurring`, `Settings` or the race's description."""
+    value: str | bool = True
+    """As a person would type it. For a field that holds several values, one more of them."""
+    when: str = ""
+    """When to choose it, or what it does."""
+    is_example: bool = False
+    """Whether the person has to edit the value first, as in `lead:ND=<LIMIT`."""
+
+
+Spelling = Callable[[str, str | bool | None], str]
+"""Writes a field, with a value unless that is None, as one interface takes it."""
+
+
+def as_keyword(field: str, value: str | bool | None) -> str:
+    return field if value is None else f"{field}={value!r}"
 
 
 class InputError(ValueError):
     """The input or the call is at fault. The message names the place and the cause."""
+
+    def __init__(self, message: str, *, field: str | None = None, fixes: Sequence[Fix] = ()):
+        super().__init__(message)
+        self.message, self.field, self.fixes = message, field, tuple(fixes)
+
+    def at(self, place: str) -> Self:
+        """The same error, with the place where it arose in front."""
+        return type(self)(f"{place}: {self.message}", field=self.field, fixes=self.fixes)
+
+    def text(self, spell: Spelling) -> str:
+        first = self.message if self.field is None else f"{spell(self.field, None)}: {self.message}"
+        fixes = (f"  {spell(fix.field, fix.value)}  {fix.when}".rstrip() for fix in self.fixes)
+        return "\n".join([first, *fixes])
+
+    def __str__(self) -> str:
+        return self.text(as_keyword)
 
 
 class SaveError(OSError):

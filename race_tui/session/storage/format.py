@@ -130,7 +130,7 @@ class Undone(Event, frozen=True, tag="undo"):
 
 class Limited(Event, frozen=True, tag="limits"):
     budget: int | None
-    within: int
+    within: int | float | str
 
 
 AnyEvent = Answered | Skipped | Requeued | Undone | Limited

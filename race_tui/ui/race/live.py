@@ -155,7 +155,7 @@ class LiveScreen(AskingBoard, inherit_bindings=False):
         snapshot = self.frame.snapshot
         settings, more = snapshot.settings, (10, 1, 25, 100)
 
-        def go_on(budget: int | None, within: int) -> None:
+        def go_on(budget: int | None, within: float | str) -> None:
             self.request(lambda session: session.set_limits(budget, within, by="keyboard"))
 
         def extend(at: int) -> None:

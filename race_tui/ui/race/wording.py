@@ -60,7 +60,7 @@ def standing(snapshot: Snapshot, width: int) -> list[Line]:
 
 def progress(snapshot: Snapshot) -> Line:
     """By the regret, since a proof can come with nearly every model still in."""
-    goal, now = snapshot.settings.within, snapshot.course[-1].regret
+    goal, now = snapshot.tolerance, snapshot.course[-1].regret
     start = max(milestone.regret for milestone in snapshot.course)
     if now <= goal:
         return [Span("proven", "good")]

@@ -1,0 +1,182 @@
+"""What each kind of mistake costs. The engine, the strategies and the wording all take it here."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import gcd, isfinite
+from numbers import Real
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.exact import as_written, over_one_denominator
+from race_tui.support.text import counted, listed, quoted
+from race_tui.table.notation.names import match_name
+from race_tui.table.table import Table
+
+Penalties = Mapping[Any, float] | Literal["balanced"]
+"""A key is a true class, `"TRUE:PREDICTED"` or a pair of classes. Other mistakes cost 1."""
+
+MAX_UNITS = 10**9
+"""Of one penalty. Its sum over a million rows is still exact in a float."""
+_KNOWN_PER_CLASS = 5
+"""How many known labels of each class `balanced` needs while other labels are open."""
+
+
+@dataclass(frozen=True, eq=False)
+class Loss:
+    """Penalties as whole multiples of one unit, so that their sums are exact.
+
+    The engine counts in units. `amount` and `describe` give the user's own numbers.
+    """
+
+    classes: tuple[str, ...]
+    units: Ints
+    """True classes by predicted classes, as int64. The diagonal is 0."""
+    unit: Fraction = Fraction(1)
+
+    @classmethod
+    def of(cls, table: Table, penalties: Penalties | None = None) -> Self:
+        """With no penalties, every mistake costs 1."""
+        classes = table.classes
+        if isinstance(penalties, str):
+            penalties = _balanced(table, penalties)
+        stated = dict(_stated(penalties or {}, classes))
+        amounts = [Fraction(1), *stated.values()]
+        numerators, denominator = over_one_denominator(amounts)
+        if max(numerators) > MAX_UNITS:
+            raise _fault("these span more than nine digits; round them")
+        units = np.full((len(classes), len(classes)), numerators[0], dtype=np.int64)
+        # A pair of classes overrides what is stated for its true class.
+        by_breadth = sorted(zip(stated, numerators[1:], strict=True), key=lambda s: len(s[0]))
+        for place, numerator in by_breadth:
+            units[place] = numerator
+        np.fill_diagonal(units, 0)
+        if stated and not units.any():
+            raise _fault("every mistake is free, so no model can be better than another")
+        common = gcd(*np.unique(units).tolist()) or denominator
+        return cls(classes, units // common, Fraction(common, denominator))
+
+    @cached_property
+    def worst(self) -> Ints:
+        """Per true class, the units of its costliest mistake."""
+        return np.asarray(self.units.max(axis=1, initial=0))
+
+    @cached_property
+    def is_by_class(self) -> bool:
+        """Whether a mistake's cost depends on the true class alone."""
+        is_right = np.eye(len(self.units), dtype=bool)
+        return bool(((self.units == self.worst[:, None]) | is_right).all())
+
+    @cached_property
+    def counts_errors(self) -> bool:
+        """Whether every mistake costs 1."""
+        return self.is_by_class and self.unit == 1 and bool((self.worst == 1).all())
+
+    def greatest(self, labels: Bools) -> int:
+        """The most units that any model could lose, given rows by their possible classes."""
+        weights = np.broadcast_to(self.worst, labels.shape)
+        return int(weights.max(axis=1, where=labels, initial=0).sum())
+
+    def cheapest_classes(self, probabilities: Floats) -> Ints:
+        """The class of least expected penalty; the first among equals. Classes come last."""
+        if self.is_by_class:
+            return np.asarray((probabilities * self.worst).round(12).argmax(axis=-1))
+        return np.asarray((probabilities @ self.units).round(12).argmin(axis=-1))
+
+    def amount(self, units: int | np.integer[Any]) -> int | float:
+        """Whole units as the user's number: an int if it is whole."""
+        exact = int(units) * self.unit
+        return exact.numerator if exact.denominator == 1 else float(exact)
+
+    def number(self, units: int | np.integer[Any]) -> str:
+        return f"{self.amount(units):,.12g}"
+
+    def describe(self, units: int | np.integer[Any]) -> str:
+        """`3 errors`, or `7.5 penalty points`."""
+        noun = self.noun.removesuffix("s") if self.amount(units) == 1 else self.noun
+        return f"{self.number(units)} {noun}"
+
+    @property
+    def noun(self) -> str:
+        return "errors" if self.counts_errors else "penalty points"
+
+    def stated(self) -> Iterator[tuple[str, str | None, int | float]]:
+        """The penalties other than 1: true class, predicted class or None for any, and amount."""
+        for true, name in enumerate(self.classes):
+            others = np.delete(self.units[true], true)
+            if len(others) and (others == others[0]).all():
+                if self.amount(others[0]) != 1:
+                    yield name, None, self.amount(others[0])
+                continue
+            for predicted, units in enumerate(self.units[true].tolist()):
+                if predicted != true and self.amount(units) != 1:
+                    yield name, self.classes[predicted], self.amount(units)
+
+
+def check_penalties(penalties: Penalties) -> None:
+    """Refuse what is wrong on any table."""
+    if isinstance(penalties, Mapping):
+        for key, amount in penalties.items():
+            is_number = isinstance(amount, Real) and not isinstance(amount, bool)
+            if not (is_number and isfinite(amount) and amount >= 0):
+                raise _fault(f"the penalty for {key!r} must be a number from 0 up, not {amount!r}")
+    elif penalties != "balanced":
+        raise _fault(f"give a number per class, or 'balanced'; not {penalties!r}")
+
+
+def _stated(
+    penalties: Mapping[Any, float], classes: tuple[str, ...]
+) -> Iterator[tuple[tuple[int, ...], Fraction]]:
+    """Each penalty's place in the matrix, as a row or a cell, and its exact amount."""
+    check_penalties(penalties)
+    seen = set()
+    for key, amount in penalties.items():
+        place = tuple(classes.index(name) for name in _classes_in(key, classes))
+        if place in seen:
+            raise _fault(f"{key!r} has two penalties")
+        if place[1:] == place[:1] and amount:
+            raise _fault(f"{key!r} is a right answer, which costs nothing")
+        seen.add(place)
+        # A computed weight such as 125 / 14 is taken as that fraction.
+        short = Fraction(float(amount)).limit_denominator(100_000)
+        yield place, short if float(short) == amount else as_written(amount)
+
+
+def _classes_in(key: Any, classes: tuple[str, ...]) -> list[str]:
+    if isinstance(key, tuple) and len(key) == 2:
+        readings = [[str(part) for part in key]]
+    else:
+        # A class's own name may hold a colon.
+        text = str(key)
+        readings = [[text], *([text[:at], text[at + 1 :]] for at, c in enumerate(text) if c == ":")]
+    for parts in readings:
+        names = [match_name(part, classes) for part in parts]
+        if None not in names:
+            return [str(name) for name in names]
+    unknown = next(part for part in readings[-1] if match_name(part, classes) is None)
+    raise _fault(f"there is no class {quoted(unknown)}; the classes are {listed(classes)}")
+
+
+def _balanced(table: Table, word: str) -> dict[str, float]:
+    """Missing a class costs as many times more as it is rarer than the commonest one."""
+    check_penalties(word)  # type: ignore[arg-type]
+    label = table.label
+    counts = dict(zip(table.classes, label.possible[~label.open].sum(axis=0).tolist(), strict=True))
+    rarest = min(counts, key=counts.__getitem__)
+    if label.open.any() and counts[rarest] < _KNOWN_PER_CLASS:
+        raise InputError(
+            f"'balanced' needs {_KNOWN_PER_CLASS} known labels of each class, and "
+            f"{quoted(rarest)} has {counted(counts[rarest], 'known label')}; give numbers instead",
+            field="penalties",
+            fixes=[Fix("penalties", f"{rarest}=10", "if missing it costs 10", is_example=True)],
+        )
+    most = max(counts.values())
+    return {name: round(most / count, 3) for name, count in counts.items() if count}
+
+
+def _fault(message: str) -> InputError:
+    return InputError(message, field="penalties")
