@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -11,12 +11,31 @@ from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.table.cells import Cell, Interval, Options
 
+OTHER = "(anything else)"
+"""The category that stands for every value which its column does not name."""
+
+Mark = Literal[".", ","]
+"""A decimal mark."""
+
+
+class Meaning(NamedTuple):
+    """What a word stands for, such as `Meaning("lead", "ND", "<0.5")`."""
+
+    column: str | None
+    """None for every column."""
+    text: str
+    notation: str
+
 
 @dataclass(frozen=True, eq=False)
 class NumberColumn:
+    """A number feature. Each row's value lies in [low, high], and an unknown end is infinite."""
+
     name: str
     low: Floats
     high: Floats
+    unit: str = ""
+    """What the cells wrote beside their numbers, such as `kg` or `%`. An answer may repeat it."""
 
     @cached_property
     def open(self) -> Bools:
@@ -40,14 +59,22 @@ class CategoryColumn:
     """A category feature or the label.
 
     Categories stand in order of first appearance, so that renaming them changes no result.
+    An undeclared feature that has blanks ends with `OTHER`. The label never holds it.
     """
 
     name: str
     categories: tuple[str, ...]
     possible: Bools
-    """Rows by categories."""
+    """Rows by categories: whether the row may hold that category."""
     blank: Bools
     """Rows that say nothing, and so also admit categories that another file brings."""
+    declared: bool = False
+    """Whether the source lists every category, as ARFF and pandas categoricals do."""
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The categories without `OTHER`, in the same positions."""
+        return self.categories[:-1] if self.categories[-1:] == (OTHER,) else self.categories
 
     @cached_property
     def open(self) -> Bools:
@@ -64,11 +91,18 @@ class CategoryColumn:
         return replace(self, possible=possible, blank=blank)
 
     def with_categories(self, names: Iterable[str]) -> Self:
-        """Add those of `names` that are new. Blank cells may be any of them."""
-        new = tuple(name for name in dict.fromkeys(names) if name not in self.categories)
-        admitted = np.repeat(self.blank[:, None], len(new), axis=1)
-        possible = np.hstack([self.possible, admitted])
-        return replace(self, categories=self.categories + new, possible=possible)
+        """Add those of `names` that are new, before `OTHER`, which stays last.
+
+        A cell may be any of them if it is blank, or if it is open and admits `OTHER`.
+        """
+        new = [name for name in dict.fromkeys(names) if name not in self.categories]
+        new.sort(key=lambda name: name == OTHER)
+        end = len(self.named)
+        admits = self.blank | (self.open & self.possible[:, end:].any(axis=1))
+        added = np.repeat(admits[:, None], len(new), axis=1)
+        possible = np.hstack([self.possible[:, :end], added, self.possible[:, end:]])
+        categories = (*self.named, *new, *self.categories[end:])
+        return replace(self, categories=categories, possible=possible)
 
     def take(self, rows: Ints) -> Self:
         return replace(self, possible=self.possible[rows], blank=self.blank[rows])
@@ -81,7 +115,7 @@ class TextColumn:
     name: str
     texts: tuple[str, ...]
     reason: str
-    """Why it is set aside, in a word or two: "free text", "dates", "--ignore"."""
+    """Why it is set aside, in a word or two: "free text", "dates", "ignored"."""
 
     def take(self, rows: Ints) -> Self:
         return replace(self, texts=tuple(self.texts[row] for row in rows))
@@ -93,11 +127,18 @@ Column = ValueColumn | TextColumn
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Named rows by columns. Every column is as long as `row_ids`."""
+
     row_ids: tuple[str, ...]
     columns: tuple[Column, ...]
     """In the order of the file: the label among them, the id column not."""
     label_name: str | None
     id_name: str | None = None
+    """None if the source has no id column, so that the ids only count the rows."""
+    decimal: Mark | None = None
+    """The mark that the numbers were read with; None if nothing showed one."""
+    means: tuple[Meaning, ...] = ()
+    """The words whose meaning was stated. One that means unknown has the notation `?`."""
 
     def __len__(self) -> int:
         return len(self.row_ids)
