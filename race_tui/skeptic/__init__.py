@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from race_tui.skeptic.credal import CredalSet, Criterion
-from race_tui.skeptic.independent import IndependentLabels
-from race_tui.skeptic.label_table import LabelTable, read_labelled, read_labelled_like
-from race_tui.skeptic.scores import Scores
-from race_tui.skeptic.tree import CredalTree
-from race_tui.skeptic.tree_file import example_tree, read_credal_set
-from race_tui.skeptic.vectors import TooLargeError, VectorSet
+from race_tui.skeptic.io.label_table import LabelTable, read_labelled, read_labelled_like
+from race_tui.skeptic.io.tree_file import example_tree, read_credal_set
+from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.independent import IndependentLabels
+from race_tui.skeptic.sets.tree import CredalTree
+from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet
 
 __all__ = [
     "CredalSet",
@@ -27,13 +27,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from race_tui.skeptic.classifier import NaiveCredalClassifier
+    from race_tui.skeptic.learning.classifiers import NaiveCredalClassifier
 else:
 
     def __getattr__(name: str) -> type:
         # The classifier brings in scikit-learn, which the commands do without.
         if name != "NaiveCredalClassifier":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from race_tui.skeptic.classifier import NaiveCredalClassifier
+        from race_tui.skeptic.learning.classifiers import NaiveCredalClassifier
 
         return NaiveCredalClassifier

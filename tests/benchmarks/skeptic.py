@@ -8,8 +8,8 @@ from timeit import repeat
 import numpy as np
 
 from race_tui.skeptic import CredalTree
-from race_tui.skeptic.tree import MOST_LABELS, MOST_UNDECIDED
-from race_tui.skeptic.vectors import signs_of, spelled
+from race_tui.skeptic.sets.tree import MOST_LABELS, MOST_UNDECIDED
+from race_tui.skeptic.sets.vectors import signs_of, spelled
 from tests.benchmarks.result import Result
 
 LABELS = 10

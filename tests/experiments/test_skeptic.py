@@ -1,9 +1,9 @@
 import numpy as np
 
 from race_tui.experiments.runner import Runner
-from race_tui.experiments.skeptic.labels import LabelTrials, Protocol
+from race_tui.experiments.skeptic.labels import HidingPlan, LabelTrials
 from race_tui.experiments.skeptic.trees import TreeTrials
-from race_tui.skeptic.demo import demo_table
+from race_tui.skeptic.io.demo import demo_table
 
 
 def test_the_outer_set_is_exact_as_often_as_published():
@@ -14,7 +14,7 @@ def test_the_outer_set_is_exact_as_often_as_published():
 
 
 def test_missing_labels_make_the_skeptic_cautious_and_its_rivals_keep_pace():
-    protocol = Protocol(s_values=(0, 2), hidden_percents=(0, 80), folds=5, repeats=2, seed=0)
+    protocol = HidingPlan(s_values=(0, 2), hidden_percents=(0, 80), folds=5, repeats=2, seed=0)
     means = LabelTrials(Runner(), demo_table(), protocol).means
     completeness = means[..., 1]
     assert completeness[:, 0].min() > 99

@@ -8,10 +8,10 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 
 from race_tui.skeptic import NaiveCredalClassifier, Scores, TooLargeError
-from race_tui.skeptic.abstention import partial_abstention, rejection
-from race_tui.skeptic.binning import learn_bins
-from race_tui.skeptic.counts import Counts
-from race_tui.skeptic.forecast import Forecast
+from race_tui.skeptic.learning.abstention import partial_abstention, rejection
+from race_tui.skeptic.learning.binning import learn_bins
+from race_tui.skeptic.learning.counts import Counts
+from race_tui.skeptic.learning.forecast import Forecast
 from race_tui.support.errors import InputError
 from race_tui.table.convert import table_from_arrays, table_from_frame
 from race_tui.table.options import ReadOptions

@@ -9,10 +9,9 @@ from race_tui.skeptic import (
     Criterion,
     IndependentLabels,
     TooLargeError,
-    admissibility,
     example_tree,
-    walks,
 )
+from race_tui.skeptic.sets import admissibility, walks
 from tests.skeptic import brute_force
 
 
@@ -109,7 +108,7 @@ def test_a_maximal_vector_need_not_be_e_admissible():
 def test_larger_trees_decide_alike_in_fractions_and_in_small_pieces(monkeypatch):
     trees = [random_nodes(seed, 5) for seed in range(12)]
     expected = [decisions(CredalTree(nodes)) for nodes in trees]
-    monkeypatch.setattr("race_tui.skeptic.tree.DOUBT", 100)
+    monkeypatch.setattr("race_tui.skeptic.sets.tree.DOUBT", 100)
     monkeypatch.setattr(admissibility, "_MOST_FLOAT_STEPS", 0)
     monkeypatch.setattr(walks, "_MOST_FLOATS_AT_ONCE", 8)
     monkeypatch.setattr(walks, "_MOST_INTEGERS_AT_ONCE", 64)

@@ -11,8 +11,8 @@ from race_tui.skeptic import (
     read_labelled,
     read_labelled_like,
 )
-from race_tui.skeptic.answers import AnswerTable
-from race_tui.skeptic.counts import Counts
+from race_tui.skeptic.io.answers import AnswerTable
+from race_tui.skeptic.learning.counts import Counts
 from race_tui.support.errors import SaveError
 from race_tui.ui.skeptic.rows_app import RowsApp
 from race_tui.ui.skeptic.tree_app import TreeApp

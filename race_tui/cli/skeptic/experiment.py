@@ -76,11 +76,11 @@ def experiment(
     Example: race-tui skeptic experiment emotions.csv --plot curves.png
     """
     from race_tui.experiments.runner import Runner
-    from race_tui.experiments.skeptic.labels import LabelTrials, Protocol
+    from race_tui.experiments.skeptic.labels import HidingPlan, LabelTrials
     from race_tui.experiments.skeptic.report import SkepticReport
     from race_tui.experiments.skeptic.trees import TreeTrials
     from race_tui.skeptic import read_labelled
-    from race_tui.skeptic.demo import demo_table
+    from race_tui.skeptic.io.demo import demo_table
     from race_tui.support.charts import check_picture, save_charts
     from race_tui.support.files import require_new
 
@@ -90,7 +90,7 @@ def experiment(
         check_picture(plot)
     parts = set(only or ({Part.MISSING, Part.ABSTENTION} if data else Part))
     tree_grid = _numbers(sizes, "--sizes", int), _numbers(epsilon, "--epsilon", float)
-    protocol = Protocol(
+    protocol = HidingPlan(
         _numbers(s, "--s", float), _numbers(hide, "--hide", float), folds, repeats, seed
     )
     tables = []

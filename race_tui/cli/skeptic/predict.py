@@ -13,7 +13,7 @@ from race_tui.support.errors import InputError
 
 if TYPE_CHECKING:
     from race_tui.skeptic import LabelTable
-    from race_tui.skeptic.answers import AnswerTable
+    from race_tui.skeptic.io.answers import AnswerTable
     from race_tui.table.options import ReadOptions
 
 
@@ -76,10 +76,10 @@ def predict(
     import numpy as np
 
     from race_tui.skeptic import Criterion
-    from race_tui.skeptic.counts import Counts
-    from race_tui.skeptic.forecast import Forecast
-    from race_tui.skeptic.label_table import read_labelled_like, stacked
-    from race_tui.skeptic.prediction_report import PredictionReport
+    from race_tui.skeptic.io.label_table import read_labelled_like, stacked
+    from race_tui.skeptic.io.prediction_report import PredictionReport
+    from race_tui.skeptic.learning.counts import Counts
+    from race_tui.skeptic.learning.forecast import Forecast
     from race_tui.support.files import require_new
     from race_tui.table.write import write_grid
 
@@ -101,7 +101,7 @@ def predict(
     forecast = Forecast(counts, rows.table.features, len(given), s, chain=chain, labels=rows.names)
 
     if on_screen:
-        from race_tui.skeptic.answers import AnswerTable
+        from race_tui.skeptic.io.answers import AnswerTable
         from race_tui.ui.shell import run_app
         from race_tui.ui.skeptic.rows_app import RowsApp
 
@@ -130,7 +130,7 @@ def _read(
     train: Path | None, new: Path | None, labels: list[str], options: "ReadOptions"
 ) -> tuple["LabelTable", "LabelTable"]:
     from race_tui.skeptic import read_labelled, read_labelled_like
-    from race_tui.skeptic.demo import demo_split
+    from race_tui.skeptic.io.demo import demo_split
 
     if train is None:
         return demo_split()

@@ -32,7 +32,7 @@ def tree(
     Example: race-tui skeptic tree weather.json --criteria
     """
     from race_tui.skeptic import Criterion, example_tree, read_credal_set
-    from race_tui.skeptic.tree_report import TreeReport
+    from race_tui.skeptic.io.tree_report import TreeReport
 
     credal = example_tree() if file is None else read_credal_set(file)
     with progress_bar() as progress:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from race_tui.experiments.runner import Runner
-from race_tui.skeptic.abstention import SUREST, partial_abstention, rejection
-from race_tui.skeptic.counts import Counts
-from race_tui.skeptic.forecast import Forecast, check_s
-from race_tui.skeptic.label_table import LabelTable
-from race_tui.skeptic.scores import Scores
+from race_tui.skeptic.io.label_table import LabelTable
+from race_tui.skeptic.learning.abstention import SUREST, partial_abstention, rejection
+from race_tui.skeptic.learning.counts import Counts
+from race_tui.skeptic.learning.forecast import Forecast, check_s
+from race_tui.skeptic.learning.scores import Scores
 from race_tui.support.arrays import Floats
 from race_tui.support.charts import Chart, Curve
 from race_tui.support.errors import InputError
@@ -24,7 +24,7 @@ _IC, _CP, _POOLED = range(3)
 
 
 @dataclass(frozen=True)
-class Protocol:
+class HidingPlan:
     s_values: tuple[float, ...]
     hidden_percents: tuple[float, ...]
     folds: int
@@ -83,7 +83,7 @@ def _cross_validate(trial: _Trial) -> list[list[Scores]]:
 class LabelTrials:
     """Cross-validation of binary relevance on one table."""
 
-    def __init__(self, runner: Runner, data: LabelTable, protocol: Protocol) -> None:
+    def __init__(self, runner: Runner, data: LabelTable, protocol: HidingPlan) -> None:
         protocol.check(data)
         self._name, self._protocol = data.name, protocol
         s_values, percents = protocol.s_values, protocol.hidden_percents

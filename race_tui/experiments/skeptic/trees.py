@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from race_tui.experiments.runner import Runner
-from race_tui.skeptic.tree import MOST_UNDECIDED, CredalTree
-from race_tui.skeptic.vectors import VectorSet
+from race_tui.skeptic.sets.tree import MOST_UNDECIDED, CredalTree
+from race_tui.skeptic.sets.vectors import VectorSet
 from race_tui.support.charts import Chart, Curve
 from race_tui.support.errors import InputError
 from race_tui.support.text_table import columns_text

@@ -10,9 +10,9 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Static
 
-from race_tui.skeptic.credal import CredalSet, Criterion
-from race_tui.skeptic.ranking import Ranking
-from race_tui.skeptic.vectors import TooLargeError, VectorSet, count_text
+from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.listing import VectorListing
+from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, count_text
 from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.skeptic.lists import LabelList, VectorList
@@ -32,7 +32,7 @@ class Built(Message):
 @dataclass
 class Ranked(Message):
     turn: int
-    outcome: Ranking | TooLargeError
+    outcome: VectorListing | TooLargeError
 
 
 class _Superseded(Exception):
@@ -67,7 +67,7 @@ class CredalApp(ShellApp[None]):
         self._counter = Static(id="counter")
         self._reason = Static(id="reason")
         self._turn = 0
-        self._ranking: Ranking | TooLargeError | None = None
+        self._ranking: VectorListing | TooLargeError | None = None
 
     def builder(self) -> Callable[[], CredalSet]:
         """A job that makes the set to show. It must not look at the app's state when it runs."""
@@ -150,7 +150,7 @@ class CredalApp(ShellApp[None]):
 
         def ranked() -> Ranked | None:
             try:
-                return Ranked(message.turn, Ranking(message.credal, criterion, progress))
+                return Ranked(message.turn, VectorListing(message.credal, criterion, progress))
             except TooLargeError as error:
                 return Ranked(message.turn, error)
             except _Superseded:
@@ -167,7 +167,7 @@ class CredalApp(ShellApp[None]):
         self._ranking = ranking = message.outcome
         outer = self.labels.credal.outer
         self.vectors.border_title = "Label vectors: expected number of wrong labels"
-        if isinstance(ranking, Ranking):
+        if isinstance(ranking, VectorListing):
             self.vectors.show(ranking)
             self.vectors.border_subtitle = (
                 f"{self.criterion.heading} keeps {count_text(ranking.kept.size)}"
@@ -192,8 +192,8 @@ class CredalApp(ShellApp[None]):
         self.explain()
 
 
-def _counter(outer: str, ranking: Ranking | TooLargeError) -> Line:
-    exact = count_text(ranking.undominated.size) if isinstance(ranking, Ranking) else "?"
+def _counter(outer: str, ranking: VectorListing | TooLargeError) -> Line:
+    exact = count_text(ranking.undominated.size) if isinstance(ranking, VectorListing) else "?"
     return [
         Span(f"{exact} of {count_text(2 ** len(outer))}", "strong"),
         Span(" vectors (exact)   "),

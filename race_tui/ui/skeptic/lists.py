@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from race_tui.skeptic.credal import CredalSet
-from race_tui.skeptic.ranking import Ranking
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.listing import VectorListing
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.widgets.interval_bar import Axis
@@ -70,9 +70,9 @@ class LabelList(LineList):
 class VectorList(LineList):
     """Each vector's expected loss, and whether it is kept."""
 
-    ranking: Ranking
+    ranking: VectorListing
 
-    def show(self, ranking: Ranking) -> None:
+    def show(self, ranking: VectorListing) -> None:
         self.ranking = ranking
         self._ends = float(ranking.losses.min()), float(ranking.losses.max())
         self.set_count(len(ranking.vectors), 0)

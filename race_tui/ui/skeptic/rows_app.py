@@ -12,13 +12,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
 
-from race_tui.skeptic.answers import AnswerTable
-from race_tui.skeptic.counts import Counts
-from race_tui.skeptic.credal import CredalSet, Criterion
-from race_tui.skeptic.forecast import Forecast
-from race_tui.skeptic.label_table import LabelTable
-from race_tui.skeptic.tree import MOST_LABELS
-from race_tui.skeptic.vectors import partial_of
+from race_tui.skeptic.io.answers import AnswerTable
+from race_tui.skeptic.io.label_table import LabelTable
+from race_tui.skeptic.learning.counts import Counts
+from race_tui.skeptic.learning.forecast import Forecast
+from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.tree import MOST_LABELS
+from race_tui.skeptic.sets.vectors import partial_of
 from race_tui.support.arrays import Floats
 from race_tui.support.text import counted
 from race_tui.ui.skeptic import explanations
@@ -38,7 +38,7 @@ _CAUTION = "Raise or lower the caution, s"
 
 
 @dataclass
-class Listed(Message):
+class RowsPredicted(Message):
     """Predictions for the rows from `first` on."""
 
     model: tuple[float, bool]
@@ -156,7 +156,7 @@ class RowsApp(CredalApp):
         if message.source is self.rows:
             self.rebuild()
 
-    def on_listed(self, message: Listed) -> None:
+    def on_rows_predicted(self, message: RowsPredicted) -> None:
         if message.model != self._model:
             return
         end = message.first + len(message.predictions)
@@ -271,8 +271,8 @@ class RowsApp(CredalApp):
         model, rows = self._model, slice(first, first + (size if goes_on else 1))
         settled = self._settled(rows)
 
-        def listed() -> Listed:
+        def listed() -> RowsPredicted:
             values = self._forecast(*model).predictions(settled, rows).values
-            return Listed(model, first, list(map(partial_of, values)), goes_on)
+            return RowsPredicted(model, first, list(map(partial_of, values)), goes_on)
 
         self.engine.submit(self, listed, merge="list" if goes_on else None)

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from race_tui.skeptic.credal import CredalSet, Criterion
-from race_tui.skeptic.tree import CredalTree
+from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.support.text import counted
 from race_tui.ui.skeptic import explanations
 from race_tui.ui.skeptic.credal_app import CredalApp

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from race_tui.skeptic.credal import CredalSet, Criterion
-from race_tui.skeptic.vectors import MOST_LISTED, TooLargeError, VectorSet, count_text
+from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, VectorSet, count_text
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text_table import columns_text
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from race_tui.skeptic.bounds import Bounds
-from race_tui.skeptic.counts import Counts, Odds
-from race_tui.skeptic.credal import CredalSet
-from race_tui.skeptic.independent import IndependentLabels
-from race_tui.skeptic.tree import CredalTree, check_label_count
-from race_tui.skeptic.vectors import values_of
+from race_tui.skeptic.learning.counts import Counts, Odds
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.independent import IndependentLabels
+from race_tui.skeptic.sets.intervals import ProbabilityIntervals
+from race_tui.skeptic.sets.tree import CredalTree, check_label_count
+from race_tui.skeptic.sets.vectors import values_of
 from race_tui.support.arrays import Bools, Floats
 from race_tui.support.errors import InputError
 from race_tui.support.exact import as_written
@@ -27,7 +27,7 @@ _CHAIN_GRID = 1e9
 _CHAIN_PADDING = 0.01
 
 
-class Predictions(NamedTuple):
+class LabelPredictions(NamedTuple):
     values: Floats
     """Rows by labels: 0, 1, or NaN where the data supports neither."""
     intervals: Floats
@@ -76,7 +76,7 @@ class Forecast:
         settled: Floats | None = None,
         rows: slice = slice(None),
         progress: Progress = unwatched,
-    ) -> Predictions:
+    ) -> LabelPredictions:
         """The labels on which a row's maximal vectors agree. `settled` covers only `rows`."""
         numbers = range(len(self.log_odds))[rows]
         log_odds = self.log_odds[rows].copy()
@@ -89,7 +89,7 @@ class Forecast:
             progress("predicting", at, len(numbers))
             credal = self.credal_set(numbers[at], known[at])
             values[at], intervals[at] = values_of(credal.outer), credal.marginals
-        return Predictions(values, intervals)
+        return LabelPredictions(values, intervals)
 
     @cached_property
     def _exact_odds(self) -> list[Odds]:
@@ -106,7 +106,7 @@ class Forecast:
                 top = top * np.column_stack([factors[..., 0].min(0), factors[..., 1].max(0)])
         bounds = _fractions(top, top + bottom)
         bounds[settled == 0], bounds[settled == 1] = Fraction(0), Fraction(1)
-        return IndependentLabels(Bounds(bounds), self._labels)
+        return IndependentLabels(ProbabilityIntervals(bounds), self._labels)
 
     @cached_property
     def _label_factors(self) -> Floats:

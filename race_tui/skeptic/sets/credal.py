@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Self
 
-from race_tui.skeptic.bounds import Number
-from race_tui.skeptic.vectors import VectorSet
+from race_tui.skeptic.sets.intervals import Number
+from race_tui.skeptic.sets.vectors import VectorSet
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched

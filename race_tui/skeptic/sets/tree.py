@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from race_tui.skeptic import walks
-from race_tui.skeptic.admissibility import admissible
-from race_tui.skeptic.bounds import DOUBT, Bounds, Number
-from race_tui.skeptic.credal import CredalSet
-from race_tui.skeptic.vectors import TooLargeError, VectorSet, signs_of, spelled
+from race_tui.skeptic.sets import walks
+from race_tui.skeptic.sets.admissibility import admissible
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.intervals import DOUBT, Number, ProbabilityIntervals
+from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, signs_of, spelled
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
@@ -43,7 +43,7 @@ class CredalTree(CredalSet):
 
     def __init__(
         self,
-        nodes: Mapping[str, Sequence[Number]] | Floats | Bounds,
+        nodes: Mapping[str, Sequence[Number]] | Floats | ProbabilityIntervals,
         labels: Sequence[str] | None = None,
     ) -> None:
         pairs = _in_order(nodes) if isinstance(nodes, Mapping) else nodes
@@ -51,8 +51,8 @@ class CredalTree(CredalSet):
             raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(pairs)}")
         super().__init__(len(pairs).bit_length(), labels)
         check_label_count(len(self.labels))
-        if not isinstance(pairs, Bounds):
-            pairs = Bounds.checked(pairs, lambda at: f'node "{_prefix(at)}"')
+        if not isinstance(pairs, ProbabilityIntervals):
+            pairs = ProbabilityIntervals.checked(pairs, lambda at: f'node "{_prefix(at)}"')
         self._bounds = pairs
         self._nodes = walks.Nodes.floating(pairs)
 

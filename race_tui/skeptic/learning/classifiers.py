@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from race_tui.skeptic.counts import BINS, Counts
-from race_tui.skeptic.credal import CredalSet
-from race_tui.skeptic.forecast import Forecast, check_s
-from race_tui.skeptic.scores import Scores
-from race_tui.skeptic.tree import check_label_count
+from race_tui.skeptic.learning.counts import BINS, Counts
+from race_tui.skeptic.learning.forecast import Forecast, check_s
+from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.tree import check_label_count
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.table.convert import table_from_arrays

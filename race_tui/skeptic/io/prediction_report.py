@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from race_tui.skeptic.credal import Criterion
-from race_tui.skeptic.forecast import Forecast
-from race_tui.skeptic.label_table import LabelTable
-from race_tui.skeptic.scores import Scores
-from race_tui.skeptic.vectors import MOST_LISTED, TooLargeError, partial_of, values_of
+from race_tui.skeptic.io.label_table import LabelTable
+from race_tui.skeptic.learning.forecast import Forecast
+from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.sets.credal import Criterion
+from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, partial_of, values_of
 from race_tui.support.arrays import Floats
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted

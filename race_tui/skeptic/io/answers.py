@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
-from race_tui.skeptic.label_table import LabelTable
+from race_tui.skeptic.io.label_table import LabelTable
 from race_tui.table.notation.names import match_name
 from race_tui.table.write import write_grid
 

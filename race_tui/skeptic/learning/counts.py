@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.skeptic.binning import learn_bins
+from race_tui.skeptic.learning.binning import learn_bins
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.table.table import ValueColumn
 

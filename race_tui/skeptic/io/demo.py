@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from race_tui.skeptic.label_table import LabelTable, labelled, labelled_like
+from race_tui.skeptic.io.label_table import LabelTable, labelled, labelled_like
 from race_tui.table.formats.datasets import built_in_grid
 from race_tui.table.formats.grid import Grid
 from race_tui.table.options import ReadOptions

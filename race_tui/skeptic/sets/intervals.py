@@ -24,7 +24,7 @@ DOUBT = 1e-10
 _MOST_DECIMAL_PLACES = 350  # Enough for any float.
 
 
-class Bounds:
+class ProbabilityIntervals:
     """Rows of [lower, upper], as floats at once and as fractions on demand."""
 
     def __init__(self, written: NDArray[Any]) -> None:

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from race_tui.skeptic.credal import CredalSet, Criterion
-from race_tui.skeptic.independent import IndependentLabels
-from race_tui.skeptic.vectors import VectorSet
+from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.independent import IndependentLabels
+from race_tui.skeptic.sets.vectors import VectorSet
 from race_tui.support.progress import Progress, unwatched
 
 MOST_VARIED = 14
 
 
-class Ranking:
+class VectorListing:
     """The kept vectors first, each group by its worst case. Raises TooLargeError past a limit.
 
     Of many independent labels, only the least certain vary; the rest take their likelier value.

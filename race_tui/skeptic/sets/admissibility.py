@@ -12,8 +12,8 @@ from itertools import islice
 
 import numpy as np
 
-from race_tui.skeptic.bounds import DOUBT
-from race_tui.skeptic.walks import Nodes, Values, best_corner
+from race_tui.skeptic.sets.intervals import DOUBT
+from race_tui.skeptic.sets.walks import Nodes, Values, best_corner
 from race_tui.support.arrays import Bools, Ints
 from race_tui.support.exact import over_one_denominator
 from race_tui.support.progress import Progress

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.skeptic.bounds import Bounds
+from race_tui.skeptic.sets.intervals import ProbabilityIntervals
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.exact import over_one_denominator
 
@@ -33,11 +33,11 @@ class Nodes:
     one: Any
 
     @classmethod
-    def floating(cls, bounds: Bounds) -> Self:
+    def floating(cls, bounds: ProbabilityIntervals) -> Self:
         return cls(bounds.floats, 1.0)
 
     @classmethod
-    def whole(cls, bounds: Bounds) -> Self:
+    def whole(cls, bounds: ProbabilityIntervals) -> Self:
         numerators, denominator = over_one_denominator(bounds.fractions.flat)
         return cls(np.array(numerators, dtype=object).reshape(-1, 2), denominator)
 

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.skeptic.bounds import Bounds, Number
-from race_tui.skeptic.credal import CredalSet
-from race_tui.skeptic.vectors import MOST_LISTED, TooLargeError, VectorSet, spelled
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.intervals import Number, ProbabilityIntervals
+from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, VectorSet, spelled
 from race_tui.support.arrays import Bools, Floats
 from race_tui.support.exact import over_one_denominator
 from race_tui.support.progress import Progress
@@ -19,12 +19,14 @@ class IndependentLabels(CredalSet):
 
     def __init__(
         self,
-        marginals: Sequence[Sequence[Number]] | Floats | Bounds,
+        marginals: Sequence[Sequence[Number]] | Floats | ProbabilityIntervals,
         labels: Sequence[str] | None = None,
     ) -> None:
         super().__init__(len(marginals), labels)
-        if not isinstance(marginals, Bounds):
-            marginals = Bounds.checked(marginals, lambda at: f"label {self.labels[at]!r}")
+        if not isinstance(marginals, ProbabilityIntervals):
+            marginals = ProbabilityIntervals.checked(
+                marginals, lambda at: f"label {self.labels[at]!r}"
+            )
         self._bounds = marginals
 
     @property

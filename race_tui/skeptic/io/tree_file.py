@@ -6,9 +6,9 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from race_tui.skeptic.credal import CredalSet
-from race_tui.skeptic.independent import IndependentLabels
-from race_tui.skeptic.tree import CredalTree
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.independent import IndependentLabels
+from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.support.errors import InputError
 
 _MOST_BYTES = 64 * 2**20

@@ -1,0 +1,1 @@
+"""Credal sets, and exact decisions on them. Start at `credal.py`."""
