@@ -41,6 +41,11 @@ class LabelRows:
         shares = self._votes.tally(weights / weights.sum())
         return np.asarray(_TRUST_IN_VOTES * np.log(shares + 0.05))
 
+    def chances(self) -> Floats:
+        """Classes by rows."""
+        self._update()
+        return self._chances
+
     def expected_errors(self) -> Floats:
         self._update()
         return len(self.questions) - self._votes.agreement(self._chances)

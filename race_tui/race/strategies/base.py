@@ -1,8 +1,10 @@
 """What a strategy is."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import ClassVar
 
+from race_tui.race.estimate.guesses import Guesses
 from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Floats, Ints
 
@@ -10,15 +12,24 @@ from race_tui.support.arrays import Floats, Ints
 class Strategy(ABC):
     """Scores questions. The race keeps to the open ones, divides by price and breaks ties.
 
-    Results may depend on the starting table, the present one and the seed, but not on the order
-    of the answers: a resumed or undone race must ask what an unbroken one would.
+    Results may depend on the starting table, the present one, the budget and the seed, but not on
+    the order of the answers: a resumed or undone race must ask what an unbroken one would.
     """
 
     reason: ClassVar[str]
     """Why its top question is asked, to follow "it is"."""
 
+    answers_left: int | None = None
+    """What remains of the budget, if there is one. The race sets it before each call."""
+
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         self.knowledge = knowledge
+        self._seed = seed
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        """The guesses behind the race's estimate. A strategy may steer by them too."""
+        return Guesses(self.knowledge, self._seed)
 
     def leader(self) -> int:
         """The undominated model to race for."""
@@ -27,3 +38,11 @@ class Strategy(ABC):
     @abstractmethod
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
         """Per question of `knowledge.questions`, 0 or more. `values` are their E + ΣJ."""
+
+    def reason_now(self, leader: int, within: int) -> str:
+        """`reason`, or a closer one for the present phase of the race."""
+        return self.reason
+
+    def contributions(self, leader: int, question: int, within: int) -> Floats | None:
+        """Per model, what it adds to a question's score as a rival; None if scores do not split."""
+        return None

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from race_tui.race.estimate.completions import Completions
 from race_tui.race.estimate.gains import Gains
-from race_tui.race.estimate.label_rows import LabelRows
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Floats, Ints
@@ -18,10 +16,9 @@ class Regret(Strategy):
 
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         super().__init__(knowledge, seed)
-        self._completions = Completions(knowledge, seed)
+        self._completions = self.guesses.completions
         self._gains = Gains(knowledge, self._completions)
-        rows = np.flatnonzero(~self._completions.has_open_features & knowledge.start.label.open)
-        self._label_rows = LabelRows(knowledge, rows, self._completions.clues)
+        self._label_rows = self.guesses.labels
 
     def leader(self) -> int:
         """The least work left for a proof, per chance that the proof is there to be had."""
