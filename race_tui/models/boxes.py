@@ -75,21 +75,21 @@ class Boxes:
         shape = (len(table), len(layout.inputs))
         boxes = cls(layout, np.empty(shape), np.empty(shape), table.label.possible.copy())
         for feature, column in enumerate(table.features):
-            boxes.put(slice(None), feature, column)
+            boxes.put(np.arange(len(table)), feature, column)
         return boxes
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def put(self, rows: slice, position: int, column: ValueColumn) -> None:
+    def put(self, rows: Ints, position: int, column: ValueColumn) -> None:
         """Copy cells in from a column. The label's position follows the last feature's."""
         if isinstance(column, NumberColumn):
             at = self.layout.slices[position].start
             self.low[rows, at], self.high[rows, at] = column.low[rows], column.high[rows]
         elif position == len(self.layout.features):
-            self.labels[rows] = column.possible[rows]
+            self.labels[rows] = column.flags.take(rows)
         else:
-            part, possible = self.layout.slices[position], column.possible[rows]
+            part, possible = self.layout.slices[position], column.flags.take(rows)
             self.high[rows, part] = possible
             self.low[rows, part] = possible & (possible.sum(axis=1, keepdims=True) == 1)
 

@@ -26,6 +26,8 @@ class Cases:
     labels: Ints
     open_inputs: Ints
     """Cases by open inputs, of which every case has equally many."""
+    rows: Ints
+    """The table row of each case."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -42,7 +44,13 @@ class Cases:
         return self.open_part(self.high)
 
     def take(self, part: slice | Ints) -> "Cases":
-        return Cases(self.low[part], self.high[part], self.labels[part], self.open_inputs[part])
+        return Cases(
+            self.low[part],
+            self.high[part],
+            self.labels[part],
+            self.open_inputs[part],
+            self.rows[part],
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,23 +72,32 @@ class RowGroup:
 
 
 def group_rows(boxes: Boxes, rows: Ints, batch: int) -> Iterator[RowGroup]:
-    """Split rows into groups of about `batch` cases times open inputs."""
+    """Group rows of one shape, about `batch` cases times open inputs at a time.
+
+    `boxes` hold only the rows to be grouped, and `rows` are their numbers in the table.
+    """
     layout = boxes.layout
-    is_open = boxes.low[rows] < boxes.high[rows]
+    is_open = boxes.low < boxes.high
     sizes, listed = _category_sizes(boxes, is_open)
     is_listed = np.zeros((len(rows), len(layout.features)), dtype=bool)
     is_listed[:, layout.category_features] = listed
     ranging = is_open & ~is_listed[:, layout.feature_of]
 
     members = defaultdict(list)
-    keys = np.column_stack([ranging.sum(axis=1), sizes * listed, boxes.labels[rows].sum(axis=1)])
+    keys = np.column_stack([ranging.sum(axis=1), sizes * listed, boxes.labels.sum(axis=1)])
     for at, (width, *shape) in enumerate(keys.tolist()):
         members[width, tuple(filter(None, shape))].append(at)
     for (width, shape), found in members.items():
         step = max(1, batch // (prod(shape) * max(width, 1)))
         for start in range(0, len(found), step):
             part = np.array(found[start : start + step])
-            yield _group(boxes, rows[part], shape, _places(is_listed[part]), _places(ranging[part]))
+            yield _group(
+                boxes.take(part),
+                rows[part],
+                shape,
+                _places(is_listed[part]),
+                _places(ranging[part]),
+            )
 
 
 def relaxed_rows(boxes: Boxes) -> Bools:
@@ -109,13 +126,13 @@ def _group(
 ) -> RowGroup:
     count = prod(shape)
     choices = np.unravel_index(np.arange(count), shape)
-    low, high = (np.repeat(ends[rows], count, axis=0) for ends in (boxes.low, boxes.high))
+    low, high = (np.repeat(ends, count, axis=0) for ends in (boxes.low, boxes.high))
     for features, choice in zip(listed.T, choices, strict=False):
         inputs = boxes.layout.feature_of == features[:, None]
-        chosen = _places(inputs & (boxes.high[rows] > 0))[:, choice].ravel()
+        chosen = _places(inputs & (boxes.high > 0))[:, choice].ravel()
         high[np.repeat(inputs, count, axis=0)] = 0
         low[np.arange(len(low)), chosen] = high[np.arange(len(low)), chosen] = 1
-    labels = _places(boxes.labels[rows])[:, choices[-1]].ravel()
+    labels = _places(boxes.labels)[:, choices[-1]].ravel()
     positions = np.column_stack([listed, np.full(len(rows), len(boxes.layout.features))])
-    cases = Cases(low, high, labels, np.repeat(open_inputs, count, axis=0))
+    cases = Cases(low, high, labels, open_inputs.repeat(count, axis=0), rows.repeat(count))
     return RowGroup(rows, shape, positions, open_inputs, cases)

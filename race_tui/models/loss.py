@@ -20,6 +20,8 @@ from race_tui.table.table import Table
 Penalties = Mapping[Any, float] | Literal["balanced"]
 """A key is a true class, `"TRUE:PREDICTED"` or a pair of classes. Other mistakes cost 1."""
 
+NO_CLASS = -1
+"""What a model predicts on a row where it gave no class. It is wrong whatever the label."""
 MAX_UNITS = 10**9
 """Of one penalty. Its sum over a million rows is still exact in a float."""
 _KNOWN_PER_CLASS = 5
@@ -75,6 +77,18 @@ class Loss:
     def counts_errors(self) -> bool:
         """Whether every mistake costs 1."""
         return self.is_by_class and self.unit == 1 and bool((self.worst == 1).all())
+
+    @cached_property
+    def _with_no_class(self) -> Ints:
+        units = np.column_stack([self.units, self.worst])
+        return units.astype(np.min_scalar_type(-1 - int(units.max(initial=0))))
+
+    def costs(self, true: Ints, predicted: Ints) -> Ints:
+        """The units lost, in the narrowest signed type that holds them. The arrays broadcast.
+
+        Predicting `NO_CLASS` costs as much as the worst mistake.
+        """
+        return self._with_no_class[true, predicted]
 
     def greatest(self, labels: Bools) -> int:
         """The most units that any model could lose, given rows by their possible classes."""

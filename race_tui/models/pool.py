@@ -28,6 +28,11 @@ class Pool(ABC):
         return True
 
     @property
+    def lists_pieces(self) -> bool:
+        """Whether its studies give `pieces`, which keep it exact under any penalty matrix."""
+        return False
+
+    @property
     def reads_features(self) -> bool:
         """Whether its models can be applied to any point, not only to the table's rows."""
         return True
@@ -73,8 +78,7 @@ class Pool(ABC):
         cases = group.cases.take(part)
         if cases.open_inputs.size:
             return self.study_boxes(cases)
-        rows = group.rows.repeat(group.cases_per_row)[part]
-        return PointStudy(cases, self.predict(cases.low, rows))
+        return PointStudy(cases, self.predict(cases.low, cases.rows))
 
 
 class Kind(Pool):

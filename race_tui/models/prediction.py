@@ -34,7 +34,7 @@ def predicted(model: Pool, table: Table) -> CategoryColumn:
             raise InputError(f"the model needs a column of {kind} called {name!r}")
         if isinstance(column, CategoryColumn):
             column = _among(column, categories or ())
-        boxes.put(slice(None), position, column)
+        boxes.put(np.arange(len(table)), position, column)
     possible = np.zeros_like(any_label)
     for group in group_rows(boxes, np.arange(len(table)), _CASES_AT_ONCE):
         can_be_right = ~model.study(group).must_err[:, 0]

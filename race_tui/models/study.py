@@ -54,6 +54,20 @@ class Study(ABC):
     def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
         """Where the outcome holds, for the `wanted` cases by models. It holds somewhere in each."""
 
+    def can_predict(self, classes: int) -> Bools:
+        """Cases by models by classes: whether the model may give that class. In doubt, yes.
+
+        It tightens the bounds where a mistake's cost depends on the class that is given.
+        """
+        return np.ones((*self.may_err.shape, classes), dtype=bool)
+
+    def pieces(self) -> tuple[Regions, Ints] | None:
+        """Boxes that tile each case for each model, and the class that the model gives in each.
+
+        They are sorted by case and then by model. None if the models' classes are not boxes.
+        """
+        return None
+
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
         """Count the regions. `guesses` are cases by open inputs by likely values."""
         regions = self.regions(outcome, wanted)

@@ -1,22 +1,24 @@
 """Everything that is known at this point of a race. It is all that a strategy sees."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import Cases, group_rows
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.proof.bounds import Bounds, bounds_of_rows
+from race_tui.race.proof.changes import Changes, StaleRows
 from race_tui.race.proof.dominance import Dominance
 from race_tui.race.proof.duel import Duel
 from race_tui.race.standing import NEVER, Eliminations, Standing
-from race_tui.support.arrays import Ints
+from race_tui.support.arrays import Bools, Ints
 from race_tui.support.errors import InputError
-from race_tui.support.progress import Progress
+from race_tui.support.progress import Progress, unwatched
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table, ValueColumn
 
@@ -24,6 +26,9 @@ MAX_WORK = 250_000_000
 """Of models times open cells, and of models times rows times classes."""
 _REMEMBERED_BYTES = 16_000_000
 _ENTRIES_AT_ONCE = 100_000
+
+Edit = tuple[int, int, Cell]
+"""A row number, a position, and what the cell is to hold."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +43,7 @@ class Questions:
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        is_open = np.column_stack([column.open for column in value_columns(table)])
+        is_open = open_cells(table)
         row, position = np.nonzero(is_open)
         at = np.full(is_open.shape, len(row), dtype=np.int32)
         at[row, position] = np.arange(len(row))
@@ -52,6 +57,27 @@ def value_columns(table: Table) -> tuple[ValueColumn, ...]:
     return (*table.features, table.label)
 
 
+def open_cells(table: Table) -> Bools:
+    """Rows by positions."""
+    return np.column_stack([column.open for column in value_columns(table)])
+
+
+def _by_position(edits: Sequence[Edit]) -> dict[int, dict[int, Cell]]:
+    cells: dict[int, dict[int, Cell]] = {}
+    for row, position, cell in edits:
+        cells.setdefault(position, {})[row] = cell
+    return cells
+
+
+def _restore(
+    saved: Mapping[str, NDArray[Any]], rows: int, models: int
+) -> tuple[Bounds, Bools, Eliminations]:
+    """Raises KeyError or ValueError if an array is missing or has the wrong size."""
+    low, high, step, by = (saved[key].reshape(models) for key in ("low", "high", "step", "by"))
+    bounds = Bounds(low, high, saved["pairs"].reshape(models, models))
+    return bounds, saved["unsettled"].astype(bool).reshape(rows), Eliminations(step, by)
+
+
 def check_size(table: Table, models: int) -> None:
     per_model = max(table.open_cells, len(table) * len(table.classes))
     if per_model * models > MAX_WORK:
@@ -63,52 +89,84 @@ def check_size(table: Table, models: int) -> None:
 
 
 class Knowledge:
+    """The table as it stands, the pool, and the bounds that follow from them.
+
+    `saved` is what `to_arrays` gave for the same table, pool, loss and dominance. With it, no row
+    is studied. `start` is the table before any answer, if that was another.
+    """
+
     def __init__(
-        self, table: Table, pool: Pool, loss: Loss, dominance: Dominance, progress: Progress
+        self,
+        table: Table,
+        pool: Pool,
+        loss: Loss,
+        dominance: Dominance,
+        progress: Progress = unwatched,
+        *,
+        start: Table | None = None,
+        saved: Mapping[str, NDArray[Any]] | None = None,
     ) -> None:
-        check_size(table, len(pool))
-        self.start = self.table = table
+        self.start, self.table = start or table, table
+        check_size(self.start, len(pool))
         self.pool = dominance.judge(pool)
         self.loss, self.dominance = loss, dominance
         self.boxes = Boxes.of(table)
-        self.questions = Questions.of(table)
-        self.is_open = np.ones(len(self.questions), dtype=bool)
-        self.changes = 0
-        self.changed_at = np.zeros(len(table), dtype=np.int64)
-        """Per row, the count of changes at its last one. Caches go by it."""
-        self._bounds, self.unsettled = bounds_of_rows(
-            self.pool, self.boxes, np.arange(len(table)), progress
-        )
+        self.questions = Questions.of(self.start)
+        self.is_open = open_cells(table)[self.questions.row, self.questions.position]
+        """Per question."""
+        self.changes = Changes(len(table))
+        if saved is None:
+            self._bounds, self.unsettled = self._bounds_of(np.arange(len(table)), progress)
+            eliminations = Eliminations(*np.full((2, len(pool)), NEVER))
+        else:
+            self._bounds, self.unsettled, eliminations = _restore(saved, len(table), len(pool))
         self._recent_rows: dict[int, Bounds] = {}
         self._lineup: tuple[Ints, Pool] = (np.arange(len(pool)), self.pool)
-        nobody = np.full(len(pool), NEVER)
-        self.standing = self._stand(Eliminations(nobody, nobody), 0)
+        self.standing = self._stand(eliminations, 0)
 
-    def change(self, row: int, position: int, cell: Cell, before: Eliminations, step: int) -> None:
-        """Set a cell, and judge the models from the eliminations that stood before."""
-        rows = np.array([row])
-        old = self._recent_rows.pop(row, None) or bounds_of_rows(self.pool, self.boxes, rows)[0]
-        column = value_columns(self.table)[position].with_cell(row, cell)
-        self.table = self.table.with_column(column)
-        self.boxes.put(slice(row, row + 1), position, column)
-        if (question := self.questions.at[row, position]) < len(self.questions):
-            self.is_open[question] = cell.is_open
-        self.changes += 1
-        self.changed_at[row] = self.changes
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """The bounds, the unsettled rows and the eliminations, for `saved`."""
+        eliminations = self.standing.eliminations
+        return {**vars(self._bounds), **vars(eliminations), "unsettled": self.unsettled.copy()}
 
-        new, self.unsettled[rows] = bounds_of_rows(self.pool, self.boxes, rows)
+    def _bounds_of(self, rows: Ints, progress: Progress = unwatched) -> tuple[Bounds, Bools]:
+        return bounds_of_rows(self.pool, self.boxes, rows, progress)
+
+    def change(self, edits: Sequence[Edit], before: Eliminations, step: int) -> None:
+        """Set cells, in order, and judge the models from the eliminations that stood before."""
+        rows = np.unique(np.array([row for row, _, _ in edits], dtype=int))
+        only_row = int(rows[0]) if len(rows) == 1 else -1
+        old = self._recent_rows.get(only_row) or self._bounds_of(rows)[0]
+        for position, cells in _by_position(edits).items():
+            column = value_columns(self.table)[position].with_cells(cells)
+            self.table = self.table.with_column(column)
+            self.boxes.put(rows, position, column)
+            asked = self.questions.at[rows, position]
+            is_question = asked < len(self.questions)
+            self.is_open[asked[is_question]] = column.open[rows[is_question]]
+        self.changes.record(rows)
+
+        new, self.unsettled[rows] = self._bounds_of(rows)
         self._bounds += new - old
-        self._recent_rows[row] = new
-        if len(self._recent_rows) > max(1, _REMEMBERED_BYTES // new.pairs.nbytes):
-            del self._recent_rows[next(iter(self._recent_rows))]
+        self._remember(rows, new)
         self.standing = self._stand(before, step)
+
+    def _remember(self, rows: Ints, bounds: Bounds) -> None:
+        """Keep a single row's share of the bounds, since its next answer often follows soon."""
+        for row in rows.tolist():
+            self._recent_rows.pop(row, None)
+        if len(rows) == 1:
+            self._recent_rows[int(rows[0])] = bounds
+        if len(self._recent_rows) > max(1, _REMEMBERED_BYTES // bounds.pairs.nbytes):
+            del self._recent_rows[next(iter(self._recent_rows))]
 
     def _stand(self, before: Eliminations, step: int) -> Standing:
         pairs = self.dominance.pairs(self._bounds)
         return Standing(self._bounds.low, self._bounds.high, pairs, before.after(pairs, step))
 
-    def changed_since(self, changes: int) -> Ints:
-        return np.flatnonzero(self.changed_at > changes)
+    def stale_rows(self, rows: Ints | None = None) -> StaleRows:
+        """For a cache over these rows, by default all: what tells it which of them to redo."""
+        return StaleRows(self.changes, rows)
 
     def lineup(self, leader: int) -> Ints:
         """The leader, then its undominated rivals."""
@@ -126,6 +184,6 @@ class Knowledge:
             self._lineup = lineup, self.pool.take(lineup)
         pool = self._lineup[1]
         batch = _ENTRIES_AT_ONCE // (len(pool) * (len(pool.layout.classes) - 1) + 1)
-        for group in group_rows(self.boxes, rows, batch):
+        for group in group_rows(self.boxes.take(rows), rows, batch):
             group = replace(group, cases=reshape(group.cases)) if reshape else group
             yield Duel(group, pool.study(group))

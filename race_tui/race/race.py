@@ -144,7 +144,7 @@ class Race:
             self._skipped[move] = int(self._knowledge.questions.at[number, position])
             return
         last = self._course[-1]
-        self._knowledge.change(number, position, move.after, last.eliminations, self.step + 1)
+        self._knowledge.change([(number, position, move.after)], last.eliminations, self.step + 1)
         spent = last.spent + self.settings.price(move.column)
         self._course.append(Milestone.of(self.standing, spent))
 
@@ -160,7 +160,7 @@ class Race:
         del self._course[-1]
         number, position = self.locate(move.row, move.column)
         earlier = self._course[-1].eliminations
-        self._knowledge.change(number, position, move.before, earlier, self.step)
+        self._knowledge.change([(number, position, move.before)], earlier, self.step)
         return move
 
     def requeue(self, skip: Skip) -> None:

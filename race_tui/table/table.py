@@ -1,7 +1,7 @@
 """An immutable table of imprecise cells. A changed copy shares its untouched columns."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.table.cells import Cell, Interval, Options
+from race_tui.table.flags import Flags, FlagsField
 
 OTHER = "(anything else)"
 """The category that stands for every value which its column does not name."""
@@ -44,10 +45,12 @@ class NumberColumn:
     def cell(self, row: int) -> Interval:
         return Interval(float(self.low[row]), float(self.high[row]))
 
-    def with_cell(self, row: int, cell: Cell) -> Self:
-        assert isinstance(cell, Interval)
+    def with_cells(self, cells: Mapping[int, Cell]) -> Self:
+        """A copy with these cells, given by row number."""
         low, high = self.low.copy(), self.high.copy()
-        low[row], high[row] = cell.low, cell.high
+        for row, cell in cells.items():
+            assert isinstance(cell, Interval)
+            low[row], high[row] = cell.low, cell.high
         return replace(self, low=low, high=high)
 
     def take(self, rows: Ints) -> Self:
@@ -64,12 +67,14 @@ class CategoryColumn:
 
     name: str
     categories: tuple[str, ...]
-    possible: Bools
+    possible: FlagsField = FlagsField()  # noqa: RUF009 (a descriptor, not a default)
     """Rows by categories: whether the row may hold that category."""
-    blank: Bools
+    blank: Bools  # type: ignore[misc]
     """Rows that say nothing, and so also admit categories that another file brings."""
     declared: bool = False
     """Whether the source lists every category, as ARFF and pandas categoricals do."""
+    flags: Flags = field(init=False, repr=False)
+    """`possible` as it is kept. Reading a few rows here spares building the whole array."""
 
     @property
     def named(self) -> tuple[str, ...]:
@@ -81,14 +86,18 @@ class CategoryColumn:
         return np.asarray(self.possible.sum(axis=1) != 1)
 
     def cell(self, row: int) -> Options:
-        return Options(frozenset(self.categories[at] for at in np.flatnonzero(self.possible[row])))
+        return Options(frozenset(self.categories[at] for at in np.flatnonzero(self.flags.row(row))))
 
-    def with_cell(self, row: int, cell: Cell) -> Self:
-        assert isinstance(cell, Options)
-        possible, blank = self.possible.copy(), self.blank.copy()
-        possible[row] = [category in cell.names for category in self.categories]
-        blank[row] = False
-        return replace(self, possible=possible, blank=blank)
+    def with_cells(self, cells: Mapping[int, Cell]) -> Self:
+        """A copy with these cells, given by row number."""
+        edits, blank, is_open = {}, self.blank.copy(), self.open.copy()
+        for row, cell in cells.items():
+            assert isinstance(cell, Options)
+            edits[row] = np.array([category in cell.names for category in self.categories])
+            blank[row], is_open[row] = False, cell.is_open
+        changed = replace(self, possible=self.flags.with_rows(edits), blank=blank)
+        vars(changed)["open"] = is_open
+        return changed
 
     def with_categories(self, names: Iterable[str]) -> Self:
         """Add those of `names` that are new, before `OTHER`, which stays last.
@@ -105,7 +114,7 @@ class CategoryColumn:
         return replace(self, categories=categories, possible=possible)
 
     def take(self, rows: Ints) -> Self:
-        return replace(self, possible=self.possible[rows], blank=self.blank[rows])
+        return replace(self, possible=self.flags.take(rows), blank=self.blank[rows])
 
 
 @dataclass(frozen=True, eq=False)

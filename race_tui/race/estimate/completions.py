@@ -55,7 +55,7 @@ class Completions:
         """Rows by inputs by a few values that stand for all."""
         self._has_label = np.zeros(start.labels.shape, dtype=np.uint64)
         self._has_category = np.zeros(shares.shape, dtype=np.uint64)
-        self._changes = -1
+        self._stale = knowledge.stale_rows(self._rows)
 
     def _as_clues(self, scores: Floats, categories: Floats) -> Floats:
         centred = 2 * (categories - self._usual_shares)
@@ -63,7 +63,7 @@ class Completions:
 
     def update(self) -> None:
         knowledge = self._knowledge
-        stale = self._rows[knowledge.changed_at[self._rows] > self._changes]
+        stale = self._rows[self._stale.take()]
         scores = len(knowledge.pool) * len(knowledge.table.classes)
         step = 1 + _ENTRIES_AT_ONCE // (_SAMPLES * max(scores, knowledge.boxes.low.shape[1]))
         sampled = self.has_open_features[stale]
@@ -73,7 +73,6 @@ class Completions:
                 self.totals -= unpack(self.errs[part][..., None]).sum(axis=0, dtype=np.int32)
                 self.errs[part] = errs_of(part, knowledge.boxes.take(part))
                 self.totals += unpack(self.errs[part][..., None]).sum(axis=0, dtype=np.int32)
-        self._changes = knowledge.changes
 
     def _certain(self, rows: Ints, boxes: Boxes) -> Words:
         predictions = self._knowledge.pool.predict(boxes.low, rows)

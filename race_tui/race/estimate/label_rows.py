@@ -23,12 +23,11 @@ class LabelRows:
         self._usual = class_counts(knowledge.start.label.possible.T)
         self._possible: Bools = np.zeros((len(knowledge.table.classes), 0), dtype=bool)
         self._chances: Floats = self._possible.astype(np.float32)
-        self._changes = -1
+        self._stale = knowledge.stale_rows()
 
     def _update(self) -> None:
-        if self._changes == self._knowledge.changes or not len(self.questions):
+        if not len(self._stale.take()) or not len(self.questions):
             return
-        self._changes = self._knowledge.changes
         labels = np.ascontiguousarray(self._knowledge.boxes.labels.T)
         evidence = LabelGuess.fit(self._all_clues, labels, self._usual).evidence(self._clues)
         self._possible = labels.take(self._votes.rows, axis=1)

@@ -18,21 +18,20 @@ class Votes:
     def __init__(self, knowledge: Knowledge, rows: Ints) -> None:
         self._knowledge, self.rows = knowledge, rows
         self._range = Boxes.of(knowledge.start).observed_range()
-        self._changes = -1
+        self._stale = knowledge.stale_rows(rows)
         # The first class's votes are whatever the others leave.
         shape = (len(knowledge.table.classes) - 1, len(rows), len(knowledge.pool))
         self._for_class = np.zeros(shape, dtype=np.float32)
 
     def _current(self) -> Floats:
         knowledge = self._knowledge
-        stale = np.flatnonzero(knowledge.changed_at[self.rows] > self._changes)
+        stale = self._stale.take()
         for start in range(0, len(stale), _ROWS_AT_ONCE):
             part = stale[start : start + _ROWS_AT_ONCE]
             middles = knowledge.boxes.take(self.rows[part]).within(*self._range).middles()
             predictions = knowledge.pool.predict(middles, self.rows[part])
             classes = np.arange(1, len(self._for_class) + 1)
             self._for_class[:, part] = predictions == classes[:, None, None]
-        self._changes = knowledge.changes
         return self._for_class
 
     def tally(self, weights: Floats) -> Floats:

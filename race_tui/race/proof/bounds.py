@@ -24,8 +24,8 @@ class Bounds:
 
     @classmethod
     def zero(cls, models: int) -> "Bounds":
-        none = np.zeros(models, dtype=np.int32)
-        return cls(none, none, np.zeros((models, models), dtype=np.int32))
+        none = np.zeros(models, dtype=np.int64)
+        return cls(none, none, np.zeros((models, models), dtype=np.int64))
 
     def __add__(self, other: "Bounds") -> "Bounds":
         return Bounds(self.low + other.low, self.high + other.high, self.pairs + other.pairs)
@@ -50,7 +50,11 @@ def bounds_of_rows(
     # A case takes room for all its pairs, and for sampled points of every class.
     room = len(pool) * (len(pool) + 100 * len(pool.layout.classes)) + 10_000
     done, cases_at_once = 0, max(1, _PAIRS_AT_ONCE // room)
-    for group in group_rows(boxes, rows[has_box], 8 * cases_at_once) if has_box.any() else ():
+    for group in (
+        group_rows(boxes.take(rows[has_box]), rows[has_box], 8 * cases_at_once)
+        if has_box.any()
+        else ()
+    ):
         progress("Bounding errors", done, len(rows) - len(points))
         bounds, unsettled[group.rows] = _of_group(pool, group, cases_at_once)
         total = bounds if total is None else total + bounds

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.race.knowledge import Knowledge
+from race_tui.race.proof.changes import StaleRows
 from race_tui.race.proof.effects import effects_of
 from race_tui.support.arrays import Bools, Ints, Words, pack
 
@@ -17,7 +18,7 @@ _KEPT_BYTES = 150_000_000
 @dataclass
 class _Entry:
     values: NDArray[Any]
-    changes: int
+    stale: StaleRows
     rivals: Bools
     """The models that every row's values hold for."""
 
@@ -39,12 +40,13 @@ class PerLeader(ABC):
         knowledge, undominated = self.knowledge, self.knowledge.standing.is_undominated
         entry = self._entries.pop(leader, None)
         if entry is None or (undominated & ~entry.rivals).any():
-            entry = _Entry(np.zeros(self._shape, self._dtype), -1, undominated)
-        rows = knowledge.changed_since(entry.changes)
-        if entry.changes >= 0:
+            entry = _Entry(np.zeros(self._shape, self._dtype), knowledge.stale_rows(), undominated)
+            rows = entry.stale.take()
+        else:
+            rows = entry.stale.take()
             entry.values[knowledge.questions.at[rows]] = 0
         self.fill(entry.values, knowledge.lineup(leader), rows)
-        entry.changes, entry.rivals = knowledge.changes, undominated
+        entry.rivals = undominated
         self._entries[leader] = entry
         if len(self._entries) > max(2, _KEPT_BYTES // entry.values.nbytes):
             del self._entries[next(iter(self._entries))]

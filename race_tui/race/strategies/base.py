@@ -18,6 +18,9 @@ class Strategy(ABC):
 
     reason: ClassVar[str]
     """Why its top question is asked, to follow "it is"."""
+    needs_values: ClassVar[bool] = True
+    """Whether `scores` needs E + ΣJ, which is slow to work out for a new leader. If not, a
+    question's value is given as 1 if some model's loss on its row is open, and else as 0."""
 
     answers_left: int | None = None
     """What remains of the budget, if there is one. The race sets it before each call."""

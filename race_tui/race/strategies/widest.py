@@ -15,11 +15,11 @@ class Widest(Strategy):
         super().__init__(knowledge, seed)
         self._range = Boxes.of(knowledge.start).observed_range()
         self._shares = np.zeros(knowledge.questions.at.shape, dtype=np.float32)
-        self._changes = -1
+        self._stale = knowledge.stale_rows()
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
         knowledge = self.knowledge
-        rows, self._changes = knowledge.changed_since(self._changes), knowledge.changes
+        rows = self._stale.take()
         self._shares[rows] = self._open_shares(knowledge.boxes.take(rows).within(*self._range))
         return self._shares[knowledge.questions.row, knowledge.questions.position]
 
