@@ -1,1 +1,1 @@
-"""The commands."""
+"""The `race-tui` command. Start at `main.py`, which lists the commands."""

@@ -1,16 +1,35 @@
 """The `race-tui` command."""
 
+import errno
 import io
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from race_tui.cli.commands import check, continuing, experiment, looking, results, start
+from race_tui.cli.commands.answer import answer
+from race_tui.cli.commands.ask import ask
+from race_tui.cli.commands.branch import branch
+from race_tui.cli.commands.check import check
+from race_tui.cli.commands.compare import compare
+from race_tui.cli.commands.experiment import experiment
+from race_tui.cli.commands.export import export
+from race_tui.cli.commands.inspect import inspect
+from race_tui.cli.commands.predict import predict
+from race_tui.cli.commands.replay import replay
+from race_tui.cli.commands.resume import resume
+from race_tui.cli.commands.simulate import simulate
+from race_tui.cli.commands.undo import undo
+from race_tui.cli.options.groups import add_commands
+from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import say, tell
+from race_tui.cli.racing import start_race
 from race_tui.cli.skeptic import app as skeptic
 from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError
+
+if TYPE_CHECKING:
+    from race_tui.session.spec import RaceSpec
 
 app = typer.Typer(pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
 
@@ -32,23 +51,20 @@ def demo(
         say(f"race-tui {metadata.version('race-tui')}")
         raise typer.Exit
     if ctx.invoked_subcommand is None:
-        start.start_race({"data": "breast-cancer"}, simulated=True)
+        start_race(_demo_spec, None, OutputOptions())
 
 
-app.command()(start.simulate)
-app.command()(start.ask)
-app.command()(check.check)
-app.command()(continuing.resume)
+def _demo_spec() -> "RaceSpec":
+    from race_tui.race.simulation.blurring import Blurring
+    from race_tui.session.spec import RaceSpec
+
+    return RaceSpec("breast-cancer", oracle=Blurring())
+
+
+add_commands(app, ask, simulate, check, resume)
 # A value such as -3.5 is an answer, not an option.
-app.command(context_settings={"ignore_unknown_options": True})(continuing.answer)
-app.command()(continuing.undo)
-app.command()(looking.replay)
-app.command()(continuing.branch)
-app.command()(looking.inspect)
-app.command()(looking.compare)
-app.command()(results.export)
-app.command()(results.predict)
-app.command()(experiment.experiment)
+add_commands(app, answer, context_settings={"ignore_unknown_options": True})
+add_commands(app, undo, inspect, replay, branch, compare, export, predict, experiment)
 app.add_typer(skeptic.app, name="skeptic")
 
 
@@ -66,4 +82,4 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         tell(f"race-tui: {error}")
-        sys.exit(1)
+        sys.exit(2 if error.errno == errno.ENAMETOOLONG else 1)

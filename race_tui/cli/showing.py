@@ -1,14 +1,13 @@
-"""How commands open a session, play it and print where it stands."""
+"""How commands open a session and print where it stands."""
 
-from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.support.errors import SaveError
-from race_tui.support.progress import Progress
+from race_tui.cli.options.output import OutputOptions
+from race_tui.cli.output import print_json, progress_bar, say, tell
 
 if TYPE_CHECKING:
+    from race_tui.models.pool import Pool
     from race_tui.session.session import Session
 
 _NOT_STARTED = "Stopped before the race was shown. race-tui inspect lists the saved sessions."
@@ -24,14 +23,14 @@ def opened(path: Path, *, write: bool = False) -> "Session":
     return session
 
 
-def print_state(session: "Session", params: Mapping[str, Any]) -> None:
+def print_state(session: "Session", output: OutputOptions) -> None:
     from race_tui.session.reports import document
     from race_tui.session.reports import text as report
     from race_tui.session.storage.naming import argument_for
 
-    snapshot, top = session.snapshot(), params.get("top", 20)
-    if params.get("as_json"):
-        print_json(document.state_document(session, snapshot, top, params.get("pairs", False)))
+    snapshot, top = session.snapshot(), output.top
+    if output.json:
+        print_json(document.state_document(session, snapshot, top, output.pairs))
         return
     if snapshot.status == "running" and session.oracle == "keyboard":
         say(report.questions_text(snapshot, top) + "\n")
@@ -56,33 +55,29 @@ def print_ending(session: "Session | None", otherwise: str = _NOT_STARTED) -> No
         say(f"{report.outcome_text(session, snapshot)}\n\n{report.next_text(session, snapshot)}")
 
 
-def run_race(start: Callable[[Progress], "Session"], params: Mapping[str, Any]) -> None:
-    """On the screen if there is one. Otherwise a simulated oracle plays to the end."""
-    if has_terminal() and not params.get("as_json"):
-        from race_tui.ui.launch import show_race
+def print_report(session: "Session", step: int | None, output: OutputOptions) -> None:
+    """The session's history and state, as they stood at `step`."""
+    from race_tui.session.replay import Replay
+    from race_tui.session.reports import document
+    from race_tui.session.reports import text as report
 
-        print_ending(show_race(start))
-        return
-    from race_tui.session.storage.naming import argument_for
-    from race_tui.table.summary import limits_advice
-
-    with progress_bar() as progress, start(progress) as session:
-        notes = [*session.problem.notes]
-        if session.oracle == "keyboard":
-            notes += limits_advice(session.race.table)
-        for line in (*session.notices, *notes * (session.race.step == 0)):
-            tell(line)
-        try:
-            _play(session, progress)
-        except (KeyboardInterrupt, SaveError):
-            path = argument_for(session.path)
-            tell(f"Stopped. The answers so far are saved; to go on: race-tui resume {path}")
-            raise
-    print_state(session, params)
+    replay = Replay(session)
+    snapshot = replay.at(session.race.step if step is None else step)
+    so_far = replay.steps[: snapshot.step]
+    if output.json:
+        state = document.state_document(session, snapshot, output.top, output.pairs)
+        print_json(state | document.history_document(so_far))
+    else:
+        say(report.report_text(session, snapshot, so_far, output.top))
+        say("\n" + report.next_text(session, session.snapshot()))
 
 
-def _play(session: "Session", progress: Progress) -> None:
-    models = len(session.race.pool)
-    while session.oracle == "simulated" and session.race.status == "running":
-        progress("Racing: models out", models - session.outcome.undominated, models)
-        session.ask_truth()
+def chosen_model(session: "Session", retrain: bool) -> "Pool":
+    from race_tui.session.endings import kept_model, retrained_model
+
+    snapshot = session.snapshot()
+    if retrain:
+        return retrained_model(snapshot, session.problem.recipe)
+    if snapshot.winner is None:
+        tell(f"No model is proven best yet, so this is the leader, {snapshot.leader}")
+    return kept_model(snapshot)

@@ -70,11 +70,11 @@ def state(line):
 
 
 def refusal(line):
-    """The one message of a command that must refuse its input and change no file."""
+    """The message and the ways out of a command that must refuse its input and change no file."""
     before = files()
     ended = attempt(line)
     assert (ended.status, ended.out) == (2, ""), ended
-    assert len(ended.err.splitlines()) == 1, ended.err
+    assert all(line.startswith("  --") for line in ended.err.splitlines()[1:]), ended.err
     assert files() == before
     return ended.err
 

@@ -4,7 +4,8 @@ import typer
 from typer.testing import CliRunner
 
 from race_tui.cli.commands.check import check
-from race_tui.cli.options.table import read_options
+from race_tui.cli.options.groups import add_commands
+from race_tui.cli.options.table import TableOptions
 from race_tui.support.errors import InputError
 from race_tui.table.read import ReadOptions
 from tests.table.helpers import saved
@@ -14,7 +15,7 @@ TABLE = "id,lead,notes,[Age]\x1b,label\n10,<0.5,,-9,dog\n20,2,call,30-39,dog|cat
 
 def run(folder, text, *words):
     app = typer.Typer()
-    app.command()(check)
+    add_commands(app, check)
     return CliRunner().invoke(app, [str(saved(folder, text)), *words])
 
 
@@ -55,4 +56,4 @@ def test_one_class_is_refused_unless_labels_are_unknown(tmp_path):
 
 
 def test_absent_options_are_defaults():
-    assert read_options({"label": None, "seed": 1}) == ReadOptions()
+    assert TableOptions().read_options() == ReadOptions()

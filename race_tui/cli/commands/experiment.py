@@ -1,16 +1,20 @@
 """`race-tui experiment`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from race_tui.cli.options import experiment as shared
-from race_tui.cli.options import race, table
-from race_tui.cli.output import print_json, progress_bar, say, tell
+from race_tui.cli.options.experiment import Repeats, RunOptions, Seed
+from race_tui.cli.options.groups import Only, Without
+from race_tui.cli.options.output import JsonOption
+from race_tui.cli.options.race import ModelOptions, RaceOptions, TruthOptions, race_spec
+from race_tui.cli.options.table import TableOptions
+from race_tui.cli.output import print_json, say, tell
 
 
 def experiment(
-    ctx: typer.Context,
+    *,
     data: Annotated[list[str], typer.Argument(metavar="DATA", help="Precise tables.")],
     strategy: Annotated[
         list[str] | None,
@@ -21,29 +25,14 @@ def experiment(
             "Default: all that apply.",
         ),
     ] = None,
-    dominance: race.Dominance = None,
-    within: race.Within = None,
-    blur: race.Blur = None,
-    alpha: race.Alpha = None,
-    train_share: race.TrainShare = None,
-    shape: race.Shape = None,
-    family: race.Family = None,
-    pool_size: race.PoolSize = None,
-    depth: race.Depth = None,
-    repeats: shared.Repeats = 10,
-    seed: shared.Seed = 0,
-    label: table.Label = None,
-    id_column: table.Id = None,
-    ignore: table.Ignore = None,
-    sheet: table.Sheet = None,
-    category: table.Category = None,
-    number: table.Number = None,
-    header: table.Header = None,
-    jobs: shared.Jobs = None,
-    scheduler: shared.Scheduler = None,
-    csv: shared.Csv = None,
-    plot: shared.Plot = None,
-    as_json: race.Json = False,
+    repeats: Repeats = 10,
+    seed: Seed = 0,
+    truth: Annotated[TruthOptions, Without("truth")],
+    race: Annotated[RaceOptions, Only("dominance", "within")],
+    models: Annotated[ModelOptions, Only("family", "size", "depth")],
+    table: Annotated[TableOptions, Without("limits", "unlabelled")],
+    run: RunOptions,
+    output: JsonOption,
 ) -> None:
     """Compare strategies over repeated simulations.
 
@@ -51,45 +40,36 @@ def experiment(
 
     Example: race-tui experiment breast-cancer --blur labels --repeats 5
     """
-    from race_tui.experiments.race import report as race_report
+    from race_tui.experiments.race import report
     from race_tui.experiments.race.protocol import RaceProtocol, run_protocol
-    from race_tui.experiments.runner import Runner
-    from race_tui.support.charts import chart_text, check_picture, save_charts
-    from race_tui.support.files import require_new
-    from race_tui.table.read import read_table
+    from race_tui.models.training import Recipe
+    from race_tui.race.simulation.blurring import Blurring
+    from race_tui.session.prepare import read_data
+    from race_tui.support.charts import chart_text, save_charts
     from race_tui.table.write import write_grid
 
-    if csv is not None:
-        require_new(csv)
-    if plot is not None:
-        check_picture(plot)
+    run.check_files()
+    specs = [race_spec(source, table, models, replace(race, seed=seed), truth) for source in data]
+    recipe, blurring, settings = specs[0].models, specs[0].oracle, specs[0].settings
+    assert isinstance(recipe, Recipe) and isinstance(blurring, Blurring)
+    strategies = tuple(name.strip() for text in strategy or () for name in text.split(","))
     protocol = RaceProtocol(
-        race.recipe_of(ctx.params),
-        race.blurring_of(ctx.params),
-        tuple(name.strip() for text in strategy or () for name in text.split(",")),
-        dominance or "exact",
-        within or 0,
-        repeats,
+        recipe, blurring, strategies, settings.dominance, settings.within, repeats
     )
-    readings = [read_table(source, table.read_options(ctx.params)) for source in data]
-    try:
-        with progress_bar() as progress:
-            results = run_protocol(protocol, readings, Runner(jobs, scheduler, progress))
-    except KeyboardInterrupt:
-        tell("Stopped. The finished races are kept; the same command goes on from there.")
-        raise
-    charts = race_report.charts(results)
-    if as_json:
-        print_json(race_report.document(results))
+    with run.runner() as runner:
+        results = run_protocol(protocol, [read_data(spec) for spec in specs], runner)
+    charts = report.charts(results)
+    if output.json:
+        print_json(report.document(results))
     else:
-        say("\n\n".join([*map(chart_text, charts), race_report.text(protocol, results)]))
-    if csv is not None:
-        write_grid(csv, *race_report.grid(results))
-        tell(f"Wrote every step of every race to {csv}")
-    if plot is not None:
-        save_charts(charts, plot)
-        tell(f"Drew the curves in {plot}")
-    if csv is None and plot is None:
+        say("\n\n".join([*map(chart_text, charts), report.text(protocol, results)]))
+    if run.csv is not None:
+        write_grid(run.csv, *report.grid(results))
+        tell(f"Wrote every step of every race to {run.csv}")
+    if run.plot is not None:
+        save_charts(charts, run.plot)
+        tell(f"Drew the curves in {run.plot}")
+    if run.csv is None and run.plot is None:
         tell(
             "To keep these figures, run it again with --csv FILE or --plot FILE: it will be quick."
         )

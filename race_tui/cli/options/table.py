@@ -1,82 +1,76 @@
 """The options of every command that reads a table."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from race_tui.cli.options.groups import Help, OptionGroup
 
 if TYPE_CHECKING:
     from race_tui.table.options import ReadOptions
 
 
-def _option(name: str, metavar: str | None, help_text: str) -> Any:
-    return typer.Option(
-        name, metavar=metavar, help=help_text, rich_help_panel="Table", show_default=False
-    )
+@dataclass(frozen=True)
+class TableOptions(OptionGroup):
+    """The fields of `ReadOptions`, under the same names."""
 
+    heading = "Reading the table"
 
-Label = Annotated[
-    str | None,
-    _option("--label", "COLUMN", "The column to predict. Default: label or class, else the last."),
-]
-Id = Annotated[
-    str | None,
-    _option("--id", "COLUMN", "The column that names the rows. Default: id, else 1, 2, ..."),
-]
-Ignore = Annotated[
-    list[str] | None,
-    _option("--ignore", "COLUMN", "Show this column, but keep it from the models. Repeatable."),
-]
-Missing = Annotated[
-    list[str] | None,
-    _option("--missing", "TEXT", "One more way to write unknown, such as -9. Repeatable."),
-]
-Limits = Annotated[
-    list[str] | None,
-    _option(
-        "--limits",
-        "COLUMN=LOW:HIGH",
-        "What a column's values can be. A side may be empty; * is every number column. Repeatable.",
-    ),
-]
-Sheet = Annotated[
-    str | None, _option("--sheet", "NAME", "The sheet of a workbook. Default: the first.")
-]
-Classes = Annotated[
-    list[str] | None,
-    _option("--classes", "A,B", "Classes that no row shows, or that are called NA or None."),
-]
-Category = Annotated[
-    list[str] | None,
-    _option("--category", "COLUMN", "Read this column as categories. Repeatable."),
-]
-Number = Annotated[
-    list[str] | None, _option("--number", "COLUMN", "Read this column as numbers. Repeatable.")
-]
-Header = Annotated[
-    bool | None,
-    _option("--header/--no-header", None, "Whether the first row names the columns."),
-]
+    label: Annotated[
+        str | None, Help("COLUMN", "The column to predict. Default: label or class, else the last.")
+    ] = None
+    id: Annotated[
+        str | None, Help("COLUMN", "The column that names the rows. Default: id, else 1, 2, ...")
+    ] = None
+    ignore: Annotated[
+        list[str] | None, Help("COLUMN", "Keep this column from the models. Repeatable.")
+    ] = None
+    missing: Annotated[
+        list[str] | None, Help("TEXT", "One more way to write unknown, such as -9. Repeatable.")
+    ] = None
+    limits: Annotated[
+        list[str] | None,
+        Help(
+            "COLUMN=LOW:HIGH",
+            "What a column's values can be. A side may be empty; * is every column. Repeatable.",
+        ),
+    ] = None
+    classes: Annotated[
+        list[str] | None, Help("A,B", "Classes that no row shows, or that are called NA or None.")
+    ] = None
+    categories: Annotated[
+        list[str] | None, Help("COLUMN", "Read this column as categories. Repeatable.")
+    ] = None
+    numbers: Annotated[
+        list[str] | None, Help("COLUMN", "Read this column as numbers. Repeatable.")
+    ] = None
+    means: Annotated[
+        list[str] | None,
+        Help("[COLUMN:]TEXT=NOTATION", "What a word stands for, as in 'lead:ND=<0.5'. Repeatable."),
+    ] = None
+    qualifiers: Annotated[
+        list[str] | None,
+        Help("COLUMN=FLAGS", "The column FLAGS marks the bounds in COLUMN. Repeatable."),
+    ] = None
+    unlabelled: Annotated[bool | None, Help(None, "The table has no label column yet.")] = None
+    decimal: Annotated[str | None, Help("MARK", "The decimal mark: . or ,")] = None
+    delimiter: Annotated[str | None, Help("CHAR", "What parts the cells, such as ; or tab.")] = None
+    encoding: Annotated[str | None, Help("NAME", "The text encoding, such as cp1252.")] = None
+    sheet: Annotated[str | None, Help("NAME", "A workbook's sheet. Default: the first.")] = None
+    header: Annotated[
+        bool | None, Help(None, "Whether the first row names the columns.", negatable=True)
+    ] = None
+    skip_rows: Annotated[
+        list[str] | None, Help("N,N", "Lines of the file that are no part of the table.")
+    ] = None
+    keep_rows: Annotated[
+        list[str] | None, Help("N,N", "Lines that are data, though they look like notes or totals.")
+    ] = None
 
+    def read_options(self) -> "ReadOptions":
+        from race_tui.table.options import ReadOptions
 
-def read_options(params: Mapping[str, Any]) -> "ReadOptions":
-    """The options in a command's `ctx.params`. A command may lack any of them."""
-    from race_tui.table.notation.names import is_braced, split_names
-    from race_tui.table.options import ReadOptions
-
-    def repeated(name: str) -> tuple[str, ...]:
-        return tuple(params.get(name) or ())
-
-    sets = (text if is_braced(text) else f"{{{text}}}" for text in repeated("classes"))
-    return ReadOptions(
-        label=params.get("label"),
-        id=params.get("id_column"),
-        ignore=repeated("ignore"),
-        missing=repeated("missing"),
-        limits=repeated("limits"),
-        sheet=params.get("sheet"),
-        classes=tuple(name for text in sets for name in split_names(text)),
-        categories=repeated("category"),
-        numbers=repeated("number"),
-        header=params.get("header"),
-    )
+        options = ReadOptions()
+        for name, given in self.given().items():
+            for text in given if isinstance(given, tuple) else [given]:
+                options = options.with_text(name, text)
+        return options

@@ -2,6 +2,7 @@
 
 import typer
 
+from race_tui.cli.options.groups import add_commands
 from race_tui.cli.skeptic.experiment import experiment
 from race_tui.cli.skeptic.predict import predict
 from race_tui.cli.skeptic.tree import tree
@@ -15,5 +16,4 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tree, predict, experiment):
-    app.command()(command)
+add_commands(app, tree, predict, experiment)

@@ -7,9 +7,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from race_tui.cli.options import table as table_options
-from race_tui.cli.options.experiment import Csv, Jobs, Plot, Repeats, Scheduler, Seed
-from race_tui.cli.output import progress_bar, say, tell
+from race_tui.cli.options.experiment import Repeats, RunOptions, Seed
+from race_tui.cli.options.groups import Without
+from race_tui.cli.options.table import TableOptions
+from race_tui.cli.output import say, tell
 from race_tui.cli.skeptic.options import Labels
 from race_tui.support.errors import InputError
 
@@ -23,7 +24,7 @@ class Part(StrEnum):
 
 
 def experiment(
-    ctx: typer.Context,
+    *,
     data: Annotated[
         list[Path] | None,
         typer.Argument(metavar="DATA", help="Tables with labels. Default: a demo on wines."),
@@ -51,17 +52,8 @@ def experiment(
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="Cross-validation folds.")] = 10,
     repeats: Repeats = 5,
     seed: Seed = 0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    csv: Csv = None,
-    plot: Plot = None,
-    id_column: table_options.Id = None,
-    ignore: table_options.Ignore = None,
-    missing: table_options.Missing = None,
-    category: table_options.Category = None,
-    number: table_options.Number = None,
-    sheet: table_options.Sheet = None,
-    header: table_options.Header = None,
+    run: RunOptions,
+    reading: Annotated[TableOptions, Without("label", "limits", "classes", "unlabelled")],
 ) -> None:
     """Measure what skeptical inference gains and costs.
 
@@ -75,19 +67,15 @@ def experiment(
 
     Example: race-tui skeptic experiment emotions.csv --plot curves.png
     """
-    from race_tui.experiments.runner import Runner
     from race_tui.experiments.skeptic.labels import HidingPlan, LabelTrials
     from race_tui.experiments.skeptic.report import SkepticReport
     from race_tui.experiments.skeptic.trees import TreeTrials
     from race_tui.skeptic import read_labelled
     from race_tui.skeptic.io.demo import demo_table
-    from race_tui.support.charts import check_picture, save_charts
-    from race_tui.support.files import require_new
+    from race_tui.support.charts import save_charts
 
-    if csv:
-        require_new(csv)
-    if plot:
-        check_picture(plot)
+    run.check_files()
+    csv, plot = run.csv, run.plot
     parts = set(only or ({Part.MISSING, Part.ABSTENTION} if data else Part))
     tree_grid = _numbers(sizes, "--sizes", int), _numbers(epsilon, "--epsilon", float)
     protocol = HidingPlan(
@@ -95,27 +83,22 @@ def experiment(
     )
     tables = []
     if parts != {Part.TREES}:
-        options = table_options.read_options(ctx.params)
+        options = reading.read_options()
         tables = [read_labelled(path, labels or [], options) for path in data or []]
         tables = tables or [demo_table()]
     for table in tables:
         protocol.check(table)
 
     report = SkepticReport()
-    try:
-        with progress_bar() as progress:
-            runner = Runner(jobs, scheduler, progress)
-            if Part.TREES in parts:
-                report.add_trees(TreeTrials(runner, *tree_grid, trees, seed))
-            for table in tables:
-                report.add_labels(
-                    LabelTrials(runner, table, protocol),
-                    missing=Part.MISSING in parts,
-                    abstention=Part.ABSTENTION in parts,
-                )
-    except KeyboardInterrupt:
-        tell("Interrupted. Run the same command again to go on from here.")
-        raise typer.Exit(130) from None
+    with run.runner() as runner:
+        if Part.TREES in parts:
+            report.add_trees(TreeTrials(runner, *tree_grid, trees, seed))
+        for table in tables:
+            report.add_labels(
+                LabelTrials(runner, table, protocol),
+                missing=Part.MISSING in parts,
+                abstention=Part.ABSTENTION in parts,
+            )
 
     say(report.text())
     if csv:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from race_tui.cli.options import table as table_options
+from race_tui.cli.options.groups import Without
+from race_tui.cli.options.table import TableOptions
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
 from race_tui.cli.skeptic.options import Json, Labels, Text
 from race_tui.support.errors import InputError
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def predict(
-    ctx: typer.Context,
+    *,
     train: Annotated[
         Path | None, typer.Argument(metavar="TRAIN", help="Rows with labels; some may be blank.")
     ] = None,
@@ -59,13 +60,7 @@ def predict(
     ] = None,
     as_json: Json = False,
     as_text: Text = False,
-    id_column: table_options.Id = None,
-    ignore: table_options.Ignore = None,
-    missing: table_options.Missing = None,
-    category: table_options.Category = None,
-    number: table_options.Number = None,
-    sheet: table_options.Sheet = None,
-    header: table_options.Header = None,
+    reading: Annotated[TableOptions, Without("label", "limits", "classes", "unlabelled")],
 ) -> None:
     """Predict each label of new rows as 0, 1 or *.
 
@@ -92,7 +87,7 @@ def predict(
         )
     for path in filter(None, (output, answers)):
         require_new(path)
-    options = table_options.read_options(ctx.params)
+    options = reading.read_options()
     training, rows = _read(train, new, labels or [], options)
     more = [read_labelled_like(path, training, options) for path in also or []]
     tell("\n".join(note for each in (training, rows, *more) for note in each.notes))

@@ -31,7 +31,7 @@ class RaceProtocol:
     strategies: tuple[str, ...] = ()
     """Each is NAME or NAME:DOMINANCE. None given means all that apply."""
     dominance: str = "exact"
-    within: int = 0
+    within: float | str = 0
     repeats: int = 10
 
     def contenders(self, tables: Sequence[Table]) -> dict[str, Settings]:

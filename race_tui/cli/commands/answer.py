@@ -1,0 +1,58 @@
+"""`race-tui answer`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from race_tui.cli.options.arguments import SessionFile
+from race_tui.cli.options.output import OutputOptions
+from race_tui.cli.output import tell
+from race_tui.cli.showing import opened, print_state
+from race_tui.support.errors import InputError
+
+
+def answer(
+    *,
+    path: SessionFile,
+    row: Annotated[
+        str | None, typer.Argument(metavar="ROW", help="The row's id, or its number from 1.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Argument(metavar="COLUMN", help="The column's name.")
+    ] = None,
+    value: Annotated[
+        str | None,
+        typer.Argument(metavar="VALUE", help="A value, a narrower range or set, or ? to skip."),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", metavar="SHEET", help="A filled-in sheet of questions.")
+    ] = None,
+    correct: Annotated[
+        bool, typer.Option("--correct", help="Accept values outside what is recorded.")
+    ] = False,
+    output: OutputOptions,
+) -> None:
+    """Answer without the screen.
+
+    Example: race-tui answer wells.jsonl 17 arsenic 0.31
+    """
+    from race_tui.session.reports.words import move_text
+    from race_tui.session.sheets import apply_sheet, read_move
+
+    is_one_or_the_other = bool((value or "").strip()) if file is None else row is None
+    if not is_one_or_the_other:
+        raise InputError("give ROW, COLUMN and VALUE (? to skip), or else --file SHEET")
+    with opened(path, write=True) as session:
+        if file is not None:
+            tell(apply_sheet(session, file, correct=correct).summary)
+        else:
+            try:
+                move = read_move(session, str(row), str(column), str(value), correct=correct)
+                if move is None:
+                    raise InputError(f"{value!r} adds nothing to what is recorded")
+            except InputError as error:
+                raise error.at(f"{path}, row {row}, column {column!r}") from None
+            session.make(move, "command")
+            tell(f"Saved: {move_text(move, session.race.table)}")
+    print_state(session, output)

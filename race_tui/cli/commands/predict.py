@@ -1,0 +1,60 @@
+"""`race-tui predict`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from race_tui.cli.options.arguments import Data, Retrain, SessionFile, file_option
+from race_tui.cli.options.groups import Without
+from race_tui.cli.options.output import JsonOption
+from race_tui.cli.options.table import TableOptions
+from race_tui.cli.output import print_json, say, tell
+from race_tui.cli.showing import chosen_model, opened
+
+_SETTLED_BY_THE_RACE = ("label", "ignore", "classes", "categories", "numbers", "unlabelled")
+
+
+def predict(
+    path: SessionFile,
+    data: Data,
+    table: Annotated[TableOptions, Without(*_SETTLED_BY_THE_RACE)],
+    printing: JsonOption,
+    retrain: Retrain = False,
+    output: Annotated[
+        Path | None, file_option("--output", "Write the classes to a new file.")
+    ] = None,
+) -> None:
+    """Apply the winner to new rows.
+
+    A row that is too imprecise to decide gets every possible class, as in cat|dog.
+
+    Example: race-tui predict wells.jsonl new-wells.csv --output classes.csv
+    """
+    from race_tui.models.prediction import predicted
+    from race_tui.support.text import counted
+    from race_tui.support.text_table import columns_text
+    from race_tui.table.notation.cells import format_cell
+    from race_tui.table.notation.names import sorted_names
+    from race_tui.table.read import read_like
+    from race_tui.table.write import write_grid
+
+    session = opened(path)
+    model, raced = chosen_model(session, retrain), session.race.table
+    options = replace(table.read_options(), labelled=False)
+    reading = read_like(data, replace(raced, columns=raced.features, label_name=None), options)
+    for note in reading.notes:
+        tell(note)
+    new = reading.table
+    column = predicted(model, new)
+    names = (new.id_name or "row", "prediction")
+    rows = [(row, format_cell(column.cell(at), column)) for at, row in enumerate(new.row_ids)]
+    if output is not None:
+        write_grid(output, names, rows)
+        tell(f"Wrote the classes of {counted(len(rows), 'row')} to {output}")
+    if printing.json:
+        classes = (sorted_names(column.cell(at).names) for at in range(len(new)))
+        found = [{"row": row, "classes": of} for row, of in zip(new.row_ids, classes, strict=True)]
+        print_json({"model": model.names[0], "predictions": found})
+    elif output is None:
+        say(columns_text(names, rows, left=(0, 1)))
+        tell("Next: add --output FILE to write the classes to a table.")

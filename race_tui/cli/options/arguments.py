@@ -1,0 +1,37 @@
+"""The arguments and single options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _located(given: Path | None) -> Path | None:
+    # A path needs no search, and so none of the imports that would hold up the first frame.
+    if given is None or given.suffix == ".jsonl":
+        return given
+    from race_tui.session.storage.naming import located
+
+    return located(given)
+
+
+def session_argument(metavar: str, help_text: str = "A session's file, or its name.") -> Any:
+    return typer.Argument(metavar=metavar, help=help_text, callback=_located)
+
+
+def file_option(name: str, help_text: str) -> Any:
+    return typer.Option(name, metavar="FILE", help=help_text)
+
+
+DATA_HELP = "A file, openml:ID, or breast-cancer, wine, iris or digits."
+
+Data = Annotated[str, typer.Argument(metavar="DATA", help=DATA_HELP)]
+SessionFile = Annotated[Path, session_argument("SESSION")]
+Save = Annotated[Path | None, file_option("--save", "Where to save the session; a new file.")]
+Step = Annotated[
+    int | None,
+    typer.Option("--step", metavar="N", help="The race after N answers. Default: the last."),
+]
+Retrain = Annotated[
+    bool, typer.Option("--retrain", help="Use a model retrained on the answers, not the winner.")
+]

@@ -1,0 +1,62 @@
+"""How commands start a race and run it, on the screen or without one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from race_tui.cli.options.output import OutputOptions
+from race_tui.cli.output import has_terminal, progress_bar, tell
+from race_tui.cli.showing import print_ending, print_state
+from race_tui.support.errors import SaveError
+from race_tui.support.progress import Progress
+
+if TYPE_CHECKING:
+    from race_tui.session.session import Session
+    from race_tui.session.spec import RaceSpec
+
+
+def start_race(
+    describe: Callable[[], "RaceSpec"], save: Path | None, output: OutputOptions
+) -> None:
+    """`describe` is called late, so that the screen is up while the engine is imported."""
+
+    def start(progress: Progress) -> "Session":
+        from race_tui.session.prepare import start_session
+
+        return start_session(describe(), save, progress)
+
+    run_race(start, output)
+
+
+def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> None:
+    """On the screen if there is one. Otherwise a simulated oracle plays to the end."""
+    if has_terminal() and not output.json:
+        from race_tui.ui.launch import show_race
+
+        print_ending(show_race(start))
+        return
+    from race_tui.session.storage.naming import argument_for
+    from race_tui.table.summary import limits_advice
+
+    with progress_bar() as progress, start(progress) as session:
+        notes = [*session.notices]
+        if session.race.step == 0:
+            notes += session.problem.notes
+            if session.oracle == "keyboard":
+                notes += limits_advice(session.race.table)
+        for line in notes:
+            tell(line)
+        try:
+            _play(session, progress)
+        except (KeyboardInterrupt, SaveError):
+            path = argument_for(session.path)
+            tell(f"Stopped. The answers so far are saved; to go on: race-tui resume {path}")
+            raise
+    print_state(session, output)
+
+
+def _play(session: "Session", progress: Progress) -> None:
+    models = len(session.race.pool)
+    while session.oracle == "simulated" and session.race.status == "running":
+        progress("Racing: models out", models - session.outcome.undominated, models)
+        session.ask_truth()
