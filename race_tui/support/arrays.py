@@ -13,22 +13,23 @@ Words = NDArray[np.uint64]
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
-    """The range of each size from each start, end to end."""
+    """`arange(start, start + size)` for each start and size, concatenated."""
     offsets: Ints = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     return offsets + np.arange(len(offsets))
 
 
 def pair_up(keys: Ints, sorted_keys: Ints, key_count: int) -> tuple[Ints, Ints]:
-    """Every pair of places, one in each array, that hold the same key."""
+    """A join: the indices (i, j) of every pair with `keys[i] == sorted_keys[j]`."""
     sizes = np.bincount(sorted_keys, minlength=key_count)
     starts = np.cumsum(sizes) - sizes
     return np.repeat(np.arange(len(keys)), sizes[keys]), ranges(starts[keys], sizes[keys])
 
 
 def pack(flags: Bools) -> Words:
-    """Each 64 flags of the last axis as one word."""
+    """Pack the last axis, whose length is a multiple of 64, into 64-bit words."""
     return np.packbits(flags, axis=-1, bitorder="little").view(np.uint64)
 
 
 def unpack(words: Words) -> Bools:
+    """The inverse of `pack`."""
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)

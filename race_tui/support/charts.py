@@ -43,6 +43,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class Chart:
+    """Curves on one pair of axes."""
+
     title: str
     x_label: str
     y_label: str
@@ -58,8 +60,8 @@ def chart_text(chart: Chart, width: int = 78, height: int = 12) -> str:
     if not any(points.size for points in curves):
         return f"{heading}\n(nothing to draw)"
     x, y, spread = np.hstack(curves)
-    x_ends = _apart(x.min(), x.max())
-    y_ends = chart.y_range or _apart((y - spread).min(), (y + spread).max())
+    x_ends = _axis_ends(x.min(), x.max())
+    y_ends = chart.y_range or _axis_ends((y - spread).min(), (y + spread).max())
     levels = np.linspace(y_ends[1], y_ends[0], height)
     y_ticks = {row: _tick(levels[row]) for row in (0, height // 2, height - 1)}
     margin = max(map(len, y_ticks.values()))
@@ -76,7 +78,7 @@ def chart_text(chart: Chart, width: int = 78, height: int = 12) -> str:
     return "\n".join(lines + _legend(chart, grid, width, indent))
 
 
-def _apart(low: float, high: float) -> tuple[float, float]:
+def _axis_ends(low: float, high: float) -> tuple[float, float]:
     return (low, high) if low < high else (low - 0.5, high + 0.5)
 
 
@@ -85,6 +87,7 @@ def _tick(value: float) -> str:
 
 
 def _cells(values: Floats, ends: tuple[float, float], count: int) -> Ints:
+    """Which of `count` character cells along an axis each value falls in."""
     shares = np.clip((values - ends[0]) / (ends[1] - ends[0]), 0, 1)
     return np.asarray(np.rint(shares * (count - 1)), dtype=int)
 

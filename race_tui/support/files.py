@@ -1,4 +1,4 @@
-"""New files: checked before long work, written whole, and never over another one unasked."""
+"""New files: checked before long work, written whole, and never over an existing file."""
 
 import os
 import secrets
@@ -11,6 +11,7 @@ TABLE_ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 
 
 def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:
+    """Refuse a name that has none of these endings, is taken, or cannot be written."""
     if not path.name.lower().endswith(endings):
         raise InputError(f"{path}: choose a name that ends in {', '.join(endings)}")
     if os.path.lexists(path):
@@ -22,6 +23,7 @@ def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:
 
 
 def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> None:
+    """Write through a temporary file, so that a failure leaves no half-written one."""
     path = Path(path)
     exists = InputError(f"{path} already exists; choose another name")
     draft = path.parent / f".race-tui-{secrets.token_hex(8)}.tmp"

@@ -13,12 +13,12 @@ def printable(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """`text` for a message."""
+    """`text` in quotes, cut short if it is long."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:
-    """`names` for a message."""
+    """The first few names with commas between, as in `a, b and 3 more`."""
     shown = [name if len(name) <= 40 else name[:37] + "..." for name in names]
     more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + more
