@@ -1,15 +1,16 @@
-"""Finished jobs, kept as plain data under a key of everything that determines them."""
+"""Finished jobs, kept as plain data under a digest of everything that determines them.
 
-import dataclasses
+`joblib.Memory` would keep them as pickles, and reading a pickle can run code.
+"""
+
 import hashlib
 import time
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from enum import Enum
+from fractions import Fraction
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -40,33 +41,17 @@ def source_digest() -> str:
 
 def fingerprint(value: object) -> str:
     """A digest of the content of dataclasses, arrays, containers, text and numbers."""
-    digest = hashlib.sha256()
-    for part in _parts(value):
-        digest.update(len(part).to_bytes(8) + part)
-    return digest.hexdigest()
+    content = msgspec.msgpack.encode(value, enc_hook=_content, order="deterministic")
+    return hashlib.sha256(content).hexdigest()
 
 
-def _parts(value: object) -> Iterator[bytes]:
-    yield type(value).__qualname__.encode()
-    if isinstance(value, PurePath):
-        raise TypeError("a job must hold a file's content, since its name says nothing of that")
-    if value is None or isinstance(value, str | bytes | int | float | Enum | np.generic):
-        yield ascii(value).encode()
-    elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-        yield f"{value.dtype.str}{value.shape}".encode()
-        yield value.tobytes()
-    elif dataclasses.is_dataclass(value):
-        yield from _parts([getattr(value, field.name) for field in dataclasses.fields(value)])
-    elif isinstance(value, Mapping):
-        yield from _parts(sorted(map(fingerprint, value.items())))
-    elif isinstance(value, set | frozenset):
-        yield from _parts(sorted(map(fingerprint, value)))
-    elif isinstance(value, list | tuple):
-        yield str(len(value)).encode()
-        for item in value:
-            yield from _parts(item)
-    else:
-        raise TypeError(f"a job cannot hold a {type(value).__name__}")
+def _content(value: object) -> object:
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return value.dtype.str, value.shape, value.tobytes()
+    if isinstance(value, np.generic | Fraction | str):
+        return repr(value)
+    # A path is refused too: its name says nothing about what the file holds.
+    raise TypeError(f"a job cannot hold a {type(value).__name__}")
 
 
 def encode(result: object) -> bytes:
@@ -78,7 +63,7 @@ def decode(data: bytes, result_type: type[Result]) -> Result:
     return msgspec.msgpack.decode(data, type=result_type)
 
 
-def _plain(value: object) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise TypeError(f"a result cannot hold a {type(value).__name__}")
@@ -101,6 +86,7 @@ def store(path: Path, data: bytes) -> None:
 
 
 def prune() -> None:
+    """Remove the checkpoints that are over a month old."""
     for path in checkpoint_folder().glob("*.msgpack"):
         # Another run may be pruning too.
         with suppress(OSError):

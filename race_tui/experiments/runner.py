@@ -1,6 +1,7 @@
 """Runs an experiment's independent jobs, and goes on where an interrupted run stopped."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -13,6 +14,10 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
+_WORKER_DIED = (
+    "a worker process died, most often for lack of memory. Finished work is kept: run the same "
+    "command again, with fewer jobs at once"
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,10 @@ def _on_processes(
     workers = min(len(jobs), workers or joblib.cpu_count())
     with joblib.parallel_config("loky", n_jobs=workers, inner_max_num_threads=1):
         parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-    yield from parallel(joblib.delayed(_run)(work, at, job) for at, job in jobs.items())
+    try:
+        yield from parallel(joblib.delayed(_run)(work, at, job) for at, job in jobs.items())
+    except BrokenExecutor:
+        raise ChildProcessError(_WORKER_DIED) from None
 
 
 def _run_if_same_source(
@@ -95,16 +103,23 @@ def _on_cluster(
     work: Callable[[Job], object], jobs: dict[int, Job], address: str
 ) -> Iterator[tuple[int, bytes]]:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise InputError("--scheduler needs the library dask[distributed]; install it") from None
+        raise InputError(
+            "needs the library dask[distributed]; install it", field="scheduler"
+        ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
-        raise InputError(f"--scheduler: cannot reach a cluster at {address}: {error}") from None
+        raise InputError(
+            f"cannot reach a cluster at {address}: {error}", field="scheduler"
+        ) from None
     # joblib's own Dask backend would run the jobs here if the cluster had a single thread.
     with client:
         run = partial(_run_if_same_source, checkpoints.source_digest(), work)
         futures = [client.submit(partial(run, at, job), pure=False) for at, job in jobs.items()]
-        for future in as_completed(futures):  # type: ignore[no-untyped-call]
-            yield future.result()
+        try:
+            for future in as_completed(futures):  # type: ignore[no-untyped-call]
+                yield future.result()
+        except KilledWorker:
+            raise ChildProcessError(_WORKER_DIED) from None

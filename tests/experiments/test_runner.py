@@ -1,5 +1,6 @@
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -64,6 +65,20 @@ def test_other_data_other_source_or_a_damaged_checkpoint_is_run_again(monkeypatc
     monkeypatch.setattr(checkpoints, "source_digest", lambda: "edited")
     run()
     assert CALLS == [0, 1, 2, 3, 4]
+
+
+def die(job):
+    os._exit(9)
+
+
+def test_a_dead_worker_is_reported_in_words():
+    with pytest.raises(ChildProcessError, match="a worker process died"):
+        Runner(workers=2).run("testing", die, JOBS, Outcome)
+
+
+def test_a_job_cannot_name_a_file_in_place_of_its_content():
+    with pytest.raises(TypeError, match="cannot hold a"):
+        run([Job(Path("data.csv"), 0)])
 
 
 def test_old_checkpoints_are_removed():
