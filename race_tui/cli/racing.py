@@ -35,13 +35,14 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
 
         print_ending(show_race(start))
         return
+    from race_tui.session.reports.advice import opening_notes
     from race_tui.session.storage.naming import argument_for
     from race_tui.table.summary import limits_advice
 
     with progress_bar() as progress, start(progress) as session:
         notes = [*session.notices]
         if session.race.step == 0:
-            notes += session.problem.notes
+            notes += opening_notes(session)
             if session.oracle == "keyboard":
                 notes += limits_advice(session.race.table)
         for line in notes:

@@ -75,7 +75,9 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
     notes = reading.notes
     if added := [name for name in table.classes if name not in reading.table.classes]:
         notes += (f"Classes that only the other files name: {listed(added)}",)
-    return Problem(table, pool, reading.name, notes, recipe, truth, test, reading.header)
+    return Problem(
+        table, pool, reading.name, notes, recipe, truth, test, reading.header, spec.reading.limits
+    )
 
 
 def read_data(spec: RaceSpec) -> Reading:

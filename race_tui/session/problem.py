@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.models.training import Recipe
 from race_tui.support.text import counted
@@ -25,6 +26,8 @@ class Problem:
     """Precise rows that take no part in the race."""
     header: tuple[str, ...] = ()
     """The file's columns, so that a cost can name one by position. It is not saved."""
+    limits: tuple[str, ...] = ()
+    """Those stated when the table was read, each COLUMN=LOW:HIGH. Every verdict rests on them."""
 
     @property
     def pool_description(self) -> str:
@@ -32,5 +35,14 @@ class Problem:
 
     @property
     def scoring(self) -> str:
-        """The word before "errors" that says how the models met the rows; none for own models."""
+        """How the models met the rows that judge them, as a word to put before "errors"."""
         return "" if self.recipe is None else "training"
+
+    def noun(self, loss: Loss) -> str:
+        """What the race counts, such as `training errors` or `penalty points`."""
+        return f"{self.scoring} {loss.noun}".lstrip()
+
+    def describe(self, loss: Loss, units: int) -> str:
+        """An amount with its noun, such as `1 training error`."""
+        number, _, noun = loss.describe(units).partition(" ")
+        return " ".join(filter(None, (number, self.scoring, noun)))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import Step, history
 from race_tui.session.reports import words
+from race_tui.session.reports.advice import next_commands
 from race_tui.session.session import Session
 from race_tui.session.storage.naming import argument_for
 from race_tui.session.storage.paths import SavedSession, local_time
@@ -19,12 +20,16 @@ LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "d
 
 def outcome_text(session: Session, snapshot: Snapshot) -> str:
     is_latest = snapshot.step == session.outcome.step
-    verdict = words.verdict(snapshot, session.outcome.test_accuracy if is_latest else None)
-    return "\n".join([words.title(session), f"{words.headline(snapshot)}.", *verdict])
+    verdict = words.verdict(
+        snapshot, session.problem, session.outcome.test_accuracy if is_latest else None
+    )
+    return "\n".join(
+        [words.title(session), f"{words.headline(snapshot, session.problem)}.", *verdict]
+    )
 
 
 def next_text(session: Session, snapshot: Snapshot) -> str:
-    commands = words.next_commands(session, snapshot)
+    commands = next_commands(session, snapshot)
     lines = (f"To {purpose}:\n  {command}" for command, purpose in commands)
     path, name = session.path, argument_for(session.path)
     place = f"Saved as {name}\n  in {path.parent}" if name == path.stem else f"Saved in {path}"

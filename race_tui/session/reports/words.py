@@ -1,16 +1,18 @@
 """A race in plain words, the same on the screen and in reports."""
 
-from collections.abc import Sequence
+import math
+from itertools import islice
 
 import numpy as np
 
+from race_tui.models.loss import Loss
 from race_tui.race.moves import Answer, Move
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session.history import Step
+from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.session.storage.format import Accuracy
-from race_tui.session.storage.naming import argument_for
 from race_tui.support.arrays import unpack
 from race_tui.support.text import counted, listed
 from race_tui.table.notation.cells import describe_cell
@@ -18,6 +20,7 @@ from race_tui.table.table import Table, TextColumn
 
 SAFE_BOUNDS = "The bounds are safe but not the tightest, so a proof may take more questions."
 WAITS_ON_SKIPPED = "No question left can bring a proof closer by itself; skipped ones may."
+_MOST_PENALTIES = 8
 
 
 def title(session: Session) -> str:
@@ -28,15 +31,60 @@ def title(session: Session) -> str:
     return " · ".join(parts)
 
 
-def span(ends: tuple[int, int]) -> str:
-    return str(ends[0]) if ends[0] == ends[1] else f"{ends[0]} to {ends[1]}"
+def number(amount: float) -> str:
+    return f"{amount:,.12g}"
 
 
-def guarantee(snapshot: Snapshot) -> str:
-    safest = snapshot.safest
-    if safest.regret == 0:
-        return f"no model can make fewer errors than {safest.name}"
-    return f"{safest.name} is at most {counted(safest.regret, 'error')} from the best"
+def span(ends: tuple[float, float]) -> str:
+    low, high = map(number, ends)
+    return low if low == high else f"{low} to {high}"
+
+
+def share_span(ends: tuple[float, float] | None) -> str:
+    """A range of shares in whole percent, rounded outwards so that it stays certain."""
+    if ends is None:
+        return "–"
+    if ends[0] == ends[1]:
+        return f"{ends[0]:.1%}".replace(".0%", "%")
+    return f"{math.floor(round(100 * ends[0], 9))} to {math.ceil(round(100 * ends[1], 9))}%"
+
+
+def chance(probability: float) -> str:
+    """An estimated chance, which never claims to be certain."""
+    if probability < 0.01:
+        return "<1%"
+    return ">99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.10g}%"
+
+
+def guarantee(snapshot: Snapshot, problem: Problem | None = None) -> str:
+    """What is certain about the leader."""
+    regret, loss = int(snapshot.standing.regret[snapshot.ranking.leader]), snapshot.loss
+    if regret == 0:
+        return f"no model can beat {snapshot.leader}"
+    amount = problem.describe(loss, regret) if problem else loss.describe(regret)
+    return f"{snapshot.leader} is at most {amount} from the best"
+
+
+def penalties(snapshot: Snapshot) -> str | None:
+    """What mistakes cost, unless they all cost 1."""
+    loss = snapshot.loss
+    if loss.counts_errors:
+        return None
+    stated = list(islice(loss.stated(), _MOST_PENALTIES + 1))
+    parts = [
+        f"{f'missing {true}' if said is None else f'taking {true} for {said}'} costs {number(cost)}"
+        for true, said, cost in stated[:_MOST_PENALTIES]
+    ]
+    if len(stated) > _MOST_PENALTIES:
+        parts.append("and more")
+    elif loss.unit.numerator == 1 and (loss.units == loss.unit.denominator).any():
+        parts.append("any other mistake costs 1")
+    source = ", balanced by the known labels" if snapshot.settings.penalties == "balanced" else ""
+    return f"Penalties{source}: {'; '.join(parts)}."
 
 
 def waits_on_skipped(snapshot: Snapshot) -> bool:
@@ -48,11 +96,12 @@ def waits_on_skipped(snapshot: Snapshot) -> bool:
     return bool((moved == ranking.leader).all())
 
 
-def headline(snapshot: Snapshot) -> str:
+def headline(snapshot: Snapshot, problem: Problem | None = None) -> str:
     asked = counted(snapshot.step, "question")
     if snapshot.status == "proven":
-        regret = snapshot.safest.regret
-        claim = f"within {counted(regret, 'error')} of the best" if regret else "best"
+        regret, loss = int(snapshot.standing.regret[snapshot.ranking.leader]), snapshot.loss
+        amount = problem.describe(loss, regret) if problem else loss.describe(regret)
+        claim = f"within {amount} of the best" if regret else "best"
         return f"{snapshot.winner} is proven {claim} after {asked}"
     return {
         "running": f"Still running after {asked}",
@@ -61,70 +110,72 @@ def headline(snapshot: Snapshot) -> str:
     }[snapshot.status]
 
 
-def verdict(snapshot: Snapshot, accuracy: Accuracy | None = None) -> list[str]:
-    """What is known for sure, one sentence a line."""
-    rows = counted(len(snapshot.table), "row")
+def verdict(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = None) -> list[str]:
+    """What is known and what it rests on, one sentence a line. It follows the headline."""
+    if not isinstance(problem, Problem):  # UNTIL the screen passes the problem
+        problem, accuracy = Problem(snapshot.table, snapshot.pool), problem
     if snapshot.status == "proven":
-        low, high = snapshot.safest.risk
-        lines = [
-            f"It makes {counted(low, 'error')} on these {rows}."
-            if low == high
-            else f"It makes {low} to {high} errors on these {rows}, depending on the open cells."
-        ]
-        if snapshot.tied:
-            lines.append(f"Tied with it: {listed(snapshot.tied, 8)}.")
-        if snapshot.may_tie:
-            could = (
-                "May still tie or beat it"
-                if snapshot.safest.regret
-                else "Cannot beat it, but may tie"
-            )
-            lines.append(f"{could}: {listed(snapshot.may_tie, 6)}.")
-        if cells := snapshot.open_cells:
-            were = "was" if cells == 1 else "were"
-            lines.append(f"{counted(cells, 'open cell')} {were} never needed.")
-        lines.append("The proof is about this table and these models, not about unseen data.")
+        lines = _proof(snapshot, problem)
     else:
-        lines = [
-            f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
-            f"and {snapshot.leader} leads.",
-            f"Guaranteed on these {rows}: {guarantee(snapshot)}.",
-        ]
-        if not snapshot.is_exact:
-            lines.append(SAFE_BOUNDS)
-        if waits_on_skipped(snapshot):
-            lines.append(WAITS_ON_SKIPPED)
+        lines = _state_of_play(snapshot, problem)
     if snapshot.settings.costs:
         lines.append(f"Spent: {snapshot.spent:,.10g}.")
     if accuracy is not None:
         retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
         lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
+    return lines + basis(snapshot, problem)
+
+
+def _proof(snapshot: Snapshot, problem: Problem) -> list[str]:
+    loss, standing, leader = snapshot.loss, snapshot.standing, snapshot.ranking.leader
+    low, high = int(standing.low[leader]), int(standing.high[leader])
+    verb, rows = "makes" if loss.counts_errors else "incurs", counted(len(snapshot.table), "row")
+    if low == high:
+        lines = [f"It {verb} {problem.describe(loss, low)} on these {rows}."]
+    else:
+        amounts = f"{loss.number(low)} to {loss.number(high)} {problem.noun(loss)}"
+        lines = [f"It {verb} {amounts} on these {rows}, depending on the open cells."]
+    if snapshot.tied:
+        lines.append(f"Tied with it: {listed(snapshot.tied, 8)}.")
+    if snapshot.may_tie:
+        could = (
+            "May still tie or beat it" if standing.regret[leader] else "Cannot beat it, but may tie"
+        )
+        lines.append(f"{could}: {listed(snapshot.may_tie, 6)}.")
+    if cells := snapshot.open_cells:
+        lines.append(
+            f"{counted(cells, 'open cell')} {'was' if cells == 1 else 'were'} never needed."
+        )
+    return [*lines, "The proof is about this table and these models, not about unseen data."]
+
+
+def _state_of_play(snapshot: Snapshot, problem: Problem) -> list[str]:
+    rows = counted(len(snapshot.table), "row")
+    lines = [
+        f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
+        f"and {snapshot.leader} leads.",
+        f"Guaranteed on these {rows}: {guarantee(snapshot, problem)}.",
+    ]
+    if not snapshot.is_exact:
+        lines.append(SAFE_BOUNDS)
+    if waits_on_skipped(snapshot):
+        lines.append(WAITS_ON_SKIPPED)
     return lines
 
 
-def next_commands(session: Session, snapshot: Snapshot) -> list[tuple[str, str]]:
-    """Commands that make sense now, each with what it does."""
-    path = argument_for(session.path)
-    commands: list[tuple[str, str]] = []
-    if snapshot.status == "running":
-        commands.append((f"resume {path}", "go on"))
-    elif snapshot.status == "budget":
-        commands.append((f"resume {path} --budget {2 * snapshot.step or 10}", "go on"))
-    if snapshot.status == "stalled" or waits_on_skipped(snapshot):
-        commands.append((f"resume {path} --requeue", "ask the skipped cells again"))
-    if snapshot.status != "running" and snapshot.pool.reads_features:
-        model = f"model{snapshot.pool.export_suffix}"
-        commands.append((f"export {path} --model {model}", f"save {snapshot.leader}"))
-        commands.append((f"predict {path} new.csv", f"apply {snapshot.leader} to new rows"))
-        if session.problem.recipe is not None:
-            retrain = "use a model retrained on the answers, often better on new rows"
-            commands.append((f"predict {path} new.csv --retrain", retrain))
-    if snapshot.step:
-        commands.append((f"export {path} --table filled.csv", "save the table with the answers"))
-        commands.append((f"replay {path}", "step through the race"))
-    else:
-        commands.append((f"inspect {path}", "see where the models stand"))
-    return [(f"race-tui {command}", purpose) for command, purpose in commands]
+def basis(snapshot: Snapshot, problem: Problem) -> list[str]:
+    """The user's own choices and statements that a verdict rests on."""
+    lines = [penalties(snapshot)]
+    if snapshot.settings.within:
+        lines.append(f"Tolerance: {_tolerance(snapshot, problem)}.")
+    if problem.limits:
+        lines.append(f"It rests on the stated limits: {', '.join(problem.limits)}.")
+    return [line for line in lines if line]
+
+
+def _tolerance(snapshot: Snapshot, problem: Problem) -> str:
+    amount, within = problem.describe(snapshot.loss, snapshot.tolerance), snapshot.settings.within
+    return f"{amount} ({within})" if isinstance(within, str) else amount
 
 
 def move_text(move: Move, table: Table) -> str:
@@ -145,14 +196,15 @@ def why(step: Step, strategy: str) -> str:
     return f"{chosen} (score {asked.score:g}, E {asked.narrows}, ΣJ {len(asked.separates)})"
 
 
-def changes(step: Step) -> str:
-    parts: Sequence[tuple[object, str]] = (
-        (step.eliminated, f"{listed(step.eliminated, 4)} out"),
-        (step.returned, f"{listed(step.returned, 4)} back in"),
-        (step.changed_leader, f"{step.leader} leads"),
-        (
-            step.before.regret != step.after.regret,
-            f"regret {step.before.regret} → {step.after.regret}",
-        ),
-    )
-    return "; ".join(text for applies, text in parts if applies) or "no model out"
+def changes(step: Step, loss: Loss | None = None) -> str:
+    parts = []
+    if step.eliminated:
+        parts.append(f"{listed(step.eliminated, 4)} out")
+    if step.returned:
+        parts.append(f"{listed(step.returned, 4)} back in")
+    if step.changed_leader:
+        parts.append(f"{step.leader} leads")
+    if step.before.regret != step.after.regret:
+        before, after = map(loss.number if loss else str, (step.before.regret, step.after.regret))
+        parts.append(f"regret {before} → {after}")
+    return "; ".join(parts) or "no model out"
