@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from race_tui.skeptic.io.label_table import LabelTable, read_labelled, read_labelled_like
 from race_tui.skeptic.io.tree_file import example_tree, read_credal_set
 from race_tui.skeptic.learning.scores import Scores
-from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.sets.credal import CredalSet, Criterion, LabelLoss
+from race_tui.skeptic.sets.hull import MemberHull
 from race_tui.skeptic.sets.independent import IndependentLabels
 from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet
@@ -15,7 +16,9 @@ __all__ = [
     "CredalTree",
     "Criterion",
     "IndependentLabels",
+    "LabelLoss",
     "LabelTable",
+    "MemberHull",
     "NaiveCredalClassifier",
     "Scores",
     "TooLargeError",

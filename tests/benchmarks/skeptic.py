@@ -8,8 +8,8 @@ from timeit import repeat
 import numpy as np
 
 from race_tui.skeptic import CredalTree
-from race_tui.skeptic.sets.tree import MOST_LABELS, MOST_UNDECIDED
-from race_tui.skeptic.sets.vectors import signs_of, spelled
+from race_tui.skeptic.sets.dependent import MOST_LABELS, MOST_UNDECIDED
+from race_tui.skeptic.sets.vectors import VectorSet, signs_of, spelled
 from tests.benchmarks.result import Result
 
 LABELS = 10
@@ -18,7 +18,7 @@ LABELS = 10
 def separate_walks(bounds) -> tuple[list[str], float]:
     """The maximal set by Proposition 3 as published, and the seconds spent in its walks alone."""
     tree = CredalTree(bounds)
-    leaves = signs_of(np.arange(2**LABELS), LABELS).astype(float)
+    leaves = signs_of(list(VectorSet("*" * LABELS)), LABELS).astype(float)
     beaten = np.zeros(len(leaves), dtype=bool)
     seconds = 0.0
     for signs in map(np.array, product((-1.0, 0.0, 1.0), repeat=LABELS)):

@@ -88,3 +88,34 @@ def some_mixture_is_nonnegative(points):
             share = q[0] / (q[0] - p[0])
             mixed.add(tuple(share * a + (1 - share) * b for a, b in zip(p, q, strict=True))[1:])
     return some_mixture_is_nonnegative(mixed)
+
+
+def f1_loss(vector, truth):
+    total = (vector + truth).count("1")
+    common = sum(a == b == "1" for a, b in zip(vector, truth, strict=True))
+    return 1 - Fraction(2 * common, total) if total else 0
+
+
+def ranking_loss(ranking, truth):
+    return sum(truth[above] < truth[below] for above, below in combinations(ranking, 2))
+
+
+def maximal(answers, loss, corners):
+    """All pairs of answers, compared at every corner."""
+    risk = {}
+    for answer in answers:
+        losses = {truth: loss(answer, truth) for truth in corners[0]}
+        risk[answer] = [sum(p * losses[y] for y, p in corner.items()) for corner in corners]
+    return [y for y in risk if not any(all(map(Fraction.__lt__, risk[z], risk[y])) for z in risk)]
+
+
+def order(corners, count):
+    chances = [
+        [sum(p for y, p in corner.items() if y[at] == "1") for at in range(count)]
+        for corner in corners
+    ]
+    return [[all(p[i] > p[j] for p in chances) for j in range(count)] for i in range(count)]
+
+
+def member_corners(members):
+    return [next(independent_corners([[p] for p in member])) for member in members]

@@ -8,24 +8,13 @@ from race_tui.skeptic import (
     CredalTree,
     Criterion,
     IndependentLabels,
+    MemberHull,
     TooLargeError,
     example_tree,
 )
 from race_tui.skeptic.sets import admissibility, walks
 from tests.skeptic import brute_force
-
-
-def random_pair(rng, steps, widest):
-    """On a coarse grid, ties are common."""
-    low = rng.randint(0, steps)
-    return [low / steps, min(steps, low + rng.randint(0, widest)) / steps]
-
-
-def random_nodes(seed, count):
-    rng = random.Random(seed)
-    steps, widest = rng.choice([(2, 1), (4, 2), (10, 2), (10, 5), (1000, 300)])
-    nodes = {name: random_pair(rng, steps, widest) for name in brute_force.prefixes(count)}
-    return nodes | {"": rng.choice([[0.4, 0.6], [0.2, 0.7], [0.5, 0.6], [0, 1], nodes[""]])}
+from tests.skeptic.samples import random_members, random_nodes, random_pair
 
 
 def decisions(credal):
@@ -81,6 +70,25 @@ def test_independent_labels_agree_with_the_definitions_and_with_figure_2():
         assert kept["e_admissible"] == kept["maximal"] <= kept["interval_dominance"]
 
 
+def test_hulls_agree_with_the_definitions():
+    for seed in range(80):
+        members = random_members(seed, 1 + seed % 4)
+        assert_agrees(MemberHull(members), brute_force.risks(brute_force.member_corners(members)))
+
+
+def test_a_hull_of_hundreds_of_labels_is_decided_on_the_undecided_ones():
+    hull = MemberHull([[0.9] * 200 + [0.2, 0.7], [0.8] * 200 + [0.6, 0.35]])
+    assert [vector[200:] for vector in hull.decide()] == ["00", "01", "10"]
+    assert hull.decide("gamma_minimin").partial == "1" * 200 + "01"
+    with pytest.raises(TooLargeError, match="naive model"):
+        hull.decide("interval_dominance")
+
+
+def test_widening_a_hull_widens_each_interval():
+    wider = MemberHull([[0.2, 0.95], [0.6, 0.5]]).widened(0.1)
+    assert wider.marginals.tolist() == [[0.1, 0.7], [0.4, 1]]
+
+
 def test_rounding_does_not_decide_a_tie():
     tree = CredalTree({"": [0.2, 0.7], "0": [0.4, 0.4], "1": [0.9, 0.9]})
     assert list(tree.decide()) == ["00", "01", "11"]
@@ -108,7 +116,7 @@ def test_a_maximal_vector_need_not_be_e_admissible():
 def test_larger_trees_decide_alike_in_fractions_and_in_small_pieces(monkeypatch):
     trees = [random_nodes(seed, 5) for seed in range(12)]
     expected = [decisions(CredalTree(nodes)) for nodes in trees]
-    monkeypatch.setattr("race_tui.skeptic.sets.tree.DOUBT", 100)
+    monkeypatch.setattr("race_tui.skeptic.sets.dependent.DOUBT", 100)
     monkeypatch.setattr(admissibility, "_MOST_FLOAT_STEPS", 0)
     monkeypatch.setattr(walks, "_MOST_FLOATS_AT_ONCE", 8)
     monkeypatch.setattr(walks, "_MOST_INTEGERS_AT_ONCE", 64)

@@ -7,7 +7,8 @@ from itertools import product
 import numpy as np
 
 from race_tui.experiments.runner import Runner
-from race_tui.skeptic.sets.tree import MOST_UNDECIDED, CredalTree
+from race_tui.skeptic.sets.dependent import MOST_UNDECIDED
+from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.skeptic.sets.vectors import VectorSet
 from race_tui.support.charts import Chart, Curve
 from race_tui.support.errors import InputError

@@ -1,8 +1,8 @@
-"""E-admissibility on a tree: is a vector the best one under some allowed distribution?
+"""E-admissibility: is a vector the best one under some allowed distribution?
 
 It is if some distribution puts every label's probability on the vector's side of one half. That
 distribution need not be a corner of the credal set, so this is a linear programme over mixtures
-of corners. The simplex method solves it, and asks the tree for one useful corner at a time. It
+of corners. The simplex method solves it, and asks the set for one useful corner at a time. It
 runs in floats first, and again in fractions if the floats prove neither answer by a clear margin.
 """
 
@@ -12,8 +12,8 @@ from itertools import islice
 
 import numpy as np
 
-from race_tui.skeptic.sets.intervals import DOUBT
-from race_tui.skeptic.sets.walks import Nodes, Values, best_corner
+from race_tui.skeptic.sets.corners import GainCorners
+from race_tui.skeptic.sets.probabilities import DOUBT, Values
 from race_tui.support.arrays import Bools, Ints
 from race_tui.support.exact import over_one_denominator
 from race_tui.support.progress import Progress
@@ -22,14 +22,14 @@ _MOST_FLOAT_STEPS = 400
 
 
 def admissible(
-    floating: Nodes, whole: Callable[[], Nodes], demands: Ints, progress: Progress
+    floating: GainCorners, whole: Callable[[], GainCorners], demands: Ints, progress: Progress
 ) -> Bools:
     """For each row of `demands`, whether some distribution has every demand × E[2Y − 1] ≥ 0."""
     met = np.asarray(~demands.any(axis=1))
     refuted = np.zeros(len(demands), dtype=bool)
 
-    def settle(row: int, nodes: Nodes, margin: float, steps: int | None) -> bool:
-        for point, weights in islice(_search(nodes, demands[row], margin), steps):
+    def settle(row: int, corners: GainCorners, margin: float, steps: int | None) -> bool:
+        for point, weights in islice(_search(corners, demands[row], margin), steps):
             clear = np.asarray(abs(point) >= margin, dtype=bool)
             side = np.where(clear, np.sign(point), 0).astype(int)
             met[((demands == 0) | (clear & (demands * side >= 0))).all(axis=1)] = True
@@ -48,7 +48,9 @@ def admissible(
     return met
 
 
-def _search(nodes: Nodes, demand: Ints, margin: float) -> Iterator[tuple[Values, Values | None]]:
+def _search(
+    corners: GainCorners, demand: Ints, margin: float
+) -> Iterator[tuple[Values, Values | None]]:
     """Values of E[2Y − 1] that allowed distributions reach, ever nearer to meeting `demand`.
 
     A corner comes with the weights that it maximises, and a mixture with None. The programme is
@@ -56,11 +58,11 @@ def _search(nodes: Nodes, demand: Ints, margin: float) -> Iterator[tuple[Values,
     """
     asked = np.flatnonzero(demand)
     size = len(asked)
-    signs = demand[asked].astype(nodes.bounds.dtype)
-    unit = Fraction(1) if nodes.bounds.dtype == object else 1.0
+    signs = demand[asked].astype(corners.numbers.dtype)
+    unit = Fraction(1) if corners.is_exact else 1.0
     # Each row holds a basic variable's value, then its row of the inverse of the basis.
     tableau = np.hstack([np.ones((size, 1), int), np.eye(size, dtype=int)]) * unit
-    corners = nodes.zeros(size, nodes.depth)
+    basis = corners.zeros(size, len(demand))
     is_corner = np.zeros(size, dtype=bool)
     while True:
         prices = tableau[is_corner, 1:].sum(axis=0) if is_corner.any() else tableau[:, 0]
@@ -68,9 +70,9 @@ def _search(nodes: Nodes, demand: Ints, margin: float) -> Iterator[tuple[Values,
         if prices.min() < -margin:
             column = tableau[:, 1 + prices.argmin()].copy()
         else:
-            weights = nodes.zeros(nodes.depth)
+            weights = corners.zeros(len(demand))
             weights[asked] = np.maximum(prices, 0) * signs / prices.sum()
-            corner = _corner(nodes, weights)
+            corner = _corner(corners, weights)
             yield corner, weights
             cost = 2 - signs * corner[asked]
             if is_corner.any() and prices @ cost >= 1 - margin:
@@ -87,15 +89,15 @@ def _search(nodes: Nodes, demand: Ints, margin: float) -> Iterator[tuple[Values,
         tableau[leaving] = pivot_row
         is_corner[leaving] = corner is not None
         if corner is not None:
-            corners[leaving] = corner
+            basis[leaving] = corner
         shares = np.maximum(tableau[is_corner, 0], 0)
         if shares.sum() > margin:
-            yield shares @ corners[is_corner] / shares.sum(), None
+            yield shares @ basis[is_corner] / shares.sum(), None
 
 
-def _corner(nodes: Nodes, weights: Values) -> Values:
-    if nodes.bounds.dtype != object:
-        return best_corner(nodes, weights)
+def _corner(corners: GainCorners, weights: Values) -> Values:
+    if not corners.is_exact:
+        return corners.best_marginals(weights)
     whole_weights, _ = over_one_denominator(map(Fraction, weights))
-    corner = best_corner(nodes, np.array(whole_weights, dtype=object))
-    return np.array([Fraction(value, nodes.one**nodes.depth) for value in corner])
+    corner = corners.best_marginals(np.array(whole_weights, dtype=object))
+    return np.array([Fraction(value, corners.scale) for value in corner])

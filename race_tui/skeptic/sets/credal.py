@@ -1,15 +1,20 @@
-"""A credal set: all the distributions over label vectors that some intervals allow."""
+"""A credal set: all the distributions over label vectors that are thought possible."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Self
+from functools import cached_property
+from typing import ClassVar, Self
 
-from race_tui.skeptic.sets.intervals import Number
-from race_tui.skeptic.sets.vectors import VectorSet
-from race_tui.support.arrays import Floats
-from race_tui.support.errors import InputError
+from race_tui.skeptic.sets import f1
+from race_tui.skeptic.sets.corners import Corners
+from race_tui.skeptic.sets.probabilities import Number
+from race_tui.skeptic.sets.ranking import rankings_that_follow
+from race_tui.skeptic.sets.skyline import undominated
+from race_tui.skeptic.sets.vectors import VectorSet, spelled
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress, unwatched
 
 
@@ -51,10 +56,45 @@ _WORDING = {
 }
 
 
+class LabelLoss(StrEnum):
+    """How an answer about all the labels of a row is judged."""
+
+    HAMMING = "hamming"
+    RANKING = "ranking"
+    F1 = "f1"
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        try:
+            return cls(name.lower())
+        except ValueError:
+            raise InputError(f"there is no loss {name!r}; use {', '.join(cls)}") from None
+
+    @property
+    def heading(self) -> str:
+        return {"hamming": "Hamming loss", "ranking": "ranking loss", "f1": "F1"}[self]
+
+    def check(self, criterion: Criterion) -> None:
+        """Refuse a criterion that is not offered under this loss."""
+        if self is not LabelLoss.HAMMING and criterion is not Criterion.MAXIMAL:
+            raise InputError(
+                f"{criterion.heading} needs Hamming loss; {self.heading} is decided by maximality",
+                fixes=[Fix("criterion", "maximal"), Fix("loss", "hamming")],
+            )
+
+
 class CredalSet(ABC):
-    """Decisions under Hamming loss. Ties are settled exactly, and tied vectors are all kept."""
+    """A set of distributions over the vectors of some binary labels, and the decisions it supports.
+
+    One answer beats, or dominates, another if its expected loss is lower under every distribution
+    in the set. An answer that none beats is maximal. Ties are settled exactly, and tied answers
+    are all kept. The loss is Hamming loss unless a method says otherwise.
+    """
 
     labels: tuple[str, ...]
+
+    _IS_OF_PRODUCTS: ClassVar[bool] = False
+    """Whether the labels are independent at each corner of the set."""
 
     def __init__(self, count: int, labels: Sequence[str] | None) -> None:
         if count < 1:
@@ -70,6 +110,11 @@ class CredalSet(ABC):
     @abstractmethod
     def marginals(self) -> Floats:
         """One row per label: the lower and upper probability that it is 1."""
+
+    @cached_property
+    @abstractmethod
+    def order(self) -> Bools:
+        """Labels by labels: whether label i is likelier than label j under every distribution."""
 
     @property
     @abstractmethod
@@ -92,6 +137,26 @@ class CredalSet(ABC):
             case Criterion.GAMMA_MINIMIN:
                 return self._gamma_minimin()
 
+    def maximal_rankings(self, progress: Progress = unwatched) -> list[tuple[str, ...]]:
+        """The rankings of the labels, likeliest first, that none beats under ranking loss.
+
+        Raises TooLargeError if `order` leaves too many to compare.
+        """
+        rankings = self._unbeaten_rankings(rankings_that_follow(self.order), progress)
+        return [tuple(self.labels[at] for at in ranking) for ranking in rankings.tolist()]
+
+    def maximal_f1(self, progress: Progress = unwatched) -> VectorSet:
+        """The vectors that none beats on expected F1. Raises TooLargeError past the limit."""
+        count = len(self.labels)
+        codes = f1.candidates(count, self.order if self._IS_OF_PRODUCTS else None)
+        scores = f1.F1Scores(count, codes, self._listed_joints())
+        kept = codes[undominated(scores, self._floating, lambda: self._whole, progress)]
+        return VectorSet.of(spelled(code, count) for code in kept.tolist())
+
+    def expected_f1(self, vector: str) -> tuple[float, float]:
+        """The lower and upper expected F1 of `vector`."""
+        return f1.expected_range(self._floating, vector)
+
     @abstractmethod
     def expected_losses(self, vectors: Sequence[str]) -> Floats:
         """One row per vector: the lower and upper expected number of wrong labels."""
@@ -107,6 +172,22 @@ class CredalSet(ABC):
     @abstractmethod
     def widened(self, amount: Number) -> Self:
         """The set with every interval wider by `amount` on each side, within 0 and 1."""
+
+    @cached_property
+    @abstractmethod
+    def _floating(self) -> Corners: ...
+
+    @cached_property
+    @abstractmethod
+    def _whole(self) -> Corners: ...
+
+    def _listed_joints(self) -> Floats | None:
+        """The distribution at every corner, if the corners are few enough to list."""
+        return None
+
+    @abstractmethod
+    def _unbeaten_rankings(self, rankings: Ints, progress: Progress) -> Ints:
+        """The maximal rows of `rankings`, which are all the rankings that follow `order`."""
 
     @abstractmethod
     def _maximal(self) -> VectorSet: ...

@@ -6,27 +6,41 @@ from typing import Self
 
 import numpy as np
 
+from race_tui.skeptic.sets.corners import Corners, product_distributions
 from race_tui.skeptic.sets.credal import CredalSet
-from race_tui.skeptic.sets.intervals import Number, ProbabilityIntervals
-from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, VectorSet, spelled
-from race_tui.support.arrays import Bools, Floats
-from race_tui.support.exact import over_one_denominator
+from race_tui.skeptic.sets.probabilities import Number, Probabilities, Values
+from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, VectorSet, signs_of, spelled
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.progress import Progress
+
+
+class _BoxCorners(Corners):
+    """`numbers` has a [lower, upper] row per label. A corner picks an end of each."""
+
+    def best_joint(self, values: Values) -> Values:
+        # Summing out one label at a time, at both its ends, gives the expectation at every corner.
+        for chances in self.numbers[::-1]:
+            zero, one = values[0::2], values[1::2]
+            values = np.concatenate([zero * self.one + (one - zero) * each for each in chances])
+        count = len(self.numbers)
+        ends = list(map(int, spelled(int(values.argmax()), count)))
+        joint: Values = product_distributions(self.numbers[range(count), ends][None], self.one)[0]
+        return joint
 
 
 class IndependentLabels(CredalSet):
     """`marginals[i]` bounds the probability that label i is 1, whatever the others are."""
 
+    _IS_OF_PRODUCTS = True
+
     def __init__(
         self,
-        marginals: Sequence[Sequence[Number]] | Floats | ProbabilityIntervals,
+        marginals: Sequence[Sequence[Number]] | Floats | Probabilities,
         labels: Sequence[str] | None = None,
     ) -> None:
         super().__init__(len(marginals), labels)
-        if not isinstance(marginals, ProbabilityIntervals):
-            marginals = ProbabilityIntervals.checked(
-                marginals, lambda at: f"label {self.labels[at]!r}"
-            )
+        if not isinstance(marginals, Probabilities):
+            marginals = Probabilities.intervals(marginals, lambda at: f"label {self.labels[at]!r}")
         self._bounds = marginals
 
     @property
@@ -40,8 +54,13 @@ class IndependentLabels(CredalSet):
             for low, high in self._bounds.fractions
         )
 
+    @cached_property
+    def order(self) -> Bools:
+        low, high = self._bounds.comparable().T
+        return np.asarray(low[:, None] > high)
+
     def expected_losses(self, vectors: Sequence[str]) -> Floats:
-        ones = _ones("".join(vectors)).reshape(len(vectors), len(self.labels))
+        ones = signs_of(vectors, len(self.labels)) > 0
         return np.asarray(ones @ (1 - self.marginals[:, ::-1]) + ~ones @ self.marginals)
 
     def dominator(self, vector: str) -> str | None:
@@ -52,11 +71,23 @@ class IndependentLabels(CredalSet):
 
     def advantage(self, better: str, worse: str) -> float:
         low, high = self.marginals.T
-        gains = np.where(_ones(better), 2 * low - 1, 1 - 2 * high)
-        return float(gains[_ones(better) != _ones(worse)].sum())
+        one, other = signs_of([better, worse], len(self.labels))
+        return float(np.where(one > 0, 2 * low - 1, 1 - 2 * high)[one != other].sum())
 
     def widened(self, amount: Number) -> Self:
         return type(self)(self._bounds.widened(amount), self.labels)
+
+    @cached_property
+    def _floating(self) -> Corners:
+        return _BoxCorners(self._bounds.floats)
+
+    @cached_property
+    def _whole(self) -> Corners:
+        return _BoxCorners(*self._bounds.whole())
+
+    def _unbeaten_rankings(self, rankings: Ints, progress: Progress) -> Ints:
+        # Each is the best for some distribution: give a label the least upper bound down to it.
+        return rankings
 
     def _maximal(self) -> VectorSet:
         return VectorSet(self.outer)
@@ -75,8 +106,7 @@ class IndependentLabels(CredalSet):
         # Start from a Γ-minimax vector. Changing a label raises the best case by |l + u - 1|,
         # and the best case may rise by the sum of the widths before it passes the worst case.
         count = len(self.labels)
-        ends, one = over_one_denominator(self._bounds.fractions.flat)
-        lows, highs = ends[0::2], ends[1::2]
+        (lows, highs), one = self._whole.numbers.T, self._whole.one
         room = sum(highs) - sum(lows)
         changes = sorted(
             (abs(lows[at] + highs[at] - one), 1 << (count - 1 - at)) for at in range(count)
@@ -106,7 +136,3 @@ class IndependentLabels(CredalSet):
 
         keep(start, room, 0)
         return VectorSet.of(spelled(code, count) for code in kept)
-
-
-def _ones(vector: str) -> Bools:
-    return np.asarray(np.frombuffer(vector.encode(), dtype=np.uint8) == ord("1"))

@@ -1,6 +1,6 @@
 """Sets of label vectors. A vector is a string such as "010"; a partial one may hold "*"."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Self
@@ -60,9 +60,16 @@ def spelled(code: int, length: int) -> str:
     return format(code, f"0{length}b")
 
 
-def signs_of(codes: Ints, length: int) -> Ints:
-    """One row per numbered vector: +1 where it has a 1, and -1 where it has a 0."""
-    return ((codes[:, None] >> np.arange(length)[::-1] & 1) * 2 - 1).astype(np.int8)
+def completed(partial: str, codes: Iterable[int]) -> list[str]:
+    """For each code, `partial` with its stars replaced by the code's bits."""
+    template, stars = partial.replace("*", "{}"), partial.count("*")
+    return [template.format(*spelled(code, stars)) for code in codes]
+
+
+def signs_of(vectors: Sequence[str], length: int) -> Ints:
+    """One row per vector: +1 where it has a 1, and -1 where it has a 0."""
+    digits = np.frombuffer("".join(vectors).encode(), dtype=np.int8) - ord("0")
+    return (2 * digits - 1).reshape(len(vectors), length)
 
 
 def values_of(partial: str) -> list[float]:

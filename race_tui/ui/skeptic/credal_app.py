@@ -10,8 +10,8 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Static
 
+from race_tui.skeptic.io.listing import VectorListing
 from race_tui.skeptic.sets.credal import CredalSet, Criterion
-from race_tui.skeptic.sets.listing import VectorListing
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, count_text
 from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.shell import ShellApp

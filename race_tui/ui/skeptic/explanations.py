@@ -1,7 +1,7 @@
 """The help screen's text, for someone who has not read the publication."""
 
+from race_tui.skeptic.io.listing import MOST_VARIED
 from race_tui.skeptic.sets.credal import Criterion
-from race_tui.skeptic.sets.listing import MOST_VARIED
 from race_tui.ui.help import HelpSection
 
 GENERAL = (

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from race_tui.skeptic.io.listing import VectorListing
 from race_tui.skeptic.sets.credal import CredalSet
-from race_tui.skeptic.sets.listing import VectorListing
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.widgets.interval_bar import Axis

@@ -17,7 +17,7 @@ from race_tui.skeptic.io.label_table import LabelTable
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.forecast import Forecast
 from race_tui.skeptic.sets.credal import CredalSet, Criterion
-from race_tui.skeptic.sets.tree import MOST_LABELS
+from race_tui.skeptic.sets.dependent import MOST_LABELS
 from race_tui.skeptic.sets.vectors import partial_of
 from race_tui.support.arrays import Floats
 from race_tui.support.text import counted

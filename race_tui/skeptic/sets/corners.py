@@ -1,0 +1,77 @@
+"""The corners of a credal set: the extreme distributions, at which any expectation is lowest.
+
+Decisions never list the corners, which may be too many. They ask for the best one for a purpose.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from race_tui.skeptic.sets.probabilities import Values
+from race_tui.support.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Corners(ABC):
+    """A set's corners in one arithmetic: floats, or exact whole numbers.
+
+    `numbers` are the probabilities that define the set, each multiplied by `one`.
+    """
+
+    numbers: Values
+    one: Any = 1.0
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.numbers.dtype == object)
+
+    def zeros(self, *shape: int) -> Values:
+        return np.zeros(shape, dtype=self.numbers.dtype)
+
+    @abstractmethod
+    def best_joint(self, values: Values) -> Values:
+        """The distribution under which `values` has the highest expectation.
+
+        Both have an entry per label vector, in the order 00, 01, 10, 11. Whole numbers come
+        multiplied by `one` to the power of the number of labels.
+        """
+
+
+class GainCorners(Corners):
+    """Corners that also bound sums over labels, which is all that Hamming and ranking loss need.
+
+    A row of signs σ, one per label, stands for the gain Σ σᵢ (2Yᵢ − 1): the errors saved by saying
+    1 rather than 0 where σ is +1, and 0 rather than 1 where it is −1.
+    """
+
+    @property
+    @abstractmethod
+    def scale(self) -> Any:
+        """The factor by which the results below are multiplied; 1 for floats."""
+
+    @abstractmethod
+    def lower_gains(self, rows: Ints) -> Values:
+        """The lower expected gain of each row of signs."""
+
+    @abstractmethod
+    def lower_gain_table(self, signs: Sequence[Sequence[int]]) -> Floats:
+        """`lower_gains` of every row in `itertools.product(*signs)`, for floats only."""
+
+    @abstractmethod
+    def lower_label_gains(self) -> Values:
+        """One row per label: the lower expectations of 2Y − 1 and of 1 − 2Y."""
+
+    @abstractmethod
+    def best_marginals(self, weights: Values) -> Values:
+        """Each label's E[2Y − 1] under a distribution that maximises their weighted sum."""
+
+
+def product_distributions(chances: Values, one: Any) -> Values:
+    """From rows by labels of the chance of a 1, to rows by vectors, for independent labels."""
+    joints = np.ones((len(chances), 1), dtype=chances.dtype)
+    for chance in chances.T[::-1, :, None]:
+        joints = np.hstack([joints * (one - chance), joints * chance])
+    return joints

@@ -1,0 +1,181 @@
+"""Exact decisions under Hamming loss when the labels' probabilities cannot vary separately."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from race_tui.skeptic.sets.admissibility import admissible
+from race_tui.skeptic.sets.corners import GainCorners
+from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.probabilities import DOUBT, Values
+from race_tui.skeptic.sets.ranking import RankingScores
+from race_tui.skeptic.sets.skyline import undominated
+from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, completed, signs_of
+from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.progress import Progress
+
+MOST_LABELS = 18
+"""The most labels whose vectors are all given a score."""
+MOST_UNDECIDED = 15
+MOST_UNDECIDED_FOR_E_ADMISSIBILITY = 12
+
+_SIGNS = {"0": [-1], "1": [1], "*": [-1, 1]}
+
+
+class DependentLabels(CredalSet):
+    """What trees and ensembles share. Floats decide, and whole numbers settle the close calls."""
+
+    _ALTERNATIVE: ClassVar[str]
+    """What to do past a limit."""
+
+    @cached_property
+    @abstractmethod
+    def _floating(self) -> GainCorners: ...
+
+    @cached_property
+    @abstractmethod
+    def _whole(self) -> GainCorners: ...
+
+    @cached_property
+    def outer(self) -> str:
+        return "".join("1" if one > 0 else "0" if zero > 0 else "*" for one, zero in self._sides)
+
+    def expected_losses(self, vectors: Sequence[str]) -> Floats:
+        signs = signs_of(vectors, len(self.labels))
+        best, worst = -self._floating.lower_gains(-signs), self._floating.lower_gains(signs)
+        return np.asarray(np.maximum((len(self.labels) - np.column_stack([best, worst])) / 2, 0))
+
+    def dominator(self, vector: str) -> str | None:
+        values = zip(self.outer, vector, strict=True)
+        code = int("".join(value for own, value in values if own == "*") or "0", 2)
+        while (change := int(self._improvements[code])) >= 0:
+            code ^= change
+        (best,) = completed(self.outer, [code])
+        return None if best == vector else best
+
+    def advantage(self, better: str, worse: str) -> float:
+        one, other = signs_of([better, worse], len(self.labels))
+        return float(self._floating.lower_gain_table((one - other)[:, None] // 2).item())
+
+    def _maximal(self) -> VectorSet:
+        unbeaten = np.flatnonzero(self._improvements < 0)
+        if len(unbeaten) == len(self._improvements):
+            return VectorSet(self.outer)
+        return VectorSet.of(completed(self.outer, unbeaten.tolist()))
+
+    def _e_admissible(self, progress: Progress) -> VectorSet:
+        if self.outer.count("*") < 2:
+            return self._maximal()
+        self._require_few_undecided("E-admissibility", MOST_UNDECIDED_FOR_E_ADMISSIBILITY)
+        vectors = np.array(list(self._maximal()))
+        signs = signs_of(vectors.tolist(), len(self.labels))
+        # A label that is on the vector's side under every distribution asks for nothing.
+        assured = np.where(signs > 0, self._sides[:, 0], self._sides[:, 1]) >= 0
+        demands = np.where(assured, 0, signs)
+        kept = admissible(self._floating, lambda: self._whole, demands, progress)
+        return VectorSet.of(vectors[kept].tolist())
+
+    def _gamma_minimax(self) -> VectorSet:
+        return self._best_vectors(1)
+
+    def _gamma_minimin(self) -> VectorSet:
+        return self._best_vectors(-1)
+
+    def _interval_dominance(self) -> VectorSet:
+        count = len(self.labels)
+        if count > MOST_LABELS:
+            raise TooLargeError(
+                f"interval dominance takes at most {MOST_LABELS} labels here, and there are "
+                f"{count}. {self._ALTERNATIVE}"
+            )
+        safest = signs_of([next(iter(self._gamma_minimax()))], count)
+        room = self._gains("*" * count, -1) - self._floating.lower_gains(safest)
+        kept = room >= 0
+        if len(doubtful := np.flatnonzero(abs(room) <= DOUBT)):
+            best_cases = self._exact_gains("*" * count, -1, doubtful)
+            kept[doubtful] = best_cases >= self._whole.lower_gains(safest)
+        return VectorSet.of(completed("*" * count, np.flatnonzero(kept).tolist()))
+
+    def _unbeaten_rankings(self, rankings: Ints, progress: Progress) -> Ints:
+        scores = RankingScores(rankings, self._listed_marginals())
+        return rankings[undominated(scores, self._floating, lambda: self._whole, progress)]
+
+    def _listed_marginals(self) -> Floats | None:
+        """Each label's E[2Y − 1] at every corner, if the corners are few enough to list."""
+        return None
+
+    def _best_vectors(self, side: int) -> VectorSet:
+        """The vectors with the best worst case (side 1) or best case (−1). All are maximal."""
+        self._require_few_undecided("a Γ criterion", MOST_LABELS)
+        gains = self._gains(self.outer, side)
+        close = np.flatnonzero(gains >= gains.max() - DOUBT)
+        if len(close) > 1:
+            exact = self._exact_gains(self.outer, side, close)
+            close = close[exact == exact.max()]
+        return VectorSet.of(completed(self.outer, close.tolist()))
+
+    def _gains(self, partial: str, side: int) -> Floats:
+        """For each completion, its right labels less its wrong ones: at worst (1) or best (−1)."""
+        signs = [[side * sign for sign in _SIGNS[value]] for value in partial]
+        return side * self._floating.lower_gain_table(signs)
+
+    def _exact_gains(self, partial: str, side: int, codes: Ints) -> Values:
+        signs = signs_of(completed(partial, codes.tolist()), len(partial))
+        return side * self._whole.lower_gains(side * signs)
+
+    def _require_few_undecided(self, what: str, most: int) -> None:
+        if (undecided := self.outer.count("*")) > most:
+            raise TooLargeError(
+                f"{what} takes at most {most} undecided labels, and this set leaves "
+                f"{undecided} undecided. {self._ALTERNATIVE}"
+            )
+
+    @cached_property
+    def _label_gains(self) -> Floats:
+        return self._floating.lower_label_gains()
+
+    @cached_property
+    def _sides(self) -> Ints:
+        """The exact signs of lower − 1/2 and of 1/2 − upper, for each label."""
+        gains = self._label_gains
+        if (abs(gains) <= DOUBT).any():
+            gains = self._whole.lower_label_gains()
+        return np.asarray(np.sign(gains), dtype=int)
+
+    @cached_property
+    def _improvements(self) -> Ints:
+        """For each completion of `outer`, the bits to flip for a sure gain, or −1 if none do."""
+        undecided = [at for at, value in enumerate(self.outer) if value == "*"]
+        self._require_few_undecided("exact inference", MOST_UNDECIDED)
+        # A change that can never gain only weakens a comparison, so it is not tried.
+        signs = [
+            [0] if value != "*" else [0] + [-1] * (one < 0) + [1] * (zero < 0)
+            for value, (one, zero) in zip(self.outer, self._sides.tolist(), strict=True)
+        ]
+        sure = self._sure_gains(signs).reshape([len(signs[at]) for at in undecided])
+        flips = np.asarray(sure, dtype=np.int16) - 1
+        for axis, at in enumerate(undecided):
+            bit = 1 << (len(undecided) - 1 - axis)
+            by_sign = dict(zip(signs[at], np.moveaxis(flips, axis, 0), strict=True))
+            by_value = [
+                np.maximum(by_sign[0], by_sign[sign] | bit) if sign in by_sign else by_sign[0]
+                for sign in (1, -1)
+            ]
+            flips = np.stack(by_value, axis=axis)
+        return np.ravel(flips)
+
+    def _sure_gains(self, signs: list[list[int]]) -> Bools:
+        """Whether each row in `itertools.product(*signs)` gains under every distribution."""
+        gains = self._floating.lower_gain_table(signs)
+        sure = gains > DOUBT
+        # The first entry changes nothing, and so gains exactly nothing.
+        if len(doubtful := np.flatnonzero(~sure & (gains >= -DOUBT))[1:]):
+            columns, rest = [], doubtful
+            for choices in reversed(signs):
+                rest, place = np.divmod(rest, len(choices))
+                columns.append(np.array(choices, np.int8)[place])
+            sure[doubtful] = self._whole.lower_gains(np.column_stack(columns[::-1])) > 0
+        return sure

@@ -1,0 +1,116 @@
+"""Maximality for any loss: which of some candidate answers does no other always beat?
+
+Comparing every pair over the whole credal set is slow. But one corner at which A scores no higher
+than B shows that A does not beat B, so the corners found so far rule out nearly all the pairs.
+"""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from race_tui.skeptic.sets.corners import Corners
+from race_tui.skeptic.sets.probabilities import DOUBT, Values
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.progress import Progress
+
+Searched_contra = TypeVar("Searched_contra", bound=Corners, contravariant=True)
+Searched = TypeVar("Searched", bound=Corners)
+
+_CORNERS_KEPT = 128
+_CORNERS_AT_ONCE = 16
+
+
+class Scoring(Protocol[Searched_contra]):
+    """The expected scores of candidates numbered from 0, where higher is better."""
+
+    count: int
+    listed: Floats | None
+    """Every corner of the set, one a row, if they are few."""
+
+    def closest(self, corners: Searched_contra, ahead: int, behind: int) -> Values:
+        """The corner at which the candidate `ahead` leads `behind` by least."""
+
+    def expected(self, points: Values, candidates: Ints) -> Values:
+        """Corners by candidates, for `points` that are a stack of corners."""
+
+
+class _Witnesses:
+    """Every candidate's score at the latest corners found. Exact scores are kept as ranks."""
+
+    def __init__(self, count: int, listed: Floats) -> None:
+        self._scores = np.empty((len(listed) + _CORNERS_KEPT, count))
+        self._scores[: len(listed)] = listed
+        self._slack = np.full((len(self._scores), 1), DOUBT)
+        self._added = len(listed)
+
+    def add(self, scores: Values) -> None:
+        at = self._added % len(self._scores)
+        if scores.dtype == object:
+            self._scores[at], self._slack[at] = np.unique(scores, return_inverse=True)[1], 0
+        else:
+            self._scores[at], self._slack[at] = scores, DOUBT
+        self._added += 1
+
+    def behind(self, best: int, others: Ints) -> Ints:
+        """Those of `others` that may score less than `best` at all of these corners."""
+        for first in range(0, min(self._added, len(self._scores)), _CORNERS_AT_ONCE):
+            block = slice(first, min(first + _CORNERS_AT_ONCE, self._added))
+            scores = self._scores[block]
+            others = others[(scores[:, others] < scores[:, [best]] + self._slack[block]).all(0)]
+            if not len(others):
+                break
+        return others
+
+
+def undominated(
+    scoring: Scoring[Searched],
+    floating: Searched,
+    whole: Callable[[], Searched],
+    progress: Progress,
+) -> Ints:
+    """The numbers of the maximal candidates, in order. `whole` is called only for close calls."""
+    everyone = np.arange(scoring.count)
+    if scoring.count == 1:
+        return everyone
+
+    def scores_at(point: Values, candidates: Ints = everyone) -> Values:
+        scores: Values = scoring.expected(point[None], candidates)[0]
+        return scores
+
+    def lead(corners: Searched, ahead: int, behind: int) -> tuple[Values, float]:
+        point = scoring.closest(corners, ahead, behind)
+        high, low = scores_at(point, np.array([ahead, behind]))
+        return point, high - low
+
+    listed = np.empty((0, scoring.count))
+    if scoring.listed is not None:
+        listed = scoring.expected(scoring.listed, everyone)
+    witnesses = _Witnesses(scoring.count, listed)
+
+    # In the order of any one corner, a candidate can be beaten only by those before it.
+    first = listed[0] if len(listed) else scores_at(scoring.closest(floating, 0, 0))
+    if np.diff(np.sort(first)).min() <= DOUBT:
+        first = scores_at(scoring.closest(whole(), 0, 0))
+    witnesses.add(first)
+    waiting = np.argsort(-first, kind="stable")
+    is_beaten = np.zeros(scoring.count, dtype=bool)
+    while len(waiting):
+        progress("comparing answers", scoring.count - len(waiting), scoring.count)
+        best, waiting = waiting[0], waiting[1:]
+        suspects = witnesses.behind(best, waiting)
+        if len(listed):
+            is_beaten[suspects] = (listed[:, [best]] - listed[:, suspects] > DOUBT).all(axis=0)
+            suspects = suspects[~is_beaten[suspects]]
+        while len(suspects):
+            other, suspects = suspects[0], suspects[1:]
+            point, least = lead(floating, best, other)
+            if abs(least) <= DOUBT:
+                point, least = lead(whole(), best, other)
+            if least > 0:
+                is_beaten[other] = True
+            else:
+                witnesses.add(scores_at(point))
+                suspects = witnesses.behind(best, suspects)
+        waiting = waiting[~is_beaten[waiting]]
+    return np.flatnonzero(~is_beaten)
