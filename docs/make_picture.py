@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from race_tui import Blurring, Recipe, Session, Settings
 from race_tui.session.problem import Sources, prepare
-from race_tui.ui.race import openers
-from race_tui.ui.race.app import RaceApp
-from race_tui.ui.race.board import Board
+from race_tui.ui.app import RaceApp
+from race_tui.ui.navigation import StartRace
+from race_tui.ui.race.panels.board import Board
 
 SIZE = (120, 36)
 # Few enough for the undominated and the eliminated to be in view together.
@@ -17,12 +17,12 @@ MODELS = 16
 
 
 async def picture(session: Session) -> str:
-    app = RaceApp(openers.race(lambda _: session))
+    app = RaceApp(StartRace(lambda _: session))
     async with app.run_test(size=SIZE) as pilot:
-        while not isinstance(app.screen, Board):
+        while not app.screen.query(Board):
             await pilot.pause(0.05)
         await pilot.pause(0.5)
-        assert not app.screen.has_ended
+        assert not app.screen.query_one(Board).frame.has_ended
         return app.export_screenshot(title="race-tui", simplify=True)
 
 

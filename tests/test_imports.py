@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,21 @@ def test_a_layer_imports_only_those_below_it(layer):
     barred = (*(f"race_tui.{name}" for name in above), *["textual"] * (layer != "ui"))
     for path in (PACKAGE / layer).rglob("*.py"):
         assert not [name for name in imported_by(path) if name.startswith(barred)], path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and for type checking count too."""
+    paths = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    imports = {
+        module: paths.keys()
+        & {m for name in imported_by(path) for m in (name, name.rpartition(".")[0])}
+        for module, path in paths.items()
+    }
+    assert "race_tui.ui.race.screens.replay" in imports["race_tui.ui.openers"]
+    TopologicalSorter(imports).prepare()
 
 
 def test_strategies_have_no_way_to_the_truth():

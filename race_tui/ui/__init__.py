@@ -1,1 +1,5 @@
-"""Screens and widgets."""
+"""The full-screen apps, built on Textual.
+
+Start at app.py for the race app, and at navigation.py for how one screen leads to another. A screen
+never imports the app, and never calls the engine except through `engine_thread.py`.
+"""

@@ -1,10 +1,11 @@
-"""The help screen: the keys, read from the bindings, and an app's own explanations."""
+"""The help screen and the command palette. Both are read from the bindings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from rich.cells import cell_len
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.dom import DOMNode
@@ -16,9 +17,32 @@ from race_tui.ui.widgets.spans import Span, content
 
 
 class HelpSection(NamedTuple):
+    """A heading and a paragraph of the help screen."""
+
     title: str
     text: str
     """Plain text, wrapped to the screen. A newline starts a new line."""
+
+
+def bindings_of(screen: Screen[Any]) -> Iterator[Binding]:
+    """Our own bindings on the screen, its app and its widgets, whether or not they apply now."""
+    nodes: list[DOMNode] = [screen, *screen.walk_children(), screen.app]
+    for base in dict.fromkeys(base for node in nodes for base in type(node).__mro__):
+        if not base.__module__.startswith("textual."):
+            yield from Binding.make_bindings(vars(base).get("BINDINGS", ()))
+
+
+def commands_of(screen: Screen[Any]) -> Iterator[SystemCommand]:
+    """The palette's commands: each of our bindings that applies now and has a description."""
+    ours = {(binding.description, binding.action) for binding in bindings_of(screen)}
+    keys = keys_of(screen)
+    for node, binding, is_enabled, tooltip in screen.active_bindings.values():
+        name, action = binding.description, binding.action
+        if name and is_enabled and action != "command_palette" and (name, action) in ours:
+            ours.remove((name, action))
+            title = f"{name.capitalize()}: {tooltip[0].lower()}{tooltip[1:]}" if tooltip else name
+            run = partial(screen.app.run_action, action, node)
+            yield SystemCommand(title, keys[tooltip or name], run)
 
 
 def keys_of(screen: Screen[Any]) -> dict[str, str]:
@@ -27,14 +51,10 @@ def keys_of(screen: Screen[Any]) -> dict[str, str]:
     A binding's `tooltip` is its line of help, else its `description`; one with neither is left
     out. Bindings with the same line share it. Keys that do not apply just now are listed too.
     """
-    nodes: list[DOMNode] = [screen, screen.app, *screen.walk_children()]
-    classes = dict.fromkeys(base for node in nodes for base in type(node).__mro__)
     keys: dict[str, dict[str, None]] = {}
-    for base in classes:
-        if not base.__module__.startswith("textual."):
-            for binding in Binding.make_bindings(vars(base).get("BINDINGS", ())):
-                if meaning := binding.tooltip or binding.description:
-                    keys.setdefault(meaning, {})[key_name(binding)] = None
+    for binding in bindings_of(screen):
+        if meaning := binding.tooltip or binding.description:
+            keys.setdefault(meaning, {})[key_name(binding)] = None
     return {meaning: " ".join(names) for meaning, names in keys.items()}
 
 
@@ -45,8 +65,10 @@ def _paragraphs(sections: Sequence[HelpSection]) -> ComposeResult:
 
 
 class HelpScreen(ModalScreen[None]):
+    """What the screen below is about, its keys, and the terms that it uses."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,question_mark,q", "dismiss", "close"),
+        Binding("escape,question_mark,f1,q", "dismiss", "close"),
         Binding("down,j", "scroll(1)", "scroll", key_display="↑↓"),
         Binding("up,k", "scroll(-1)", show=False),
         Binding("space,pagedown", "scroll(15)", show=False),
@@ -54,7 +76,7 @@ class HelpScreen(ModalScreen[None]):
     ]
     DEFAULT_CSS = """
     HelpScreen { background: $background; align-horizontal: center; }
-    HelpScreen VerticalScroll { max-width: 100; padding: 0 1; scrollbar-size-vertical: 1; }
+    HelpScreen VerticalScroll { max-width: 100; padding: 0 1; }
     HelpScreen Horizontal { height: auto; }
     HelpScreen .key { width: auto; }
     HelpScreen .meaning { width: 1fr; }

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from race_tui.support.progress import Progress
-from race_tui.ui.race import openers
-from race_tui.ui.race.app import RaceApp
-from race_tui.ui.race.waiting import Opener
+from race_tui.ui import navigation
+from race_tui.ui.app import RaceApp
 from race_tui.ui.shell import run_app
 
 if TYPE_CHECKING:
@@ -15,22 +14,22 @@ if TYPE_CHECKING:
 
 
 def show_race(start: Callable[[Progress], "Session"]) -> "Session | None":
-    return _show(openers.race(start))
+    return _show(navigation.StartRace(start))
 
 
 def show_replay(path: Path, step: int) -> "Session | None":
-    return _show(openers.replay(path, step))
+    return _show(navigation.OpenReplay(path, step))
 
 
 def show_browser(folder: Path | None) -> "Session | None":
-    return _show(openers.browser(folder))
+    return _show(navigation.OpenBrowser(folder))
 
 
 def show_comparison(first: Path, second: Path) -> None:
-    _show(openers.comparison(first, second))
+    _show(navigation.OpenComparison(first, second))
 
 
-def _show(opener: Opener) -> "Session | None":
-    app = RaceApp(opener)
+def _show(destination: navigation.Destination) -> "Session | None":
+    app = RaceApp(destination)
     run_app(app)
     return app.last_session()

@@ -3,25 +3,39 @@
 import asyncio
 import signal
 import sys
-from typing import ClassVar, TypeVar
+from collections.abc import Iterator
+from typing import Any, ClassVar, Protocol, TypeVar, runtime_checkable
 
+from rich.console import Console, RenderableType
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
-from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Input, Static
 
-from race_tui.support.errors import InputError
+from race_tui.session.flags import as_flag
+from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
 from race_tui.ui.engine_thread import EngineThread
-from race_tui.ui.help import HelpScreen, HelpSection, keys_of
+from race_tui.ui.help import HelpScreen, HelpSection, commands_of, keys_of
 
 Outcome = TypeVar("Outcome")
 
 
+@runtime_checkable
+class KeyTaker(Protocol):
+    """A screen that sees each key and paste ahead of every binding."""
+
+    def takes(self, event: events.Key | events.Paste) -> bool:
+        """Whether the screen has dealt with the event."""
+
+
 class ShellApp(App[Outcome]):
-    """The base of every app: quit, help and theme keys, the engine thread, a size notice.
+    """The base of every app: quit, help, palette and theme keys, the engine thread, a size notice.
+
+    Keys take effect in the order of their arrival, so no binding needs `priority`. A binding with
+    a description is also in the command palette and the help.
 
     Run it with `run_app`. Give a widget the class `panel` for the common frame, and set its
     `border_title` to `content(...)` of widgets/spans.py, never to a string with users' text in
@@ -30,14 +44,17 @@ class ShellApp(App[Outcome]):
     """
 
     HELP_SECTIONS: ClassVar[tuple[HelpSection, ...]] = ()
-    """The explanations that the help screen shows: the first above the keys, the rest below."""
+    """The explanations that the help screen shows: the first above the keys, the rest below.
+
+    A screen may have `HELP_SECTIONS` of its own.
+    """
     SMALLEST: ClassVar[Size] = Size(60, 18)
 
-    ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "toggle_dark", "theme", show=False, tooltip="Switch between light and dark"),
-        Binding("question_mark", "help", "help", tooltip="Show this help"),
-        Binding("q", "quit", "quit", tooltip="Quit (Ctrl+C works everywhere)"),
+        Binding("ctrl+p", "command_palette", "more", tooltip="Find any command by its name"),
+        Binding("question_mark,f1", "help", "help", tooltip="Show the keys and the terms"),
+        Binding("q,ctrl+q", "quit", "quit", tooltip="Quit (Ctrl+C works everywhere)"),
         Binding("ctrl+c", "quit", show=False, priority=True),
     ]
     CSS = """
@@ -48,6 +65,7 @@ class ShellApp(App[Outcome]):
         border-subtitle-color: $text-muted;
         background: $background;
     }
+    ScrollableContainer, VerticalScroll { scrollbar-size: 1 1; scrollbar-background: $background; }
     .panel:focus, .panel:focus-within { border: round $primary; }
     """
 
@@ -55,11 +73,14 @@ class ShellApp(App[Outcome]):
         super().__init__()
         self.engine = EngineThread(on_failure=lambda: self.call_later(self.exit))
         self.stopped_by: signal.Signals | None = None
+        self._crash: BaseException | None = None
+        # Textual's report of a crash prints local variables, users' rows among them.
+        self.error_console = Console(quiet=True)
 
     @property
-    def failure(self) -> Exception | None:
+    def failure(self) -> BaseException | None:
         """The exception that ended the app, from a job or from a handler."""
-        return self.engine.failure or self._exception
+        return self.engine.failure or self._crash
 
     def on_load(self) -> None:
         if self.is_headless or sys.platform == "win32":
@@ -71,25 +92,69 @@ class ShellApp(App[Outcome]):
         self.engine.close()
 
     def on_resize(self, event: events.Resize) -> None:
+        self.check_size(event.size)
+
+    def check_size(self, size: Size) -> None:
         noticed = any(isinstance(screen, _TooSmall) for screen in self.screen_stack)
-        if not noticed and not _fits(self.SMALLEST, event.size):
+        if not noticed and not _fits(self.SMALLEST, size):
             self.push_screen(_TooSmall(self.SMALLEST))
 
     def action_help(self) -> None:
-        self.push_screen(HelpScreen(keys_of(self.screen), self.HELP_SECTIONS))
+        sections = getattr(self.screen, "HELP_SECTIONS", self.HELP_SECTIONS)
+        self.push_screen(HelpScreen(keys_of(self.screen), sections))
 
-    def warn(self, text: str) -> None:
+    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
+        return commands_of(screen)
+
+    def warn(self, cause: str | InputError | SaveError) -> None:
         """Say in passing why a key did nothing."""
+        text = cause if isinstance(cause, str) else error_text(cause)
         self.clear_notifications()
-        self.notify(printable(text), severity="warning", markup=False)
+        self.notify("\n".join(map(printable, text.split("\n"))), severity="warning", markup=False)
+
+    async def on_event(self, event: events.Event) -> None:
+        is_new_input = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if not (is_new_input and await self._take_at_once(event)):
+            await super().on_event(event)
+
+    async def _take_at_once(self, event: events.Event) -> bool:
+        """Textual sends keys through the widgets' queues, where they can overtake each other.
+
+        In a burst, `12`, backspace, `3` would then give 12. Here they are still in order.
+        """
+        assert isinstance(event, events.Key | events.Paste)
+        self.app_focus, screen = True, self.screen
+        # The last key may have opened this screen.
+        while screen.is_attached and not screen.is_mounted:
+            await asyncio.sleep(0.001)
+        if isinstance(screen, KeyTaker) and screen.takes(event):
+            return True
+        if isinstance(event, events.Paste) or event.key == "ctrl+c":
+            return False
+        if event.character and event.is_printable and isinstance(screen.focused, Input):
+            screen.focused.replace(event.character, *screen.focused.selection)
+            return True
+        active = screen.active_bindings.get(event.key)
+        return active is not None and await self.run_action(active.binding.action, active.node)
+
+    def bell(self) -> None:
+        """Textual rings while it handles a crash, which is the one public sight of the error."""
+        self._crash = self._crash or sys.exception()
+        super().bell()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Errors that draw themselves, such as a style sheet's, come here instead."""
+        self._crash = self._crash or sys.exception()
+        super().panic(*renderables)
 
     def _stop(self, number: signal.Signals) -> None:
         self.stopped_by = number
         self.exit()
 
-    def _fatal_error(self) -> None:
-        # Textual's own report prints local variables, users' rows among them.
-        self.panic()
+
+def error_text(error: InputError | SaveError) -> str:
+    """An error as the commands print it, with each way out as a flag."""
+    return error.text(as_flag) if isinstance(error, InputError) else str(error)
 
 
 def run_app(app: ShellApp[Outcome]) -> Outcome | None:

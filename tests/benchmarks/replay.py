@@ -10,7 +10,7 @@ import numpy as np
 from race_tui import Blurring, Session, Settings
 from race_tui.session.problem import Sources, prepare
 from race_tui.session.replay import Replay
-from race_tui.ui.race.frame import replay_frame
+from race_tui.ui.race.screens.replay import replay_frame
 from tests.benchmarks.result import Result
 
 STEPS = 1000

@@ -16,9 +16,9 @@ import numpy as np
 
 from race_tui import Problem, Recipe, Session, Settings, train_pool
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
-from race_tui.ui.race import openers
-from race_tui.ui.race.app import RaceApp
-from race_tui.ui.race.board import Board
+from race_tui.ui.app import RaceApp
+from race_tui.ui.navigation import StartRace
+from race_tui.ui.race.panels.board import Board
 from tests.benchmarks.result import Result
 
 FEATURES = 10
@@ -48,17 +48,18 @@ def problem_with(questions: int) -> Problem:
 
 async def redraw_seconds(session: Session) -> float:
     """Processor time from a new frame to the painted screen, at places all down the list."""
-    app = RaceApp(openers.race(lambda _: session))
+    app = RaceApp(StartRace(lambda _: session))
     async with app.run_test(size=(140, 40)) as pilot:
-        while not isinstance(board := app.screen, Board):
+        while not app.screen.query(Board):
             await pilot.pause(0.05)
+        board = app.screen.query_one(Board)
         await pilot.pause(0.5)
         seconds = []
         for rank in np.linspace(0, len(board.frame.snapshot.ranking) - 1, 31, dtype=int):
             start = time.process_time()
             board.show(board.frame, int(rank))
             await pilot.pause(0.05)
-            board._compositor.render_strips()
+            app.screen._compositor.render_strips()
             seconds.append(time.process_time() - start)
     return median(seconds)
 

@@ -10,7 +10,10 @@ import contextvars
 import time
 from contextlib import contextmanager
 
+from textual import events
+
 PATIENCE_SECONDS = 30
+KEY_NAMES = {" ": "space", "-": "minus", "?": "question_mark"}
 
 
 class Driver:
@@ -50,7 +53,19 @@ class Driver:
                 self.settle()
 
     def type(self, text):
-        self.press(*text)
+        self.burst(*text)
+        self.settle()
+
+    def burst(self, *keys):
+        """Keys that arrive in one read, as over a slow link."""
+        for key in keys:
+            name = KEY_NAMES.get(key, key)
+            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
+        self.run(self.pilot.pause(0.02))
+
+    def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        self.settle()
 
     def click(self, text, times=1):
         """Click the first place where `text` stands."""
@@ -68,6 +83,16 @@ class Driver:
         # A result's handler may submit another job, so the engine must be idle twice running.
         for _ in range(2):
             self.wait_until(lambda: not self.app.engine.busy)
+        self.wait_until_drawn()
+
+    def wait_until_drawn(self):
+        drawn = []
+
+        async def ask():
+            self.app.call_after_refresh(drawn.append, True)
+
+        self.run(ask())
+        self.wait_until(lambda: drawn or not self.app.is_running)
 
     def wait_for(self, text):
         self.wait_until(lambda: text in self.text)

@@ -9,8 +9,8 @@ from race_tui.race.settings import Settings
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.table.table import Table, TextColumn
-from race_tui.ui.race import openers
-from race_tui.ui.race.app import RaceApp
+from race_tui.ui.app import RaceApp
+from race_tui.ui.navigation import StartRace
 from tests.making import linear, options, pool_of, random_linear, random_problem, table_of
 from tests.ui.driving import driving
 
@@ -21,7 +21,7 @@ def numbers_problem(**more):
     return Problem(table, pool_of(table, [linear(0, 1), linear(0, -1)]), "signs", **more)
 
 
-def labels_problem(classes, text="a note"):
+def labels_problem(classes, text="a note", models=None):
     """Five rows of unknown class. Each model always predicts one of the classes."""
     columns = (
         TextColumn("[note]", (text,) * 5, "free text"),
@@ -29,8 +29,8 @@ def labels_problem(classes, text="a note"):
         options("label", classes, np.ones((5, len(classes)))),
     )
     table = Table(tuple("12345"), columns, "label")
-    models = [{"kind": "tree", "nodes": [{"class": at}]} for at in range(len(classes))]
-    return Problem(table, pool_of(table, models), "notes")
+    trees = [{"kind": "tree", "nodes": [{"class": at}]} for at in range(models or len(classes))]
+    return Problem(table, pool_of(table, trees), "notes")
 
 
 def simulated_problem():
@@ -48,8 +48,8 @@ def played(path, strategy="racing"):
 
 
 @contextmanager
-def showing(opener, size=(80, 24)):
-    with driving(RaceApp(opener), size) as screen:
+def showing(destination, size=(80, 24)):
+    with driving(RaceApp(destination), size) as screen:
         screen.wait_until(lambda: screen.app.screen.__class__.__name__ != "Waiting")
         screen.settle()
         yield screen
@@ -57,7 +57,7 @@ def showing(opener, size=(80, 24)):
 
 def racing(problem, path, size=(80, 24), **settings):
     chosen = Settings(**{"strategy": "racing", **settings})
-    return showing(openers.race(lambda _: Session.create(problem, chosen, path)), size)
+    return showing(StartRace(lambda _: Session.create(problem, chosen, path)), size)
 
 
 def saved_moves(path):

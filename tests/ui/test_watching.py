@@ -7,8 +7,8 @@ from race_tui.session.history import history
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
-from race_tui.ui.race import openers
-from race_tui.ui.race.app import RaceApp
+from race_tui.ui.app import RaceApp
+from race_tui.ui.navigation import OpenBrowser, OpenReplay, StartRace
 from tests.making import linear, pool_of, table_of
 from tests.ui.driving import driving
 from tests.ui.races import played, racing, showing, simulated_problem
@@ -28,7 +28,7 @@ def test_a_simulated_race_plays_to_its_finish_by_itself(tmp_path, monkeypatch):
         assert expected.pool.describe(expected.ranking.leader)[0] in screen.text
         model, rival = expected.ranking.leader, expected.pool.names.index(out.name)
         low, high = expected.standing.pairs[model, rival], -expected.standing.pairs[rival, model]
-        pairs = [line[63:] for line in screen.lines if f"✗ {out.name}" in line[63:]]
+        pairs = [line[70:] for line in screen.lines if f"✗ {out.name}" in line[70:]]
         assert (f"{low} to {high}" if low < high else str(low)) in pairs[0]
         screen.press("question_mark")
         assert "Play or pause" in screen.text
@@ -44,15 +44,15 @@ def test_a_small_screen_shows_the_last_out_and_what_is_known(tmp_path):
         assert "-0.0013" in screen.text and "0.0068" in screen.text
         assert "the race ends at regret 0" in screen.text
         screen.click("✗ m21")
-        assert screen.app.screen.models.cursor == 0
+        assert screen.app.screen.race.board.models.cursor == 0
 
 
-def test_a_simulation_pauses_steps_and_lends_the_keyboard(tmp_path):
+def test_a_simulation_pauses_steps_and_lends_the_keyboard(tmp_path, unhurried):
     path = tmp_path / "race.jsonl"
     with racing(simulated_problem(), path) as screen:
         screen.press("space", "minus")
         assert "paused, 3 steps/s" in screen.text
-        board = screen.app.screen
+        board = screen.app.screen.race.board
         step, second = board.frame.snapshot.step, board.frame.snapshot.ranking[1]
         screen.press("down", "right")
         assert f"step {step + 1} " in screen.lines[0]
@@ -78,17 +78,19 @@ def test_replay_moves_about_and_branches_without_touching_the_session(tmp_path, 
     steps = history(played(path))
     before, last = path.read_bytes(), len(steps)
     out = next(step for step in steps if step.eliminated)
-    with showing(openers.replay(path)) as screen:
+    with showing(OpenReplay(path)) as screen:
         screen.press("e")
         assert f"step {out.number} of {last}" in screen.text
         assert f"Asked  row {out.answer.row}, {out.answer.column}" in screen.text
         assert out.eliminated[0] in screen.line_with("Then")
         assert "✗" in screen.lines[-3]
-        for keys, step in ((["end"], last), (["left"], last - 1), (["home"], 0), (["g", "2"], 0)):
+        for keys, step in ((["end"], last), (["left"], last - 1), (["home"], 0)):
             screen.press(*keys)
             assert f"step {step} " in screen.lines[0]
-        screen.press("enter", "9", "9", "enter")
-        assert f"The steps go from 0 to {last}" in screen.text
+        screen.press("g", "2", "enter")
+        screen.burst("9", "9", "enter")
+        screen.wait_for(f"The steps go from 0 to {last}")
+        screen.press("escape")
         assert "step 2 " in screen.lines[0]
         screen.press("plus", "plus", "plus", "space")
         screen.wait_for("is proven best")
@@ -103,7 +105,7 @@ def test_the_browser_reports_compares_resumes_and_survives_bad_files(tmp_path):
     played(tmp_path / "first.jsonl")
     played(tmp_path / "second.jsonl", "random")
     (tmp_path / "torn.jsonl").write_text("[not a session")
-    with showing(openers.browser(tmp_path)) as screen:
+    with showing(OpenBrowser(tmp_path)) as screen:
         assert all(word in screen.line_with("second") for word in ("made-up", "random", "proven"))
         screen.press("enter")
         screen.wait_for("Eliminations")
@@ -130,7 +132,7 @@ def test_a_race_that_cannot_start_ends_the_app_with_its_error():
         raise InputError("no such table")
 
     with pytest.raises(InputError, match="no such table"):  # noqa: SIM117
-        with driving(RaceApp(openers.race(start)), settle=False) as screen:
+        with driving(RaceApp(StartRace(start)), settle=False) as screen:
             screen.wait_until(lambda: screen.app.failure is not None)
 
 

@@ -1,1 +1,1 @@
-"""The one screen for racing, answering and replay."""
+"""Racing, answering and replay. Start at screens/; `Frame` is all that they draw."""

@@ -1,58 +1,80 @@
 """The engine thread's side of a live race: it changes the session and hands back frames."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual.message import Message
 
-from race_tui.race.moves import Move
+from race_tui.race.moves import Answer, Skip
+from race_tui.race.race import Race
 from race_tui.session.history import history
+from race_tui.session.reports.advice import opening_notes
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError, SaveError
-from race_tui.ui.race.choices import Reply
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
+from race_tui.ui.race.input.choices import Reply
 
-Change = Callable[[Session], Move | None]
-"""Returns the move that it took back, if any."""
+Change = Callable[[Session], object]
+"""Changes the session. If it returns a sentence, the screen shows that."""
 
 
 @dataclass
 class Changed(Message):
+    """A change is on disk."""
+
     frame: Frame
-    taken_back: Move | None
+    outcome: object
+    """What the change returned: a sentence, the move that it took back, or None."""
     rank: int
     """Of the question to ask next."""
 
 
 @dataclass
 class Refused(Message):
+    """A change was refused, and the session is as it was."""
+
     error: InputError | SaveError
     reply: Reply | None
 
 
 class Desk:
+    """One session that is open for writing."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._notes = opening_notes(session)
+        self.used_at = time.monotonic()
         self.unseen: list[Refused] = []
         """The screen takes each one off as it shows it."""
 
     def frame(self) -> Frame:
-        return Frame.of(self.session, self.session.snapshot(), history(self.session, RECENT_STEPS))
+        session, snapshot = self.session, self.session.snapshot()
+
+        def race_at(step: int) -> Race | None:
+            return session.race if session.snapshot() is snapshot else None
+
+        return Frame.of(session, snapshot, history(session, RECENT_STEPS), race_at, self._notes)
 
     def change(self, change: Change, reply: Reply | None) -> Changed | Refused:
+        self.used_at = time.monotonic()
         try:
-            taken_back = change(self.session)
+            outcome = change(self.session)
         except (InputError, SaveError) as error:
             refused = Refused(error, reply)
             self.unseen.append(refused)
             return refused
-        return Changed(self.frame(), taken_back, self._rank_of(taken_back) if taken_back else 0)
+        frame, rank = self.frame(), None
+        if isinstance(outcome, Answer | Skip):
+            cell = self.session.race.locate(outcome.row, outcome.column)
+            rank = frame.snapshot.ranking.rank_of(*cell)
+        return Changed(frame, outcome, rank or 0)
 
     def raise_unseen(self) -> None:
         for refused in self.unseen:
             error, reply = refused.error, refused.reply
             if reply is not None:
-                cell = f"row {reply.question.row}, column {reply.question.column!r}"
+                cell = f"row {reply.query.row}, column {reply.query.column.name!r}"
                 kind = SaveError if isinstance(error, SaveError) else InputError
                 raise kind(
                     f"{self.session.path}, {cell}: your last answer, {reply.text!r}, does not "
@@ -60,7 +82,3 @@ class Desk:
                 )
             if isinstance(error, SaveError):
                 raise error
-
-    def _rank_of(self, move: Move) -> int:
-        cell = self.session.race.locate(move.row, move.column)
-        return self.session.snapshot().ranking.rank_of(*cell) or 0

@@ -1,40 +1,69 @@
 """All that the screen draws at one moment. It is frozen, and so can cross between threads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import Step
-from race_tui.session.replay import Replay
+from race_tui.session.problem import Problem
 from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.session.storage.format import Accuracy
+from race_tui.table.table import TextColumn, ValueColumn
 
 RECENT_STEPS = 12
+
+RaceAt = Callable[[int], Race | None]
+"""The race at a step, or None if it has moved on. Call it on the engine thread only."""
 
 
 @dataclass(frozen=True)
 class Frame:
+    """A snapshot, with what the screen needs of its session."""
+
     snapshot: Snapshot
+    problem: Problem
     recent: Sequence[Step]
-    """The last few that led here, oldest first."""
+    """The last few steps that led here, oldest first."""
+    race_at: RaceAt
+    """For what is worked out after the frame is drawn, such as an explanation."""
     accuracy: Accuracy | None
     title: str
     path: Path
-    notes: tuple[str, ...]
-    """What the reader decided about the table."""
+    notes: Sequence[str]
+    """How the table was read, and what the settings mean for it."""
     notices: tuple[str, ...]
     """What happened when the session was opened."""
 
     @classmethod
-    def of(cls, session: Session, snapshot: Snapshot, recent: Sequence[Step]) -> "Frame":
+    def of(
+        cls,
+        session: Session,
+        snapshot: Snapshot,
+        recent: Sequence[Step],
+        race_at: RaceAt,
+        notes: Sequence[str],
+    ) -> "Frame":
         is_latest = snapshot.step == session.outcome.step
-        accuracy = session.outcome.test_accuracy if is_latest else None
-        title, notes = words.title(session), session.problem.notes
-        return cls(snapshot, recent, accuracy, title, session.path, notes, session.notices)
+        return cls(
+            snapshot,
+            session.problem,
+            recent,
+            race_at,
+            session.outcome.test_accuracy if is_latest else None,
+            words.title(session),
+            session.path,
+            notes,
+            session.notices,
+        )
 
+    @property
+    def has_ended(self) -> bool:
+        return self.snapshot.status != "running"
 
-def replay_frame(recording: Replay, step: int) -> Frame:
-    recent = recording.steps[max(0, step - RECENT_STEPS) : step]
-    return Frame.of(recording.session, recording.at(step), recent)
+    def column(self, name: str) -> ValueColumn:
+        column = self.snapshot.table.column(name)
+        assert not isinstance(column, TextColumn)
+        return column

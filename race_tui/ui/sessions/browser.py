@@ -13,9 +13,8 @@ from textual.widgets import Static
 from race_tui.session.reports.text import LISTING_HEADER, listing_row
 from race_tui.session.storage.paths import SavedSession, folders, saved_sessions
 from race_tui.support.text import counted
-from race_tui.ui.race import openers, wording
-from race_tui.ui.race.app import RaceScreen
-from race_tui.ui.race.waiting import Opener
+from race_tui.ui import navigation
+from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
@@ -78,14 +77,13 @@ class SessionList(LineList):
         ]
 
 
-class BrowserScreen(RaceScreen, inherit_bindings=False):
+class BrowserScreen(navigation.AppScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "report", "report", tooltip="Read the session's report"),
         Binding("p", "replay", "replay", tooltip="Step through the session"),
         Binding("r", "resume", "resume", tooltip="Go on with the session"),
         Binding("space", "mark", "mark", tooltip="Mark a session for comparing"),
         Binding("c", "compare", "compare", tooltip=_COMPARE),
-        *RaceScreen.BINDINGS,
     ]
     DEFAULT_CSS = """
     BrowserScreen SessionList { height: 1fr; }
@@ -96,7 +94,7 @@ class BrowserScreen(RaceScreen, inherit_bindings=False):
         super().__init__()
         self._folder = folder
         self._list = SessionList()
-        self._heading, self._about = Static(id="heading"), Static(id="about", classes="panel")
+        self._heading, self._about = Heading(), Static(id="about", classes="panel")
 
     def compose(self) -> ComposeResult:
         self._list.border_title = "Saved sessions, newest first"
@@ -107,13 +105,9 @@ class BrowserScreen(RaceScreen, inherit_bindings=False):
 
     def on_found(self, message: Found) -> None:
         self._list.show(message.saved)
-        self.on_resize()
         self.on_line_list_highlighted()
-
-    def on_resize(self) -> None:
         places = ", ".join(map(str, folders() if self._folder is None else [self._folder]))
-        count = counted(self._list.count, "session")
-        self._heading.update(content(wording.heading(places, count, self.app.size.width - 2)))
+        self._heading.show(places, counted(self._list.count, "session"))
 
     def on_line_list_highlighted(self) -> None:
         entry = self._list.entry
@@ -130,13 +124,13 @@ class BrowserScreen(RaceScreen, inherit_bindings=False):
         self.action_report()
 
     def action_report(self) -> None:
-        self._open(openers.report)
+        self._open(navigation.OpenReport)
 
     def action_replay(self) -> None:
-        self._open(openers.replay)
+        self._open(navigation.OpenReplay)
 
     def action_resume(self) -> None:
-        self._open(openers.resume)
+        self._open(navigation.ResumeRace)
 
     def action_mark(self) -> None:
         if (path := self._readable()) is not None:
@@ -151,11 +145,11 @@ class BrowserScreen(RaceScreen, inherit_bindings=False):
         if len(paths) < 2:
             self.app.warn("Mark two sessions with space, then press c.")
         else:
-            self.app.open(openers.comparison(*paths[:2]))
+            self.post_message(navigation.OpenComparison(*paths[:2]))
 
-    def _open(self, opener: Callable[[Path], Opener]) -> None:
+    def _open(self, destination: Callable[[Path], navigation.Destination]) -> None:
         if (path := self._readable()) is not None:
-            self.app.open(opener(path))
+            self.post_message(destination(path))
 
     def _readable(self) -> Path | None:
         entry = self._list.entry

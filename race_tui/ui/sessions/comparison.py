@@ -14,9 +14,9 @@ from race_tui.session.reports.charts import session_charts
 from race_tui.session.reports.text import outcome_text
 from race_tui.session.session import Session
 from race_tui.support.charts import Chart, chart_text
-from race_tui.ui.race import wording
-from race_tui.ui.race.app import RaceScreen
-from race_tui.ui.race.waiting import ScreenMaker
+from race_tui.ui.navigation import AppScreen
+from race_tui.ui.waiting import ScreenMaker
+from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
@@ -31,7 +31,7 @@ def comparison_screen(sessions: Sequence[Session]) -> ScreenMaker:
     return partial(ComparisonScreen, outcomes, session_charts(sessions)[::-1])
 
 
-class ComparisonScreen(RaceScreen):
+class ComparisonScreen(AppScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "curve", "other curve", tooltip=_NEXT),
         Binding("tab", "app.focus_next", show=False, tooltip="Next panel; the arrows scroll it"),
@@ -45,10 +45,10 @@ class ComparisonScreen(RaceScreen):
     def __init__(self, outcomes: Sequence[tuple[str, str]], charts: Sequence[Chart]) -> None:
         super().__init__()
         self._outcomes, self._charts = outcomes, list(charts)
-        self._heading, self._chart = Static(id="heading"), Static(id="chart", classes="panel")
+        self._chart = Static(id="chart", classes="panel")
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._chart)
+        yield from (Heading("Two sessions compared"), self._chart)
         with Horizontal():
             for (glyph, tone), (name, text) in zip(
                 _CURVE_TONES.items(), self._outcomes, strict=True
@@ -62,7 +62,6 @@ class ComparisonScreen(RaceScreen):
 
     def on_resize(self) -> None:
         width, height = self.app.size
-        self._heading.update(content(wording.heading("Two sessions compared", "", width - 2)))
         # An odd height puts the middle tick on a round number.
         plot_height = (height - max(6, height // 4) - _LINES_AROUND_THE_PLOT) | 1
         title, *lines = chart_text(self._charts[0], width - 4, max(3, plot_height)).split("\n")

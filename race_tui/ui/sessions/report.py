@@ -5,8 +5,8 @@ from functools import partial
 from race_tui.session.history import history
 from race_tui.session.reports import text as report
 from race_tui.session.session import Session
-from race_tui.ui.race.dialogs import Page
-from race_tui.ui.race.waiting import ScreenMaker
+from race_tui.ui.dialogs import Page
+from race_tui.ui.waiting import ScreenMaker
 from race_tui.ui.widgets.spans import Line, Span
 
 

@@ -1,28 +1,31 @@
 """One line of the keys that apply just now."""
 
+import math
+
 from textual import events
 from textual.binding import ActiveBinding, Binding
 from textual.content import Content
-from textual.keys import format_key
+from textual.keys import format_key, key_to_character
 from textual.widget import Widget
 
 from race_tui.ui.widgets.spans import Span, content, width_of
 
-_KEPT_LAST = ("help", "quit")
+_KEPT_LAST = ("back", "command_palette", "help", "quit")
 
 
 def key_name(binding: Binding) -> str:
     modifiers, key = binding.parse_key()
     name = key if key in ("enter", "tab", "space") else format_key(key)
-    return binding.key_display or "+".join([*modifiers, name])
+    return binding.key_display or "+".join([*modifiers, name]).replace("ctrl+", "^")
 
 
 class KeyFooter(Widget):
     """Shows the active bindings that have `show=True`, each action once. A click presses one.
 
     `check_action` returning False hides a key and None dims it; call `refresh_bindings` when its
-    answer changes. Keys that do not fit are dropped from the right, but never help and quit, so
-    list the important bindings first and keep descriptions to a word or two.
+    answer changes. The screen's keys come first, then those of the widgets from the outside in.
+    Keys that do not fit are dropped from the right, but never help and quit, so list the important
+    bindings first and keep descriptions to a word or two.
     """
 
     ALLOW_SELECT = False
@@ -44,14 +47,22 @@ class KeyFooter(Widget):
 
     def _shown(self) -> list[ActiveBinding]:
         by_action: dict[str, ActiveBinding] = {}
-        for active in self.screen.active_bindings.values():
-            if active.binding.show and active.binding.description:
-                by_action.setdefault(active.binding.action, active)
+        for active in sorted(self.screen.active_bindings.values(), key=_depth):
+            binding = active.binding
+            is_typed = self.screen.check_consume_key(binding.key, key_to_character(binding.key))
+            if binding.show and binding.description and not is_typed:
+                first = by_action.setdefault(binding.action, active)
+                if first.binding.key.startswith("ctrl+"):  # A plain key is the one to show.
+                    by_action[binding.action] = active
         last = [by_action.pop(action) for action in _KEPT_LAST if action in by_action]
-        first = list(by_action.values())
-        while first and sum(map(_width, first + last)) > self.size.width + 1:
-            first.pop()
-        return first + last
+        shown = list(by_action.values())
+        while shown and sum(map(_width, shown + last)) > self.size.width + 1:
+            shown.pop()
+        return shown + last
+
+
+def _depth(active: ActiveBinding) -> float:
+    return len(active.node.ancestors) or math.inf  # The app has no ancestor, and comes last.
 
 
 def _spans(active: ActiveBinding) -> list[Span]:

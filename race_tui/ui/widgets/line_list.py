@@ -90,6 +90,7 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
         self.count = 0
         self.cursor = 0
         """The index of the highlighted line; 0 in an empty list."""
+        self.shows_cursor = True
         self.empty_text = ""
         """Shown in place of the header and lines while there are none."""
         self._tone_styles: dict[tuple[Tone, bool], RichStyle] = {}
@@ -136,14 +137,17 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
         self.action_move(direction * self.count)
 
     def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        if offset is None or not self.HEADER_HEIGHT <= offset.y < self._footer_top:
-            return
-        index = self._index_at(offset.y)
-        if index < self.count:
+        if (index := self.index_under(event)) is not None:
             self.move_cursor(index)
             if event.chain == 2:
                 self.post_message(self.Selected(self, index))
+
+    def index_under(self, event: events.Click) -> int | None:
+        offset = event.get_content_offset(self)
+        if offset is None or not self.HEADER_HEIGHT <= offset.y < self._footer_top:
+            return None
+        index = self._index_at(offset.y)
+        return index if index < self.count else None
 
     def on_resize(self) -> None:
         self.set_count(self.count, self.cursor)
@@ -155,7 +159,8 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         width = self.scrollable_content_region.width
         index = self._index_at(y)
-        at_cursor = self.HEADER_HEIGHT <= y < self._footer_top and index == self.cursor < self.count
+        is_listed = self.HEADER_HEIGHT <= y < self._footer_top and index < self.count
+        at_cursor = is_listed and self.shows_cursor and index == self.cursor
         line: Line = []
         if not self.count:
             line = [Span(self.empty_text, "muted")] if y == 0 else []

@@ -1,10 +1,8 @@
 """The open questions in the strategy's order. Only those in view are ever spelled out."""
 
-from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.containers import Vertical
 
 from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
@@ -13,8 +11,10 @@ from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.notation.numbers import round_towards
 from race_tui.table.table import TextColumn, ValueColumn
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.text_lines import TextLines
 
 _ENOUGH_OF_A_NAME = 17
 _KNOWN_WIDTH = 16
@@ -45,10 +45,7 @@ def effects(snapshot: Snapshot, question: Question, width: int) -> list[Line]:
 
 
 class QuestionList(LineList):
-    # With priority, a move of the cursor cannot be overtaken by the answer typed after it.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        replace(binding, priority=True) for binding in Binding.make_bindings(LineList.BINDINGS)
-    ]
+    """The ranked questions, with a cursor on the one to ask."""
 
     _snapshot: Snapshot
 
@@ -123,3 +120,26 @@ def _score(score: float) -> str:
     if 1 <= score < 1e6:
         return f"{score:.{1 if score < 1000 else 0}f}"
     return f"{score:.0e}" if score else "0"
+
+
+class QuestionPanel(Vertical):
+    """The list of questions, and what E and J mean for the highlighted one."""
+
+    DEFAULT_CSS = """
+    QuestionPanel QuestionList { height: 1fr; }
+    QuestionPanel TextLines { height: 2; text-wrap: nowrap; text-overflow: ellipsis; }
+    """
+
+    def __init__(self) -> None:
+        self.questions, self._effects = QuestionList(), TextLines()
+        super().__init__(self.questions, self._effects, classes="panel")
+
+    def show(self, frame: Frame, rank: int) -> None:
+        self._snapshot = snapshot = frame.snapshot
+        self.questions.show(snapshot, rank)
+        self.border_title = f"Questions, best first: {len(snapshot.ranking):,}"
+        self.border_subtitle = f"{len(snapshot.skipped):,} skipped" if snapshot.skipped else ""
+
+    def follow_cursor(self) -> None:
+        if (question := self.questions.question) is not None:
+            self._effects.show(lambda width: effects(self._snapshot, question, width))

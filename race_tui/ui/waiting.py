@@ -12,6 +12,7 @@ from textual.widgets import Static
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.progress import Progress
 from race_tui.ui.engine_thread import Progressed
+from race_tui.ui.navigation import CouldNotOpen
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Span, content
@@ -25,10 +26,14 @@ _BAR_WIDTH = 40
 
 @dataclass
 class Ready(Message):
+    """The opener has finished, with a screen or with the reason why there is none."""
+
     outcome: ScreenMaker | InputError | SaveError
 
 
 class Waiting(Screen[None]):
+    """Runs an opener, and then gives way to its screen or returns to the one below."""
+
     DEFAULT_CSS = """
     Waiting { align: center middle; }
     Waiting Static { text-align: center; }
@@ -78,6 +83,6 @@ class Waiting(Screen[None]):
         outcome, self._ready = self._ready.outcome, None
         if isinstance(outcome, Exception):
             self.app.pop_screen()
-            self.app.warn(str(outcome))
+            self.app.screen.post_message(CouldNotOpen(outcome))
         else:
             self.app.switch_screen(outcome())

@@ -8,6 +8,7 @@ from textual.widgets import Static
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.reports import words
 from race_tui.support.text import counted
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
@@ -60,12 +61,14 @@ class ModelDetails(Vertical):
         self.pairs = PairList(classes="panel")
         self._text = Static()
         self.about = VerticalScroll(self._text, classes="panel")
+        self.tab_order = (self.about, self.pairs)
 
     def compose(self) -> ComposeResult:
         yield self.about
         yield self.pairs
 
-    def show(self, snapshot: Snapshot, model: int) -> None:
+    def show(self, frame: Frame, model: int) -> None:
+        snapshot = frame.snapshot
         runner = snapshot.runner(model)
         if runner.eliminated_at is not None:
             state = (

@@ -6,6 +6,7 @@ import numpy as np
 
 from race_tui.race.snapshot import ModelStanding, Snapshot
 from race_tui.support.text import counted
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
@@ -21,7 +22,8 @@ class ModelList(LineList):
     _rivals: Collection[str] = ()
     _still_in = _out = 0
 
-    def show(self, snapshot: Snapshot, *, keep_model: bool) -> None:
+    def show(self, frame: Frame, *, keep_model: bool) -> None:
+        snapshot = frame.snapshot
         standing, kept = snapshot.standing, self.model if self.count and keep_model else None
         low, high = int(standing.low.min()), int(standing.high.max())
         if self.count:

@@ -1,0 +1,57 @@
+"""The race app: it opens the screens that are asked for, and closes their sessions at its end."""
+
+from typing import TYPE_CHECKING
+
+from textual import on
+
+from race_tui.ui.navigation import CouldNotOpen, Destination
+from race_tui.ui.openers import open_destination
+from race_tui.ui.race import glossary
+from race_tui.ui.shell import ShellApp
+from race_tui.ui.waiting import Waiting
+
+if TYPE_CHECKING:
+    from race_tui.session.session import Session
+    from race_tui.ui.race.desk import Desk
+
+
+class RaceApp(ShellApp[None]):
+    """Starts at `first`. If that cannot open, its error ends the app and reaches the command."""
+
+    HELP_SECTIONS = glossary.SECTIONS
+
+    def __init__(self, first: Destination) -> None:
+        super().__init__()
+        self._first = first
+        self._desks: list[Desk] = []
+
+    def on_mount(self) -> None:
+        # The size notice may be up already, and belongs on top.
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.open(self._first)
+        self.check_size(self.size)
+
+    def on_unmount(self) -> None:
+        self.engine.close()
+        for desk in self._desks:
+            desk.session.close()
+
+    @on(Destination)
+    def open(self, destination: Destination) -> None:
+        self.clear_notifications()
+        self.push_screen(
+            Waiting(
+                lambda progress: open_destination(destination, self._desks, progress),
+                is_first=destination is self._first,
+            )
+        )
+
+    def on_could_not_open(self, message: CouldNotOpen) -> None:
+        self.warn(message.error)
+
+    def last_session(self) -> "Session | None":
+        """For after the app has ended. An answer refused while it was closing is raised here."""
+        for desk in self._desks:
+            desk.raise_unseen()
+        return max(self._desks, key=lambda desk: desk.used_at).session if self._desks else None

@@ -1,0 +1,58 @@
+"""The screen that each destination means, and the slow work before it.
+
+This runs on the engine thread. The imports wait in here too, so that the first frame does not.
+"""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
+from race_tui.ui import navigation
+from race_tui.ui.waiting import ScreenMaker
+
+if TYPE_CHECKING:
+    from race_tui.session.session import Session
+    from race_tui.ui.race.desk import Desk
+
+
+def open_destination(
+    destination: navigation.Destination, desks: list["Desk"], progress: Progress
+) -> ScreenMaker:
+    """A session that is opened for writing joins `desks`, for the app to close."""
+    from race_tui.session.session import Session
+
+    opened = partial(Session.open, progress=progress)
+    match destination:
+        case navigation.StartRace(start):
+            return _race(start(progress), desks)
+        case navigation.ResumeRace(path):
+            return _race(opened(path, write=True), desks)
+        case navigation.OpenReplay(path, step):
+            from race_tui.ui.race.screens.replay import replay_screen
+
+            return replay_screen(opened(path), step)
+        case navigation.OpenReport(path):
+            from race_tui.ui.sessions.report import report_page
+
+            return report_page(opened(path))
+        case navigation.OpenBrowser(folder):
+            from race_tui.ui.sessions.browser import BrowserScreen
+
+            return partial(BrowserScreen, folder)
+        case navigation.OpenComparison(first, second):
+            from race_tui.ui.sessions.comparison import comparison_screen
+
+            return comparison_screen([opened(first), opened(second)])
+    raise InputError("to race on a table of your own, quit and run: race-tui ask FILE")
+
+
+def _race(session: "Session", desks: list["Desk"]) -> ScreenMaker:
+    from race_tui.ui.race.desk import Desk
+    from race_tui.ui.race.screens.answering import AnsweringScreen
+    from race_tui.ui.race.screens.simulation import SimulationScreen
+
+    desk = Desk(session)
+    desks.append(desk)
+    screen = SimulationScreen if session.oracle == "simulated" else AnsweringScreen
+    return partial(screen, desk, desk.frame())

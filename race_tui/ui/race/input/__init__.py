@@ -1,0 +1,1 @@
+"""From keys to answers and to playback. Start at prompt.py."""

@@ -1,0 +1,114 @@
+"""Which key stands for which class or category, and what typed text means."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from race_tui.table.cells import Cell, Options
+from race_tui.table.notation.names import match_name, name_key, sorted_names
+from race_tui.table.table import CategoryColumn, ValueColumn
+
+FEW_NAMES = 9
+"""Up to this many classes each get a key. More are found by typing."""
+NUMBER_STARTS = "0123456789-+.,<>≤≥=[("
+
+_SPARE_LETTERS = "abcdefhlmnowxyz"
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """The cell that the prompt asks about. A new one is made each time that it is put."""
+
+    row: str
+    row_number: int
+    column: ValueColumn
+    is_correction: bool = False
+
+    @cached_property
+    def known(self) -> Cell:
+        return self.column.cell(self.row_number)
+
+    @cached_property
+    def all_names(self) -> tuple[str, ...]:
+        return names_in(self.column)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Those that can be the answer, in natural order. A number has none."""
+        known = self.known
+        if self.is_correction or not isinstance(known, Options):
+            return list(self.all_names)
+        return [name for name in self.all_names if name in known.names]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer, with the query that was on screen when it was given."""
+
+    query: Query
+    text: str
+    given: Cell | str
+    correct: bool = False
+    """Whether it may contradict the record, or bring a new name."""
+
+
+def names_in(column: ValueColumn) -> tuple[str, ...]:
+    return _in_order(column.named) if isinstance(column, CategoryColumn) else ()
+
+
+@lru_cache(maxsize=32)
+def _in_order(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted_names(names))
+
+
+@lru_cache(maxsize=32)
+def keys_for(names: tuple[str, ...]) -> dict[str, str]:
+    """Names by the key that answers with them at once. No key starts another name."""
+    starts = [name[:1].casefold() for name in names]
+    keys = {name: name for name in names if len(name) == 1 and starts.count(name.casefold()) == 1}
+    if len(names) > FEW_NAMES:
+        return keys
+    # Beside classes that are numbers, a digit would look like one of them.
+    digits = "" if any(start in NUMBER_STARTS for start in starts) else "123456789"
+    free = (key for key in digits + _SPARE_LETTERS if key not in starts)
+    return keys | dict(zip(free, [name for name in names if name not in keys], strict=False))
+
+
+@lru_cache(maxsize=32)
+def name_starts(names: tuple[str, ...]) -> frozenset[str]:
+    """The characters, in lower case, with which someone may start to type one of these names.
+
+    Among many names, people search by any word.
+    """
+    words = [word for name in names for word in _WORD.findall(name)]
+    texts = [*names, *map(name_key, names), *(words if len(names) > FEW_NAMES else ())]
+    return frozenset(text[:1].casefold() for text in texts)
+
+
+_key_of = lru_cache(maxsize=4096)(name_key)
+
+
+def matches(text: str, names: Sequence[str]) -> list[str]:
+    """The names that hold every word of `text`: an equal one first, then those it starts."""
+    typed = name_key(text)
+    found = [name for name in names if all(word in _key_of(name) for word in typed.split())]
+    return sorted(found, key=lambda n: (_key_of(n) != typed, not _key_of(n).startswith(typed)))
+
+
+def completed(text: str, query: Query) -> str | None:
+    """The name that `text` spells, is the key of, or alone starts."""
+    if name := match_name(text, query.all_names) or keys_for(query.all_names).get(text.strip()):
+        return name
+    typed = name_key(text)
+    started = [name for name in query.names if typed and _key_of(name).startswith(typed)]
+    return started[0] if len(started) == 1 else None
+
+
+def meaning(text: str, query: Query) -> Options | None:
+    """One name, or several joined by bars. None if `text` is anything else."""
+    if whole := match_name(text, query.all_names):
+        return Options(frozenset([whole]))
+    names = [completed(part, query) for part in text.split("|")]
+    return None if None in names else Options(frozenset(map(str, names)))

@@ -1,0 +1,113 @@
+"""Which key presses are meant: not those that come too early, and not a held key's repeats.
+
+A terminal reports no release, and a held key's first repeat comes about when a quick second press
+would. But only a repeat has another on its heels, so a press in doubt waits a moment for that.
+"""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from textual import events
+from textual.message import Message
+from textual.timer import Timer
+from textual.widget import Widget
+
+SECONDS_TO_FIRST_REPEAT = 0.7
+SECONDS_BETWEEN_REPEATS = 0.15
+"""Both are at most."""
+SECONDS_TO_READ = 0.15
+"""Nobody reads a question sooner after it is drawn."""
+SECONDS_WITHIN_A_WORD = 0.6
+
+
+class Presses:
+    """Judges the last key by the time at which the terminal reported it."""
+
+    def __init__(self, owner: Widget) -> None:
+        self._owner = owner
+        self._key, self._time, self._gap = "", 0.0, math.inf
+        self._waiting: tuple[Timer, Callable[[], object]] | None = None
+        self._readable_from = math.inf
+        self._showing = 0
+
+    @property
+    def is_held(self) -> bool:
+        return self._gap < SECONDS_BETWEEN_REPEATS
+
+    @property
+    def is_early(self) -> bool:
+        """Whether the key came before the question in view could be read."""
+        return self._time < self._readable_from
+
+    def note(self, event: events.Key | events.Paste | events.Click) -> None:
+        """Call it for every key, paste and answering click, before that is acted on."""
+        key = event.key if isinstance(event, events.Key) else ""
+        self._gap = event.time - self._time if key and key == self._key else math.inf
+        self._key, self._time = key, event.time
+        self._end_wait()
+
+    def await_question(self) -> None:
+        """Every key is early from now on."""
+        self._readable_from = math.inf
+        self._showing += 1
+
+    def show_question(self) -> None:
+        """Every key is early until the screen has been drawn, and read."""
+        self.await_question()
+        self._owner.call_after_refresh(self._drawn, self._showing)
+
+    def unless_held(self, act: Callable[[], object]) -> None:
+        """Act on the last key, as soon as it is known not to be a repeat."""
+        if self._gap >= SECONDS_TO_FIRST_REPEAT:
+            act()
+        elif not self.is_held:
+            self._waiting = self._owner.set_timer(SECONDS_BETWEEN_REPEATS, self._end_wait), act
+
+    def _drawn(self, showing: int) -> None:
+        if showing == self._showing:
+            # A message is stamped by the clock that stamps the keys.
+            self._readable_from = Message().time + SECONDS_TO_READ
+
+    def _end_wait(self) -> None:
+        if self._waiting is not None:
+            (timer, act), self._waiting = self._waiting, None
+            timer.stop()
+            if not self.is_held:
+                act()
+
+
+class StrayWords:
+    """Keeps a class's name from running commands when it is typed after the race has ended.
+
+    A letter that starts a name runs its command only if no other letter follows it.
+    """
+
+    def __init__(self, owner: Widget, on_word: Callable[[], object]) -> None:
+        self._owner, self._on_word = owner, on_word
+        self._word_until = -math.inf
+        self._timer: Timer | None = None
+
+    def note(self, event: events.Key) -> None:
+        """Call it for a key that went into an answer, since the race may end in mid-word."""
+        self._word_until = event.time + SECONDS_WITHIN_A_WORD if event.is_printable else -math.inf
+
+    def takes(self, event: events.Key, starts: frozenset[str]) -> bool:
+        is_in_word = event.time < self._word_until
+        if not event.is_printable or not (is_in_word or str(event.character).casefold() in starts):
+            return False
+        self.note(event)
+        if self._timer is not None:
+            self._timer.stop()
+        if is_in_word:
+            self._on_word()
+        else:
+            self._timer = self._owner.set_timer(
+                SECONDS_WITHIN_A_WORD, partial(self._run, event.key)
+            )
+        return True
+
+    async def _run(self, key: str) -> None:
+        screen = self._owner.screen
+        if screen.is_active and (active := screen.active_bindings.get(key)):
+            await screen.app.run_action(active.binding.action, active.node)

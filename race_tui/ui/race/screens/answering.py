@@ -1,0 +1,39 @@
+"""A race whose oracle is the person at the keyboard."""
+
+from textual import events
+from textual.app import ComposeResult
+
+from race_tui.ui.navigation import AppScreen
+from race_tui.ui.race.desk import Desk
+from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.panels.board import answering_job
+from race_tui.ui.race.screens.live import LiveRace
+from race_tui.ui.widgets.key_footer import KeyFooter
+
+
+class AnsweringScreen(AppScreen):
+    """A live race that always has the keyboard. A new one opens with its notes."""
+
+    AUTO_FOCUS = ""
+
+    def __init__(self, desk: Desk, frame: Frame) -> None:
+        super().__init__()
+        self.race = LiveRace(desk, frame, answering_job(frame))
+
+    def compose(self) -> ComposeResult:
+        yield self.race
+        yield KeyFooter()
+
+    def on_mount(self) -> None:
+        frame = self.race.frame
+        if frame.notes and not frame.snapshot.moves and not frame.has_ended:
+            self.race.board.action_notes()
+
+    def takes(self, event: events.Key | events.Paste) -> bool:
+        return self.race.takes(event)
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return self.race.starts_answer(character)
+
+    def action_back(self) -> None:
+        self.race.close()

@@ -1,0 +1,51 @@
+"""Text that is laid out anew for whatever width it gets."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+from race_tui.support.text import printable
+from race_tui.ui.widgets.spans import Line, Span, Tone, content, width_of
+
+LinesFor = Callable[[int], Sequence[Line]]
+"""The lines for a width. Any that are longer are wrapped."""
+
+
+class TextLines(Widget):
+    """Shows what a `LinesFor` gives. It is as tall as its text, unless a style says otherwise."""
+
+    DEFAULT_CSS = "TextLines { height: auto; padding: 0 1; }"
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._lines_for: LinesFor = lambda width: ()
+        self._drawn: dict[int, Content] = {}
+
+    def show(self, lines_for: LinesFor) -> None:
+        self._lines_for, self._drawn = lines_for, {}
+        # Laying the screen out is most of a redraw, so it is asked for only when it is needed.
+        self.refresh(layout=self.styles.is_auto_height)
+
+    def render(self) -> Content:
+        return self._content(self.size.width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        text = self._content(width)
+        return text.get_height(self.styles.get_rules(), width) if text else 0
+
+    def _content(self, width: int) -> Content:
+        if width not in self._drawn:
+            self._drawn[width] = content(*self._lines_for(width)) if width else Content()
+        return self._drawn[width]
+
+
+def hanging(label: Span, text: str, tone: Tone, width: int) -> list[Line]:
+    """`text` wrapped beside its label."""
+    indent = width_of(label.text)
+    parts = textwrap.wrap(printable(text), max(10, width - indent), break_on_hyphens=False)
+    return [
+        [Span(" " * indent) if at else label, Span(part, tone)] for at, part in enumerate(parts)
+    ]
