@@ -81,6 +81,10 @@ class Boxes:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def has_open_features(self) -> Bools:
+        return np.asarray((self.low < self.high).any(axis=1))
+
     def put(self, rows: Ints, position: int, column: ValueColumn) -> None:
         """Copy cells in from a column. The label's position follows the last feature's."""
         if isinstance(column, NumberColumn):

@@ -1,6 +1,6 @@
-"""Rows split into cases: one label, one value per category, and a box of open numbers.
+"""Rows split into cases. A case has one label and one value per category, and only numbers open.
 
-A family of models then has to reason about boxes only.
+Its open numbers form a box, so a kind of model has to reason about boxes only.
 """
 
 from collections import defaultdict
@@ -20,12 +20,15 @@ MAX_COMBINATIONS = 256
 
 @dataclass(frozen=True, eq=False)
 class Cases:
+    """A batch of cases that all have equally many open inputs."""
+
     low: Floats
     high: Floats
-    """Cases by inputs."""
+    """Cases by inputs: the corners of each box. An unknown end is infinite."""
     labels: Ints
+    """Each case's true class."""
     open_inputs: Ints
-    """Cases by open inputs, of which every case has equally many."""
+    """Cases by open inputs: the numbers of the inputs where `low` is below `high`."""
     rows: Ints
     """The table row of each case."""
 
@@ -33,6 +36,7 @@ class Cases:
         return len(self.labels)
 
     def open_part(self, inputs: Floats) -> Floats:
+        """From cases by inputs to cases by open inputs."""
         return inputs[np.arange(len(self))[:, None], self.open_inputs]
 
     @cached_property
@@ -55,7 +59,7 @@ class Cases:
 
 @dataclass(frozen=True, eq=False)
 class RowGroup:
-    """Rows of one shape. Their cases form an array: rows by `shape`."""
+    """Rows that split into cases in the same way. `cases` lists them row by row, in C order."""
 
     rows: Ints
     shape: tuple[int, ...]
@@ -76,6 +80,8 @@ def group_rows(boxes: Boxes, rows: Ints, batch: int) -> Iterator[RowGroup]:
 
     `boxes` hold only the rows to be grouped, and `rows` are their numbers in the table.
     """
+    if not len(rows):
+        return
     layout = boxes.layout
     is_open = boxes.low < boxes.high
     sizes, listed = _category_sizes(boxes, is_open)
@@ -100,14 +106,20 @@ def group_rows(boxes: Boxes, rows: Ints, batch: int) -> Iterator[RowGroup]:
             )
 
 
-def relaxed_rows(boxes: Boxes) -> Bools:
-    """The rows with more combinations of categories than are listed one by one."""
-    sizes, listed = _category_sizes(boxes, boxes.low < boxes.high)
-    return np.asarray(((sizes > 1) & ~listed).any(axis=1))
+def loose_rows(boxes: Boxes, *, exact_on_numbers: bool) -> Bools:
+    """The rows whose bounds may be only safe.
+
+    They have more combinations of categories than are listed, or an open number that the models
+    cannot bound exactly.
+    """
+    is_open = boxes.low < boxes.high
+    sizes, listed = _category_sizes(boxes, is_open)
+    loose: Bools = np.asarray(((sizes > 1) & ~listed).any(axis=1))
+    return loose if exact_on_numbers else loose | (is_open & boxes.layout.is_number).any(axis=1)
 
 
 def _category_sizes(boxes: Boxes, is_open: Bools) -> tuple[Ints, Bools]:
-    """How many options each open category has, and whether they fit under the limit."""
+    """Rows by category features: how many options are open, and whether they get a case each."""
     layout = boxes.layout
     sizes = np.zeros((len(is_open), len(layout.category_features)), dtype=int)
     for at, feature in enumerate(layout.category_features):
@@ -124,6 +136,7 @@ def _places(flags: Bools) -> Ints:
 def _group(
     boxes: Boxes, rows: Ints, shape: tuple[int, ...], listed: Ints, open_inputs: Ints
 ) -> RowGroup:
+    """`listed` is rows by axes: the category features whose options get a case each."""
     count = prod(shape)
     choices = np.unravel_index(np.arange(count), shape)
     low, high = (np.repeat(ends, count, axis=0) for ends in (boxes.low, boxes.high))

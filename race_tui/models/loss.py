@@ -68,10 +68,15 @@ class Loss:
         return np.asarray(self.units.max(axis=1, initial=0))
 
     @cached_property
+    def is_flat(self) -> Bools:
+        """Per true class, whether every way of missing it costs the same."""
+        is_right = np.eye(len(self.units), dtype=bool)
+        return np.asarray(((self.units == self.worst[:, None]) | is_right).all(axis=1))
+
+    @cached_property
     def is_by_class(self) -> bool:
         """Whether a mistake's cost depends on the true class alone."""
-        is_right = np.eye(len(self.units), dtype=bool)
-        return bool(((self.units == self.worst[:, None]) | is_right).all())
+        return bool(self.is_flat.all())
 
     @cached_property
     def counts_errors(self) -> bool:

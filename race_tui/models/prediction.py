@@ -5,12 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from race_tui.models.boxes import Boxes
-from race_tui.models.cases import group_rows
 from race_tui.models.pool import Pool
+from race_tui.models.reach import possible_predictions
 from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, Table
-
-_CASES_AT_ONCE = 20_000
 
 
 def predicted(model: Pool, table: Table) -> CategoryColumn:
@@ -35,12 +33,7 @@ def predicted(model: Pool, table: Table) -> CategoryColumn:
         if isinstance(column, CategoryColumn):
             column = _among(column, categories or ())
         boxes.put(np.arange(len(table)), position, column)
-    possible = np.zeros_like(any_label)
-    for group in group_rows(boxes, np.arange(len(table)), _CASES_AT_ONCE):
-        can_be_right = ~model.study(group).must_err[:, 0]
-        possible[group.rows] = can_be_right.reshape(len(group.rows), -1, len(layout.classes)).any(
-            axis=1
-        )
+    possible = possible_predictions(model, boxes)[:, :-1]
     return CategoryColumn("prediction", layout.classes, possible, np.zeros(len(table), dtype=bool))
 
 

@@ -1,4 +1,4 @@
-"""What a family of models has to say about a batch of cases."""
+"""A study: where each model of a pool is right and wrong, on a batch of cases."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from race_tui.models.cases import Cases
+from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.support.arrays import Bools, Floats, Ints
 
 Outcome = Literal["right", "wrong", "ahead"]
@@ -24,6 +25,9 @@ class Regions:
     high: Floats
     """Regions by open inputs, ends included. They may reach past the cell."""
 
+    def take(self, chosen: Bools | Ints) -> "Regions":
+        return Regions(self.case[chosen], self.model[chosen], self.low[chosen], self.high[chosen])
+
 
 @dataclass(frozen=True, eq=False)
 class Distance:
@@ -36,8 +40,14 @@ class Distance:
 
 
 class Study(ABC):
+    """What one kind of model can tell about boxes. It knows nothing of penalties.
+
+    `must_err` and `may_err` are cases by models: the model is wrong at every point of the case's
+    box, and at some point. In doubt, `must_err` is false and `may_err` true. No answer may depend
+    on which other cases are in the batch.
+    """
+
     def __init__(self, cases: Cases, must_err: Bools, may_err: Bools) -> None:
-        """The loss bounds are cases by models. In doubt, a model may err and need not."""
         self.cases = cases
         self.must_err = must_err
         self.may_err = may_err
@@ -81,6 +91,7 @@ class Study(ABC):
 
     @cached_property
     def unsure(self) -> Bools:
+        """Cases by models: it may be right and it may be wrong."""
         return self.may_err & ~self.must_err
 
     @property
@@ -88,18 +99,31 @@ class Study(ABC):
         """`may_err`, for the first model alone."""
         return np.asarray(self.may_err & (np.arange(self.may_err.shape[1]) == 0))
 
-    def terms(self, against: int | None = None) -> Ints:
-        """The lowest loss(k) - loss(l): cases by k by l, for the first `against` models l."""
-        terms: Ints = np.subtract(
-            self.must_err[:, :, None], self.may_err[:, None, :against], dtype=np.int8
-        )
-        asked = self.unsure[:, :, None] & self.unsure[:, None, :against]
-        itself = np.arange(asked.shape[2])
-        asked[:, itself, itself] = False
+    def may_be_ahead(self, against: int) -> Bools:
+        """`can_be_ahead` for all pairs: cases by k by l, for the first `against` models l."""
+        ahead: Bools = ~self.must_err[:, :, None] & self.may_err[:, None, :against]
+        itself = np.arange(against)
+        ahead[:, itself, itself] = False
+        asked = ahead & self.unsure[:, :, None] & self.unsure[:, None, :against]
         if asked.any():
-            terms += asked & ~self.can_be_ahead(asked)
-        terms[:, itself, itself] = 0
-        return terms
+            ahead &= ~asked | self.can_be_ahead(asked)
+        return ahead
+
+    @cached_property
+    def ahead_of_first(self) -> Bools:
+        """Cases by k: whether k can be right where the first model is wrong."""
+        return self.may_be_ahead(1)[:, :, 0]
+
+    def mistake_costs(self, loss: Loss) -> tuple[Ints, Ints]:
+        """The least and the most that a mistake can cost. They broadcast to cases by models."""
+        labels, classes = self.cases.labels[:, None], np.arange(len(loss.classes))
+        worst = loss.costs(labels, np.array(NO_CLASS))
+        if loss.is_by_class:
+            return worst, worst
+        costs = loss.costs(labels, classes)[:, None]
+        is_mistake = self.can_predict(len(classes)) & (labels != classes)[:, None]
+        cheapest = np.where(is_mistake, costs, worst[:, None]).min(axis=2)
+        return cheapest, (is_mistake * costs).max(axis=2)
 
 
 class PointStudy(Study):
@@ -108,6 +132,11 @@ class PointStudy(Study):
     def __init__(self, cases: Cases, predictions: Ints) -> None:
         errs = predictions != cases.labels[:, None]
         super().__init__(cases, errs, errs)
+        self._predictions = predictions
+
+    def mistake_costs(self, loss: Loss) -> tuple[Ints, Ints]:
+        costs = loss.costs(self.cases.labels[:, None], self._predictions)
+        return costs, costs
 
     def can_be_ahead(self, asked: Bools) -> Bools:
         return ~self.may_err[:, :, None] & self.may_err[:, None, : asked.shape[2]]

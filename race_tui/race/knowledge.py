@@ -1,20 +1,20 @@
 """Everything that is known at this point of a race. It is all that a strategy sees."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.models.boxes import Boxes
-from race_tui.models.cases import Cases, group_rows
+from race_tui.models.cases import loose_rows
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.proof.bounds import Bounds, bounds_of_rows
 from race_tui.race.proof.changes import Changes, StaleRows
 from race_tui.race.proof.dominance import Dominance
-from race_tui.race.proof.duel import Duel
+from race_tui.race.proof.duel import Duel, Duels, Reshape
 from race_tui.race.standing import NEVER, Eliminations, Standing
 from race_tui.support.arrays import Bools, Ints
 from race_tui.support.errors import InputError
@@ -23,9 +23,9 @@ from race_tui.table.cells import Cell
 from race_tui.table.table import Table, ValueColumn
 
 MAX_WORK = 250_000_000
-"""Of models times open cells, and of models times rows times classes."""
+"""Of models times each of: rows; open cells; rows with open features times classes; and open
+labels times the classes whose penalty depends on the predicted class."""
 _REMEMBERED_BYTES = 16_000_000
-_ENTRIES_AT_ONCE = 100_000
 
 Edit = tuple[int, int, Cell]
 """A row number, a position, and what the cell is to hold."""
@@ -78,8 +78,14 @@ def _restore(
     return bounds, saved["unsettled"].astype(bool).reshape(rows), Eliminations(step, by)
 
 
-def check_size(table: Table, models: int) -> None:
-    per_model = max(table.open_cells, len(table) * len(table.classes))
+def check_size(table: Table, models: int, loss: Loss | None = None) -> None:
+    """Refuse a race whose work would pass `MAX_WORK`."""
+    is_open = open_cells(table)
+    boxed_rows, open_labels = int(is_open[:, :-1].any(axis=1).sum()), int(is_open[:, -1].sum())
+    uneven_classes = 0 if loss is None else int((~loss.is_flat).sum())
+    per_model = max(
+        table.open_cells, len(table), boxed_rows * len(table.classes), open_labels * uneven_classes
+    )
     if per_model * models > MAX_WORK:
         raise InputError(
             f"{models:,} models are too many for a table of {len(table):,} rows, "
@@ -107,7 +113,7 @@ class Knowledge:
         saved: Mapping[str, NDArray[Any]] | None = None,
     ) -> None:
         self.start, self.table = start or table, table
-        check_size(self.start, len(pool))
+        check_size(self.start, len(pool), loss)
         self.pool = dominance.judge(pool)
         self.loss, self.dominance = loss, dominance
         self.boxes = Boxes.of(table)
@@ -121,8 +127,9 @@ class Knowledge:
         else:
             self._bounds, self.unsettled, eliminations = _restore(saved, len(table), len(pool))
         self._recent_rows: dict[int, Bounds] = {}
-        self._lineup: tuple[Ints, Pool] = (np.arange(len(pool)), self.pool)
-        self.standing = self._stand(eliminations, 0)
+        self._duels = Duels(self.pool, loss)
+        self._is_loose = self._loose_among(self.boxes)
+        self.standing = self._stand(self._bounds, eliminations, 0)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """The bounds, the unsettled rows and the eliminations, for `saved`."""
@@ -130,13 +137,12 @@ class Knowledge:
         return {**vars(self._bounds), **vars(eliminations), "unsettled": self.unsettled.copy()}
 
     def _bounds_of(self, rows: Ints, progress: Progress = unwatched) -> tuple[Bounds, Bools]:
-        return bounds_of_rows(self.pool, self.boxes, rows, progress)
+        return bounds_of_rows(self.pool, self.loss, self.boxes_of(rows), rows, progress)
 
     def change(self, edits: Sequence[Edit], before: Eliminations, step: int) -> None:
         """Set cells, in order, and judge the models from the eliminations that stood before."""
         rows = np.unique(np.array([row for row, _, _ in edits], dtype=int))
-        only_row = int(rows[0]) if len(rows) == 1 else -1
-        old = self._recent_rows.get(only_row) or self._bounds_of(rows)[0]
+        old = self._share_of(rows)
         for position, cells in _by_position(edits).items():
             column = value_columns(self.table)[position].with_cells(cells)
             self.table = self.table.with_column(column)
@@ -147,9 +153,18 @@ class Knowledge:
         self.changes.record(rows)
 
         new, self.unsettled[rows] = self._bounds_of(rows)
+        self._is_loose[rows] = self._loose_among(self.boxes_of(rows))
         self._bounds += new - old
         self._remember(rows, new)
-        self.standing = self._stand(before, step)
+        self.standing = self._stand(self._bounds, before, step)
+
+    def _share_of(self, rows: Ints) -> Bounds:
+        """What these rows add to the bounds now."""
+        bounds = self._recent_rows.get(int(rows[0])) if len(rows) == 1 else None
+        if bounds is None:
+            bounds = self._bounds_of(rows)[0]
+            self._remember(rows, bounds)
+        return bounds
 
     def _remember(self, rows: Ints, bounds: Bounds) -> None:
         """Keep a single row's share of the bounds, since its next answer often follows soon."""
@@ -160,9 +175,38 @@ class Knowledge:
         if len(self._recent_rows) > max(1, _REMEMBERED_BYTES // bounds.pairs.nbytes):
             del self._recent_rows[next(iter(self._recent_rows))]
 
-    def _stand(self, before: Eliminations, step: int) -> Standing:
-        pairs = self.dominance.pairs(self._bounds)
-        return Standing(self._bounds.low, self._bounds.high, pairs, before.after(pairs, step))
+    def _stand(self, bounds: Bounds, before: Eliminations, step: int) -> Standing:
+        pairs = self.dominance.pairs(bounds)
+        return Standing(bounds.low, bounds.high, pairs, before.after(pairs, step))
+
+    def standing_if(self, row: int, position: int, cell: Cell) -> Standing:
+        """The standing that setting one cell would give. Nothing changes.
+
+        A model that the cell would eliminate is marked as out at step 0.
+        """
+        rows = np.array([row])
+        boxes = self.boxes.take(rows)
+        column = value_columns(self.table)[position].take(rows).with_cells({0: cell})
+        boxes.put(np.array([0]), position, column)
+        new = bounds_of_rows(self.pool, self.loss, boxes, rows)[0]
+        return self._stand(self._bounds + new - self._share_of(rows), self.standing.eliminations, 0)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the bounds are known to be the tightest there are. They are always safe."""
+        return not (self._is_loose & self.unsettled).any()
+
+    def _loose_among(self, boxes: Boxes) -> Bools:
+        pool, dominance = self.pool, self.dominance
+        if not dominance.is_exact_on_choices:
+            return np.ones(len(boxes), dtype=bool)
+        prices_exactly = self.loss.is_by_class or pool.lists_pieces
+        is_exact = dominance.is_exact_on_numbers and pool.is_exact and prices_exactly
+        return loose_rows(boxes, exact_on_numbers=is_exact)
+
+    def boxes_of(self, rows: Ints) -> Boxes:
+        """For reading only. `rows` are distinct and in rising order."""
+        return self.boxes if len(rows) == len(self.boxes) else self.boxes.take(rows)
 
     def stale_rows(self, rows: Ints | None = None) -> StaleRows:
         """For a cache over these rows, by default all: what tells it which of them to redo."""
@@ -173,17 +217,12 @@ class Knowledge:
         undominated = self.standing.undominated
         return np.concatenate([[leader], undominated[undominated != leader]])
 
-    def duels(
-        self, lineup: Ints, rows: Ints, reshape: Callable[[Cases], Cases] | None = None
-    ) -> Iterator[Duel]:
-        """The rows on which some loss is open. `reshape` may alter their boxes first."""
+    def duels(self, lineup: Ints, rows: Ints, reshape: Reshape | None = None) -> Iterator[Duel]:
+        """On those of `rows` where some loss is open. `reshape` may alter their cases first."""
         rows = rows[self.unsettled[rows]]
-        if not len(rows):
-            return
-        if not np.array_equal(lineup, self._lineup[0]):
-            self._lineup = lineup, self.pool.take(lineup)
-        pool = self._lineup[1]
-        batch = _ENTRIES_AT_ONCE // (len(pool) * (len(pool.layout.classes) - 1) + 1)
-        for group in group_rows(self.boxes.take(rows), rows, batch):
-            group = replace(group, cases=reshape(group.cases)) if reshape else group
-            yield Duel(group, pool.study(group))
+        return self._duels.on(lineup, self.boxes.take(rows), rows, reshape)
+
+    def duels_on_boxes(self, lineup: Ints, boxes: Boxes, rows: Ints) -> Iterator[Duel]:
+        """On those of `rows` that have open features in `boxes`, which hold only these rows."""
+        boxed = np.flatnonzero(boxes.has_open_features)
+        return self._duels.on(lineup, boxes.take(boxed), rows[boxed])

@@ -9,13 +9,12 @@ from operator import eq
 import numpy as np
 
 from race_tui.models.boxes import Layout
-from race_tui.models.cases import relaxed_rows
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.knowledge import Knowledge, value_columns
 from race_tui.race.moves import Answer, Move, Skip, corrected, narrowed
 from race_tui.race.proof.dominance import DOMINANCE
-from race_tui.race.proof.per_leader import Effects
+from race_tui.race.proof.effect_cache import Effects
 from race_tui.race.ranking import Ranking, Ties
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot, Status
@@ -196,10 +195,11 @@ class Race:
         knowledge, standing = self._knowledge, self.standing
         status, within = self.status, self.tolerance
         leader = standing.safest if status == "proven" else self._strategy.leader()
-        effects = self._effects.among_undominated(leader)
-        values = sum(
-            (np.bitwise_count(word) for word in effects.T), np.zeros(len(effects), np.int16)
-        )
+        effects = self._effects.at(leader)
+        if self._strategy.needs_values:
+            values = effects.values()
+        else:
+            values = knowledge.unsettled[knowledge.questions.row].astype(np.int16)
         per_price = self._strategy.scores(leader, values, within) * self._per_price
         order, scores = self._ties.sort(per_price, self._askable())
         return Snapshot(
@@ -217,7 +217,7 @@ class Race:
             skipped=self.skipped,
             course=self.course,
             open_cells=int(np.count_nonzero(knowledge.is_open)),
-            is_exact=self._is_exact(),
+            is_exact=knowledge.is_exact,
         )
 
     def _askable(self) -> Bools:
@@ -232,14 +232,3 @@ class Race:
         if self.settings.budget is not None and self.step >= self.settings.budget:
             return "budget"
         return "running" if self._askable().any() else "stalled"
-
-    def _is_exact(self) -> bool:
-        knowledge, layout = self._knowledge, self.pool.layout
-        if self.settings.dominance == "intervals":
-            return not knowledge.unsettled.any()
-        is_loose = self.settings.dominance != "exact" or not self.pool.is_exact
-        if not is_loose and len(layout.category_features) < 2:
-            return True
-        boxes = knowledge.boxes.take(np.flatnonzero(knowledge.unsettled))
-        has_open_number = ((boxes.low < boxes.high) & layout.is_number).any()
-        return not (is_loose and has_open_number) and not relaxed_rows(boxes).any()

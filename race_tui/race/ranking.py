@@ -1,12 +1,13 @@
 """The open questions in a strategy's order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import overload
 
 import numpy as np
 
 from race_tui.race.knowledge import Questions, value_columns
+from race_tui.race.proof.effect_cache import LeaderEffects
 from race_tui.support.arrays import Bools, Floats, Ints, Words, unpack
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
@@ -14,6 +15,8 @@ from race_tui.table.table import Table
 
 @dataclass(frozen=True)
 class Question:
+    """An open cell, with the strategy's score for it and what its answer can move."""
+
     row: str
     column: str
     row_number: int
@@ -32,15 +35,17 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Ranking(Sequence[Question]):
-    """Held as arrays. A question is spelled out only when it is looked at."""
+    """The askable questions, best first. E and J are worked out when a question is looked at."""
 
     table: Table
     questions: Questions
     names: tuple[str, ...]
     leader: int
     order: Ints
+    """Numbers of `questions`."""
     scores: Floats
-    effects: Words
+    """By question number, not by rank."""
+    effects: LeaderEffects
 
     def __len__(self) -> int:
         return len(self.order)
@@ -51,13 +56,21 @@ class Ranking(Sequence[Question]):
     def __getitem__(self, index: slice) -> list[Question]: ...
     def __getitem__(self, index: int | slice) -> Question | list[Question]:
         if isinstance(index, slice):
-            return [self._question(number) for number in self.order[index]]
-        return self._question(self.order[index])
+            return self._numbered(self.order[index])
+        return self._numbered(self.order[[index]])[0]
+
+    def __iter__(self) -> Iterator[Question]:
+        # In growing batches, so that it is quick both to stop early and to go through them all.
+        start = 0
+        while start < len(self):
+            stop = start + min(start + 8, 4096)
+            yield from self[start:stop]
+            start = stop
 
     def find(self, row_number: int, position: int) -> Question | None:
         """The question on a cell, if that cell was ever open."""
         number = self.questions.at[row_number, position]
-        return self._question(number) if number < len(self.questions) else None
+        return self._numbered(np.array([number]))[0] if number < len(self.questions) else None
 
     def rank_of(self, row_number: int, position: int) -> int | None:
         """Where the question on a cell stands in the order, if it is there."""
@@ -68,10 +81,13 @@ class Ranking(Sequence[Question]):
     def nbytes(self) -> int:
         return self.order.nbytes + self.scores.nbytes + self.effects.nbytes
 
-    def _question(self, number: int) -> Question:
+    def _numbered(self, numbers: Ints) -> list[Question]:
+        return list(map(self._question, numbers.tolist(), self.effects.of(numbers)))
+
+    def _question(self, number: int, effects: Words) -> Question:
         row = int(self.questions.row[number])
         column = value_columns(self.table)[self.questions.position[number]]
-        moved = np.flatnonzero(unpack(self.effects[number])).tolist()
+        moved = np.flatnonzero(unpack(effects)).tolist()
         return Question(
             self.table.row_ids[row],
             column.name,
@@ -93,6 +109,7 @@ class Ties:
     def sort(self, scores: Floats, askable: Bools) -> tuple[Ints, Floats]:
         """The askable questions by falling score, and the scores as they were compared."""
         # The last bits depend on how rows were batched, and a resumed race batches otherwise.
+        # So they are rounded off. Such floats sort as their bits do, with the tie's rank below.
         bits = (scores.astype(np.float32).clip(0, 3e38).view(np.int32) + 0x100) & 0x7FFFFE00
         keys = ((0x7FFFFFFF - bits).astype(np.int64) << 32 | self._rank_of)[askable]
         keys.sort()

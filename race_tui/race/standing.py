@@ -12,11 +12,13 @@ NEVER = -1
 
 @dataclass(frozen=True, eq=False)
 class Eliminations:
+    """Per model, at which step it went out and which model beat it. NEVER while undominated."""
+
     step: Ints
     by: Ints
-    """Per model; NEVER while it is undominated."""
 
     def after(self, pairs: Ints, step: int) -> "Eliminations":
+        """As they stand once the pairwise bounds are `pairs`."""
         is_out = pairs.max(axis=1) > 0
         # A correction can bring a model back, or leave it out on another model's account.
         same = (self.by != NEVER) & (pairs[np.arange(len(pairs)), self.by] > 0)
@@ -28,10 +30,13 @@ class Eliminations:
 
 @dataclass(frozen=True, eq=False)
 class Standing:
+    """The bounds at one step, and who is out. Losses are int64, in the loss's whole units."""
+
     low: Ints
     high: Ints
-    """The risk intervals."""
+    """Per model, the risk interval: its lowest and highest loss over all completions."""
     pairs: Ints
+    """Models by models: the lowest loss(k) - loss(l). Above 0, l eliminates k."""
     eliminations: Eliminations
 
     @cached_property
@@ -44,7 +49,7 @@ class Standing:
 
     @cached_property
     def regret(self) -> Ints:
-        """How many errors each model can at worst be behind the best, which is undominated."""
+        """How far each model can at worst be behind the best one, which is undominated."""
         return np.asarray(np.maximum(-self.pairs[self.undominated].min(axis=0), 0))
 
     def first_by(self, *keys: np.ndarray) -> int:

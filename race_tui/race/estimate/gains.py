@@ -69,7 +69,7 @@ class Gains(PerLeader):
         ends_level = share_of(in_case) - ends_behind
         ends_ahead = share_of(in_case & errs & ~errs[:, :1])
 
-        to_level = study.distance("ahead", duel.case_terms < 0, guesses)
+        to_level = study.distance("ahead", duel.may_be_ahead, guesses)
         worth = ends_level + _DOUBT_WEIGHT * np.sqrt(ends_level * ends_behind)
         worth += _UNSAMPLED / duel.group.cases_per_row
 

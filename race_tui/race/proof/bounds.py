@@ -1,26 +1,31 @@
 """Risk intervals and pairwise bounds, as sums over rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import RowGroup, group_rows
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
+from race_tui.race.proof.case_losses import losses_of
+from race_tui.race.proof.point_rows import point_rows
 from race_tui.support.arrays import Bools, Ints
 from race_tui.support.progress import Progress, unwatched
 
 _PAIRS_AT_ONCE = 800_000
-_POINTS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
 class Bounds:
+    """What some rows add to the models' losses, over all completions. The arrays are int64."""
+
     low: Ints
     high: Ints
-    """Each model's fewest and most errors over all completions."""
+    """Per model, its lowest and highest loss."""
     pairs: Ints
-    """The lowest errors(k) - errors(l) over all completions."""
+    """Models by models: the lowest loss(k) - loss(l), called D[k, l]."""
 
     @classmethod
     def zero(cls, models: int) -> "Bounds":
@@ -35,58 +40,49 @@ class Bounds:
 
 
 def bounds_of_rows(
-    pool: Pool, boxes: Boxes, rows: Ints, progress: Progress = unwatched
+    pool: Pool, loss: Loss, boxes: Boxes, rows: Ints, progress: Progress = unwatched
 ) -> tuple[Bounds, Bools]:
-    """The rows' summed bounds, and for each row whether some model's loss is still open."""
-    has_box = (boxes.low[rows] < boxes.high[rows]).any(axis=1)
-    unsettled = np.zeros(len(boxes), dtype=bool)
-    total = None
-    points = rows[~has_box]
-    for start in range(0, len(points), _POINTS_AT_ONCE):
-        part = points[start : start + _POINTS_AT_ONCE]
-        unsettled[part] = boxes.labels[part].sum(axis=1) > 1
-        bounds = _of_points(pool.predict(boxes.low[part], part), boxes.labels[part])
+    """The rows' summed bounds, and for each row whether some model's loss is still open.
+
+    `boxes` hold only these rows, and `rows` are their numbers in the table, in rising order.
+    """
+    total, unsettled, done = None, np.zeros(len(rows), dtype=bool), 0
+    for part, low, high, pairs in _batches(pool, loss, boxes, rows):
+        bounds = Bounds(low.sum(axis=0, dtype=np.int64), high.sum(axis=0, dtype=np.int64), pairs)
         total = bounds if total is None else total + bounds
+        unsettled[np.searchsorted(rows, part)] = (low < high).any(axis=1)
+        done += len(part)
+        progress("Bounding errors", done, len(rows))
+    return total or Bounds.zero(len(pool)), unsettled
+
+
+def _batches(
+    pool: Pool, loss: Loss, boxes: Boxes, rows: Ints
+) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
+    """Row numbers; the lowest and highest losses, as rows by models; and the summed terms."""
+    for part, points in point_rows(pool, loss, boxes, rows):
+        yield part, points.low, points.high, points.summed_terms()
+    boxed = np.flatnonzero(boxes.has_open_features)
     # A case takes room for all its pairs, and for sampled points of every class.
-    room = len(pool) * (len(pool) + 100 * len(pool.layout.classes)) + 10_000
-    done, cases_at_once = 0, max(1, _PAIRS_AT_ONCE // room)
-    for group in (
-        group_rows(boxes.take(rows[has_box]), rows[has_box], 8 * cases_at_once)
-        if has_box.any()
-        else ()
-    ):
-        progress("Bounding errors", done, len(rows) - len(points))
-        bounds, unsettled[group.rows] = _of_group(pool, group, cases_at_once)
-        total = bounds if total is None else total + bounds
-        done += len(group.rows)
-    return total or Bounds.zero(len(pool)), unsettled[rows]
+    room = len(pool) * (len(pool) + 100 * len(loss.classes)) + 10_000
+    cases_at_once = max(1, _PAIRS_AT_ONCE // room)
+    for group in group_rows(boxes.take(boxed), rows[boxed], 8 * cases_at_once):
+        yield group.rows, *_of_group(pool, loss, group, cases_at_once)
 
 
-def _of_points(predictions: Ints, labels: Bools) -> Bounds:
-    is_open = labels.sum(axis=1) > 1
-    can_be_right = labels[np.arange(len(labels))[:, None], predictions]
-    known_errors = (~can_be_right[~is_open]).sum(axis=0, dtype=np.int32)
-    pairs = known_errors[:, None] - known_errors
-    # On an open label, k can gain one error on l wherever they disagree and k can be right.
-    predictions, hopeful = predictions[is_open], can_be_right[is_open]
-    for of_class in np.unique(predictions[hopeful]):
-        says_it = predictions == of_class
-        gains = (says_it & hopeful).T.astype(np.float32) @ (~says_it).astype(np.float32)
-        pairs -= gains.astype(np.int32)
-    low = (~can_be_right).sum(axis=0, dtype=np.int32)
-    return Bounds(low, known_errors + np.int32(len(predictions)), pairs)
-
-
-def _of_group(pool: Pool, group: RowGroup, cases_at_once: int) -> tuple[Bounds, Bools]:
+def _of_group(
+    pool: Pool, loss: Loss, group: RowGroup, cases_at_once: int
+) -> tuple[Ints, Ints, Ints]:
     rows, models = len(group.rows), len(pool)
-    must_err, may_err = np.ones((rows, models), dtype=bool), np.zeros((rows, models), dtype=bool)
-    terms: Ints = np.ones((rows, models, models), dtype=np.int8)
+    lows, highs, terms = [], [], None
     # A single row can have more cases than fit at once.
     step = cases_at_once if rows == 1 else len(group.cases)
     for start in range(0, len(group.cases), step):
-        study = pool.study(group, slice(start, start + step))
-        must_err &= study.must_err.reshape(rows, -1, models).all(axis=1)
-        may_err |= study.may_err.reshape(rows, -1, models).any(axis=1)
-        np.minimum(terms, study.terms().reshape(rows, -1, models, models).min(axis=1), out=terms)
-    low, high, pairs = (part.sum(axis=0, dtype=np.int32) for part in (must_err, may_err, terms))
-    return Bounds(low, high, pairs), np.asarray((may_err & ~must_err).any(axis=1))
+        losses = losses_of(pool.study(group, slice(start, start + step)), loss)
+        lows.append(losses.low.reshape(rows, -1, models))
+        highs.append(losses.high.reshape(rows, -1, models))
+        lowest = losses.terms().reshape(rows, -1, models, models).min(axis=1)
+        terms = lowest if terms is None else np.minimum(terms, lowest)
+    assert terms is not None
+    low, high = np.hstack(lows).min(axis=1), np.hstack(highs).max(axis=1)
+    return low, high, terms.sum(axis=0, dtype=np.int64)

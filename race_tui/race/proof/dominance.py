@@ -11,7 +11,7 @@ from race_tui.models.pool import Pool
 from race_tui.race.proof.bounds import Bounds
 from race_tui.race.proof.effects import Separations, exact_separations, published_separations
 from race_tui.support.arrays import Ints
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 
 
 def _summed_terms(bounds: Bounds) -> Ints:
@@ -27,8 +27,10 @@ def _interval_gaps(bounds: Bounds) -> Ints:
 def check_published(kind: type[Pool], classes: int) -> None:
     if not issubclass(kind, LinearPool) or classes != 2:
         raise InputError(
-            "--dominance published compares the scores of linear models of two classes, and so "
-            "cannot compare these models; leave it out to get the exact rule"
+            "'published' compares the scores of linear models of two classes, and so cannot "
+            "compare these models",
+            field="dominance",
+            fixes=[Fix("dominance", "exact", "to compare any models")],
         )
 
 
@@ -40,14 +42,23 @@ def _as_published(pool: Pool) -> Pool:
 
 @dataclass(frozen=True)
 class Dominance:
+    """A rule of elimination. Every rule is safe, and the default one is the tightest."""
+
     judge: Callable[[Pool], Pool] = lambda pool: pool
     """The pool as this rule studies it."""
     pairs: Callable[[Bounds], Ints] = _summed_terms
     separations: Separations = exact_separations
+    is_exact_on_numbers: bool = True
+    is_exact_on_choices: bool = True
+    """On open categories and labels."""
 
 
 DOMINANCE = {
     "exact": Dominance(),
-    "published": Dominance(judge=_as_published, separations=published_separations),
-    "intervals": Dominance(pairs=_interval_gaps),
+    "published": Dominance(
+        judge=_as_published, separations=published_separations, is_exact_on_numbers=False
+    ),
+    "intervals": Dominance(
+        pairs=_interval_gaps, is_exact_on_numbers=False, is_exact_on_choices=False
+    ),
 }

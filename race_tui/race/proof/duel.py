@@ -1,35 +1,65 @@
 """The leader against its rivals, on a group of rows."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.models.cases import RowGroup
+from race_tui.models.boxes import Boxes
+from race_tui.models.cases import Cases, RowGroup, group_rows
+from race_tui.models.loss import Loss
+from race_tui.models.pool import Pool
 from race_tui.models.study import Study
+from race_tui.race.proof.case_losses import CaseLosses, losses_of
 from race_tui.support.arrays import Bools, Ints
+
+_ENTRIES_AT_ONCE = 100_000
+
+Reshape = Callable[[Cases], Cases]
 
 
 @dataclass(frozen=True, eq=False)
 class Duel:
-    """In the study, the leader is the first model."""
+    """A lineup of models, the leader first, on a group of rows.
+
+    Arrays "of cases" have one line per case, row after row. The methods regroup them by row.
+    """
 
     group: RowGroup
     study: Study
+    loss: Loss
 
     @cached_property
+    def losses(self) -> CaseLosses:
+        return losses_of(self.study, self.loss)
+
+    @property
+    def may_be_ahead(self) -> Bools:
+        """Cases by k: whether k can be right where the leader is wrong."""
+        return self.study.ahead_of_first
+
+    @property
     def case_terms(self) -> Ints:
-        """The lowest loss(k) - loss(leader): cases by k."""
-        return self.study.terms(against=1)[:, :, 0]
+        """Cases by k: the lowest loss(k) - loss(leader)."""
+        return self.losses.terms_against_first
+
+    @cached_property
+    def case_ceilings(self) -> Ints:
+        """Cases by k: what loss(k) - loss(leader) cannot exceed. It need not be reached."""
+        ceilings = self.losses.high - self.losses.low[:, :1]
+        ceilings[:, 0] = 0
+        return ceilings
 
     @cached_property
     def row_terms(self) -> Ints:
+        """Rows by k: the lowest loss(k) - loss(leader)."""
         return np.asarray(self.by_row(self.case_terms).min(axis=1))
 
     def by_row(self, of_cases: NDArray[Any]) -> NDArray[Any]:
-        """Rows by their cases by the rest."""
+        """Shaped (rows, cases per row, ...)."""
         return of_cases.reshape(len(self.group.rows), self.group.cases_per_row, *of_cases.shape[1:])
 
     def in_some_case(self, flags: Bools) -> Bools:
@@ -39,14 +69,33 @@ class Duel:
         return ~self.in_some_case(~flags)
 
     def by_option(self, of_cases: NDArray[Any], axis: int) -> NDArray[Any]:
-        """Rows by the options of one open category or label by the cases with it by the rest."""
+        """Shaped (rows, options, cases with that option, ...), for one open category or label."""
         rows, shape, rest = len(self.group.rows), self.group.shape, of_cases.shape[1:]
         spread = of_cases.reshape(rows, *shape, *rest).swapaxes(1, axis + 1)
         return spread.reshape(rows, shape[axis], self.group.cases_per_row // shape[axis], *rest)
 
     def for_cases(self, of_rows: NDArray[Any]) -> NDArray[Any]:
+        """Each row's line, repeated for each of its cases."""
         return of_rows.repeat(self.group.cases_per_row, axis=0)
 
     @property
     def choice_axes(self) -> list[int]:
+        """The axes of `group.shape` that stand for an open category or label."""
         return [axis for axis, options in enumerate(self.group.shape) if options > 1]
+
+
+class Duels:
+    """Makes the duels of one pool under one loss. Any thread may use it."""
+
+    def __init__(self, pool: Pool, loss: Loss) -> None:
+        self._loss = loss
+        self._pool_of = lru_cache(maxsize=4)(lambda lineup: pool.take(np.array(lineup)))
+
+    def on(
+        self, lineup: Ints, boxes: Boxes, rows: Ints, reshape: Reshape | None = None
+    ) -> Iterator[Duel]:
+        """`boxes` hold only these rows. `reshape` may alter the cases before they are studied."""
+        batch = _ENTRIES_AT_ONCE // (len(lineup) * (len(self._loss.classes) - 1) + 1)
+        for group in group_rows(boxes, rows, batch):
+            studied = replace(group, cases=reshape(group.cases)) if reshape else group
+            yield Duel(studied, self._pool_of(tuple(lineup.tolist())).study(studied), self._loss)

@@ -1,7 +1,8 @@
 """E and J: whether an answer can narrow the leader's risk, and raise a rival's bound against it.
 
-A bound stays where it is if the answer lies under one of the regions that attain it. So a cell
-has an effect exactly when those regions leave part of it uncovered.
+Each bound is reached in some regions of the row's box. If one of those regions includes the
+answered value, the bound is still reached and does not move. So a cell has an effect exactly when
+part of its range lies in none of them.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ import numpy as np
 from race_tui.models.boxes import Layout
 from race_tui.models.study import Regions
 from race_tui.race.proof.duel import Duel
-from race_tui.support.arrays import Bools, Floats, Ints, pair_up
+from race_tui.support.arrays import Bools, Floats, Ints
 
 Separations = Callable[[Duel], Bools]
 """J of the open numbers: rows by models by open inputs."""
@@ -20,6 +21,8 @@ Separations = Callable[[Duel], Bools]
 
 @dataclass(frozen=True, eq=False)
 class CellEffects:
+    """E and J of some open cells of a group of rows."""
+
     positions: Ints
     """Rows by cells: which columns these are."""
     narrows: Bools
@@ -29,56 +32,59 @@ class CellEffects:
 
 
 def effects_of(duel: Duel, layout: Layout, separations: Separations) -> Iterator[CellEffects]:
-    study, group = duel.study, duel.group
-    must_err, may_err = study.must_err[:, 0], study.may_err[:, 0]
-    is_unsure = duel.in_some_case(may_err) & ~duel.in_every_case(must_err)
+    """The effects of each open category and label, and then of all the open numbers."""
+    group, low, high = duel.group, duel.losses.low[:, 0], duel.losses.high[:, 0]
+    row_low, row_high = duel.by_row(low).min(axis=1), duel.by_row(high).max(axis=1)
     for axis in duel.choice_axes:
-        # Option by option, the highest lower loss and the lowest upper one.
-        can_fail = duel.by_option(must_err, axis).min(axis=2).max(axis=1)
-        can_pass = ~duel.by_option(may_err, axis).max(axis=2).min(axis=1)
-        raised = duel.by_option(duel.case_terms, axis).min(axis=2).max(axis=1) > duel.row_terms
-        narrows = is_unsure & (can_fail | can_pass)
+        narrows = _can_raise(duel, low, axis) | _can_raise(duel, -high, axis)
+        raised = _can_raise(duel, duel.case_terms, axis)
         yield CellEffects(group.choice_positions[:, [axis]], narrows[:, None], raised[:, None])
     if not group.open_inputs.size:
         return
-    narrows = _leader_can_settle(duel, is_unsure)
+    narrows = _numbers_narrow(duel, row_low, row_high)
     separates = separations(duel).transpose(0, 2, 1)
     # What a category beyond the limit of combinations can do is not known, so it counts.
     relaxed = ~layout.is_number[group.open_inputs]
     if relaxed.any():
-        can_rise = duel.in_some_case(study.unsure | study.unsure[:, :1]) & (duel.row_terms < 1)
-        narrows = np.where(relaxed, is_unsure[:, None], narrows)
-        separates = np.where(relaxed[:, :, None], can_rise[:, None], separates)
+        narrows = np.where(relaxed, (row_low < row_high)[:, None], narrows)
+        separates = np.where(relaxed[:, :, None], _term_can_rise(duel)[:, None], separates)
     yield CellEffects(layout.feature_of[group.open_inputs], narrows, separates)
 
 
-def _leader_can_settle(duel: Duel, is_unsure: Bools) -> Bools:
-    study = duel.study
-    wanted = np.zeros_like(study.may_err)
-    wanted[:, 0] = duel.for_cases(is_unsure)
-    right = study.regions("right", wanted & ~study.must_err)
-    wrong = study.regions("wrong", wanted & study.may_err)
-    either = _uncovered(duel, [right], models=1) | _uncovered(duel, [wrong], models=1)
-    return either[:, 0] & is_unsure[:, None]
+def _can_raise(duel: Duel, of_cases: Ints, axis: int) -> Bools:
+    """Whether choosing some option of a category or label raises each row's lowest value."""
+    by_option = duel.by_option(of_cases, axis).min(axis=2)
+    return np.asarray(by_option.max(axis=1) > by_option.min(axis=1))
+
+
+def _numbers_narrow(duel: Duel, row_low: Ints, row_high: Ints) -> Bools:
+    """E of the open numbers: rows by open inputs."""
+    losses, narrows = duel.losses, np.zeros(duel.group.open_inputs.shape, dtype=bool)
+    low, high = losses.low[:, 0], losses.high[:, 0]
+    for end, of_cases, where in (
+        (row_low, low, losses.where_lowest),
+        (row_high, high, losses.where_highest),
+    ):
+        attains = of_cases == duel.for_cases(end)
+        # A case that has this loss throughout keeps the end where it is, whatever the number.
+        can_move = ~duel.in_some_case(attains & (low == high))
+        wanted = np.zeros(losses.low.shape, dtype=bool)
+        wanted[:, 0] = attains & duel.for_cases(can_move)
+        narrows |= _uncovered(duel, [where(wanted)], models=1)[:, 0] & can_move[:, None]
+    return narrows
+
+
+def _term_can_rise(duel: Duel) -> Bools:
+    """Rows by k: false where some case keeps the row's term throughout its box."""
+    return np.asarray(duel.by_row(duel.case_ceilings).min(axis=1) > duel.row_terms)
 
 
 def exact_separations(duel: Duel) -> Bools:
-    study, models = duel.study, duel.case_terms.shape[1]
-    # A term of 0 holds wherever the rival is right or the leader wrong.
-    held = duel.in_some_case(~study.may_err | study.must_err[:, :1])
-    level = (duel.row_terms == 0) & ~held
-    level[:, 0] = False
-    level_cases = duel.for_cases(level)
-    wrong = study.regions("wrong", study.first_may_err)
-    case, model = np.nonzero(level_cases)
-    pair, region = pair_up(case, wrong.case, len(level_cases))
-    attaining = [
-        study.regions("ahead", duel.case_terms < 0),
-        study.regions("right", level_cases & ~study.must_err),
-        Regions(case[pair], model[pair], wrong.low[region], wrong.high[region]),
-    ]
-    can_rise: Bools = level | (duel.row_terms < 0)
-    return _uncovered(duel, attaining, models) & can_rise[:, :, None]
+    """J of the open numbers, by its definition."""
+    can_rise = _term_can_rise(duel)
+    attains = (duel.case_terms == duel.for_cases(duel.row_terms)) & duel.for_cases(can_rise)
+    regions = duel.losses.where_term_lowest(attains)
+    return _uncovered(duel, regions, can_rise.shape[1]) & can_rise[:, :, None]
 
 
 def published_separations(duel: Duel) -> Bools:
@@ -91,11 +97,13 @@ def published_separations(duel: Duel) -> Bools:
     leader_can_pass = _gaps(wrong.case, wrong.low, wrong.high, cells, 1)
     terms = duel.case_terms[:, :, None]
     rises = np.where(terms < 0, rival_can_fail | leader_can_pass, rival_can_fail & leader_can_pass)
+    rises &= terms < duel.case_ceilings[:, :, None]
     rises |= terms > duel.for_cases(duel.row_terms)[:, :, None]
-    return np.asarray(duel.in_every_case(rises) & (duel.row_terms < 1)[:, :, None])
+    return duel.in_every_case(rises)
 
 
 def _uncovered(duel: Duel, regions: list[Regions], models: int) -> Bools:
+    """Rows by models by open inputs: whether some value of the cell lies in none of the regions."""
     per_row, cases = duel.group.cases_per_row, duel.group.cases
     owner = np.concatenate([some.case // per_row * models + some.model for some in regions])
     low = np.concatenate([some.low for some in regions])
@@ -106,7 +114,11 @@ def _uncovered(duel: Duel, regions: list[Regions], models: int) -> Bools:
 def _gaps(
     owner: Ints, low: Floats, high: Floats, cells: tuple[Floats, Floats], models: int
 ) -> Bools:
-    """Sweep each cell upwards through its owner's regions: cells' rows by models by inputs."""
+    """Whether the regions leave a gap in each cell: lines of `cells` by models by inputs.
+
+    A region's `owner` is its line times `models`, plus its model. From the cell's lower end, the
+    covered stretch grows by each region that touches it, until none does.
+    """
     start, end = (ends.repeat(models, axis=0) for ends in cells)
     width = start.shape[1]
     at_start = (low <= start[owner]).ravel()

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.proof.changes import StaleRows
-from race_tui.race.proof.effects import effects_of
-from race_tui.support.arrays import Bools, Ints, Words, pack
+from race_tui.support.arrays import Bools, Ints
 
 _KEPT_BYTES = 150_000_000
 
@@ -51,26 +50,3 @@ class PerLeader(ABC):
         if len(self._entries) > max(2, _KEPT_BYTES // entry.values.nbytes):
             del self._entries[next(iter(self._entries))]
         return entry.values[:-1]
-
-
-class Effects(PerLeader):
-    """One bit per model: J for a rival, E for the leader. Their count is the question's value."""
-
-    def __init__(self, knowledge: Knowledge) -> None:
-        super().__init__(knowledge, -(-len(knowledge.pool) // 64), np.uint64)
-
-    def fill(self, values: NDArray[Any], lineup: Ints, rows: Ints) -> None:
-        knowledge = self.knowledge
-        for duel in knowledge.duels(lineup, rows):
-            for cells in effects_of(duel, knowledge.boxes.layout, knowledge.dominance.separations):
-                flags = np.zeros((*cells.narrows.shape, 64 * values.shape[1]), dtype=bool)
-                flags[..., lineup] = cells.separates
-                flags[..., lineup[0]] = cells.narrows
-                values[knowledge.questions.at[duel.group.rows[:, None], cells.positions]] = pack(
-                    flags
-                )
-
-    def among_undominated(self, leader: int) -> Words:
-        flags = np.zeros(64 * self._shape[1], dtype=bool)
-        flags[self.knowledge.standing.undominated] = True
-        return np.asarray(self.of(leader) & pack(flags))

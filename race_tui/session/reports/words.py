@@ -3,8 +3,6 @@
 import math
 from itertools import islice
 
-import numpy as np
-
 from race_tui.models.loss import Loss
 from race_tui.race.moves import Answer, Move
 from race_tui.race.snapshot import Snapshot
@@ -13,7 +11,6 @@ from race_tui.session.history import Step
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.session.storage.format import Accuracy
-from race_tui.support.arrays import unpack
 from race_tui.support.text import counted, listed
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import Table, TextColumn
@@ -92,8 +89,7 @@ def waits_on_skipped(snapshot: Snapshot) -> bool:
     ranking = snapshot.ranking
     if snapshot.status != "running" or not snapshot.skipped:
         return False
-    moved = np.flatnonzero(unpack(np.bitwise_or.reduce(ranking.effects[ranking.order])))
-    return bool((moved == ranking.leader).all())
+    return not any(question.separates for question in ranking)
 
 
 def headline(snapshot: Snapshot, problem: Problem | None = None) -> str:
