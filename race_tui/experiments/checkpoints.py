@@ -4,39 +4,14 @@
 """
 
 import hashlib
-import time
-from contextlib import suppress
 from fractions import Fraction
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import numpy as np
-from platformdirs import user_cache_path
-
-from race_tui.support.errors import SaveError
-from race_tui.support.files import write_bytes
 
 Result = TypeVar("Result")
-
-_KEPT_SECONDS = 30 * 24 * 3600
-
-
-def checkpoint_folder() -> Path:
-    return user_cache_path("race-tui") / "experiments"
-
-
-@cache
-def source_digest() -> str:
-    """Changes with this package's source and with the libraries that do its arithmetic."""
-    package = Path(__file__).parent.parent
-    sources = {
-        path.relative_to(package).as_posix(): path.read_text(encoding="utf-8")
-        for path in package.rglob("*.py")
-    }
-    return fingerprint((sources, version("numpy"), version("scikit-learn")))
 
 
 def fingerprint(value: object) -> str:
@@ -75,20 +50,3 @@ def load(path: Path, result_type: type[Result]) -> Result | None:
         return decode(path.read_bytes(), result_type)
     except (OSError, msgspec.DecodeError):
         return None
-
-
-def store(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SaveError(f"cannot keep finished work in {path.parent}: {error.strerror}") from error
-    write_bytes(path, data, overwrite=True)
-
-
-def prune() -> None:
-    """Remove the checkpoints that are over a month old."""
-    for path in checkpoint_folder().glob("*.msgpack"):
-        # Another run may be pruning too.
-        with suppress(OSError):
-            if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                path.unlink()

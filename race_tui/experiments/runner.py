@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from race_tui.experiments import checkpoints
+from race_tui.support import cache
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
 
@@ -44,8 +45,8 @@ class Runner:
         plain data that msgspec can decode as `result_type`, such as a dataclass of numbers and
         lists, and is not None. An array in it comes back as a list, so annotate it as one.
         """
-        folder = checkpoints.checkpoint_folder()
-        origin = (checkpoints.source_digest(), work.__module__, work.__qualname__)
+        folder = cache.cache_folder("experiments")
+        origin = (cache.source_digest(), work.__module__, work.__qualname__)
         paths = [folder / f"{checkpoints.fingerprint((origin, job))}.msgpack" for job in jobs]
         kept = (checkpoints.load(path, result_type) for path in paths)
         results = {at: result for at, result in enumerate(kept) if result is not None}
@@ -57,10 +58,10 @@ class Runner:
                 else _on_cluster(work, waiting, self.scheduler)
             )
             for at, data in finished:
-                checkpoints.store(paths[at], data)
+                cache.keep(paths[at], data)
                 results[at] = checkpoints.decode(data, result_type)
                 self.progress(task, len(results), len(jobs))
-        checkpoints.prune()
+        cache.prune(folder)
         return [results[at] for at in range(len(jobs))]
 
 
@@ -91,7 +92,7 @@ def _on_processes(
 def _run_if_same_source(
     source: str, work: Callable[[Job], object], at: int, job: Job
 ) -> tuple[int, bytes]:
-    if checkpoints.source_digest() != source:
+    if cache.source_digest() != source:
         raise InputError(
             "the cluster's workers have another race-tui, numpy or scikit-learn than this "
             "machine; install the same versions there"
@@ -116,7 +117,7 @@ def _on_cluster(
         ) from None
     # joblib's own Dask backend would run the jobs here if the cluster had a single thread.
     with client:
-        run = partial(_run_if_same_source, checkpoints.source_digest(), work)
+        run = partial(_run_if_same_source, cache.source_digest(), work)
         futures = [client.submit(partial(run, at, job), pure=False) for at, job in jobs.items()]
         try:
             for future in as_completed(futures):  # type: ignore[no-untyped-call]

@@ -12,7 +12,7 @@ from race_tui.table.table import NumberColumn, Table, ValueColumn
 
 @dataclass(frozen=True)
 class Layout:
-    """Where the features lie among the inputs: a number takes one, a category one per name."""
+    """The columns that models take: one input per number, and one per category of the others."""
 
     features: tuple[str, ...]
     categories: tuple[tuple[str, ...] | None, ...]
@@ -62,6 +62,11 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
+    """Each row's possible inputs as the box [low, high], and its possible classes.
+
+    A category's input is 1 or 0, so an open one has low 0 and high 1. `put` changes it in place.
+    """
+
     layout: Layout
     low: Floats
     high: Floats
@@ -101,11 +106,11 @@ class Boxes:
         return Boxes(self.layout, self.low[rows], self.high[rows], self.labels[rows])
 
     def observed_range(self) -> tuple[Floats, Floats]:
-        """Where each input has been seen. It guides guesses, and never bounds a proof."""
+        """Each input's least and greatest finite end. It guides guesses, and never a proof."""
         ends = np.stack([self.low, self.high])
         finite = np.isfinite(ends)
         least, most = _hull(ends, finite)
-        # A blank that stated limits have filled spans its column and shows nothing.
+        # A cell that spans its whole column, such as a blank under stated limits, is left out.
         telling = finite & ~((self.low <= least) & (self.high >= most))
         least, most = _hull(ends, np.where(telling.any(axis=(0, 1)), telling, finite))
         seen = (least <= most) & self.layout.is_number
@@ -117,11 +122,12 @@ class Boxes:
         return Boxes(self.layout, low, high, self.labels)
 
     def middles(self) -> Floats:
-        """Of bounded boxes. An open category counts equally as each of its options."""
+        """The centres of bounded boxes. An open category counts equally as each of its options."""
         points = (self.low + self.high) / 2
         for feature in self.layout.category_features:
             possible = self.high[:, self.layout.slices[feature]]
-            points[:, self.layout.slices[feature]] = possible / possible.sum(axis=1, keepdims=True)
+            options = possible.sum(axis=1, keepdims=True)
+            points[:, self.layout.slices[feature]] = possible / np.maximum(options, 1)
         return points
 
 

@@ -1,6 +1,6 @@
 """What each kind of mistake costs. The engine, the strategies and the wording all take it here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -134,6 +134,14 @@ class Loss:
             for predicted, units in enumerate(self.units[true].tolist()):
                 if predicted != true and self.amount(units) != 1:
                     yield name, self.classes[predicted], self.amount(units)
+
+
+def as_penalties(stated: Iterable[tuple[str, str | None, float]]) -> Penalties:
+    """What `Loss.stated` gave, as `Loss.of` takes it."""
+    return {
+        true if predicted is None else (true, predicted): amount
+        for true, predicted, amount in stated
+    }
 
 
 def check_penalties(penalties: Penalties) -> None:

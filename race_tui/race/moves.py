@@ -11,20 +11,32 @@ from race_tui.table.table import ValueColumn
 
 @dataclass(frozen=True)
 class Answer:
+    """A cell, named by its row's id and its column, goes from `before` to `after`."""
+
     row: str
     column: str
     before: Cell
     after: Cell
     is_correction: bool
+    """Whether it may contradict `before`, or bring a new class or category."""
 
 
 @dataclass(frozen=True)
 class Skip:
+    """The oracle cannot tell, so the cell is not asked again."""
+
     row: str
     column: str
 
 
-Move = Answer | Skip
+@dataclass(frozen=True)
+class Limits:
+    """A person states what some number columns can hold. Their open cells are cut to that."""
+
+    columns: dict[str, Interval]
+
+
+Move = Answer | Skip | Limits
 
 
 class OutOfRangeError(InputError):
@@ -44,7 +56,7 @@ def narrowed(known: Cell, given: Cell, column: ValueColumn) -> Cell:
 
 
 def contained(known: Cell, given: Cell) -> Cell | None:
-    """`given` if it lies inside `known`. An end that it leaves unsaid stays as it was."""
+    """`given` if it lies inside `known`, else None. An unbounded end takes `known`'s."""
     if isinstance(known, Options):
         assert isinstance(given, Options)
         return given if given.names and given.names <= known.names else None
@@ -55,6 +67,14 @@ def contained(known: Cell, given: Cell) -> Cell | None:
 
 
 def corrected(known: Cell, given: Cell, column: ValueColumn) -> Cell:
+    """The cell after a correction, which may be anything new."""
     if given == known:
         raise InputError(f"{format_cell(given, column)} is already what is recorded")
     return given
+
+
+def covers(wider: Cell, cell: Cell) -> bool:
+    """Whether `wider` allows every value that `cell` does."""
+    if isinstance(wider, Options):
+        return isinstance(cell, Options) and cell.names <= wider.names
+    return isinstance(cell, Interval) and wider.low <= cell.low and cell.high <= wider.high

@@ -1,38 +1,38 @@
 """The race: it takes answers and gives snapshots. It knows of no file, screen or hidden truth."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import takewhile
-from operator import eq
-
-import numpy as np
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from race_tui.models.boxes import Layout
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.race.knowledge import Knowledge, value_columns
-from race_tui.race.moves import Answer, Move, Skip, corrected, narrowed
-from race_tui.race.proof.dominance import DOMINANCE
-from race_tui.race.proof.effect_cache import Effects
-from race_tui.race.ranking import Ranking, Ties
+from race_tui.race.confidence.draws import Place
+from race_tui.race.course import Checkpoint
+from race_tui.race.engine import Engine, Moment
+from race_tui.race.explanation import Explanation, explain
+from race_tui.race.journal import Change, Journal, Requeue, SetConfidence, SetLimits, Undo, apply
+from race_tui.race.knowledge import value_columns
+from race_tui.race.moves import Answer, Move, Skip
+from race_tui.race.new_names import read_answer, with_new_classes
+from race_tui.race.proof.comparison import HeadToHead, head_to_head
+from race_tui.race.proof.confusion import Confusion, confusion
+from race_tui.race.record import Record
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot, Status
 from race_tui.race.standing import Milestone, Standing
-from race_tui.race.strategies import STRATEGIES
-from race_tui.race.strategies.base import Strategy
-from race_tui.support.arrays import Bools
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
-from race_tui.table.align import RowFinder
-from race_tui.table.cells import Cell
-from race_tui.table.notation.cells import parse_cell
-from race_tui.table.notation.names import match_name
+from race_tui.table.cells import Cell, Interval
 from race_tui.table.table import Table, ValueColumn
 
 
 class Race:
-    """What it asks depends on the answers in force alone, not on the way that led to them."""
+    """Models racing on a table.
+
+    What it asks depends on the moves in force and on its own random draws, and not on the way
+    that led to them. A session passes the `record` that it has read, and its `journal`;
+    bounds are then worked out only when they are first wanted.
+    """
 
     def __init__(
         self,
@@ -40,60 +40,127 @@ class Race:
         pool: Pool,
         settings: Settings | None = None,
         progress: Progress = unwatched,
+        *,
+        record: Record | None = None,
+        journal: Journal | None = None,
     ) -> None:
         if Layout.of(table) != pool.layout:
             raise InputError("the pool was made for a table with other columns or classes")
-        self.settings = (settings or Settings()).for_columns(table)
-        self.loss = Loss.of(table, self.settings.penalties)
-        self.pool = pool.under(self.loss)
-        dominance = DOMINANCE[self.settings.dominance]
-        self._knowledge = Knowledge(table, self.pool, self.loss, dominance, progress)
-        self.tolerance = self.settings.tolerance(self.loss, table)
-        self._effects = Effects(self._knowledge)
-        self._ties = Ties(len(self._knowledge.questions), self.settings.seed)
-        self._rows = RowFinder(table.row_ids)
-        self._positions = {column.name: at for at, column in enumerate(value_columns(table))}
-        prices = np.array([self.settings.price(name) for name in self._positions], dtype=np.float32)
-        self._per_price = (1 / np.maximum(prices, 1e-9))[self._knowledge.questions.position]
-        self._moves: list[Move] = []
-        self._skipped: dict[Skip, int] = {}
-        self._course = [Milestone.of(self.standing, spent=0.0)]
-        self._snapshot: Snapshot | None = None
+        self._settings = (settings or Settings()).for_columns(table)
+        self._record, self._journal = record or Record(table), journal or Journal()
+        self._progress = progress
+        loss = Loss.of(table, self._settings.penalties)
+        self._at_first = self._fitted = pool.under(loss), loss
+        self._engine: Engine | None = None
+        self._moment: Moment | None = None
+        self._is_changing = self._is_trial = False
+        if record is None:
+            self.work_out_bounds()
+
+    def work_out_bounds(self) -> None:
+        self._now()
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
+    def pool(self) -> Pool:
+        return self._for_classes()[0]
+
+    @property
+    def loss(self) -> Loss:
+        return self._for_classes()[1]
+
+    def _for_classes(self) -> tuple[Pool, Loss]:
+        if self._fitted[1].classes != self._record.start.classes:
+            self._fitted = with_new_classes(*self._at_first, self._record.start)
+        return self._fitted
+
+    @property
+    def tolerance(self) -> int:
+        """`settings.within` in the loss's units."""
+        return self._settings.tolerance(self.loss, self._record.start)
+
+    def _now(self) -> Moment:
+        if self._moment is None:
+            # An engine that Ctrl+C stops halfway through a change is not kept.
+            record, engine, self._engine = self._record, self._engine, None
+            if engine is None or engine.knowledge.start is not record.start:
+                saved = self._journal.checkpoint() if engine is None else None
+                engine = Engine(record, self.pool, self.loss, self._settings, self._progress, saved)
+            self._moment = Moment(engine, self._settings, self.tolerance)
+            self._engine, self._progress = engine, unwatched
+        return self._moment
 
     @property
     def table(self) -> Table:
-        return self._knowledge.table
-
-    @property
-    def standing(self) -> Standing:
-        return self._knowledge.standing
+        """With the moves in force."""
+        return self._record.table() if self._engine is None else self._now().table
 
     @property
     def step(self) -> int:
-        return len(self._course) - 1
+        return self._record.step
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(self._moves)
+        return tuple(self._record.moves)
 
     @property
     def skipped(self) -> tuple[Skip, ...]:
         """The skips whose cells are still open."""
-        return tuple(skip for skip, at in self._skipped.items() if self._knowledge.is_open[at])
+        record = self._record
+        return tuple(skip for skip, place in record.skipped.items() if record.cell(place).is_open)
+
+    def is_skipped(self, skip: Skip) -> bool:
+        return skip in self._record.skipped
+
+    @property
+    def limits(self) -> dict[str, Interval]:
+        """Those stated during the race, by column."""
+        return self._record.limits()
+
+    @property
+    def standing(self) -> Standing:
+        return self._now().engine.knowledge.standing
 
     @property
     def course(self) -> tuple[Milestone, ...]:
-        return tuple(self._course)
+        return self._now().engine.course.by_step()
 
-    def locate(self, row: str, column: str) -> tuple[int, int]:
+    @property
+    def status(self) -> Status:
+        return self._now().status
+
+    @property
+    def leader(self) -> int:
+        return self._now().leader
+
+    def snapshot(self) -> Snapshot:
+        return self._now().snapshot
+
+    def checkpoint(self) -> Checkpoint | None:
+        """The bounds as they stand, if they have been worked out."""
+        return None if self._engine is None else self._now().engine.course.checkpoint()
+
+    def explain(self, row: str, column: str) -> Explanation:
+        return explain(self._now(), self.locate(row, column))
+
+    def head_to_head(self, model: int, other: int) -> HeadToHead:
+        return head_to_head(self._now().engine.knowledge, model, other)
+
+    def confusion(self, model: int) -> Confusion:
+        return confusion(self._now().engine.knowledge, model)
+
+    def standing_within(self, limits: Mapping[str, Interval]) -> Standing:
+        """Where the models would stand if these limits were stated. Nothing changes."""
+        with self.trial():
+            self.state_limits(limits)
+            return self.standing
+
+    def locate(self, row: str, column: str) -> Place:
         """A cell's row number and position, by names that may differ in case and spaces."""
-        number = self._rows.find(str(row))
-        if number is None:
-            raise InputError(f"there is no row {row!r}")
-        name = column if column in self._positions else match_name(column, tuple(self._positions))
-        if name is None:
-            raise InputError(f"there is no feature or label column {column!r}")
-        return number, self._positions[name]
+        return self._record.locate(row, column)
 
     def column(self, position: int) -> ValueColumn:
         return value_columns(self.table)[position]
@@ -102,133 +169,120 @@ class Race:
         self, row: str, column: str, given: Cell | str | float, *, correct: bool = False
     ) -> Answer:
         """The move that an answer would be. Nothing changes."""
-        number, position = self.locate(row, column)
-        values = self.column(position)
-        known = values.cell(number)
-        cell = given if isinstance(given, Cell) else parse_cell(str(given), values)
-        after = (corrected if correct else narrowed)(known, cell, values)
-        was_open = self._knowledge.questions.at[number, position] < len(self._knowledge.questions)
-        if values.name != self.table.label_name and not self.pool.reads_features:
+        record, place = self._record, self.locate(row, column)
+        values = record.column(place[1])
+        cell = read_answer(given, values, record.named, may_be_new=correct)
+        if values.name != record.start.label_name and not self.pool.reads_features:
             raise InputError(
                 "these models are known by their predictions, so features cannot change"
             )
-        if after.is_open and not was_open:
-            raise InputError("a cell that was precise can only be corrected to one precise value")
-        return Answer(self.table.row_ids[number], values.name, known, after, correct)
+        return record.check_answer(place, cell, correct=correct)
 
     def check_skip(self, row: str, column: str) -> Skip:
-        number, position = self.locate(row, column)
-        skip = Skip(self.table.row_ids[number], self.column(position).name)
-        if not self.column(position).cell(number).is_open:
-            raise InputError("this cell is not open, so there is nothing to skip")
-        if skip in self._skipped:
-            raise InputError("this cell is already skipped")
-        return skip
+        return self._record.check_skip(self.locate(row, column))
 
     def answer(
         self, row: str, column: str, given: Cell | str | float, *, correct: bool = False
     ) -> None:
-        """Narrow a cell or, with `correct`, replace what was recorded in it."""
+        """Narrow a cell. With `correct`, replace what it holds, even by a new class or category."""
         self.make(self.check_answer(row, column, given, correct=correct))
 
     def skip(self, row: str, column: str) -> None:
         self.make(self.check_skip(row, column))
 
+    def state_limits(self, limits: Mapping[str, Interval]) -> None:
+        """Cut the open cells of number columns to what a person knows that they can hold."""
+        self.make(self._record.check_limits(limits))
+
     def make(self, move: Move) -> None:
-        """Make a move that `check_answer` or `check_skip` has just given."""
-        number, position = self.locate(move.row, move.column)
-        self._snapshot = None
-        self._moves.append(move)
-        if isinstance(move, Skip):
-            self._skipped[move] = int(self._knowledge.questions.at[number, position])
-            return
-        last = self._course[-1]
-        self._knowledge.change([(number, position, move.after)], last.eliminations, self.step + 1)
-        spent = last.spent + self.settings.price(move.column)
-        self._course.append(Milestone.of(self.standing, spent))
+        self.make_all([move])
+
+    def make_all(self, moves: Iterable[Move]) -> None:
+        """Make all of these or none. Each is taken from `moves` after the last one was made."""
+        self._change(self._record.checked(move) for move in moves)
 
     def undo(self) -> Move:
-        """Take back the last answer or skip."""
-        if not self._moves:
+        """Take back the last answer, skip or stated limits."""
+        if not self._record.moves:
             raise InputError("there is nothing to undo")
-        move = self._moves.pop()
-        self._snapshot = None
-        if isinstance(move, Skip):
-            del self._skipped[move]
-            return move
-        del self._course[-1]
-        number, position = self.locate(move.row, move.column)
-        earlier = self._course[-1].eliminations
-        self._knowledge.change([(number, position, move.before)], earlier, self.step)
+        move = self._record.moves[-1]
+        self._change([Undo()])
         return move
 
-    def requeue(self, skip: Skip) -> None:
-        if skip not in self._skipped:
-            raise InputError(f"row {skip.row}, {skip.column} is not skipped")
-        self._snapshot = None
-        self._moves.remove(skip)
-        del self._skipped[skip]
+    def requeue(self, skips: Sequence[Skip]) -> None:
+        """Ask these skipped cells again."""
+        self._change([Requeue(tuple(skips))])
 
     def go_to(self, moves: Sequence[Move]) -> None:
         """Undo and make moves until exactly these are in force."""
-        shared = sum(1 for _ in takewhile(bool, map(eq, self._moves, moves)))
-        while len(self._moves) > shared:
-            self.undo()
-        for move in moves[shared:]:
-            self.make(move)
+        shared = self._record.shared_moves(moves)
+        self._change([*[Undo()] * (len(self._record.moves) - shared), *moves[shared:]])
 
     def set_limits(self, budget: int | None, within: float | str) -> None:
-        self.settings = replace(self.settings, budget=budget, within=within)
-        self.tolerance = self.settings.tolerance(self.loss, self._knowledge.start)
-        self._snapshot = None
+        checked = Settings(budget=budget, within=within)
+        self._change([SetLimits(checked.budget, checked.within)])
 
-    @cached_property
-    def _strategy(self) -> Strategy:
-        return STRATEGIES[self.settings.strategy](self._knowledge, self.settings.seed)
+    def set_confidence(self, confidence: float | None) -> None:
+        self._change([SetConfidence(Settings(confidence=confidence).confidence)])
 
-    def snapshot(self) -> Snapshot:
-        if self._snapshot is None:
-            self._snapshot = self._take_snapshot()
-        return self._snapshot
+    def draw(self, questions: int) -> int:
+        """Draw rows for the confident stop until this many questions are pending, as for a sheet.
 
-    def _take_snapshot(self) -> Snapshot:
-        knowledge, standing = self._knowledge, self.standing
-        status, within = self.status, self.tolerance
-        leader = standing.safest if status == "proven" else self._strategy.leader()
-        effects = self._effects.at(leader)
-        if self._strategy.needs_values:
-            values = effects.values()
-        else:
-            values = knowledge.unsettled[knowledge.questions.row].astype(np.int16)
-        per_price = self._strategy.scores(leader, values, within) * self._per_price
-        order, scores = self._ties.sort(per_price, self._askable())
-        return Snapshot(
-            table=self.table,
-            pool=self.pool,
-            settings=self.settings,
-            loss=self.loss,
-            tolerance=self.tolerance,
-            status=status,
-            standing=standing,
-            ranking=Ranking(
-                self.table, knowledge.questions, self.pool.names, leader, order, scores, effects
-            ),
-            moves=self.moves,
-            skipped=self.skipped,
-            course=self.course,
-            open_cells=int(np.count_nonzero(knowledge.is_open)),
-            is_exact=knowledge.is_exact,
-        )
+        It gives the number of pending questions, which come first in the ranking. That is 0
+        without a confidence, and during the first search.
+        """
+        if self._settings.confidence is None:
+            return 0
+        while not self._is_trial and self.status == "running":
+            audit = self._now().audit
+            if audit is None or not (draws := audit.next_draws(questions)):
+                break
+            with self.all_or_nothing():
+                for draw in draws:
+                    self._apply(draw)
+            if questions > 1:
+                break
+        audit = self._now().audit
+        return 0 if audit is None else audit.pending_questions
 
-    def _askable(self) -> Bools:
-        askable = self._knowledge.is_open.copy()
-        askable[list(self._skipped.values())] = False
-        return askable
+    def _change(self, changes: Iterable[Change]) -> None:
+        with self.all_or_nothing():
+            for change in changes:
+                self._apply(change)
+            self.draw(1)
 
-    @property
-    def status(self) -> Status:
-        if self.standing.regret.min() <= self.tolerance:
-            return "proven"
-        if self.settings.budget is not None and self.step >= self.settings.budget:
-            return "budget"
-        return "running" if self._askable().any() else "stalled"
+    def _apply(self, change: Change) -> None:
+        with (Journal() if self._is_trial else self._journal).noting(change):
+            self._settings = apply(change, self._record, self._settings)
+            self._moment = None
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """The changes made inside count together, or are all taken back."""
+        if self._is_changing:
+            yield
+            return
+        with self._restoring(only_on_error=True), self._journal.saving():
+            yield
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """The changes made inside draw no row, are not logged, and are all taken back."""
+        with self._restoring(only_on_error=False):
+            self._is_trial = True
+            yield
+
+    @contextmanager
+    def _restoring(self, *, only_on_error: bool) -> Iterator[None]:
+        record, flags = self._record, (self._is_changing, self._is_trial)
+        moves, draws, settings = self.moves, len(record.draws.made), self._settings
+        self._is_changing, is_kept = True, False
+        try:
+            yield
+            is_kept = only_on_error
+        finally:
+            self._is_changing, self._is_trial = flags
+            if not is_kept:
+                record.draws.forget_after(draws)
+                record.go_to(moves)
+                self._settings, self._moment = settings, None

@@ -7,29 +7,57 @@ import numpy as np
 
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
+from race_tui.race.confidence.audit import Evidence
+from race_tui.race.estimate.guesses import Estimate
 from race_tui.race.moves import Move, Skip
 from race_tui.race.ranking import Ranking
 from race_tui.race.settings import Settings
 from race_tui.race.standing import NEVER, Milestone, Standing
 from race_tui.support.arrays import Ints
+from race_tui.table.cells import Interval
 from race_tui.table.table import Table
 
-Status = Literal["running", "proven", "budget", "stalled"]
+Status = Literal["running", "proven", "confident", "budget", "stalled"]
+
+
+@dataclass(frozen=True)
+class ModelEstimate:
+    """A guess at one model's true loss. It never eliminates a model or ends a race."""
+
+    loss: float
+    range: tuple[float, float]
+    """Likely to hold the true loss nine times in ten."""
+    chance: float
+    """That no model beats this one."""
 
 
 @dataclass(frozen=True)
 class ModelStanding:
+    """Where one model stands, in errors or in the user's penalties."""
+
     name: str
-    risk: tuple[int, int]
-    """The fewest and the most errors that it can make on the table."""
-    regret: int
-    """How many errors it can at worst be behind the best model."""
+    risk: tuple[float, float]
+    """The least and the most that it can lose on the table."""
+    regret: float
+    """How far it can at worst be behind the best model."""
     eliminated_at: int | None
     dominated_by: str | None
+    estimate: ModelEstimate
+
+
+@dataclass(frozen=True)
+class QuestionsLeft:
+    """A forecast of the answers that each ending still takes."""
+
+    proof: int
+    confidence: int | None
+    """None if no confidence was asked for."""
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """It never changes, so it can cross between threads. Arrays are in the loss's units."""
+
     table: Table
     pool: Pool
     settings: Settings
@@ -41,7 +69,7 @@ class Snapshot:
     ranking: Ranking
     """Every cell that is open and not skipped, also once the race has ended."""
     moves: tuple[Move, ...]
-    """The answers and skips in force, oldest first."""
+    """The answers, skips and stated limits in force, oldest first."""
     skipped: tuple[Skip, ...]
     """Those whose cells are still open."""
     course: tuple[Milestone, ...]
@@ -49,6 +77,14 @@ class Snapshot:
     open_cells: int
     is_exact: bool
     """Whether the bounds are the tightest there are. They are always safe."""
+    estimate: Estimate
+    questions_left: QuestionsLeft
+    audit: Evidence | None
+    """How far the confident stop has come, if one was asked for."""
+    limits: dict[str, Interval]
+    """Those stated during the race, by column."""
+    reason: str
+    """Why the first question is asked, to follow "it is"."""
 
     @property
     def step(self) -> int:
@@ -64,7 +100,12 @@ class Snapshot:
 
     @property
     def winner(self) -> str | None:
-        return self.leader if self.status == "proven" else None
+        return self.leader if self.status in ("proven", "confident") else None
+
+    @property
+    def guarantee(self) -> int:
+        """The most units by which the leader can be behind the best model."""
+        return int(self.standing.regret[self.ranking.leader])
 
     @property
     def undominated(self) -> list[str]:
@@ -85,7 +126,7 @@ class Snapshot:
 
     @property
     def tied(self) -> list[str]:
-        """The models with exactly as many errors as the leader, whatever the open cells hold."""
+        """The models with exactly the leader's loss, whatever the open cells hold."""
         pairs, leader = self.standing.pairs, self.ranking.leader
         level = np.flatnonzero((pairs[leader] >= 0) & (pairs[:, leader] >= 0))
         return self._named(level[level != leader])
@@ -103,12 +144,19 @@ class Snapshot:
     def runner(self, model: int) -> ModelStanding:
         standing, names = self.standing, self.pool.names
         step, by = int(standing.eliminations.step[model]), standing.eliminations.by[model]
+        amount, guess, unit = self.loss.amount, self.estimate, float(self.loss.unit)
+        risk = amount(standing.low[model]), amount(standing.high[model])
+        loss, low, high = (
+            float(np.clip(round(float(of[model]) * unit, 2), *risk))
+            for of in (guess.loss, guess.low, guess.high)
+        )
         return ModelStanding(
             names[model],
-            (int(standing.low[model]), int(standing.high[model])),
-            int(standing.regret[model]),
+            risk,
+            amount(standing.regret[model]),
             None if step == NEVER else step,
             None if step == NEVER else names[by],
+            ModelEstimate(loss, (low, high), round(float(guess.chance[model]), 3)),
         )
 
     def _named(self, models: Ints) -> list[str]:

@@ -17,6 +17,8 @@ from race_tui.table.write import write_grid
 
 @dataclass(frozen=True)
 class Step:
+    """One answer in force, with the race before and after it."""
+
     number: int
     answer: Answer
     column: ValueColumn
@@ -84,7 +86,7 @@ def write_history(session: Session, path: Path) -> None:
             "|".join(step.asked.separates),
             "|".join(step.eliminated),
             step.after.undominated,
-            step.after.regret,
+            session.race.loss.amount(step.after.regret),
             step.leader,
             format_number(step.after.spent),
         )

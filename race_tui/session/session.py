@@ -1,53 +1,50 @@
 """A race with a log: nothing has happened until it is on disk."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import msgspec
 
-from race_tui.models.families import pool_to_data
-from race_tui.race.moves import Answer, Move, Skip
-from race_tui.race.race import Race
+from race_tui.race.moves import Move, Skip
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.snapshot import Snapshot
-from race_tui.session.endings import accuracy_of_endings
+from race_tui.session.logbook import BadEventError, Logbook, now, release
 from race_tui.session.problem import Problem
-from race_tui.session.storage import format as lines
-from race_tui.session.storage.format import AnyEvent, Asked, Oracle, Outcome, Who
-from race_tui.session.storage.loading import Entry, in_force, load, make_again
-from race_tui.session.storage.log import Writer, read_log
+from race_tui.session.storage.cache import BoundsCache
+from race_tui.session.storage.format import (
+    Answered,
+    AnyEvent,
+    Entry,
+    Header,
+    Oracle,
+    Outcome,
+    Skipped,
+    Who,
+)
+from race_tui.session.storage.header import header_of, load_problem, load_settings
+from race_tui.session.storage.log import Writer, damaged, read_log
 from race_tui.session.storage.paths import claim
-from race_tui.session.storage.tables import store_cell, store_table
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
-from race_tui.support.text import printable
-from race_tui.table.cells import Cell
+from race_tui.table.cells import Cell, Interval
 
 
 class Session:
-    """Every change raises InputError or SaveError and leaves all as it was, or is saved."""
+    """Every change raises InputError or SaveError and leaves all as it was, or is saved.
+
+    That also holds for changes made through `race`. `by` says who makes one, for the history.
+    """
 
     def __init__(
-        self,
-        path: Path,
-        problem: Problem,
-        race: Race,
-        entries: list[Entry],
-        outcome: Outcome,
-        writer: Writer | None,
-        notices: Sequence[str] = (),
+        self, path: Path, logbook: Logbook, opening: Outcome, notices: Sequence[str] = ()
     ) -> None:
-        self.path, self.problem, self.race = path, problem, race
-        self.entries = entries
-        """The logged form of each of `race.moves`."""
-        self.outcome, self.notices = outcome, tuple(notices)
-        self._writer = writer
-        self._pending: list[AnyEvent] | None = None
+        self.path, self.problem, self.race = path, logbook.problem, logbook.race
+        self.logbook, self.notices = logbook, tuple(notices)
+        self._opening = opening
 
     @classmethod
     def create(
@@ -56,52 +53,68 @@ class Session:
         settings: Settings | None = None,
         path: str | Path | None = None,
         progress: Progress = unwatched,
-        entries: Sequence[Entry] = (),
+        events: Sequence[AnyEvent] = (),
     ) -> Self:
-        """Start a session, perhaps from another one's first `entries`."""
+        """Start a session, perhaps from another one's first `events`."""
         settings = (settings or Settings()).for_columns(problem.table, problem.header)
-        race = Race(problem.table, problem.pool, settings, progress)
-        header = _header(problem, race)
-        kept: list[Entry] = []
-        for entry in entries:
-            make_again(race, entry)
-            kept.append(msgspec.structs.replace(entry, outcome=_outcome(race, problem)))
+        logbook = Logbook(problem, settings, events, progress)
+        race = logbook.race
+        opening = Outcome(0, "running", race.course[0].undominated)
         # A race that cannot even rank its questions leaves no file behind.
         progress("Ranking the questions", 0, 1)
         race.snapshot()
+        if events:
+            logbook.events[-1] = logbook.with_full_outcome(events[-1])
+        else:
+            opening = logbook.outcome()
         with ExitStack() as on_failure:
             writer = claim(None if path is None else Path(path), problem.name)
             on_failure.callback(writer.close)
-            writer.begin(header, kept)
+            digest = writer.begin(header_of(problem, settings, opening, now()), logbook.events)
             on_failure.pop_all()
-        outcome = kept[-1].outcome if kept else header.outcome
-        return cls(writer.path, problem, race, kept, outcome, writer)
+        logbook.writer, logbook.cache = writer, BoundsCache(digest)
+        return cls(writer.path, logbook, opening)
 
     @classmethod
-    def open(cls, path: str | Path, *, write: bool = False, progress: Progress = unwatched) -> Self:
+    def open(
+        cls,
+        path: str | Path,
+        *,
+        write: bool = False,
+        progress: Progress = unwatched,
+        lazy: bool = False,
+    ) -> Self:
+        """With `lazy`, no bound is worked out until one is wanted."""
         path, writer = Path(path), None
         with ExitStack() as on_failure:
             if write and path.is_file():
                 writer = Writer(path)
                 on_failure.callback(writer.close)
-            log = read_log(path, lines.Header)
-            problem, race, entries = load(path, log, progress)
+            log = read_log(path, Header)
+            try:
+                settings = load_settings(log.header.settings)
+                logbook = Logbook(load_problem(log.header), settings, log.events, progress)
+            except BadEventError as error:
+                raise damaged(path, error.args[0] + 2, error.args[1]) from None
+            except ValueError as error:
+                raise damaged(path, 1, error) from None
+            logbook.writer, logbook.cache = writer, BoundsCache(log.header_digest)
             if writer is not None:
                 writer.follow(log)
+            if not lazy:
+                logbook.race.work_out_bounds()
+                logbook.keep_bounds()
             on_failure.pop_all()
         notices = []
         if log.torn_line is not None:
             notices.append(
-                f"{path}, line {log.torn_line}: dropped an incomplete last line, "
-                "from a write that was cut short and never confirmed"
+                f"{path}, line {log.torn_line}: dropped an incomplete last write, "
+                "which was cut short and never confirmed"
             )
-        outcome = log.events[-1].outcome if log.events else log.header.outcome
-        return cls(path, problem, race, entries, outcome, writer, notices)
+        return cls(path, logbook, log.header.outcome, notices)
 
     def close(self) -> None:
-        if self._writer is not None:
-            self._writer.close()
-            self._writer = None
+        self.logbook.close()
 
     def __enter__(self) -> Self:
         return self
@@ -111,10 +124,37 @@ class Session:
 
     @property
     def oracle(self) -> Oracle:
-        return _oracle(self.problem)
+        return "keyboard" if self.problem.truth is None else "simulated"
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The logged form of each of `race.moves`."""
+        return self.logbook.entries
+
+    @property
+    def outcome(self) -> Outcome:
+        """As the last line has it."""
+        events = self.logbook.events
+        return events[-1].outcome if events else self._opening
+
+    def result(self) -> Outcome:
+        """The outcome with its leader. It takes no bound, unless another release saved it."""
+        return self.outcome if self.outcome.release == release() else self.logbook.outcome()
 
     def snapshot(self) -> Snapshot:
         return self.race.snapshot()
+
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """The changes made inside are saved in one write, or all taken back."""
+        return self.race.all_or_nothing()
+
+    @contextmanager
+    def _acting(self, by: Who, seen: Snapshot | None = None) -> Iterator[None]:
+        self.logbook.by, self.logbook.seen = by, seen
+        try:
+            yield
+        finally:
+            self.logbook.by, self.logbook.seen = "python", None
 
     def answer(
         self,
@@ -136,38 +176,46 @@ class Session:
             raise InputError("this session has no hidden truth; its oracle is a person")
         self.make(reply(self.problem.truth, self.snapshot().ranking[rank]), "simulated")
 
-    def make(self, move: Move, by: Who, seen: Snapshot | None = None) -> None:
-        """Make a checked move. `seen` is the race as it stood when the question was put."""
-        cell = {"row": move.row, "column": move.column, "asked": self._asked(move, seen)}
-        with self.all_or_nothing():
+    def make(self, move: Move, by: Who = "python", seen: Snapshot | None = None) -> None:
+        with self._acting(by, seen):
             self.race.make(move)
-            if isinstance(move, Answer):
-                value = store_cell(move.after)
-                self._note(lines.Answered, by, value=value, correction=move.is_correction, **cell)
-            else:
-                self._note(lines.Skipped, by, **cell)
+
+    def make_all(self, moves: Iterable[Move], by: Who = "python") -> None:
+        """Save all of these or none. Each is logged with the score that it had before the first."""
+        with self._acting(by, self.snapshot()):
+            self.race.make_all(moves)
 
     def undo(self, *, by: Who = "python") -> Move:
-        """Take back the last answer or skip."""
-        with self.all_or_nothing():
-            move = self.race.undo()
-            self._note(lines.Undone, by)
-        return move
+        """Take back the last answer, skip or stated limits."""
+        with self._acting(by):
+            return self.race.undo()
 
     def requeue(self, skips: Sequence[Skip] | None = None, *, by: Who = "python") -> None:
         """Ask these skipped cells again, or all of them."""
         skips = self.race.skipped if skips is None else skips
         if not skips:
             raise InputError("no cell is skipped")
-        with self.all_or_nothing():
-            for skip in skips:
-                self.race.requeue(skip)
-            self._note(lines.Requeued, by, cells=[(skip.row, skip.column) for skip in skips])
+        with self._acting(by):
+            self.race.requeue(skips)
 
     def set_limits(self, budget: int | None, within: float | str, *, by: Who = "python") -> None:
-        with self.all_or_nothing():
+        """Replace the budget and the tolerance."""
+        with self._acting(by):
             self.race.set_limits(budget, within)
-            self._note(lines.Limited, by, budget=budget, within=within)
+
+    def set_confidence(self, confidence: float | None, *, by: Who = "python") -> None:
+        with self._acting(by):
+            self.race.set_confidence(confidence)
+
+    def state_limits(self, limits: Mapping[str, Interval], *, by: Who = "python") -> None:
+        """Say what number columns can hold. The verdict then rests on that."""
+        with self._acting(by):
+            self.race.state_limits(limits)
+
+    def draw_sheet(self, questions: int, *, by: Who = "python") -> int:
+        """As `Race.draw`: how many of the ranking's first questions are drawn ones."""
+        with self._acting(by):
+            return self.race.draw(questions)
 
     def branch(
         self,
@@ -179,97 +227,30 @@ class Session:
         progress: Progress = unwatched,
     ) -> "Session":
         """A new session that starts as this one stood at `step`. This one is not touched."""
-        entries = self.entries[: self.moves_until(step)]
+        events = self.logbook.events[: self.events_until(step)]
         problem = replace(self.problem, truth=None) if by_hand else self.problem
-        settings = replace(self.race.settings, strategy=strategy or self.race.settings.strategy)
-        if settings.strategy != (old := self.race.settings.strategy):
-            entries = [_ranked_by(entry, old) for entry in entries]
-        branch = Session.create(problem, settings, path, progress, entries)
+        settings = self.logbook.first_settings
+        if strategy not in (None, settings.strategy):
+            events = [_ranked_by(event, settings.strategy) for event in events]
+            settings = replace(settings, strategy=str(strategy))
+        branch = Session.create(problem, settings, path, progress, events)
         branch.notices = self.notices
         return branch
 
     def moves_until(self, step: int) -> int:
         """How many moves came before the answer that ended `step`."""
-        ends = [at for at, entry in enumerate(self.entries) if isinstance(entry, lines.Answered)]
+        ends = [at for at, entry in enumerate(self.entries) if isinstance(entry, Answered)]
         if not 0 <= step <= len(ends):
             raise InputError(f"{self.path} has steps 0 to {len(ends)}, not {step}")
         return [*ends, len(self.entries)][step]
 
-    @contextmanager
-    def all_or_nothing(self) -> Iterator[None]:
-        """The changes made inside are saved in one write, or all taken back."""
-        if self._pending is not None:
-            yield
-            return
-        if self._writer is None:
-            raise InputError(f"{self.path} is closed, or open for reading only")
-        moves, settings, self._pending = self.race.moves, self.race.settings, []
-        try:
-            yield
-            if self._pending:
-                self._writer.append(self._pending)
-        except Exception:
-            self.race.go_to(moves)
-            self.race.set_limits(settings.budget, settings.within)
-            raise
-        except BaseException:
-            # Ctrl+C can land anywhere, so only the file can be trusted from here on.
-            self.close()
-            raise
-        else:
-            for event in self._pending:
-                in_force(self.entries, event)
-                self.outcome = event.outcome
-        finally:
-            self._pending = None
-
-    def _note(self, kind: type[AnyEvent], by: Who, **fields: Any) -> None:
-        assert self._pending is not None
-        outcome = _outcome(self.race, self.problem)
-        self._pending.append(kind(time=_now(), by=by, outcome=outcome, **fields))
-
-    def _asked(self, move: Move, seen: Snapshot | None) -> Asked:
-        snapshot, leader = seen or self.snapshot(), self.snapshot().leader
-        question = snapshot.ranking.find(*self.race.locate(move.row, move.column))
-        if question is None or not question.known.is_open:
-            return Asked(leader, 0.0, 0, (), False)
-        is_first = snapshot.ranking[:1] == [question]
-        return Asked(leader, question.score, int(question.narrows), question.separates, is_first)
+    def events_until(self, step: int) -> int:
+        """How many events came before the answer that ended `step`."""
+        return [*self.logbook.in_force, len(self.logbook.events)][self.moves_until(step)]
 
 
-def _ranked_by(entry: Entry, strategy: str) -> Entry:
-    asked = msgspec.structs.replace(entry.asked, strategy=entry.asked.strategy or strategy)
-    return msgspec.structs.replace(entry, asked=asked)
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
-def _oracle(problem: Problem) -> Oracle:
-    return "keyboard" if problem.truth is None else "simulated"
-
-
-def _outcome(race: Race, problem: Problem) -> Outcome:
-    has_ended = race.status != "running" and problem.test is not None
-    accuracy = accuracy_of_endings(race.snapshot(), problem) if has_ended else None
-    return Outcome(race.step, race.status, len(race.standing.undominated), accuracy)
-
-
-def _header(problem: Problem, race: Race) -> lines.Header:
-    truth, test = (None if t is None else store_table(t) for t in (problem.truth, problem.test))
-    return lines.Header(
-        format=lines.FORMAT,
-        version=lines.VERSION,
-        created=_now(),
-        data=printable(problem.name),
-        oracle=_oracle(problem),
-        settings=race.settings,
-        outcome=_outcome(race, problem),
-        notes=list(problem.notes),
-        recipe=problem.recipe,
-        table=store_table(problem.table),
-        pool=pool_to_data(problem.pool),
-        truth=truth,
-        test=test,
-    )
+def _ranked_by(event: AnyEvent, strategy: str) -> AnyEvent:
+    if not isinstance(event, Answered | Skipped):
+        return event
+    asked = msgspec.structs.replace(event.asked, strategy=event.asked.strategy or strategy)
+    return msgspec.structs.replace(event, asked=asked)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> No
                 draft.chmod(path.stat().st_mode)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         if overwrite:
             draft.replace(path)
         else:
@@ -47,6 +48,17 @@ def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> No
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def sync(file: int) -> None:
+    """Wait until what was written is on the disk itself."""
+    os.fsync(file)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync stops at the drive's cache. Some network folders lack the full kind.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def _publish(draft: Path, path: Path) -> None:

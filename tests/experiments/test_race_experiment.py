@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from race_tui.experiments import checkpoints
 from race_tui.experiments.race import protocol as race_protocol
+from race_tui.support import cache
 from tests.cli.running import WELLS, attempt, lines_of, refusal, run, save, state
 
 PROBLEM = "iris --pool-size 6"
@@ -12,7 +12,7 @@ SMALL = f"experiment {PROBLEM} --repeats 2 --strategy regret,random"
 
 
 def afresh(line):
-    shutil.rmtree(checkpoints.checkpoint_folder(), ignore_errors=True)
+    shutil.rmtree(cache.cache_folder("experiments"), ignore_errors=True)
     return state(line)
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from race_tui.experiments import checkpoints
 from race_tui.experiments.runner import Runner
+from race_tui.support import cache
 from race_tui.support.errors import InputError
 
 CALLS = []
@@ -59,10 +59,10 @@ def test_other_data_other_source_or_a_damaged_checkpoint_is_run_again(monkeypatc
     run()
     run([JOBS[0], Job(JOBS[1].data + 1, 1)])
     assert CALLS == [1]
-    for path in checkpoints.checkpoint_folder().iterdir():
+    for path in cache.cache_folder("experiments").iterdir():
         path.write_bytes(path.read_bytes()[:-3])
     assert run() == EXPECTED
-    monkeypatch.setattr(checkpoints, "source_digest", lambda: "edited")
+    monkeypatch.setattr(cache, "source_digest", lambda: "edited")
     run()
     assert CALLS == [0, 1, 2, 3, 4]
 
@@ -83,7 +83,7 @@ def test_a_job_cannot_name_a_file_in_place_of_its_content():
 
 def test_old_checkpoints_are_removed():
     run(JOBS[:1])
-    (old,) = checkpoints.checkpoint_folder().iterdir()
+    (old,) = cache.cache_folder("experiments").iterdir()
     run(JOBS[1:3])
     os.utime(old, (0, 0))
     run(JOBS[3:])

@@ -141,8 +141,8 @@ def test_other_damage_is_named_by_line_and_left_alone(damage, line):
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    SESSION.write_bytes(answered().replace(b'"version":1', b'"version":2'))
-    assert "line 1: the session has format version 2" in refusal("resume s.jsonl")
+    SESSION.write_bytes(answered().replace(b'"version":2', b'"version":3'))
+    assert "line 1: the session has format version 3" in refusal("resume s.jsonl")
 
 
 def test_a_second_writer_is_refused_while_readers_work():

@@ -1,44 +1,82 @@
-"""The lines of a session file. docs/session-format.md describes them for other readers."""
+"""The lines of a session file. docs/session-format.md describes them for other readers.
+
+These structs are the format, and stand apart from the classes that run a race. Every key that
+version 2 added has a default that means what version 1 meant, so they read both.
+"""
 
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from race_tui.models.training import Recipe
-from race_tui.race.settings import Settings
-from race_tui.race.snapshot import Status
-
 FORMAT = "race-tui session"
-VERSION = 1
+VERSION = 2
 
+Status = Literal["running", "proven", "confident", "budget", "stalled"]
 Oracle = Literal["simulated", "keyboard"]
 Who = Literal["simulated", "keyboard", "command", "sheet", "python"]
 
 
-class Numbers(Struct, tag="numbers", tag_field="kind"):
+class Numbers(Struct, tag="numbers", tag_field="kind", omit_defaults=True):
+    """A column of numbers."""
+
     name: str
     cells: list[float | tuple[float | None, float | None]]
     """A precise value, or both ends with null for an unbounded one."""
+    unit: str = ""
 
 
-class Categories(Struct, tag="categories", tag_field="kind"):
+class Categories(Struct, tag="categories", tag_field="kind", omit_defaults=True):
+    """A category feature, or the label."""
+
     name: str
     categories: list[str]
     cells: list[int | list[int] | None]
     """Places in `categories`, or null for a blank."""
+    declared: bool = False
 
 
 class Texts(Struct, tag="texts", tag_field="kind"):
+    """A column that the models do not see."""
+
     name: str
     reason: str
     cells: list[str]
 
 
 class StoredTable(Struct):
+    """A table, column by column."""
+
     rows: list[str]
     columns: list[Numbers | Categories | Texts]
     label: str
     id: str | None
+    decimal: Literal[".", ","] | None = None
+    means: list[tuple[str | None, str, str]] = []
+    """Each a column or null for all, a word, and the notation that it stands for."""
+
+
+class StoredSettings(Struct):
+    """The settings at the start."""
+
+    strategy: str
+    dominance: str
+    budget: int | None
+    within: int | float | str
+    costs: dict[str, float]
+    seed: int
+    penalties: list[tuple[str, str | None, float]] = []
+    """Each a true class, a predicted one or null for any, and the amount. Balanced
+    penalties are stored as the numbers that they were fixed at."""
+    confidence: float | None = None
+
+
+class StoredRecipe(Struct):
+    """How the pool was trained."""
+
+    family: str
+    size: int
+    depth: int
+    seed: int
 
 
 class Accuracy(Struct, frozen=True):
@@ -55,9 +93,16 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     status: Status
     undominated: int
     test_accuracy: Accuracy | None = None
+    leader: str | None = None
+    regret: int | None = None
+    """The leader's, in units of the loss."""
+    release: str | None = None
+    """The one that chose the leader. Another release may guess otherwise."""
 
 
 class Stamp(Struct):
+    """What every version of the first line has."""
+
     format: str
     version: int
 
@@ -68,18 +113,22 @@ class Title(Stamp):
     created: str
     data: str
     oracle: Oracle
-    settings: Settings
+    settings: StoredSettings
     outcome: Outcome
 
 
 class Header(Title):
+    """The first line."""
+
     notes: list[str]
-    recipe: Recipe | None
-    """How the pool was trained; null for the user's own models."""
+    recipe: StoredRecipe | None
+    """Null for the user's own models."""
     table: StoredTable
     pool: list[dict[str, Any]]
     truth: StoredTable | None
     test: StoredTable | None
+    limits: list[str] = []
+    """Those stated when the table was read."""
 
 
 class Asked(Struct, frozen=True, omit_defaults=True):
@@ -93,20 +142,30 @@ class Asked(Struct, frozen=True, omit_defaults=True):
     is_first: bool = field(name="first")
     strategy: str | None = None
     """The one that ranked it, if a branch has since taken another."""
+    reason: str | None = None
+    """Why the first question came first."""
 
 
 class Range(Struct, frozen=True):
+    """An interval, with null for an unbounded end."""
+
     low: float | None
     high: float | None
 
 
-class Event(Struct, frozen=True, kw_only=True, tag_field="event"):
+class Event(Struct, frozen=True, kw_only=True, tag_field="event", omit_defaults=True):
+    """What every line after the first has."""
+
     time: str
     by: Who
     outcome: Outcome
+    more: bool = False
+    """Whether this line counts only together with the next one."""
 
 
 class Answered(Event, frozen=True, tag="answer"):
+    """A cell is narrowed or corrected."""
+
     row: str
     column: str
     value: Range | list[str]
@@ -115,22 +174,55 @@ class Answered(Event, frozen=True, tag="answer"):
 
 
 class Skipped(Event, frozen=True, tag="skip"):
+    """A cell is not to be asked again."""
+
     row: str
     column: str
     asked: Asked
 
 
+class RangesStated(Event, frozen=True, tag="ranges"):
+    """The open cells of these columns are cut to stated limits."""
+
+    columns: dict[str, Range]
+
+
 class Requeued(Event, frozen=True, tag="requeue"):
+    """The skips of these cells are taken back."""
+
     cells: list[tuple[str, str]]
 
 
 class Undone(Event, frozen=True, tag="undo"):
-    pass
+    """The last answer, skip or stated limits in force are taken back."""
 
 
 class Limited(Event, frozen=True, tag="limits"):
+    """The budget and the tolerance are replaced."""
+
     budget: int | None
     within: int | float | str
 
 
-AnyEvent = Answered | Skipped | Requeued | Undone | Limited
+class ConfidenceSet(Event, frozen=True, tag="confidence"):
+    """The confidence is replaced."""
+
+    confidence: float | None
+
+
+class Drawn(Event, frozen=True, tag="draw"):
+    """A row is drawn for the confident stop. The keys are those of `Draw`."""
+
+    row: str
+    chance: float
+    step: int
+    round: int
+    leader: str
+    gap: float
+    bets: dict[str, tuple[float, float, float]]
+    """By rival: the rate, the base and the floor."""
+
+
+Entry = Answered | Skipped | RangesStated
+"""The events that are moves, and so can be undone."""
+AnyEvent = Entry | Requeued | Undone | Limited | ConfidenceSet | Drawn

@@ -1,5 +1,6 @@
 """The session file: checked lines, appended by one writer, on disk before they count."""
 
+import hashlib
 import io
 import os
 import re
@@ -15,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from race_tui.session.storage.format import FORMAT, VERSION, AnyEvent, Header, Stamp, Title
 from race_tui.support.errors import InputError, SaveError
-from race_tui.support.files import write_bytes
+from race_tui.support.files import sync, write_bytes
 
 _CHECKED = re.compile(rb',"check":"([0-9a-f]{8})"}\r?')
 _CHECK_LENGTH = len(b',"check":"00000000"}')
@@ -38,6 +39,8 @@ def damaged(path: Path, line: int, cause: object) -> InputError:
 
 @dataclass(frozen=True)
 class Log(Generic[T]):
+    """A session file as it was read: its whole lines, and what a writer needs to go on."""
+
     header: T
     events: list[AnyEvent]
     """The first is on line 2."""
@@ -45,8 +48,10 @@ class Log(Generic[T]):
     """In bytes, up to the end of the last whole line, without its line break."""
     check: int
     tail: bytes
-    """All that follows: the line break, and a torn line if there is one."""
+    """All that follows: the line break, and a torn write if there is one."""
     torn_line: int | None
+    """Where a write that was cut short begins."""
+    header_digest: str
 
 
 def read_log(path: Path, header_type: type[T]) -> Log[T]:
@@ -64,6 +69,8 @@ def read_log(path: Path, header_type: type[T]) -> Log[T]:
         lines.pop()
     records: list[Any] = []
     size, check, torn_line = -1, 0, None
+    # Lines that were written together count only once the last of them is whole.
+    whole = (0, size, check)
     for number, line in enumerate(lines, 1):
         end = len(line.removesuffix(b"\r")) - _CHECK_LENGTH
         found, expected = _CHECKED.fullmatch(line, max(end, 0)), zlib.crc32(line[:end], check)
@@ -78,7 +85,16 @@ def read_log(path: Path, header_type: type[T]) -> Log[T]:
         except (msgspec.DecodeError, ValueError) as error:
             raise damaged(path, number, error) from None
         size, check = size + 1 + len(line), expected
-    return Log(records[0], records[1:], size, check, data[size:], torn_line)
+        if number == 1 or not records[-1].more:
+            whole = (number, size, check)
+    count, size, check = whole
+    if count < len(records) or torn_line is not None:
+        torn_line = count + 1
+    return Log(records[0], records[1:count], size, check, data[size:], torn_line, _digest(lines[0]))
+
+
+def _digest(line: bytes) -> str:
+    return hashlib.sha256(line.rstrip()).hexdigest()
 
 
 def _check_version(path: Path, line: bytes) -> None:
@@ -118,8 +134,8 @@ class Writer:
             raise SaveError(f"{path} cannot be written: {error.strerror or error}") from None
         self._size, self._check, self._tail = 0, 0, b"\n"
 
-    def begin(self, header: Header, events: Sequence[AnyEvent]) -> None:
-        """Create the file, whole or not at all."""
+    def begin(self, header: Header, events: Sequence[AnyEvent]) -> str:
+        """Create the file, whole or not at all, and give its header's digest."""
         data, self._check = _lines([header, *events], 0)
         write_bytes(self.path, data)
         self._size = len(data) - 1
@@ -130,6 +146,7 @@ class Writer:
                 os.fsync(folder)
             finally:
                 os.close(folder)
+        return _digest(data[: data.index(b"\n")])
 
     def follow(self, log: Log[Header]) -> None:
         self._size, self._check, self._tail = log.size, log.check, log.tail
@@ -182,4 +199,4 @@ def _write_after(file: int, size: int, data: bytes) -> None:
     rest = memoryview(b"\n" + data)
     while rest:
         rest = rest[os.write(file, rest) :]
-    os.fsync(file)
+    sync(file)

@@ -9,10 +9,10 @@ from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.table import (
     CategoryColumn,
     Column,
+    Meaning,
     NumberColumn,
     Table,
     TextColumn,
-    ValueColumn,
 )
 
 
@@ -27,24 +27,26 @@ def _interval(low: float | None, high: float | None) -> tuple[float, float]:
     return ends
 
 
+def store_range(interval: Interval) -> Range:
+    return Range(finite_or_none(interval.low), finite_or_none(interval.high))
+
+
+def load_range(stored: Range) -> Interval:
+    return Interval(*_interval(stored.low, stored.high))
+
+
 def store_cell(cell: Cell) -> Range | list[str]:
-    if isinstance(cell, Options):
-        return sorted(cell.names)
-    return Range(finite_or_none(cell.low), finite_or_none(cell.high))
+    return sorted(cell.names) if isinstance(cell, Options) else store_range(cell)
 
 
-def load_cell(value: Range | list[str], column: ValueColumn) -> Cell:
-    if isinstance(value, Range) and isinstance(column, NumberColumn):
-        return Interval(*_interval(value.low, value.high))
-    if isinstance(value, list) and isinstance(column, CategoryColumn):  # noqa: SIM102
-        if value and set(value) <= set(column.categories):
-            return Options(frozenset(value))
-    raise ValueError(f"a value that does not fit the column {column.name!r}")
+def load_cell(value: Range | list[str]) -> Cell:
+    return load_range(value) if isinstance(value, Range) else Options(frozenset(value))
 
 
 def store_table(table: Table) -> StoredTable:
     columns = [_store_column(column) for column in table.columns]
-    return StoredTable(list(table.row_ids), columns, table.label.name, table.id_name)
+    rows, label = list(table.row_ids), table.label.name
+    return StoredTable(rows, columns, label, table.id_name, table.decimal, list(table.means))
 
 
 def _store_column(column: Column) -> Numbers | Categories | Texts:
@@ -53,11 +55,11 @@ def _store_column(column: Column) -> Numbers | Categories | Texts:
     if isinstance(column, NumberColumn):
         ends = zip(column.low.tolist(), column.high.tolist(), strict=True)
         cells = [a if a == b else (finite_or_none(a), finite_or_none(b)) for a, b in ends]
-        return Numbers(column.name, cells)
+        return Numbers(column.name, cells, column.unit)
     places: list[int | list[int] | None] = column.possible.argmax(axis=1).tolist()
     for row in np.flatnonzero(column.open | column.blank):
         places[row] = None if column.blank[row] else np.flatnonzero(column.possible[row]).tolist()
-    return Categories(column.name, list(column.categories), places)
+    return Categories(column.name, list(column.categories), places, column.declared)
 
 
 def load_table(stored: StoredTable) -> Table:
@@ -66,7 +68,8 @@ def load_table(stored: StoredTable) -> Table:
     if not any(isinstance(c, Categories) and c.name == stored.label for c in stored.columns):
         raise ValueError("no label column")
     columns = tuple(_load_column(column) for column in stored.columns)
-    return Table(tuple(stored.rows), columns, stored.label, stored.id)
+    means = tuple(Meaning(*meaning) for meaning in stored.means)
+    return Table(tuple(stored.rows), columns, stored.label, stored.id, stored.decimal, means)
 
 
 def _load_column(stored: Numbers | Categories | Texts) -> Column:
@@ -77,7 +80,7 @@ def _load_column(stored: Numbers | Categories | Texts) -> Column:
             _interval(*cell) if isinstance(cell, tuple) else (cell, cell) for cell in stored.cells
         ]
         low, high = np.array(ends, dtype=float).T.copy()
-        return NumberColumn(stored.name, low, high)
+        return NumberColumn(stored.name, low, high, stored.unit)
     possible = np.zeros((len(stored.cells), len(stored.categories)), dtype=bool)
     try:
         for row, places in enumerate(stored.cells):
@@ -85,4 +88,4 @@ def _load_column(stored: Numbers | Categories | Texts) -> Column:
     except IndexError:
         raise ValueError(f"an unknown category in {stored.name!r}") from None
     blank = np.array([places is None for places in stored.cells])
-    return CategoryColumn(stored.name, tuple(stored.categories), possible, blank)
+    return CategoryColumn(stored.name, tuple(stored.categories), possible, blank, stored.declared)

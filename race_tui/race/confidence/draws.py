@@ -1,0 +1,92 @@
+"""The random draws of a race. They are never taken back, so nobody can draw twice and choose."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from race_tui.race.moves import covers
+from race_tui.support.arrays import Floats, Ints
+from race_tui.table.cells import Cell
+
+Place = tuple[int, int]
+"""A cell's row number and position."""
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """One drawn row, and the bets placed before it was drawn. Losses are in the user's numbers.
+
+    If loss(rival) - loss(leader) on the row turns out to be d, that rival's wealth is multiplied
+    by `base + rate * (d - floor) / chance`.
+    """
+
+    row: int
+    chance: float
+    step: int
+    """How many answers were in force."""
+    round: int
+    """A round is a run of draws for one leader."""
+    leader: int
+    gap: float
+    """The smallest loss beyond the best model's that lay outside the tolerance."""
+    rivals: Ints
+    rate: Floats
+    base: Floats
+    floor: Floats
+    """Per rival, like `rate` and `base`: the least that d could be."""
+
+
+class Draws:
+    """The draws so far, and what the table said when each was made."""
+
+    def __init__(self) -> None:
+        self.made: list[Draw] = []
+        self.is_closed = False
+        """Whether this only shows a past step, and so takes no new draws."""
+        self._held: dict[Place, list[tuple[int, Cell]]] = {}
+        """Per changed cell, each value that it has held and the first draw that saw it."""
+        self._retracted: set[Place] = set()
+
+    def note(self, place: Place, before: Cell, after: Cell) -> None:
+        """Remember that a cell has changed."""
+        if not self.made or self.is_closed:
+            return
+        held = self._held.setdefault(place, [(0, before)])
+        while held[-1][0] >= len(self.made):
+            held.pop()
+        held.append((len(self.made), after))
+        self._review(place)
+
+    def _review(self, place: Place) -> None:
+        held = self._held[place]
+        if all(covers(cell, held[-1][1]) for _, cell in held):
+            self._retracted.discard(place)
+        else:
+            self._retracted.add(place)
+
+    def retractions(self) -> Ints:
+        """Per draw, how many cells then said something that has since been undone or corrected."""
+        counts = np.zeros(len(self.made), dtype=int)
+        for place in self._retracted:
+            held = self._held[place]
+            for (first, cell), (end, _) in pairwise(held):
+                if not covers(cell, held[-1][1]):
+                    counts[first:end] += 1
+        return counts
+
+    def until(self, count: int) -> "Draws":
+        """A closed copy, as things stood while there were this many draws."""
+        past = Draws()
+        past.made, past.is_closed = self.made[:count], True
+        for place, held in self._held.items():
+            past._held[place] = [entry for entry in held if entry[0] <= count]
+            past._review(place)
+        return past
+
+    def forget_after(self, count: int) -> None:
+        """Drop draws that were never saved or shown. The changes since must be reversed next."""
+        del self.made[count:]
+        if not self.made:
+            self._held.clear()
+            self._retracted.clear()

@@ -1,0 +1,114 @@
+"""Bounds that follow the record, and where the race stood after each of its steps."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.record import Revision
+from race_tui.race.standing import Eliminations, Milestone
+from race_tui.support.progress import Progress, unwatched
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """The work done on a record's first revisions, so that it need not be done again."""
+
+    bounds: Arrays
+    """From `Knowledge.to_arrays`."""
+    milestones: Sequence[Milestone]
+    """Before the first revision, and after each."""
+
+    def to_arrays(self) -> Arrays:
+        # Most steps eliminate nobody, so each state of the eliminations is kept once.
+        states = np.array([(m.eliminations.step, m.eliminations.by) for m in self.milestones])
+        is_new = np.append(True, (states[1:] != states[:-1]).any(axis=(1, 2)))
+        return {
+            **self.bounds,
+            "course_states": states[is_new],
+            "course_counts": np.array([(m.undominated, m.regret) for m in self.milestones]),
+            "course_state_of": np.cumsum(is_new) - 1,
+            "course_spent": np.array([milestone.spent for milestone in self.milestones]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        states = [Eliminations(*state) for state in arrays["course_states"]]
+        parts = (arrays[f"course_{name}"].tolist() for name in ("state_of", "counts", "spent"))
+        milestones = [
+            Milestone(states[state], undominated, regret, spent)
+            for state, (undominated, regret), spent in zip(*parts, strict=True)
+        ]
+        bounds = {name: array for name, array in arrays.items() if not name.startswith("course_")}
+        return cls(bounds, milestones)
+
+
+class Course:
+    """Undone revisions are remembered, so a jump back or forth is one batch of changes."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        price: Callable[[str], float],
+        done: Sequence[Revision] = (),
+        milestones: Sequence[Milestone] = (),
+    ) -> None:
+        """`knowledge` has the revisions `done` in it, and `milestones` are theirs."""
+        self._knowledge, self._price = knowledge, price
+        self._path = list(done)
+        self._milestones = list(milestones) or [Milestone.of(knowledge.standing, spent=0.0)]
+        self._at = len(done)
+        self._step = _steps_in(done)
+
+    def follow(self, revisions: list[Revision], progress: Progress = unwatched) -> None:
+        """Bring the bounds to exactly these revisions."""
+        shared = min(len(revisions), len(self._path))
+        if revisions[:shared] != self._path[:shared]:
+            shared = sum(takewhile(bool, map(eq, revisions, self._path)))
+        self._jump(shared)
+        if shared < len(revisions):
+            del self._path[shared:], self._milestones[shared + 1 :]
+        for revision in revisions[shared:]:
+            progress("Going through the answers", self._at, len(revisions))
+            self._advance(revision)
+
+    def _jump(self, to: int) -> None:
+        back, forth = self._path[to : self._at], self._path[self._at : to]
+        edits = [edit for revision in reversed(back) for edit in revision.reversal]
+        edits += [edit for revision in forth for edit in revision.edits]
+        self._at, self._step = to, self._step + _steps_in(forth) - _steps_in(back)
+        if edits:
+            self._knowledge.change(edits, self._milestones[to].eliminations, self._step)
+
+    def _advance(self, revision: Revision) -> None:
+        last = self._milestones[-1]
+        spent = last.spent
+        if revision.column is not None:
+            self._step += 1
+            spent += self._price(revision.column)
+        self._knowledge.change(revision.edits, last.eliminations, self._step)
+        self._path.append(revision)
+        self._milestones.append(Milestone.of(self._knowledge.standing, spent))
+        self._at += 1
+
+    def by_step(self) -> tuple[Milestone, ...]:
+        """From step 0 to the present one. Limits belong to the step at which they were stated."""
+        reached = self._milestones[: self._at + 1]
+        if self._at == self._step:
+            return tuple(reached)
+        ends = (at for at in range(self._at) if self._path[at].column is not None)
+        return (*(reached[at] for at in ends), reached[-1])
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self._knowledge.to_arrays(), self._milestones[: self._at + 1])
+
+
+def _steps_in(revisions: Sequence[Revision]) -> int:
+    return sum(revision.column is not None for revision in revisions)

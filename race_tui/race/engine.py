@@ -1,0 +1,202 @@
+"""Everything that is worked out from a record: bounds, the leader, the status and the ranking."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from race_tui.models.loss import Loss
+from race_tui.models.pool import Pool
+from race_tui.race.confidence.audit import Audit, Situation
+from race_tui.race.course import Checkpoint, Course
+from race_tui.race.knowledge import Knowledge, value_columns
+from race_tui.race.proof.dominance import DOMINANCE
+from race_tui.race.proof.effect_cache import Effects
+from race_tui.race.proof.row_terms import RowTerms
+from race_tui.race.ranking import Ranking, Ties
+from race_tui.race.record import Record, edited
+from race_tui.race.settings import Settings
+from race_tui.race.snapshot import QuestionsLeft, Snapshot, Status
+from race_tui.race.strategies import STRATEGIES
+from race_tui.support.arrays import Bools, Ints
+from race_tui.support.progress import Progress
+from race_tui.table.table import Table
+
+DRAWN = "in a row drawn at random, so that the stated confidence holds"
+
+
+class Engine:
+    """The parts that last from step to step. They redo only what a change has touched."""
+
+    def __init__(
+        self,
+        record: Record,
+        pool: Pool,
+        loss: Loss,
+        settings: Settings,
+        progress: Progress,
+        checkpoint: Checkpoint | None,
+    ) -> None:
+        self.record, self.pool = record, pool
+        done = record.revisions[: len(checkpoint.milestones) - 1] if checkpoint else []
+        self.knowledge = knowledge = Knowledge(
+            edited(record.start, (edit for revision in done for edit in revision.edits)),
+            pool,
+            loss,
+            DOMINANCE[settings.dominance],
+            progress,
+            start=record.start,
+            saved=checkpoint.bounds if checkpoint else None,
+        )
+        milestones = checkpoint.milestones if checkpoint else ()
+        self.course = Course(knowledge, settings.price, done, milestones)
+        self.course.follow(record.revisions, progress)
+        self.strategy = STRATEGIES[settings.strategy](knowledge, settings.seed)
+        self.effects, self.terms = Effects(knowledge), RowTerms(knowledge)
+        self.ties = Ties(len(knowledge.questions), settings.seed)
+        prices = [settings.price(column.name) for column in value_columns(record.start)]
+        self.prices = np.array(prices, dtype=np.float32)[knowledge.questions.position]
+        """Per question."""
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The race between two changes. Each part is worked out when it is first wanted."""
+
+    engine: Engine
+    settings: Settings
+    tolerance: int
+
+    def __post_init__(self) -> None:
+        engine, budget = self.engine, self.settings.budget
+        engine.course.follow(engine.record.revisions)
+        left = None if budget is None else max(budget - engine.record.step, 0)
+        engine.strategy.answers_left = left
+
+    @cached_property
+    def table(self) -> Table:
+        record = self.engine.record
+        return self.engine.knowledge.table if record.named is record.original else record.table()
+
+    @cached_property
+    def askable(self) -> Bools:
+        """Per question: open and not skipped."""
+        knowledge = self.engine.knowledge
+        askable = knowledge.is_open.copy()
+        askable[self._skipped] = False
+        return askable
+
+    @cached_property
+    def _skipped(self) -> Ints:
+        places = np.array(list(self.engine.record.skipped.values()), dtype=int).reshape(-1, 2)
+        return np.asarray(self.engine.knowledge.questions.at[tuple(places.T)])
+
+    @cached_property
+    def audit(self) -> Audit | None:
+        engine, settings = self.engine, self.settings
+        if settings.confidence is None or self._is_proven:
+            return None
+        return Audit(
+            Situation(
+                engine.knowledge,
+                engine.terms,
+                engine.strategy,
+                engine.record.draws,
+                self.askable,
+                engine.prices,
+                engine.record.step,
+                self.tolerance,
+                settings.confidence,
+                settings.seed,
+            )
+        )
+
+    @property
+    def _is_proven(self) -> bool:
+        return bool(self.engine.knowledge.standing.regret.min() <= self.tolerance)
+
+    @cached_property
+    def status(self) -> Status:
+        if self._is_proven:
+            return "proven"
+        if self.audit is not None and self.audit.is_confident:
+            return "confident"
+        if self.engine.strategy.answers_left == 0:
+            return "budget"
+        has_more = np.count_nonzero(self.engine.knowledge.is_open) > len(self.engine.record.skipped)
+        return "running" if has_more or self.askable.any() else "stalled"
+
+    @cached_property
+    def leader(self) -> int:
+        """The proven model, else the one that the bets are on, else the strategy's."""
+        if self._is_proven:
+            return self.engine.knowledge.standing.safest
+        if self.audit is not None and self.audit.leader is not None:
+            return self.audit.leader
+        return self.engine.strategy.leader()
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        engine, audit = self.engine, self.audit
+        knowledge, record = engine.knowledge, engine.record
+        evidence = None if audit is None else audit.evidence()
+        is_drawn = evidence is not None and evidence.is_drawn
+        still_open = knowledge.is_open[self._skipped].tolist()
+        return Snapshot(
+            table=self.table,
+            pool=engine.pool,
+            settings=self.settings,
+            loss=knowledge.loss,
+            tolerance=self.tolerance,
+            status=self.status,
+            standing=knowledge.standing,
+            ranking=self._ranking(),
+            moves=tuple(record.moves),
+            skipped=tuple(compress(record.skipped, still_open)),
+            course=engine.course.by_step(),
+            open_cells=int(np.count_nonzero(knowledge.is_open)),
+            is_exact=knowledge.is_exact,
+            estimate=engine.strategy.guesses.estimate(),
+            questions_left=self._questions_left(),
+            audit=evidence,
+            limits=record.limits(),
+            reason=DRAWN if is_drawn else engine.strategy.reason_now(self.leader, self.tolerance),
+        )
+
+    def _ranking(self) -> Ranking:
+        engine, leader = self.engine, self.leader
+        knowledge, strategy = engine.knowledge, engine.strategy
+        effects = engine.effects.at(leader)
+        if strategy.needs_values:
+            values = effects.values()
+        else:
+            values = knowledge.unsettled[knowledge.questions.row].astype(np.int16)
+        scores = strategy.scores(leader, values, self.tolerance)
+        order, scores = engine.ties.sort(scores / np.maximum(engine.prices, 1e-9), self.askable)
+        order = self._drawn_first(order)
+        return Ranking(
+            self.table, knowledge.questions, engine.pool.names, leader, order, scores, effects
+        )
+
+    def _drawn_first(self, order: Ints) -> Ints:
+        """The cells of pending draws go to the front, draw by draw."""
+        if self.audit is None or not self.audit.pending or self.status == "confident":
+            return order
+        rows = [draw.row for draw in self.audit.pending]
+        turn = np.full(len(self.table), len(rows))
+        np.minimum.at(turn, rows, np.arange(len(rows)))
+        turns = turn[self.engine.knowledge.questions.row[order]]
+        drawn = np.flatnonzero(turns < len(rows))
+        drawn = drawn[np.argsort(turns[drawn], kind="stable")]
+        return np.concatenate([order[drawn], np.delete(order, drawn)])
+
+    def _questions_left(self) -> QuestionsLeft:
+        proof = 0
+        if not self._is_proven:
+            proof = self.engine.strategy.guesses.answers_to_proof(self.leader, self.tolerance)
+        if self.settings.confidence is None:
+            return QuestionsLeft(proof, None)
+        if self.audit is None or self.audit.is_confident:
+            return QuestionsLeft(proof, 0)
+        return QuestionsLeft(proof, min(proof, self.audit.answers_left() or proof))

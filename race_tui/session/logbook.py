@@ -1,0 +1,180 @@
+"""The journal of a saved race: it reads a log's events, and writes one for every change."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+
+from msgspec.structs import replace
+
+from race_tui.race.course import Checkpoint
+from race_tui.race.journal import Change, Journal, apply
+from race_tui.race.moves import Answer, Skip
+from race_tui.race.race import Race
+from race_tui.race.record import Record
+from race_tui.race.settings import Settings
+from race_tui.race.snapshot import Snapshot
+from race_tui.session.endings import accuracy_of_endings
+from race_tui.session.problem import Problem
+from race_tui.session.storage.cache import BoundsCache
+from race_tui.session.storage.events import change_of, event_of
+from race_tui.session.storage.format import (
+    AnyEvent,
+    Asked,
+    Entry,
+    Outcome,
+    Requeued,
+    Skipped,
+    Undone,
+    Who,
+)
+from race_tui.session.storage.log import Writer
+from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
+
+
+class BadEventError(ValueError):
+    """An event does not fit those before it. Its arguments are its index and the cause."""
+
+
+class Logbook(Journal):
+    """It owns the race, so that no change to the race can pass it by."""
+
+    def __init__(
+        self, problem: Problem, settings: Settings, events: Sequence[AnyEvent], progress: Progress
+    ) -> None:
+        """`settings` are those at the start."""
+        self.problem, self.first_settings = problem, settings
+        self.events: list[AnyEvent] = []
+        self.entries: list[Entry] = []
+        """The events of the moves in force."""
+        self.in_force: list[int] = []
+        """Where each of `entries` stands in `events`."""
+        self.writer: Writer | None = None
+        self.cache: BoundsCache | None = None
+        self.by: Who = "python"
+        self.seen: Snapshot | None = None
+        """The race as it stood when the questions that are now being answered were put."""
+        self._pending: list[AnyEvent] = []
+        self.record = Record(problem.table)
+        models = {name: at for at, name in enumerate(problem.pool.names)}
+        for index, event in enumerate(events):
+            try:
+                settings = apply(change_of(event, self.record, models), self.record, settings)
+            except ValueError as error:
+                raise BadEventError(index, error) from None
+            self._add(event)
+        self.race = Race(
+            problem.table, problem.pool, settings, progress, record=self.record, journal=self
+        )
+
+    def _add(self, event: AnyEvent) -> None:
+        if isinstance(event, Entry):
+            self.in_force.append(len(self.events))
+            self.entries.append(event)
+        elif isinstance(event, Undone):
+            del self.in_force[-1], self.entries[-1]
+        elif isinstance(event, Requeued):
+            cells = set(event.cells)
+            self.in_force = [at for at in self.in_force if not _skips(self.events[at], cells)]
+            self.entries = [entry for entry in self.entries if not _skips(entry, cells)]
+        self.events.append(event)
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        if self.writer is None:
+            raise InputError("the session is closed, or open for reading only")
+        self._pending = []
+        try:
+            yield
+            if self._pending:
+                *first, last = self._pending
+                events = [*(replace(e, more=True) for e in first), self.with_full_outcome(last)]
+                self.writer.append(events)
+                for event in events:
+                    self._add(event)
+        except (KeyboardInterrupt, SystemExit):
+            # Ctrl+C can land anywhere, so only the file can be trusted from here on.
+            self.cache = None
+            self.close()
+            raise
+        finally:
+            self._pending = []
+
+    @contextmanager
+    def noting(self, change: Change) -> Iterator[None]:
+        asked = self._asked(change) if isinstance(change, Answer | Skip) else None
+        yield
+        race = self.race
+        outcome = Outcome(race.step, race.status, len(race.standing.undominated))
+        stamp = {"time": now(), "by": self.by, "outcome": outcome}
+        self._pending.append(event_of(change, asked, self.record, race.pool.names, **stamp))
+
+    def _asked(self, move: Answer | Skip) -> Asked:
+        snapshot, place = self.seen or self.race.snapshot(), self.race.locate(move.row, move.column)
+        ranking = snapshot.ranking
+        question = ranking.find(*place)
+        if question is None or not question.known.is_open:
+            return Asked(snapshot.leader, 0.0, 0, (), False)
+        is_first = ranking.order[:1].tolist() == [ranking.questions.at[place]]
+        return Asked(
+            snapshot.leader,
+            question.score,
+            int(question.narrows),
+            question.separates,
+            is_first,
+            reason=snapshot.reason if is_first else None,
+        )
+
+    def outcome(self) -> Outcome:
+        """Where the race stands, with all that a listing or an export wants to know."""
+        race, accuracy = self.race, None
+        if race.status != "running" and self.problem.test is not None:
+            accuracy = accuracy_of_endings(race.snapshot(), self.problem)
+        return Outcome(
+            race.step,
+            race.status,
+            len(race.standing.undominated),
+            accuracy,
+            race.pool.names[race.leader],
+            int(race.standing.regret[race.leader]),
+            release(),
+        )
+
+    def with_full_outcome(self, last: AnyEvent) -> AnyEvent:
+        return replace(last, outcome=self.outcome(), more=False)
+
+    def checkpoint(self) -> Checkpoint | None:
+        # The cache knows only of saved moves, and of the classes that the header has.
+        if self.cache is None or self._pending or self.record.start is not self.record.original:
+            return None
+        checkpoint = self.cache.load(self.entries)
+        if checkpoint is None or len(checkpoint.milestones) > len(self.record.revisions) + 1:
+            return None
+        return checkpoint
+
+    def keep_bounds(self) -> None:
+        if self.cache is None or self.record.start is not self.record.original:
+            return
+        if (checkpoint := self.race.checkpoint()) is not None:
+            self.cache.store(self.entries, checkpoint)
+
+    def close(self) -> None:
+        if self.writer is not None:
+            self.writer.close()
+            self.writer = None
+            self.keep_bounds()
+
+
+def _skips(event: AnyEvent, cells: set[tuple[str, str]]) -> bool:
+    return isinstance(event, Skipped) and (event.row, event.column) in cells
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+@cache
+def release() -> str:
+    return version("race-tui")

@@ -1,0 +1,79 @@
+"""A race's changes to and from the events of its log."""
+
+from typing import Any
+
+import numpy as np
+
+from race_tui.race.confidence.draws import Draw
+from race_tui.race.journal import Change, Requeue, SetConfidence, SetLimits, Undo
+from race_tui.race.moves import Answer, Limits, Skip
+from race_tui.race.record import Record
+from race_tui.session.storage import format as stored
+from race_tui.session.storage.format import AnyEvent, Asked
+from race_tui.session.storage.tables import load_cell, load_range, store_cell, store_range
+
+
+def event_of(
+    change: Change, asked: Asked | None, record: Record, models: tuple[str, ...], **stamp: Any
+) -> AnyEvent:
+    """`stamp` is what every event has. `asked` goes with an answer or a skip."""
+    match change:
+        case Answer(row, column, _, after, is_correction):
+            assert asked is not None
+            return stored.Answered(row, column, store_cell(after), is_correction, asked, **stamp)
+        case Skip(row, column):
+            assert asked is not None
+            return stored.Skipped(row, column, asked, **stamp)
+        case Limits(columns):
+            return stored.RangesStated({c: store_range(to) for c, to in columns.items()}, **stamp)
+        case Undo():
+            return stored.Undone(**stamp)
+        case Requeue(skips):
+            return stored.Requeued([(skip.row, skip.column) for skip in skips], **stamp)
+        case SetLimits(budget, within):
+            return stored.Limited(budget, within, **stamp)
+        case SetConfidence(confidence):
+            return stored.ConfidenceSet(confidence, **stamp)
+        case Draw() as draw:
+            terms = zip(draw.rate.tolist(), draw.base.tolist(), draw.floor.tolist(), strict=True)
+            bets = dict(zip((models[rival] for rival in draw.rivals), terms, strict=True))
+            row, leader = record.start.row_ids[draw.row], models[draw.leader]
+            return stored.Drawn(
+                row, draw.chance, draw.step, draw.round, leader, draw.gap, bets, **stamp
+            )
+
+
+def change_of(event: AnyEvent, record: Record, models: dict[str, int]) -> Change:
+    """The change, checked against the record. Raises ValueError if it does not fit."""
+    match event:
+        case stored.Answered(row, column, value, correction):
+            place = record.locate(row, column)
+            return record.check_answer(place, load_cell(value), correct=correction)
+        case stored.Skipped(row, column):
+            return record.check_skip(record.locate(row, column))
+        case stored.RangesStated(columns):
+            return record.check_limits({name: load_range(to) for name, to in columns.items()})
+        case stored.Undone():
+            return Undo()
+        case stored.Requeued(cells):
+            return Requeue(tuple(Skip(*cell) for cell in cells))
+        case stored.Limited(budget, within):
+            return SetLimits(budget, within)
+        case stored.ConfidenceSet(confidence):
+            return SetConfidence(confidence)
+        case stored.Drawn():
+            return _draw(event, record, models)
+
+
+def _draw(event: stored.Drawn, record: Record, models: dict[str, int]) -> Draw:
+    if not event.bets or not {event.leader, *event.bets} <= models.keys():
+        raise ValueError("a draw names an unknown model")
+    rate, base, floor = np.array(list(event.bets.values())).T
+    if not (0 < event.chance <= 1 and (rate >= 0).all() and (base > 0).all()):
+        raise ValueError("a draw with an impossible chance or bet")
+    row, _ = record.locate(event.row, record.start.label.name)
+    rivals = np.array([models[name] for name in event.bets])
+    leader = models[event.leader]
+    return Draw(
+        row, event.chance, event.step, event.round, leader, event.gap, rivals, rate, base, floor
+    )

@@ -1,0 +1,86 @@
+"""A problem and its settings to and from the first line of a session."""
+
+from msgspec.structs import asdict
+
+from race_tui.models.boxes import Layout
+from race_tui.models.families import pool_from_data, pool_to_data
+from race_tui.models.loss import Loss, as_penalties
+from race_tui.models.training import Recipe
+from race_tui.race.settings import Settings
+from race_tui.session.problem import Problem
+from race_tui.session.storage.format import (
+    FORMAT,
+    VERSION,
+    Header,
+    Outcome,
+    StoredRecipe,
+    StoredSettings,
+)
+from race_tui.session.storage.tables import load_table, store_table
+from race_tui.support.text import printable
+
+
+def header_of(problem: Problem, settings: Settings, outcome: Outcome, created: str) -> Header:
+    truth, test = (None if t is None else store_table(t) for t in (problem.truth, problem.test))
+    return Header(
+        format=FORMAT,
+        version=VERSION,
+        created=created,
+        data=printable(problem.name),
+        oracle="keyboard" if problem.truth is None else "simulated",
+        settings=_store_settings(settings, Loss.of(problem.table, settings.penalties)),
+        outcome=outcome,
+        notes=list(problem.notes),
+        recipe=None if problem.recipe is None else _store_recipe(problem.recipe),
+        table=store_table(problem.table),
+        pool=pool_to_data(problem.pool),
+        truth=truth,
+        test=test,
+        limits=list(problem.limits),
+    )
+
+
+def load_problem(header: Header) -> Problem:
+    """Raises ValueError if the parts do not fit together."""
+    table = load_table(header.table)
+    truth, test = (None if t is None else load_table(t) for t in (header.truth, header.test))
+    return Problem(
+        table,
+        pool_from_data(header.pool, Layout.of(table)),
+        header.data,
+        tuple(header.notes),
+        None if header.recipe is None else Recipe(**asdict(header.recipe)),
+        truth,
+        test,
+        limits=tuple(header.limits),
+    )
+
+
+def _store_recipe(recipe: Recipe) -> StoredRecipe:
+    return StoredRecipe(recipe.family, recipe.size, recipe.depth, recipe.seed)
+
+
+def _store_settings(settings: Settings, loss: Loss) -> StoredSettings:
+    return StoredSettings(
+        settings.strategy,
+        settings.dominance,
+        settings.budget,
+        settings.within,
+        settings.costs,
+        settings.seed,
+        list(loss.stated()),
+        settings.confidence,
+    )
+
+
+def load_settings(stored: StoredSettings) -> Settings:
+    return Settings(
+        stored.strategy,
+        stored.dominance,
+        stored.budget,
+        stored.within,
+        stored.costs,
+        stored.seed,
+        as_penalties(stored.penalties),
+        stored.confidence,
+    )
