@@ -1,60 +1,91 @@
-"""Several questions to ask at once, none of which makes another pointless."""
+"""Several questions to ask at once, chosen so that few make another pointless."""
+
+from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
 from race_tui.models.boxes import Boxes
+from race_tui.models.loss import NO_CLASS
+from race_tui.race.moves import Move
 from race_tui.race.race import Race
-from race_tui.race.ranking import Question
+from race_tui.race.ranking import Question, Ranking
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.table import NumberColumn
 
+_ROUNDS = 10
+"""How often the questions are ranked anew, however many are wanted."""
+
 
 def next_questions(race: Race, count: int) -> list[Question]:
-    """Pick as the race would if each pick had a middling answer. The race ends up unchanged.
+    """The next `count` questions, or all for 0. The race ends up unchanged.
 
-    One answer often settles its row, so a row gets a second question only when no other row has
-    a useful one.
+    They are picked in rounds. After each, the race is given likely answers, and ranks the rest
+    again. One answer often settles its row, so a row gets a second question only when no other
+    row has a useful one.
     """
-    start = race.snapshot()
-    if not 0 < count < len(start.ranking):
-        return list(start.ranking)
-    boxes = Boxes.of(start.table)
-    middles = boxes.within(*boxes.observed_range()).middles()
-    picked: dict[tuple[int, int], Question] = {}
-    rows_used: set[int] = set()
-    try:
-        while len(picked) < count:
-            if race.status == "proven" and start.status != "proven":
-                # The guesses ran out of doubt; the real answers may not.
-                race.go_to(start.moves)
-                for question in picked.values():
-                    race.skip(question.row, question.column)
-            question = _best_elsewhere(race, rows_used)
-            rows_used = {question.row_number} | (
-                set() if question.row_number in rows_used else rows_used
+    start = race.snapshot().ranking
+    if not 0 < count < len(start):
+        return list(start)
+    boxes, cells = Boxes.of(start.table), start.questions
+    observed, moves = boxes.observed_range(), race.moves
+    is_used, picked = np.zeros(len(boxes), dtype=bool), np.empty(0, dtype=int)
+    was_proven = race.status == "proven"
+    with race.trial():
+        for rounds_left in range(_ROUNDS, 0, -1):
+            ranking = race.snapshot().ranking
+            size = ceil((count - len(picked)) / rounds_left)
+            new = _best(ranking, size, picked, is_used)
+            picked = np.concatenate([picked, new])
+            if len(picked) == count:
+                break
+            middles = boxes.take(cells.row[new]).within(*observed).middles()
+            race.make_all(list(_likely_answers(race, ranking, new, middles)))
+            if race.status == "proven" and not was_proven:
+                # These guesses would end the race, but the real answers may not.
+                race.go_to(moves)
+    found = (start.find(int(cells.row[at]), int(cells.position[at])) for at in picked)
+    return [question for question in found if question is not None]
+
+
+def _best(ranking: Ranking, size: int, picked: Ints, is_used: Bools) -> Ints:
+    """The numbers of the `size` best questions that are not yet `picked`. Marks their rows used."""
+    order = ranking.order[~np.isin(ranking.order, picked)]
+    best = []
+    while size > 0 and len(order):
+        rows = ranking.questions.row[order]
+        fresh = np.flatnonzero(~is_used[rows] & (ranking.scores[order] > 0))
+        if not len(fresh) and is_used.any():
+            is_used[:] = False
+            continue
+        if len(fresh):
+            fresh = fresh[np.sort(np.unique(rows[fresh], return_index=True)[1])][:size]
+        else:
+            fresh = np.arange(min(size, len(order)))
+        best.append(order[fresh])
+        is_used[rows[fresh]] = True
+        order, size = np.delete(order, fresh), size - len(fresh)
+    return np.concatenate(best)
+
+
+def _likely_answers(race: Race, ranking: Ranking, numbers: Ints, middles: Floats) -> Iterator[Move]:
+    """A number is at its middle, and a label is what the leader predicts there."""
+    table, layout, cells = ranking.table, race.pool.layout, ranking.questions
+    leader = race.pool.take(np.array([ranking.leader]))
+    predictions = leader.predict(middles, cells.row[numbers])[:, 0].tolist()
+    columns = (*table.features, table.label)
+    for number, middle, predicted in zip(numbers.tolist(), middles, predictions, strict=True):
+        row, position = int(cells.row[number]), int(cells.position[number])
+        column = columns[position]
+        cell: Cell
+        if isinstance(column, NumberColumn):
+            value = float(middle[layout.slices[position].start])
+            cell = Interval(value, value)
+        else:
+            possible = column.flags.take(np.array([row]))[0]
+            is_likely = column is columns[-1] and predicted != NO_CLASS and possible[predicted]
+            cell = Options(
+                frozenset([column.categories[predicted if is_likely else possible.argmax()]])
             )
-            row, position = race.locate(question.row, question.column)
-            picked[row, position] = start.ranking.find(row, position) or question
-            race.answer(question.row, question.column, _middling(race, row, position, middles[row]))
-    finally:
-        race.go_to(start.moves)
-    return list(picked.values())
-
-
-def _best_elsewhere(race: Race, rows_used: set[int]) -> Question:
-    ranking = race.snapshot().ranking
-    question = next((q for q in ranking if q.row_number not in rows_used), None)
-    return question if question is not None and question.score > 0 else ranking[0]
-
-
-def _middling(race: Race, row: int, position: int, middle: np.ndarray) -> Cell:
-    column, layout = race.column(position), race.pool.layout
-    if isinstance(column, NumberColumn):
-        value = float(middle[layout.slices[position].start])
-        return Interval(value, value)
-    chosen = int(column.possible[row].argmax())
-    if position == len(layout.features):
-        leader = race.snapshot().ranking.leader
-        predicted = int(race.pool.predict(middle[None], np.array([row]))[0, leader])
-        chosen = predicted if column.possible[row, predicted] else chosen
-    return Options(frozenset([column.categories[chosen]]))
+        yield race.check_answer(table.row_ids[row], column.name, cell)
