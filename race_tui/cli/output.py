@@ -32,7 +32,8 @@ def _printable_lines(text: str) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(first_task: str = "") -> Iterator[Progress]:
+    """A bar on a terminal's standard error, which is gone when the work ends or is stopped."""
     if not sys.stderr.isatty():
         yield unwatched
         return
@@ -43,11 +44,12 @@ def progress_bar() -> Iterator[Progress]:
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.MofNCompleteColumn(),
+        progress.TaskProgressColumn("{task.completed:,.0f}/{task.total:,.0f}"),
         console=Console(stderr=True),
         transient=True,
+        redirect_stdout=False,
     ) as bar:
-        line = bar.add_task("", total=None)
+        line = bar.add_task(first_task, total=None)
         yield lambda task, done, total: bar.update(
             line, description=printable(task), completed=done, total=total
         )

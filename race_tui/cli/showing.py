@@ -1,5 +1,6 @@
 """How commands open a session and print where it stands."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,27 +14,29 @@ if TYPE_CHECKING:
 _NOT_STARTED = "Stopped before the race was shown. race-tui inspect lists the saved sessions."
 
 
-def opened(path: Path, *, write: bool = False) -> "Session":
-    from race_tui.session.session import Session
+def opened(path: Path, *, write: bool = False, lazy: bool = False) -> "Session":
+    """With `lazy`, no bound is worked out unless the command asks for one."""
+    with progress_bar("Reading the session") as progress:
+        from race_tui.session.session import Session
 
-    with progress_bar() as progress:
-        session = Session.open(path, write=write, progress=progress)
+        session = Session.open(path, write=write, progress=progress, lazy=lazy)
     for notice in session.notices:
         tell(notice)
     return session
 
 
 def print_state(session: "Session", output: OutputOptions) -> None:
-    from race_tui.session.reports import document
-    from race_tui.session.reports import text as report
+    from race_tui.session.reports.document import state_document
+    from race_tui.session.reports.text import questions_text
     from race_tui.session.storage.naming import argument_for
 
-    snapshot, top = session.snapshot(), output.top
+    with progress_bar("Ranking the questions"):
+        snapshot = session.snapshot()
     if output.json:
-        print_json(document.state_document(session, snapshot, top, output.pairs))
+        print_json(state_document(session, session.race, output.top, output.pairs))
         return
     if snapshot.status == "running" and session.oracle == "keyboard":
-        say(report.questions_text(snapshot, top) + "\n")
+        say(questions_text(snapshot, output.top) + "\n")
         path = argument_for(session.path)
         say(
             "Answer from a script, or on a sheet:\n"
@@ -45,39 +48,49 @@ def print_state(session: "Session", output: OutputOptions) -> None:
 
 
 def print_ending(session: "Session | None", otherwise: str = _NOT_STARTED) -> None:
-    """What stays in the terminal when a screen closes, with or without a session raced in."""
-    from race_tui.session.reports import text as report
+    """The verdict and the next commands, or `otherwise` if a screen closed with no session."""
+    from race_tui.session.reports.text import next_text, outcome_text
 
     if session is None:
         say(otherwise)
     else:
         snapshot = session.snapshot()
-        say(f"{report.outcome_text(session, snapshot)}\n\n{report.next_text(session, snapshot)}")
+        say(f"{outcome_text(session, snapshot)}\n\n{next_text(session, snapshot)}")
 
 
-def print_report(session: "Session", step: int | None, output: OutputOptions) -> None:
-    """The session's history and state, as they stood at `step`."""
+def print_report(
+    session: "Session", step: int | None, output: OutputOptions, detailed: Sequence[str] = ()
+) -> None:
+    """The session's history and state at `step`. `detailed` names models to show class by class."""
+    from race_tui.session.history import history
     from race_tui.session.replay import Replay
-    from race_tui.session.reports import document
-    from race_tui.session.reports import text as report
+    from race_tui.session.reports.document import history_document, state_document
+    from race_tui.session.reports.text import next_text, report_text
 
-    replay = Replay(session)
-    snapshot = replay.at(session.race.step if step is None else step)
-    so_far = replay.steps[: snapshot.step]
+    with progress_bar("Writing the report"):
+        race = session.race if step is None else Replay(session).race_at(step)
+        steps = history(session)[: race.step]
+        if output.json:
+            state = state_document(session, race, output.top, output.pairs, detailed)
+        else:
+            report = report_text(session, race, steps, output.top, detailed)
     if output.json:
-        state = document.state_document(session, snapshot, output.top, output.pairs)
-        print_json(state | document.history_document(so_far))
+        print_json(state | history_document(steps, race.loss))
     else:
-        say(report.report_text(session, snapshot, so_far, output.top))
-        say("\n" + report.next_text(session, session.snapshot()))
+        say(f"{report}\n\n{next_text(session, session.snapshot())}")
 
 
-def chosen_model(session: "Session", retrain: bool) -> "Pool":
+def chosen_model(session: "Session", retrain: bool) -> tuple["Pool", str]:
+    """The model that `export` and `predict` use, and what that choice rests on, in words."""
     from race_tui.session.endings import kept_model, retrained_model
+    from race_tui.session.reports.result import Result
+    from race_tui.session.reports.text import choice_text
 
-    snapshot = session.snapshot()
+    race = session.race
     if retrain:
-        return retrained_model(snapshot, session.problem.recipe)
-    if snapshot.winner is None:
-        tell(f"No model is proven best yet, so this is the leader, {snapshot.leader}")
-    return kept_model(snapshot)
+        with progress_bar("Training on the answers"):
+            model = retrained_model(race.table, session.problem.recipe)
+        return model, "This model is trained on the answered table. It took no part in the race."
+    result = Result.of(session)
+    leader = race.pool.names.index(result.leader)
+    return kept_model(race.pool, leader), choice_text(result, session.problem)

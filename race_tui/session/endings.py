@@ -9,20 +9,21 @@ from race_tui.race.snapshot import Snapshot
 from race_tui.session.problem import Problem
 from race_tui.session.storage.format import Accuracy
 from race_tui.support.errors import InputError
+from race_tui.table.table import Table
 
 
-def kept_model(snapshot: Snapshot) -> Pool:
+def kept_model(pool: Pool, leader: int) -> Pool:
     """The winner or, before a proof, the leader."""
-    return snapshot.pool.take(np.array([snapshot.ranking.leader]))
+    return pool.take(np.array([leader]))
 
 
-def retrained_model(snapshot: Snapshot, recipe: Recipe | None) -> Pool:
+def retrained_model(table: Table, recipe: Recipe | None) -> Pool:
     if recipe is None:
         raise InputError(
             "these are your own models, which race-tui cannot retrain; "
-            "`export --table` gives the completed data to train them on"
+            "export the table to train them on the answers"
         )
-    return train_on_midpoints(snapshot.table, recipe, "retrained")
+    return train_on_midpoints(table, recipe, "retrained")
 
 
 def accuracy_of_endings(snapshot: Snapshot, problem: Problem) -> Accuracy | None:
@@ -30,5 +31,6 @@ def accuracy_of_endings(snapshot: Snapshot, problem: Problem) -> Accuracy | None
         return None
     retrained = None
     if problem.recipe is not None and not snapshot.table.label.open.all():
-        retrained = accuracy(retrained_model(snapshot, problem.recipe), problem.test)
-    return Accuracy(accuracy(kept_model(snapshot), problem.test), retrained)
+        retrained = accuracy(retrained_model(snapshot.table, problem.recipe), problem.test)
+    kept = kept_model(snapshot.pool, snapshot.ranking.leader)
+    return Accuracy(accuracy(kept, problem.test), retrained)

@@ -9,6 +9,7 @@ from pathlib import Path
 from race_tui.support.errors import InputError, SaveError
 
 TABLE_ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
+REPORT_ENDINGS = (".html", ".md")
 
 
 def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:

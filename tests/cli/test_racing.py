@@ -16,7 +16,7 @@ def test_the_state_has_the_documented_shape():
     now = ask_wells("--pairs")
     assert now.keys() >= {"session", "leader", "minimin", "maximin", "undominated"}
     assert (now["step"], now["open_cells"], now["status"], now["winner"]) == (0, 9, "running", None)
-    assert now["models"][0].keys() == {"name", "risk", "regret", "eliminated_at", "dominated_by"}
+    assert now["models"][0].keys() >= {"name", "risk", "regret", "eliminated_at", "dominated_by"}
     assert [model["risk"] for model in now["models"]] == [[0, 5], [1, 4], [0, 3], [0, 2]]
     assert all(query["value"] == query["E"] + len(query["J"]) for query in now["queries"])
     scores = [query["score"] for query in now["queries"]]

@@ -42,8 +42,8 @@ def compare(
         tell(f"Drew the curves in {plot}")
     if output.json:
         states = [
-            state_document(session, session.snapshot(), output.top, output.pairs)
-            | history_document(history(session))
+            state_document(session, session.race, output.top, output.pairs)
+            | history_document(history(session), session.race.loss)
             for session in sessions
         ]
         print_json({"sessions": states})

@@ -1,81 +1,129 @@
 """`race-tui export`."""
 
-import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from race_tui.cli.options.arguments import Retrain, SessionFile, file_option
 from race_tui.cli.options.groups import Only
 from race_tui.cli.options.output import OutputOptions
-from race_tui.cli.output import tell
+from race_tui.cli.output import progress_bar, tell
 from race_tui.cli.showing import chosen_model, opened
-from race_tui.session.flags import as_command
+from race_tui.session.flags import as_command, as_flag
 from race_tui.support.errors import InputError
+from race_tui.support.text import counted
+
+if TYPE_CHECKING:
+    from race_tui.session.session import Session
+
+File = Path | None
 
 
 def export(
+    *,
     path: SessionFile,
-    output: Annotated[OutputOptions, Only("top")],
-    questions: Annotated[
-        Path | None, file_option("--questions", "A sheet of the next questions.")
-    ] = None,
-    filled: Annotated[
-        Path | None, file_option("--table", "The table with the answers filled in.")
-    ] = None,
-    model: Annotated[
-        Path | None, file_option("--model", "The winner: weights, or a tree's rules.")
-    ] = None,
-    history: Annotated[Path | None, file_option("--history", "One line per answer.")] = None,
-    plot: Annotated[
-        Path | None, file_option("--plot", "The curves, as .png, .svg or .pdf.")
-    ] = None,
+    report: Annotated[File, file_option("--report", "A report, as .html or .md.")] = None,
+    with_cells: Annotated[
+        bool, typer.Option("--with-cells", help="Put the row ids and answers in the report.")
+    ] = False,
+    model: Annotated[File, file_option("--model", "The winner or, until then, the leader.")] = None,
     retrain: Retrain = False,
+    questions: Annotated[File, file_option("--questions", "A sheet of the next questions.")] = None,
+    table: Annotated[File, file_option("--table", "The table with the answers filled in.")] = None,
+    history: Annotated[File, file_option("--history", "One line per answer.")] = None,
+    plot: Annotated[File, file_option("--plot", "The curves, as .png, .svg or .pdf.")] = None,
+    output: Annotated[OutputOptions, Only("top")],
 ) -> None:
     """Write results to new files.
 
-    Example: race-tui export wells.jsonl --questions sheet.csv --top 10
+    Example: race-tui export wells.jsonl --report report.html --table filled.csv
     """
-    from race_tui.session.history import write_history
-    from race_tui.session.reports.charts import session_charts
-    from race_tui.session.sheets import write_questions
-    from race_tui.session.storage.naming import argument_for
-    from race_tui.support.charts import check_picture, save_charts
-    from race_tui.support.files import require_new
-    from race_tui.support.text import counted
-    from race_tui.table.read_back import read_back_options
-    from race_tui.table.write import separator_for, write_table
-
-    targets = [target for target in (questions, filled, model, history, plot) if target is not None]
-    if not targets:
-        raise InputError("say what to export: --questions, --table, --model, --history or --plot")
-    if len({target.resolve() for target in targets}) < len(targets):
-        raise InputError("each export needs a file of its own")
-    for target in targets:
-        require_new(target, endings=("",))
-    for target in filter(None, (questions, filled, history)):
-        separator_for(target)
-    if plot is not None:
-        check_picture(plot)
-    session, name = opened(path), argument_for(path)
+    if with_cells and report is None:
+        raise InputError("--with-cells needs --report")
+    _check_files(report, model, plot, tables=[questions, table, history])
+    needs_bounds = any((report, questions, history, plot))
+    session = opened(path, lazy=not needs_bounds)
     if model is not None:
-        chosen = chosen_model(session, retrain)
-        chosen.export(0, model)
-        tell(f"Wrote {chosen.names[0]} to {model}. To apply it to new rows:")
-        tell(f"  race-tui predict {name} new.csv{' --retrain' if retrain else ''}")
+        _export_model(session, model, retrain)
     if questions is not None:
-        count = write_questions(session, questions, output.top)
-        back = f"race-tui answer {name} --file {shlex.quote(str(questions))}"
-        then = f"Fill in its answer column, then run:\n  {back}"
-        if not count:
-            then = f"The race is {session.race.status}, so there is nothing to ask."
-        tell(f"Wrote {counted(count, 'question')} to {questions}. {then}")
-    if filled is not None:
-        write_table(filled, session.race.table)
-        options = read_back_options(session.race.table).as_texts()
-        tell(f"Wrote the table. To read it: {as_command('check', str(filled), options)}")
+        _export_questions(session, questions, output.top)
+    if table is not None:
+        _export_table(session, table)
     if history is not None:
+        from race_tui.session.history import write_history
+
         write_history(session, history)
         tell(f"Wrote {counted(session.race.step, 'answer')} to {history}")
     if plot is not None:
+        from race_tui.session.reports.charts import session_charts
+        from race_tui.support.charts import save_charts
+
         save_charts(session_charts([session]), plot)
         tell(f"Drew the curves in {plot}")
+    if report is not None:
+        from race_tui.session.reports.report import write_report
+
+        with progress_bar("Writing the report"):
+            write_report(session, report, with_cells=with_cells)
+        holds = "row ids and answers" if with_cells else "no row of the table"
+        tell(f"Wrote the report to {report}. It holds {holds}.")
+
+
+def _check_files(report: File, model: File, plot: File, tables: list[File]) -> None:
+    """Refuse any bad name before the first file is written."""
+    from race_tui.support.charts import check_picture
+    from race_tui.support.files import REPORT_ENDINGS, require_new
+    from race_tui.table.write import separator_for
+
+    targets = [target for target in (report, model, plot, *tables) if target is not None]
+    if not targets:
+        raise InputError(
+            "say what to export: --report, --model, --questions, --table, --history or --plot"
+        )
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise InputError("each export needs a file of its own")
+    for target in targets:
+        require_new(target, REPORT_ENDINGS if target == report else ("",))
+    for target in filter(None, tables):
+        separator_for(target)
+    if plot is not None:
+        check_picture(plot)
+
+
+def _export_model(session: "Session", path: Path, retrain: bool) -> None:
+    from race_tui.session.storage.naming import argument_for
+
+    chosen, why = chosen_model(session, retrain)
+    chosen.export(0, path)
+    command = f"race-tui predict {argument_for(session.path)} new.csv"
+    tell(why)
+    tell(f"Wrote {chosen.names[0]} to {path}. To apply it to new rows:")
+    tell(f"  {command} --retrain" if retrain else f"  {command}")
+
+
+def _export_questions(session: "Session", path: Path, top: int) -> None:
+    from race_tui.session.sheets import write_questions
+    from race_tui.session.storage.naming import argument_for
+
+    if session.race.settings.confidence is None:
+        count = write_questions(session, path, top)
+    else:  # The sheet's rows are drawn at random, and the draws must be saved.
+        with opened(session.path, write=True) as drawing:
+            count = write_questions(drawing, path, top)
+    back = f"race-tui answer {argument_for(session.path)} {as_flag('file', str(path))}"
+    then = f"Fill in its answer column, then run:\n  {back}"
+    if not count:
+        then = f"The race is {session.race.status}, so there is nothing to ask."
+    tell(f"Wrote {counted(count, 'question')} to {path}. {then}")
+
+
+def _export_table(session: "Session", path: Path) -> None:
+    from race_tui.table.read_back import read_back_options
+    from race_tui.table.write import write_table
+
+    with progress_bar("Writing the table"):
+        table = session.race.table
+        write_table(path, table)
+        options = read_back_options(table).as_texts()
+    tell(f"Wrote the table. To read it: {as_command('check', str(path), options)}")

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 from race_tui.cli.options.arguments import Step, session_argument
 from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import has_terminal, print_json, say
@@ -18,6 +20,10 @@ def inspect(
         Path | None, session_argument("SESSION", "A session's file or name, or a folder.")
     ] = None,
     step: Step = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Show this model class by class. Repeatable."),
+    ] = None,
     output: OutputOptions,
 ) -> None:
     """Report on a session, or browse the saved ones.
@@ -25,9 +31,9 @@ def inspect(
     Example: race-tui inspect wells.jsonl --step 10
     """
     if path is not None and not path.is_dir():
-        print_report(opened(path), step, output)
-    elif step is not None:
-        raise InputError("--step needs a session")
+        print_report(opened(path), step, output, model or ())
+    elif step is not None or model:
+        raise InputError(f"{'--model' if model else '--step'} needs a session")
     elif has_terminal() and not output.json:
         from race_tui.ui.launch import show_browser
 

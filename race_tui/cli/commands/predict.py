@@ -8,7 +8,7 @@ from race_tui.cli.options.arguments import Data, Retrain, SessionFile, file_opti
 from race_tui.cli.options.groups import Without
 from race_tui.cli.options.output import JsonOption
 from race_tui.cli.options.table import TableOptions
-from race_tui.cli.output import print_json, say, tell
+from race_tui.cli.output import print_json, progress_bar, say, tell
 from race_tui.cli.showing import chosen_model, opened
 
 _SETTLED_BY_THE_RACE = ("label", "ignore", "classes", "categories", "numbers", "unlabelled")
@@ -31,6 +31,7 @@ def predict(
     Example: race-tui predict wells.jsonl new-wells.csv --output classes.csv
     """
     from race_tui.models.prediction import predicted
+    from race_tui.support.files import require_new
     from race_tui.support.text import counted
     from race_tui.support.text_table import columns_text
     from race_tui.table.notation.cells import format_cell
@@ -38,14 +39,17 @@ def predict(
     from race_tui.table.read import read_like
     from race_tui.table.write import write_grid
 
-    session = opened(path)
-    model, raced = chosen_model(session, retrain), session.race.table
+    if output is not None:
+        require_new(output, endings=("",))
+    session = opened(path, lazy=True)
+    (model, why), raced = chosen_model(session, retrain), session.race.table
     options = replace(table.read_options(), labelled=False)
-    reading = read_like(data, replace(raced, columns=raced.features, label_name=None), options)
-    for note in reading.notes:
+    with progress_bar("Predicting"):
+        reading = read_like(data, replace(raced, columns=raced.features, label_name=None), options)
+        new = reading.table
+        column = predicted(model, new)
+    for note in (*reading.notes, why):
         tell(note)
-    new = reading.table
-    column = predicted(model, new)
     names = (new.id_name or "row", "prediction")
     rows = [(row, format_cell(column.cell(at), column)) for at, row in enumerate(new.row_ids)]
     if output is not None:

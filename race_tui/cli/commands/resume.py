@@ -1,6 +1,7 @@
 """`race-tui resume`."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,6 +10,7 @@ from race_tui.cli.options.arguments import SessionFile
 from race_tui.cli.options.groups import Only
 from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.options.race import RaceOptions
+from race_tui.cli.options.table import TableOptions
 from race_tui.cli.racing import run_race
 from race_tui.support.progress import Progress
 
@@ -18,31 +20,52 @@ if TYPE_CHECKING:
 
 def resume(
     path: SessionFile,
-    race: Annotated[RaceOptions, Only("budget", "within")],
+    race: Annotated[RaceOptions, Only("budget", "within", "confidence")],
+    table: Annotated[TableOptions, Only("limits")],
     output: OutputOptions,
     requeue: Annotated[bool, typer.Option("--requeue", help="Ask skipped cells again.")] = False,
 ) -> None:
-    """Go on with a session.
+    """Go on with a session, perhaps with a new budget, tolerance, confidence or limits.
 
-    Example: race-tui resume wells.jsonl --budget 60
+    Example: race-tui resume wells.jsonl --budget 60 --limits depth=0:300
     """
 
     def start(progress: Progress) -> "Session":
-        from dataclasses import replace
-
+        from race_tui.session.reports.advice import little_saved
         from race_tui.session.session import Session
 
         race.settings()  # A bad value is refused before the session is loaded.
         with ExitStack() as on_failure:
             session = on_failure.enter_context(Session.open(path, write=True, progress=progress))
-            old = session.race.settings
-            new = replace(old, **race.given())
             with session.all_or_nothing():
-                if (new.budget, new.within) != (old.budget, old.within):
-                    session.set_limits(new.budget, new.within, by="command")
+                _state_limits(session, table.limits or [])
+                _change_settings(session, race)
                 if requeue and session.race.skipped:
                     session.requeue(by="command")
+            if race.confidence and (warning := little_saved(session.snapshot())):
+                session.notices += (warning,)
             on_failure.pop_all()
         return session
 
     run_race(start, output)
+
+
+def _change_settings(session: "Session", race: RaceOptions) -> None:
+    old = session.race.settings
+    new = replace(old, **race.given())
+    if (new.budget, new.within) != (old.budget, old.within):
+        session.set_limits(new.budget, new.within, by="command")
+    if new.confidence != old.confidence:
+        session.set_confidence(new.confidence, by="command")
+
+
+def _state_limits(session: "Session", texts: list[str]) -> None:
+    """Limits that are already in force are passed over, so that a command can be run again."""
+    from race_tui.table.options import parse_limits
+    from race_tui.table.table import NumberColumn
+
+    race = session.race
+    numbers = [column.name for column in race.table.features if isinstance(column, NumberColumn)]
+    limits = parse_limits(texts, numbers, (), str(session.path))
+    if not limits.items() <= race.limits.items():
+        session.state_limits(limits, by="command")

@@ -1,20 +1,32 @@
 """What to tell a person before the first question, and which commands to offer after the last."""
 
+from collections.abc import Iterator
+
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.flags import as_flag
 from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.session.storage.naming import argument_for
+from race_tui.support.text import counted
 
 _FEW_LABELS = 20
 _RARE = 5
 """A class is rare if the commonest one has this many times its known labels."""
+_LITTLE_SAVED = 0.7
+"""A confident stop saves little if it is forecast to take this share of a proof's answers."""
+_LONG_PROOF = 300
+"""From this many answers, a confident stop is usually the quicker way."""
 
 
 def opening_notes(session: Session) -> list[str]:
     """How the files were read, and what the settings mean for this table."""
     snapshot = session.snapshot()
-    notes = (*session.problem.notes, words.penalties(snapshot), _imbalance(snapshot))
+    notes = (
+        *session.problem.notes,
+        words.penalties(snapshot),
+        _imbalance(snapshot),
+        little_saved(snapshot),
+    )
     return [note for note in notes if note]
 
 
@@ -37,26 +49,54 @@ def _imbalance(snapshot: Snapshot) -> str | None:
     )
 
 
+def little_saved(snapshot: Snapshot) -> str | None:
+    """A warning that the confidence which was asked for will come hardly sooner than a proof."""
+    left = snapshot.questions_left
+    if snapshot.status != "running" or left.confidence is None:
+        return None
+    if left.confidence < _LITTLE_SAVED * left.proof:
+        return None
+    return (
+        f"A confident stop will save little here: the forecast is {words.about(left.confidence)}, "
+        f"against {words.about(left.proof)} for a proof. It saves most on thousands of rows, "
+        "and with a wider --within."
+    )
+
+
 def next_commands(session: Session, snapshot: Snapshot) -> list[tuple[str, str]]:
     """Commands that make sense now, each with what it does."""
     path = argument_for(session.path)
-    commands: list[tuple[str, str]] = []
-    if snapshot.status == "running":
-        commands.append((f"resume {path}", "go on"))
-    elif snapshot.status == "budget":
-        commands.append((f"resume {path} --budget {2 * snapshot.step or 10}", "go on"))
-    if snapshot.status == "stalled" or words.waits_on_skipped(snapshot):
-        commands.append((f"resume {path} --requeue", "ask the skipped cells again"))
-    if snapshot.status != "running" and snapshot.pool.reads_features:
-        model = f"model{snapshot.pool.export_suffix}"
-        commands.append((f"export {path} --model {model}", f"save {snapshot.leader}"))
-        commands.append((f"predict {path} new.csv", f"apply {snapshot.leader} to new rows"))
-        if session.problem.recipe is not None:
+    commands = []
+    if snapshot.status != "running":
+        if snapshot.pool.reads_features:
+            model = f"model{snapshot.pool.export_suffix}"
+            commands.append((f"export {path} --model {model}", f"save {snapshot.leader}"))
+            commands.append((f"predict {path} new.csv", f"apply {snapshot.leader} to new rows"))
+        if session.problem.scoring == "training":
             retrain = "use a model retrained on the answers, often better on new rows"
             commands.append((f"predict {path} new.csv --retrain", retrain))
+        commands.append((f"export {path} --report report.html", "write a report"))
     if snapshot.step:
         commands.append((f"export {path} --table filled.csv", "save the table with the answers"))
         commands.append((f"replay {path}", "step through the race"))
     else:
         commands.append((f"inspect {path}", "see where the models stand"))
+    commands += [(f"resume {path} {flags}".rstrip(), why) for flags, why in _ways_on(snapshot)]
     return [(f"race-tui {command}", purpose) for command, purpose in commands]
+
+
+def _ways_on(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """Options of `resume`, each with what it does."""
+    settings, step, left = snapshot.settings, snapshot.step, snapshot.questions_left
+    if snapshot.status == "stalled" or words.waits_on_skipped(snapshot):
+        yield "--requeue", "ask the skipped cells again"
+    if snapshot.status == "budget":
+        more = min(step or 10, snapshot.open_cells)
+        yield f"--budget {step + more}", f"go on for up to {counted(more, 'more answer')}"
+    elif snapshot.status == "running":
+        if settings.budget is None and left.proof >= _LONG_PROOF:
+            yield f"--budget {step + 30}", "find the likely best model in 30 more answers"
+            if settings.confidence is None:
+                within = "" if settings.within else " --within 1%"
+                yield f"--confidence 0.95{within}", "stop once it is 95% sure, before a proof"
+        yield "", "go on"

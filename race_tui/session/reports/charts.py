@@ -9,17 +9,15 @@ from race_tui.support.charts import Chart, Curve
 def session_charts(sessions: Sequence[Session]) -> list[Chart]:
     undominated, regret = [], []
     for session in sessions:
-        name, course = (
-            f"{session.path.stem} ({session.race.settings.strategy})",
-            session.race.course,
-        )
-        steps = range(len(course))
+        race, course = session.race, session.race.course
+        name, steps = f"{session.path.stem} ({race.settings.strategy})", range(len(course))
         undominated.append(Curve(name, steps, [milestone.undominated for milestone in course]))
-        regret.append(Curve(name, steps, [milestone.regret for milestone in course]))
+        regret.append(Curve(name, steps, [race.loss.amount(each.regret) for each in course]))
+    nouns = dict.fromkeys(session.problem.noun(session.race.loss) for session in sessions)
     return [
-        Chart(title, "questions", unit, curves, (0, max(1, *(max(curve.y) for curve in curves))))
+        Chart(title, "questions", unit, curves, (0, max(max(curve.y) for curve in curves) or 1))
         for title, unit, curves in (
             ("Undominated", "models", undominated),
-            ("Lowest regret", "errors", regret),
+            ("Lowest regret", " or ".join(nouns), regret),
         )
     ]

@@ -6,8 +6,11 @@ from typing import Any
 
 import msgspec
 
-from race_tui.race.snapshot import Snapshot
+from race_tui.models.loss import Loss
+from race_tui.race.race import Race
 from race_tui.session.history import Step
+from race_tui.session.reports import words
+from race_tui.session.reports.by_class import chosen_models, confusion_document
 from race_tui.session.session import Session
 from race_tui.session.storage.paths import SavedSession
 from race_tui.session.storage.tables import finite_or_none
@@ -15,8 +18,12 @@ from race_tui.table.cells import Cell, Options
 from race_tui.table.notation.names import sorted_names
 
 
-def state_document(session: Session, snapshot: Snapshot, top: int, pairs: bool) -> dict[str, Any]:
-    questions = [] if snapshot.status == "proven" else snapshot.ranking[: top or None]
+def state_document(
+    session: Session, race: Race, top: int, pairs: bool, detailed: Sequence[str] = ()
+) -> dict[str, Any]:
+    """`race` is the session's, perhaps at an earlier step. Amounts are in the user's units."""
+    snapshot, loss = race.snapshot(), race.loss
+    questions = [] if snapshot.winner else snapshot.ranking[: top or None]
     accuracy = session.outcome.test_accuracy if snapshot.step == session.outcome.step else None
     document = {
         "session": str(session.path),
@@ -25,6 +32,15 @@ def state_document(session: Session, snapshot: Snapshot, top: int, pairs: bool) 
         "status": snapshot.status,
         "winner": snapshot.winner,
         "leader": snapshot.leader,
+        "within": loss.amount(snapshot.tolerance),
+        "confidence": snapshot.settings.confidence,
+        "questions_left": msgspec.to_builtins(snapshot.questions_left),
+        "loss": session.problem.noun(loss),
+        "penalties": [
+            {"class": true, "predicted": predicted, "penalty": penalty}
+            for true, predicted, penalty in loss.stated()
+        ],
+        "limits": words.limits(snapshot, session.problem),
         "minimin": snapshot.minimin,
         "maximin": snapshot.maximin,
         "undominated": snapshot.undominated,
@@ -34,7 +50,7 @@ def state_document(session: Session, snapshot: Snapshot, top: int, pairs: bool) 
         "spent": snapshot.spent,
         "skipped": [{"row": skip.row, "column": skip.column} for skip in snapshot.skipped],
         "test_accuracy": msgspec.to_builtins(accuracy),
-        "models": msgspec.to_builtins(snapshot.runners),
+        "models": _models(race, detailed),
         "queries": [
             {
                 "row": question.row,
@@ -52,7 +68,7 @@ def state_document(session: Session, snapshot: Snapshot, top: int, pairs: bool) 
         names, among = snapshot.pool.names, snapshot.standing.undominated.tolist()
         document["pairs"] = {
             names[k]: {
-                names[other]: int(snapshot.standing.pairs[k, other])
+                names[other]: loss.amount(snapshot.standing.pairs[k, other])
                 for other in among
                 if other != k
             }
@@ -61,7 +77,15 @@ def state_document(session: Session, snapshot: Snapshot, top: int, pairs: bool) 
     return document
 
 
-def history_document(steps: Sequence[Step]) -> dict[str, Any]:
+def _models(race: Race, detailed: Sequence[str]) -> list[dict[str, Any]]:
+    snapshot = race.snapshot()
+    models = [each | {"confusion": None} for each in msgspec.to_builtins(snapshot.runners)]
+    for model in chosen_models(snapshot, detailed):
+        models[model]["confusion"] = confusion_document(race.confusion(model), whole=bool(detailed))
+    return models
+
+
+def history_document(steps: Sequence[Step], loss: Loss) -> dict[str, Any]:
     return {
         "history": [
             {
@@ -77,7 +101,7 @@ def history_document(steps: Sequence[Step]) -> dict[str, Any]:
                 "J": step.asked.separates,
                 "eliminated": step.eliminated,
                 "undominated": step.after.undominated,
-                "regret": step.after.regret,
+                "regret": loss.amount(step.after.regret),
                 "leader": step.leader,
             }
             for step in steps

@@ -1,21 +1,24 @@
 """A session as plain text."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import Step, history
-from race_tui.session.reports import words
+from race_tui.session.problem import Problem
+from race_tui.session.reports import listings, words
 from race_tui.session.reports.advice import next_commands
+from race_tui.session.reports.by_class import chosen_models, class_listing
+from race_tui.session.reports.listings import Listing
+from race_tui.session.reports.result import Result
 from race_tui.session.session import Session
 from race_tui.session.storage.naming import argument_for
 from race_tui.session.storage.paths import SavedSession, local_time
-from race_tui.support.text import listed
 from race_tui.support.text_table import columns_text
-from race_tui.table.notation.cells import describe_cell
-from race_tui.table.table import TextColumn
 
 LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "date")
+_MOST_MODELS = 15
+_MOST_BY_CLASS = 3
 
 
 def outcome_text(session: Session, snapshot: Snapshot) -> str:
@@ -28,6 +31,17 @@ def outcome_text(session: Session, snapshot: Snapshot) -> str:
     )
 
 
+def choice_text(result: Result, problem: Problem) -> str:
+    """Why the leader is the model that an export or a prediction uses."""
+    lines = [f"{words.headline(result, problem)}."]
+    if result.status not in ("proven", "confident"):
+        lines.append(
+            f"This is the leader by the estimate, {result.leader}. "
+            f"Guaranteed: {words.guarantee(result, problem)}."
+        )
+    return "\n".join(lines + words.basis(result, problem))
+
+
 def next_text(session: Session, snapshot: Snapshot) -> str:
     commands = next_commands(session, snapshot)
     lines = (f"To {purpose}:\n  {command}" for command, purpose in commands)
@@ -36,64 +50,38 @@ def next_text(session: Session, snapshot: Snapshot) -> str:
     return "\n".join([place, *lines])
 
 
+def as_text(listing: Listing, most: int | None = None) -> str:
+    """A listing as aligned columns, with at most this many rows."""
+    lines, rows = [listing.title], listing.rows[:most]
+    if rows:
+        lines.append(columns_text(listing.header, rows, left=listing.left))
+    if len(rows) < len(listing.rows):
+        lines.append(f"and {len(listing.rows) - len(rows):,} more")
+    return "\n".join(filter(None, [*lines, listing.note]))
+
+
 def questions_text(snapshot: Snapshot, top: int) -> str:
-    rows = []
-    for question in snapshot.ranking[: top or None]:
-        column = snapshot.table.column(question.column)
-        assert not isinstance(column, TextColumn)
-        known = describe_cell(question.known, column)
-        effects = int(question.narrows), len(question.separates)
-        rows.append((question.row, question.column, known, f"{question.score:g}", *effects))
-    return "Next questions\n" + _table(
-        ("row", "column", "known", "score", "E", "ΣJ"), rows, 0, 1, 2
-    )
+    """No more questions than the budget has left, unless `top` is 0 for all."""
+    if snapshot.status == "running" and snapshot.settings.budget is not None:
+        top = min(top, snapshot.settings.budget - snapshot.step)
+    return as_text(listings.questions(snapshot, top))
 
 
-def eliminations_text(snapshot: Snapshot) -> str:
-    out: dict[tuple[int, str], list[str]] = {}
-    for runner in snapshot.runners:
-        if runner.eliminated_at is not None:
-            out.setdefault((runner.eliminated_at, str(runner.dominated_by)), []).append(runner.name)
-    rows = [(step, by, listed(names, 10)) for (step, by), names in sorted(out.items())]
-    return "Eliminations\n" + (_table(("step", "by", "out"), rows, 1, 2) if rows else "none")
-
-
-def history_text(steps: Sequence[Step]) -> str:
-    rows = [
-        (
-            step.number,
-            step.answer.row,
-            step.answer.column,
-            describe_cell(step.answer.after, step.column)
-            + " (corrected)" * step.answer.is_correction,
-            step.by,
-            f"{step.asked.score:g}",
-            step.asked.narrows,
-            len(step.asked.separates),
-            step.after.undominated,
-            words.changes(step),
-        )
-        for step in steps
+def report_text(
+    session: Session, race: Race, steps: Sequence[Step], top: int, detailed: Sequence[str] = ()
+) -> str:
+    """`steps` lead up to `race`. The outcome comes last, where a terminal leaves it in view."""
+    snapshot = race.snapshot()
+    parts = [
+        as_text(listings.answers(snapshot, steps)),
+        as_text(listings.eliminations(snapshot)),
+        as_text(listings.by_column(snapshot, steps)),
+        as_text(listings.models(snapshot, session.problem), _MOST_MODELS),
     ]
-    header = ("step", "row", "column", "answer", "by", "score", "E", "ΣJ", "left", "change")
-    return "History\n" + (_table(header, rows, 1, 2, 3, 4, 9) if rows else "no answer yet")
-
-
-def by_column_text(snapshot: Snapshot, steps: Sequence[Step]) -> str:
-    asked = Counter(step.answer.column for step in steps)
-    rows = [
-        (column.name, asked[column.name], int(column.open.sum()))
-        for column in snapshot.table.columns
-        if not isinstance(column, TextColumn) and (asked[column.name] or column.open.any())
-    ]
-    rows.sort(key=lambda row: -row[1])
-    table = _table(("column", "asked", "still open"), rows, 0) if rows else "no cell was open"
-    return f"Questions by column\n{table}"
-
-
-def report_text(session: Session, snapshot: Snapshot, steps: Sequence[Step], top: int) -> str:
-    """`steps` lead up to `snapshot`. The outcome comes last, where a terminal leaves it in view."""
-    parts = [history_text(steps), eliminations_text(snapshot), by_column_text(snapshot, steps)]
+    shown = chosen_models(snapshot, detailed, _MOST_BY_CLASS)
+    parts += [as_text(class_listing(race.pool.names[at], race.confusion(at))) for at in shown]
+    if not detailed and len(shown) < len(race.pool):
+        parts[-1] += "\nFor another model, add --model NAME."
     if snapshot.status in ("running", "budget") and snapshot.ranking:
         parts.append(questions_text(snapshot, top))
     return "\n\n".join([*parts, outcome_text(session, snapshot)])
@@ -105,7 +93,7 @@ def story_text(session: Session, after: int) -> str:
     lines = [
         f"Step {step.number}: {words.move_text(step.answer, snapshot.table)}\n"
         f"  why: {words.why(step, snapshot.settings.strategy)}\n"
-        f"  then: {words.changes(step)}; {step.after.undominated} undominated"
+        f"  then: {words.changes(step, snapshot.loss)}; {step.after.undominated} undominated"
         for step in history(session)[after:]
     ]
     return "\n".join([*lines, "", outcome_text(session, snapshot)])
@@ -122,8 +110,9 @@ def comparison_text(sessions: Sequence[Session]) -> str:
         ("status", *(snapshot.status for snapshot in snapshots)),
         ("questions", *(snapshot.step for snapshot in snapshots)),
         ("leader", *(snapshot.leader for snapshot in snapshots)),
+        ("counted in", *(each.problem.noun(each.race.loss) for each in sessions)),
         ("undominated", *(len(snapshot.undominated) for snapshot in snapshots)),
-        ("lowest regret", *(snapshot.safest.regret for snapshot in snapshots)),
+        ("lowest regret", *(words.number(snapshot.safest.regret) for snapshot in snapshots)),
         ("open cells", *(snapshot.open_cells for snapshot in snapshots)),
     ]
     names = (

@@ -4,36 +4,43 @@ import math
 from itertools import islice
 
 from race_tui.models.loss import Loss
-from race_tui.race.moves import Answer, Move
+from race_tui.race.moves import Limits, Move, Skip
+from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session.history import Step
 from race_tui.session.problem import Problem
+from race_tui.session.reports.result import Result
 from race_tui.session.session import Session
 from race_tui.session.storage.format import Accuracy
 from race_tui.support.text import counted, listed
+from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
+from race_tui.table.notation.numbers import format_number
 from race_tui.table.table import Table, TextColumn
 
 SAFE_BOUNDS = "The bounds are safe but not the tightest, so a proof may take more questions."
 WAITS_ON_SKIPPED = "No question left can bring a proof closer by itself; skipped ones may."
+_SCOPE = "about this table and these models, not about unseen data."
 _MOST_PENALTIES = 8
-
-
-def title(session: Session) -> str:
-    problem, settings = session.problem, session.race.settings
-    parts = [problem.name, problem.pool_description, settings.strategy, session.oracle]
-    if settings.dominance != "exact":
-        parts.append(f"{settings.dominance} dominance")
-    return " · ".join(parts)
 
 
 def number(amount: float) -> str:
     return f"{amount:,.12g}"
 
 
+def roughly(amount: float) -> str:
+    """An estimate, with no more digits than it deserves."""
+    return number(round(amount) if amount >= 10 else float(f"{amount:.2g}"))
+
+
 def span(ends: tuple[float, float]) -> str:
     low, high = map(number, ends)
+    return low if low == high else f"{low} to {high}"
+
+
+def rough_span(ends: tuple[float, float]) -> str:
+    low, high = map(roughly, ends)
     return low if low == high else f"{low} to {high}"
 
 
@@ -53,35 +60,122 @@ def chance(probability: float) -> str:
     return ">99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.10g}%"
+def confidence(settings: Settings) -> str:
+    return f"{100 * (settings.confidence or 0):.10g}% confidence"
 
 
-def guarantee(snapshot: Snapshot, problem: Problem | None = None) -> str:
+def about(count: int) -> str:
+    """A forecast count of answers, to two digits."""
+    return f"about {counted(int(float(f'{max(count, 1):.2g}')), 'answer')}"
+
+
+def title(session: Session) -> str:
+    problem, settings = session.problem, session.race.settings
+    parts = [problem.name, problem.pool_description, settings.strategy, session.oracle]
+    if settings.dominance != "exact":
+        parts.append(f"{settings.dominance} dominance")
+    return " · ".join(parts)
+
+
+def headline(state: Snapshot | Result, problem: Problem) -> str:
+    asked = counted(state.step, "question")
+    if state.status == "proven":
+        amount = problem.describe(state.loss, state.guarantee)
+        claim = f"within {amount} of the best" if state.guarantee else "best"
+        return f"{state.leader} is proven {claim} after {asked}"
+    if state.status == "confident":
+        claim = f"within {_tolerance(state, problem)} of the best" if state.tolerance else "best"
+        return f"{state.leader} is {claim}, at {confidence(state.settings)}, after {asked}"
+    return {
+        "running": f"Still running after {asked}",
+        "budget": f"The budget is spent after {asked}, with no proof",
+        "stalled": f"Stalled after {asked}: only skipped cells are left",
+    }[state.status]
+
+
+def guarantee(state: Snapshot | Result, problem: Problem) -> str:
     """What is certain about the leader."""
-    regret, loss = int(snapshot.standing.regret[snapshot.ranking.leader]), snapshot.loss
-    if regret == 0:
-        return f"no model can beat {snapshot.leader}"
-    amount = problem.describe(loss, regret) if problem else loss.describe(regret)
-    return f"{snapshot.leader} is at most {amount} from the best"
+    if state.guarantee == 0:
+        return f"no model can beat {state.leader}"
+    return (
+        f"{state.leader} is at most {problem.describe(state.loss, state.guarantee)} from the best"
+    )
 
 
-def penalties(snapshot: Snapshot) -> str | None:
-    """What mistakes cost, unless they all cost 1."""
-    loss = snapshot.loss
-    if loss.counts_errors:
+def estimate(snapshot: Snapshot) -> str:
+    """The leader and its chance of being best."""
+    best = float(snapshot.estimate.chance[snapshot.ranking.leader])
+    if best < 0.5:
+        return f"Estimate: {snapshot.leader} leads, with a {chance(best)} chance of being best"
+    return f"Estimate: probably {snapshot.leader} ({chance(best)})"
+
+
+def forecast(snapshot: Snapshot) -> str | None:
+    """How many more answers each ending may take, while there is one to reach."""
+    left = snapshot.questions_left
+    if snapshot.status in ("proven", "stalled"):
         return None
-    stated = list(islice(loss.stated(), _MOST_PENALTIES + 1))
-    parts = [
-        f"{f'missing {true}' if said is None else f'taking {true} for {said}'} costs {number(cost)}"
-        for true, said, cost in stated[:_MOST_PENALTIES]
+    proof = f"proof in {about(left.proof)}"
+    if left.confidence is None or left.confidence >= left.proof or snapshot.winner:
+        return proof
+    return f"{confidence(snapshot.settings)} in {about(left.confidence)}, {proof}"
+
+
+def verdict(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = None) -> list[str]:
+    """What is known and what it rests on, one sentence a line. It follows the headline."""
+    return findings(snapshot, problem, accuracy) + basis(snapshot, problem)
+
+
+def findings(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = None) -> list[str]:
+    lines = (_proof if snapshot.status == "proven" else _short_of_proof)(snapshot, problem)
+    if snapshot.settings.costs:
+        lines.append(f"Spent: {snapshot.spent:,.10g}.")
+    if accuracy is not None:
+        retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
+        lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
+    return lines
+
+
+def _proof(snapshot: Snapshot, problem: Problem) -> list[str]:
+    loss, rows = snapshot.loss, counted(len(snapshot.table), "row")
+    low, high = risk = snapshot.runner(snapshot.ranking.leader).risk
+    verb = "makes" if loss.counts_errors else "incurs"
+    if low == high:
+        amount = problem.describe(loss, int(snapshot.standing.low[snapshot.ranking.leader]))
+        lines = [f"It {verb} {amount} on these {rows}."]
+    else:
+        amount = f"{span(risk)} {problem.noun(loss)}"
+        lines = [f"It {verb} {amount} on these {rows}, depending on the open cells."]
+    if snapshot.tied:
+        lines.append(f"Tied with it: {listed(snapshot.tied, 8)}.")
+    if snapshot.may_tie:
+        could = "May still tie or beat it" if snapshot.guarantee else "Cannot beat it, but may tie"
+        lines.append(f"{could}: {listed(snapshot.may_tie, 6)}.")
+    if cells := snapshot.open_cells:
+        were = "was" if cells == 1 else "were"
+        lines.append(f"{counted(cells, 'open cell')} {were} never needed.")
+    return [*lines, f"The proof is {_SCOPE}"]
+
+
+def _short_of_proof(snapshot: Snapshot, problem: Problem) -> list[str]:
+    guess, rows = snapshot.runner(snapshot.ranking.leader).estimate, len(snapshot.table)
+    noun = problem.noun(snapshot.loss)
+    likely = f"{roughly(guess.loss)} {noun} (90% range {rough_span(guess.range)})"
+    lines = [
+        f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
+        f"and {snapshot.leader} leads.",
+        f"Estimate: its chance of being best is {chance(guess.chance)}, with about {likely}.",
+        f"Guaranteed on these {counted(rows, 'row')}: {guarantee(snapshot, problem)}.",
     ]
-    if len(stated) > _MOST_PENALTIES:
-        parts.append("and more")
-    elif loss.unit.numerator == 1 and (loss.units == loss.unit.denominator).any():
-        parts.append("any other mistake costs 1")
-    source = ", balanced by the known labels" if snapshot.settings.penalties == "balanced" else ""
-    return f"Penalties{source}: {'; '.join(parts)}."
+    if ahead := forecast(snapshot):
+        lines.append(f"Forecast: {ahead}.")
+    if snapshot.status == "confident":
+        return [*lines, f"The confidence rests on rows drawn at random. It is {_SCOPE}"]
+    if not snapshot.is_exact:
+        lines.append(SAFE_BOUNDS)
+    if waits_on_skipped(snapshot):
+        lines.append(WAITS_ON_SKIPPED)
+    return lines
 
 
 def waits_on_skipped(snapshot: Snapshot) -> bool:
@@ -92,91 +186,61 @@ def waits_on_skipped(snapshot: Snapshot) -> bool:
     return not any(question.separates for question in ranking)
 
 
-def headline(snapshot: Snapshot, problem: Problem | None = None) -> str:
-    asked = counted(snapshot.step, "question")
-    if snapshot.status == "proven":
-        regret, loss = int(snapshot.standing.regret[snapshot.ranking.leader]), snapshot.loss
-        amount = problem.describe(loss, regret) if problem else loss.describe(regret)
-        claim = f"within {amount} of the best" if regret else "best"
-        return f"{snapshot.winner} is proven {claim} after {asked}"
-    return {
-        "running": f"Still running after {asked}",
-        "budget": f"The budget is spent after {asked}, with no proof",
-        "stalled": f"Stalled after {asked}: only skipped cells are left",
-    }[snapshot.status]
-
-
-def verdict(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = None) -> list[str]:
-    """What is known and what it rests on, one sentence a line. It follows the headline."""
-    if not isinstance(problem, Problem):  # UNTIL the screen passes the problem
-        problem, accuracy = Problem(snapshot.table, snapshot.pool), problem
-    if snapshot.status == "proven":
-        lines = _proof(snapshot, problem)
-    else:
-        lines = _state_of_play(snapshot, problem)
-    if snapshot.settings.costs:
-        lines.append(f"Spent: {snapshot.spent:,.10g}.")
-    if accuracy is not None:
-        retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
-        lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
-    return lines + basis(snapshot, problem)
-
-
-def _proof(snapshot: Snapshot, problem: Problem) -> list[str]:
-    loss, standing, leader = snapshot.loss, snapshot.standing, snapshot.ranking.leader
-    low, high = int(standing.low[leader]), int(standing.high[leader])
-    verb, rows = "makes" if loss.counts_errors else "incurs", counted(len(snapshot.table), "row")
-    if low == high:
-        lines = [f"It {verb} {problem.describe(loss, low)} on these {rows}."]
-    else:
-        amounts = f"{loss.number(low)} to {loss.number(high)} {problem.noun(loss)}"
-        lines = [f"It {verb} {amounts} on these {rows}, depending on the open cells."]
-    if snapshot.tied:
-        lines.append(f"Tied with it: {listed(snapshot.tied, 8)}.")
-    if snapshot.may_tie:
-        could = (
-            "May still tie or beat it" if standing.regret[leader] else "Cannot beat it, but may tie"
-        )
-        lines.append(f"{could}: {listed(snapshot.may_tie, 6)}.")
-    if cells := snapshot.open_cells:
-        lines.append(
-            f"{counted(cells, 'open cell')} {'was' if cells == 1 else 'were'} never needed."
-        )
-    return [*lines, "The proof is about this table and these models, not about unseen data."]
-
-
-def _state_of_play(snapshot: Snapshot, problem: Problem) -> list[str]:
-    rows = counted(len(snapshot.table), "row")
-    lines = [
-        f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
-        f"and {snapshot.leader} leads.",
-        f"Guaranteed on these {rows}: {guarantee(snapshot, problem)}.",
-    ]
-    if not snapshot.is_exact:
-        lines.append(SAFE_BOUNDS)
-    if waits_on_skipped(snapshot):
-        lines.append(WAITS_ON_SKIPPED)
-    return lines
-
-
-def basis(snapshot: Snapshot, problem: Problem) -> list[str]:
+def basis(state: Snapshot | Result, problem: Problem) -> list[str]:
     """The user's own choices and statements that a verdict rests on."""
-    lines = [penalties(snapshot)]
-    if snapshot.settings.within:
-        lines.append(f"Tolerance: {_tolerance(snapshot, problem)}.")
-    if problem.limits:
-        lines.append(f"It rests on the stated limits: {', '.join(problem.limits)}.")
+    lines = [penalties(state)]
+    if state.status != "confident":  # Its headline names both.
+        if state.settings.within:
+            lines.append(f"Tolerance: {_tolerance(state, problem)}.")
+        if state.settings.confidence and state.status != "proven":
+            lines.append(f"It has not yet reached {confidence(state.settings)}.")
+    if stated := limits(state, problem):
+        lines.append(f"It rests on the stated limits: {', '.join(stated)}.")
     return [line for line in lines if line]
 
 
-def _tolerance(snapshot: Snapshot, problem: Problem) -> str:
-    amount, within = problem.describe(snapshot.loss, snapshot.tolerance), snapshot.settings.within
+def limits(state: Snapshot | Result, problem: Problem) -> list[str]:
+    """Those stated when the table was read, then those stated during the race."""
+    return [*problem.limits, *_limit_texts(state.limits)]
+
+
+def _tolerance(state: Snapshot | Result, problem: Problem) -> str:
+    amount, within = problem.describe(state.loss, state.tolerance), state.settings.within
     return f"{amount} ({within})" if isinstance(within, str) else amount
 
 
+def _limit_texts(limits: dict[str, Interval]) -> list[str]:
+    """Each as it would be typed: COLUMN=LOW:HIGH."""
+
+    def end(value: float) -> str:
+        return format_number(value) if math.isfinite(value) else ""
+
+    return [f"{name}={end(limit.low)}:{end(limit.high)}" for name, limit in limits.items()]
+
+
+def penalties(state: Snapshot | Result) -> str | None:
+    """What mistakes cost, unless they all cost 1."""
+    loss = state.loss
+    source = ", balanced by the known labels" if state.settings.penalties == "balanced" else ""
+    if loss.counts_errors:
+        return f"Penalties{source}: every mistake costs 1." if source else None
+    stated = list(islice(loss.stated(), _MOST_PENALTIES + 1))
+    parts = [
+        f"{f'missing {true}' if said is None else f'taking {true} for {said}'} costs {number(cost)}"
+        for true, said, cost in stated[:_MOST_PENALTIES]
+    ]
+    if len(stated) > _MOST_PENALTIES:
+        parts.append("and more")
+    elif loss.unit.numerator == 1 and (loss.units == loss.unit.denominator).any():
+        parts.append("any other mistake costs 1")
+    return f"Penalties{source}: {'; '.join(parts)}."
+
+
 def move_text(move: Move, table: Table) -> str:
+    if isinstance(move, Limits):
+        return f"the limits {', '.join(_limit_texts(move.columns))}"
     cell = f"row {move.row}, {move.column}"
-    if not isinstance(move, Answer):
+    if isinstance(move, Skip):
         return f"{cell} skipped"
     column = table.column(move.column)
     assert not isinstance(column, TextColumn)
@@ -188,11 +252,11 @@ def why(step: Step, strategy: str) -> str:
     asked = step.asked
     chosen = "on a sheet of questions" if step.by == "sheet" else "chosen by hand"
     if asked.is_first:
-        chosen = STRATEGIES[asked.strategy or strategy].reason
+        chosen = asked.reason or STRATEGIES[asked.strategy or strategy].reason
     return f"{chosen} (score {asked.score:g}, E {asked.narrows}, ΣJ {len(asked.separates)})"
 
 
-def changes(step: Step, loss: Loss | None = None) -> str:
+def changes(step: Step, loss: Loss) -> str:
     parts = []
     if step.eliminated:
         parts.append(f"{listed(step.eliminated, 4)} out")
@@ -201,6 +265,5 @@ def changes(step: Step, loss: Loss | None = None) -> str:
     if step.changed_leader:
         parts.append(f"{step.leader} leads")
     if step.before.regret != step.after.regret:
-        before, after = map(loss.number if loss else str, (step.before.regret, step.after.regret))
-        parts.append(f"regret {before} → {after}")
+        parts.append(f"regret {loss.number(step.before.regret)} → {loss.number(step.after.regret)}")
     return "; ".join(parts) or "no model out"

@@ -3,6 +3,7 @@
 from functools import partial
 
 from race_tui.session.history import history
+from race_tui.session.reports import listings
 from race_tui.session.reports import text as report
 from race_tui.session.session import Session
 from race_tui.ui.dialogs import Page
@@ -17,9 +18,10 @@ def report_page(session: Session) -> ScreenMaker:
         *session.notices,
         report.outcome_text(session, snapshot),
         report.next_text(session, snapshot),
-        report.eliminations_text(snapshot),
-        report.by_column_text(snapshot, steps),
-        report.history_text(steps),
+        report.as_text(listings.models(snapshot, session.problem)),
+        report.as_text(listings.eliminations(snapshot)),
+        report.as_text(listings.by_column(snapshot, steps)),
+        report.as_text(listings.answers(snapshot, steps)),
     )
     lines: list[Line] = []
     for part in parts:

@@ -1,0 +1,76 @@
+"""Models class by class: confusion matrices, recall and precision, in amounts that stay small."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from race_tui.race.proof.confusion import Confusion
+from race_tui.race.snapshot import Snapshot
+from race_tui.session.reports import words
+from race_tui.session.reports.listings import Listing, best_first
+from race_tui.support.arrays import Floats
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.notation.names import match_name
+
+_WORK = 200_000
+"""Rows times classes times models: about what takes a tenth of a second."""
+_MOST_IN_A_GRID = 8
+_MOST_IN_A_LIST = 30
+_MOST_IN_JSON = 100
+
+
+def chosen_models(snapshot: Snapshot, names: Sequence[str], most: int | None = None) -> list[int]:
+    """The named models or, with no names, the leader and as many more as are quick to work out."""
+    known = snapshot.pool.names
+    for name in names:
+        if match_name(name, known) is None:
+            message = f"there is no model {quoted(name)}; the models are {listed(known)}"
+            raise InputError(message, field="model")
+    if names:
+        return [known.index(str(match_name(name, known))) for name in names]
+    classes = len(snapshot.table.classes)
+    quick = _WORK // (classes * (len(snapshot.table) + 4 * classes))
+    return best_first(snapshot)[: max(quick, 1)][:most]
+
+
+def class_listing(name: str, confusion: Confusion) -> Listing:
+    """A row for each true class; with few classes, also a column for each predicted one."""
+    classes, low, high = confusion.classes, confusion.low, confusion.high
+    said = [*classes, "no class"] if high[:, -1].any() else list(classes)
+    shown, note = list(range(len(classes))), "Ranges are what the open cells allow."
+    if len(classes) > _MOST_IN_A_GRID:
+        said = []
+    if len(classes) > _MOST_IN_A_LIST:
+        sure_misses = low.sum(axis=1) - low.diagonal()
+        shown = np.argsort(-sure_misses, kind="stable")[:_MOST_IN_A_LIST].tolist()
+        note += f" These are the {_MOST_IN_A_LIST} most missed of {len(classes):,} classes."
+    rows = [
+        (
+            classes[true],
+            *(words.span((low[true, at], high[true, at])) for at in range(len(said))),
+            words.share_span(_ends(confusion.recall[true])),
+            words.share_span(_ends(confusion.precision[true])),
+        )
+        for true in shown
+    ]
+    header = ("true class", *(f"says {each}" for each in said), "recall", "precision")
+    return Listing(f"{name}, class by class", header, rows, note=note)
+
+
+def confusion_document(confusion: Confusion, *, whole: bool) -> dict[str, Any]:
+    """A large matrix is left out unless `whole`."""
+    classes, ranges = confusion.classes, np.stack([confusion.low, confusion.high], axis=-1)
+    has_matrix = whole or len(classes) <= _MOST_IN_JSON
+    return {
+        "classes": classes,
+        "matrix": ranges[:, :-1].tolist() if has_matrix else None,
+        "no_class": ranges[:, -1].tolist(),
+        "recall": dict(zip(classes, map(_ends, confusion.recall), strict=True)),
+        "precision": dict(zip(classes, map(_ends, confusion.precision), strict=True)),
+    }
+
+
+def _ends(shares: Floats) -> tuple[float, float] | None:
+    return None if np.isnan(shares).any() else (float(shares[0]), float(shares[1]))

@@ -1,0 +1,109 @@
+"""The tables of a report, as cells of text. The terminal, Markdown and HTML all show these."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from race_tui.race.snapshot import ModelStanding, Snapshot
+from race_tui.session.history import Step
+from race_tui.session.problem import Problem
+from race_tui.session.reports import words
+from race_tui.support.text import listed
+from race_tui.table.notation.cells import describe_cell
+from race_tui.table.table import TextColumn
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A titled table. Its cells hold users' text as it is, so whatever shows them escapes it."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    left: Sequence[int] = (0,)
+    """The columns that align left; the others hold numbers."""
+    note: str = ""
+    """Shown below the rows, or in place of them if there are none."""
+
+
+def best_first(snapshot: Snapshot) -> list[int]:
+    """The leader, then the other undominated models and the rest, each by estimated loss."""
+    is_leader = np.arange(len(snapshot.pool)) == snapshot.ranking.leader
+    keys = snapshot.estimate.loss, ~snapshot.standing.is_undominated, ~is_leader
+    return list(np.lexsort(keys).tolist())
+
+
+def models(snapshot: Snapshot, problem: Problem) -> Listing:
+    """A row for each model, in the order of `best_first`."""
+    rows = [
+        (
+            runner.name,
+            words.span(runner.risk),
+            words.roughly(runner.estimate.loss),
+            words.rough_span(runner.estimate.range),
+            words.chance(runner.estimate.chance) if runner.eliminated_at is None else "–",
+            _state(runner, snapshot),
+        )
+        for runner in map(snapshot.runner, best_first(snapshot))
+    ]
+    header = ("model", "certain", "estimate", "90% range", "chance", "state")
+    note = "The chance of being best, like the 90% range, is an estimate."
+    return Listing(f"Models, by {problem.noun(snapshot.loss)}", header, rows, (0, 5), note)
+
+
+def _state(runner: ModelStanding, snapshot: Snapshot) -> str:
+    if runner.name == snapshot.leader:
+        return "winner" if snapshot.winner else "leader"
+    return "in" if runner.eliminated_at is None else f"out at step {runner.eliminated_at:,}"
+
+
+def questions(snapshot: Snapshot, top: int) -> Listing:
+    rows = []
+    for question in snapshot.ranking[: top or None]:
+        column = snapshot.table.column(question.column)
+        assert not isinstance(column, TextColumn)
+        known = describe_cell(question.known, column)
+        effects = str(int(question.narrows)), str(len(question.separates))
+        rows.append((question.row, question.column, known, f"{question.score:g}", *effects))
+    header = ("row", "column", "known", "score", "E", "ΣJ")
+    return Listing("Next questions", header, rows, (0, 1, 2))
+
+
+def eliminations(snapshot: Snapshot) -> Listing:
+    out: dict[tuple[int, str], list[str]] = {}
+    for runner in snapshot.runners:
+        if runner.eliminated_at is not None:
+            out.setdefault((runner.eliminated_at, str(runner.dominated_by)), []).append(runner.name)
+    rows = [(str(step), by, listed(names, 10)) for (step, by), names in sorted(out.items())]
+    return Listing("Eliminations", ("step", "by", "out"), rows, (1, 2), "" if rows else "none")
+
+
+def answers(snapshot: Snapshot, steps: Sequence[Step]) -> Listing:
+    rows = []
+    for step in steps:
+        answer, asked = step.answer, step.asked
+        value = describe_cell(answer.after, step.column)
+        if answer.is_correction:
+            value += " (corrected)"
+        why = f"{asked.score:g}", str(asked.narrows), str(len(asked.separates))
+        then = str(step.after.undominated), words.changes(step, snapshot.loss)
+        rows.append((str(step.number), answer.row, answer.column, value, step.by, *why, *then))
+    header = ("step", "row", "column", "answer", "by", "score", "E", "ΣJ", "left", "change")
+    return Listing("History", header, rows, (1, 2, 3, 4, 9), "" if rows else "no answer yet")
+
+
+def by_column(snapshot: Snapshot, steps: Sequence[Step]) -> Listing:
+    """The most asked columns first, with their cost if any price was stated."""
+    asked, settings = Counter(step.answer.column for step in steps), snapshot.settings
+    columns = (column for column in snapshot.table.columns if not isinstance(column, TextColumn))
+    header = ("column", "asked", "still open", *(("price", "spent") if settings.costs else ()))
+    rows = []
+    for column in sorted(columns, key=lambda column: -asked[column.name]):
+        count, still_open = asked[column.name], int(column.open.sum())
+        price = settings.price(column.name)
+        if count or still_open:
+            figures = map(words.number, (count, still_open, price, count * price))
+            rows.append((column.name, *figures)[: len(header)])
+    return Listing("Questions by column", header, rows, note="" if rows else "no cell was open")
