@@ -39,6 +39,7 @@ def test_an_answer_studies_only_its_own_row(monkeypatch):
     studied, real = [], cases._group
     monkeypatch.setattr(cases, "_group", lambda *a: studied.extend(a[1]) or real(*a))
     race.answer(question.row, question.column, question.known.low)
+    race.work_out_bounds()
     assert set(studied) == {question.row_number}
 
 
