@@ -35,6 +35,7 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
 
         print_ending(show_race(start))
         return
+    from race_tui.session.flags import as_flag
     from race_tui.session.reports.advice import opening_notes
     from race_tui.session.storage.naming import argument_for
     from race_tui.table.summary import limits_advice
@@ -44,7 +45,7 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
         if session.race.step == 0:
             notes += opening_notes(session)
             if session.oracle == "keyboard":
-                notes += limits_advice(session.race.table)
+                notes += limits_advice(session.race.table, as_flag)
         for line in notes:
             tell(line)
         try:

@@ -12,7 +12,7 @@ from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import counted
-from race_tui.table.table import Table
+from race_tui.table.table import CategoryColumn, Table
 
 MAX_DEPTH = 10
 
@@ -69,7 +69,11 @@ def check_trainable(table: Table) -> None:
 
 
 def trainable_boxes(table: Table) -> Boxes:
+    """The cells, narrowed to the numbers and categories that the rows show."""
     check_trainable(table)
+    for column in table.features:
+        if isinstance(column, CategoryColumn):
+            table = table.with_column(column.among_shown())
     boxes = Boxes.of(table)
     return boxes.within(*boxes.observed_range())
 

@@ -67,7 +67,7 @@ class Settings:
         names = list(dict.fromkeys([*header, *askable]))
         costs: dict[str, float] = {}
         for text, price in self.costs.items():
-            name = find_column(text, names, "--cost", "the table")
+            name = find_column(text, names, "costs", "the table")
             if name not in askable:
                 raise InputError(
                     f"{name!r} is no feature or label, so is never asked", field="costs"

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,10 +14,14 @@ from race_tui.support.errors import InputError
 from race_tui.support.text import counted, quoted
 from race_tui.table.cells import Cell, Options
 from race_tui.table.formats.grid import Grid, read_grid
-from race_tui.table.notation.cells import describe_cell, parse_cell, spell_cell
+from race_tui.table.notation.answers import parse_answer
+from race_tui.table.notation.cells import describe_cell, spell_cell
+from race_tui.table.notation.dates import is_date
+from race_tui.table.notation.decimal_mark import shown_mark
 from race_tui.table.notation.names import is_braced, is_unknown, match_name, name_key
-from race_tui.table.notation.numbers import PLAIN_NUMBER, decimal_marks, is_date
-from race_tui.table.table import CategoryColumn, Table, TextColumn, ValueColumn
+from race_tui.table.notation.numbers import PLAIN_NUMBER
+from race_tui.table.options import ReadOptions
+from race_tui.table.table import CategoryColumn, Mark, Table, TextColumn, ValueColumn
 from race_tui.table.write import write_grid
 
 _CELL_LENGTH = 30_000  # A spreadsheet's cell holds 32,767 characters.
@@ -76,7 +79,7 @@ def read_move(
     text: str,
     *,
     correct: bool,
-    decimal_comma: bool | None = None,
+    decimal: Mark | None = None,
 ) -> Move | None:
     """What a written reply does: an answer, a skip for "unknown", or None if it is no news."""
     race = session.race
@@ -87,7 +90,7 @@ def read_move(
     if is_unknown(text) and not is_class:
         is_news = known.is_open and Skip(row, values.name) not in race.skipped
         return race.check_skip(row, column) if is_news else None
-    given = _parsed(text, values, decimal_comma)
+    given = _parsed(text, values, race.table, decimal)
     inside = contained(known, given)
     if inside == known or (not correct and _covers(given, known)):
         return None
@@ -97,9 +100,9 @@ def read_move(
         raise InputError(f"{error}. If the record is wrong, pass --correct") from None
 
 
-def _parsed(text: str, column: ValueColumn, decimal_comma: bool | None) -> Cell:
+def _parsed(text: str, column: ValueColumn, table: Table, decimal: Mark | None) -> Cell:
     try:
-        return parse_cell(text, column, decimal_comma=decimal_comma)
+        return parse_answer(text, column, table, decimal=decimal)
     except InputError as error:
         if not is_date(text):
             hint = ". If you cannot tell, write ?" * (not any(map(str.isdigit, text)))
@@ -133,7 +136,7 @@ class SheetResult:
 
 def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> SheetResult:
     """Apply every filled-in line, or none if one of them is at fault."""
-    grid = read_grid(path, header=True)
+    grid = read_grid(path, ReadOptions(header=True))
     row_at, column_at = _column(grid, "row"), _column(grid, "column")
     answer_at = _column(grid, "answer", "value")
     replies = [
@@ -142,7 +145,7 @@ def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> Sheet
         if texts[answer_at]
     ]
     # Only what the person typed shows their decimal mark.
-    marks = {mark for *_, text in replies for mark in decimal_marks(text)}
+    mark = shown_mark(text for *_, text in replies)
     race, seen, moves = session.race, session.snapshot(), []
     first_replies: dict[tuple[int, int], tuple[int, str]] = {}
     with session.all_or_nothing():
@@ -153,8 +156,7 @@ def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> Sheet
                 first_line, first_text = first_replies.setdefault(cell, (line, text))
                 if name_key(first_text) != name_key(text):
                     raise InputError(f"line {first_line} answers this cell differently")
-                comma = _decimal_comma(text, marks, race, *cell)
-                move = read_move(session, row, column, text, correct=correct, decimal_comma=comma)
+                move = read_move(session, row, column, text, correct=correct, decimal=mark)
             except InputError as error:
                 raise InputError(
                     f"{grid.source}, line {line} (row {written_row}, column {quoted(column)}): "
@@ -179,28 +181,6 @@ def _widens_an_answer(move: Answer, race: Race) -> bool:
 
 def _row_id(text: str, table: Table) -> str:
     return text[1:-1] if is_braced(text) and text not in table.row_ids else text
-
-
-def _decimal_comma(text: str, marks: set[str], race: Race, row: int, position: int) -> bool | None:
-    """How to read 1,234 or 1.234: as the other answers are written, else in the way that fits."""
-    if marks == {"."} or ("," not in text and "," not in marks):
-        return False
-    if marks == {","} and "." not in text:
-        return True
-    column, readings = race.column(position), {}
-    for comma in (False, True):
-        with suppress(InputError):
-            readings[parse_cell(text, column, decimal_comma=comma)] = comma
-    fitting = [comma for cell, comma in readings.items() if contained(column.cell(row), cell)]
-    if len(readings) < 2:
-        return next(iter(readings.values()), None)
-    if len(fitting) != 1:
-        meanings = " or ".join(map(spell_cell, readings))
-        raise InputError(
-            f"{quoted(text)} could mean {meanings}; leave out the thousands mark, or add a 0 to "
-            "the decimals"
-        )
-    return fitting[0]
 
 
 def _column(grid: Grid, *names: str) -> int:

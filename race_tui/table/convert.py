@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from math import inf, isnan
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,14 @@ from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.support.text import quoted
 from race_tui.table import limits
-from race_tui.table.cells import Interval, Options
-from race_tui.table.formats.grid import Grid, require_distinct
+from race_tui.table.formats.grid import Grid, make_grid, require_distinct
+from race_tui.table.formats.objects import cell_text, from_frame
+from race_tui.table.infer.categories import read_categories
 from race_tui.table.infer.columns import build_table
-from race_tui.table.infer.values import ColumnReader
-from race_tui.table.notation.names import braced, is_unknown, sorted_names
-from race_tui.table.notation.numbers import format_number
-from race_tui.table.options import ReadOptions
+from race_tui.table.infer.reader import row_ids
+from race_tui.table.infer.texts import ColumnTexts
+from race_tui.table.notation.names import is_unknown
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import Column, NumberColumn, Table
 
 _ARRAYS = "the arrays"
@@ -53,7 +54,8 @@ def table_from_arrays(
         (lows > highs, "a reversed interval: low is above high"),
         (too_large, f"too large; the limit is ±{limits.MAX_MAGNITUDE:g}"),
     ):
-        for row, at in np.argwhere(faulty)[:1]:
+        if faulty.any():
+            row, at = np.argwhere(faulty)[0]
             raise InputError(f"{_ARRAYS}, row {row + 1}, column {quoted(header[at])}: {cause}")
     columns: list[Column] = [
         NumberColumn(name, lows[:, at].copy(), highs[:, at].copy())
@@ -62,65 +64,34 @@ def table_from_arrays(
     label_name = id_name = None
     if labels is not None:
         label_name = _unused("label", header)
-        reader = _reader(label_name, list(map(_label_text, labels)), rows)
-        columns.append(reader.categories(label_name, label=True))
-    row_ids = tuple(map(str, range(1, rows + 1)))
+        grid = _one_column(label_name, list(map(_label_text, labels)), rows)
+        columns.append(read_categories(ColumnTexts(grid, label_name), classes=()))
+    names_of_rows = tuple(map(str, range(1, rows + 1)))
     if ids is not None:
         id_name = _unused("id", header)
-        row_ids = _reader(id_name, list(map(_text, ids)), rows).row_ids(id_name)
-    return Table(row_ids, tuple(columns), label_name, id_name)
+        names_of_rows = row_ids(_one_column(id_name, list(map(cell_text, ids)), rows), id_name)
+    return Table(names_of_rows, tuple(columns), label_name, id_name)
 
 
-def table_from_frame(frame: Any, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
-    """A pandas frame, read like a file. Cells may also be intervals, (low, high) pairs or sets.
+def table_from_frame(frame: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Table:
+    """A pandas or polars frame, read like a file. Cells may also be intervals, pairs or sets.
 
-    An index that has a name, or that holds text, names the rows.
+    A pandas index that has a name, or that holds text, names the rows.
     """
-    index = frame.index
-    if index.nlevels == 1 and (index.name is not None or index.inferred_type == "string"):
+    if len(getattr(frame, "shape", ())) != 2 or not hasattr(frame, "columns"):
+        raise InputError(f"expected a pandas or polars DataFrame, not {type(frame).__name__}")
+    index = getattr(frame, "index", None)
+    if index is not None and index.nlevels == 1:
         name = str(index.name or "id")
-        if name not in frame.columns:
+        names_rows = index.name is not None or index.inferred_type == "string"
+        if names_rows and name not in frame.columns:
             frame = frame.rename_axis(name).reset_index()
             options = replace(options, id=options.id or name)
-    return build_table(grid_from_frame(frame, "the data frame"), options)[0]
+    return build_table(grid_from_frame(frame, "the data frame"), options).table
 
 
 def grid_from_frame(frame: Any, source: str) -> Grid:
-    limits.require_shape(len(frame), len(frame.columns), source)
-    series = [column for _, column in frame.items()]
-    return grid_from_columns(
-        source,
-        frame.columns,
-        [column.astype(object).where(column.notna(), None) for column in series],
-        [str(column.name) for column in series if column.dtype == "category"],
-    )
-
-
-def grid_from_columns(
-    source: str, names: Iterable[object], columns: Iterable[Any], nominal: Iterable[str] = ()
-) -> Grid:
-    header = tuple(str(name).strip() for name in names)
-    require_distinct(header, source)
-    rows = list(zip(*(map(_text, column) for column in columns), strict=True))
-    limits.require_shape(len(rows), len(header), source)
-    return Grid(source, header, rows, nominal=frozenset(nominal))
-
-
-def _text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case float() | np.floating():
-            return "" if isnan(value) else format_number(float(value))
-        case Interval(low, high) | tuple((low, high)):
-            return f"[{_text(low)}; {_text(high)}]"
-        case Options(names):
-            return _text(names)
-        case set() | frozenset():
-            return braced(sorted_names(map(_text, value)))
-        case list() | np.ndarray():
-            return braced(map(_text, value))
-    return str(value).strip()
+    return make_grid(from_frame(frame, source), source)
 
 
 def _label_text(label: object) -> str:
@@ -129,7 +100,7 @@ def _label_text(label: object) -> str:
         label = list(label)
     if isinstance(label, str) and is_unknown(label) and label.strip() not in ("", "?"):
         label = [label]
-    return _text(label)
+    return cell_text(label)
 
 
 def _matrix(values: ArrayLike, name: str) -> Floats:
@@ -149,7 +120,7 @@ def _unused(name: str, header: list[str]) -> str:
     return name
 
 
-def _reader(name: str, texts: list[str], rows: int) -> ColumnReader:
+def _one_column(name: str, texts: list[str], rows: int) -> Grid:
     if len(texts) != rows:
         raise InputError(f"there are {len(texts)} {name.rstrip('_')}s for {rows} rows")
-    return ColumnReader(Grid(_ARRAYS, (name,), [(text,) for text in texts]), ())
+    return Grid(_ARRAYS, (name,), [(text,) for text in texts])

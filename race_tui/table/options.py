@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from math import inf
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.cells import Interval
+from race_tui.table.notation.intervals import parse_number
 from race_tui.table.notation.names import (
     braced,
     is_braced,
@@ -16,7 +17,7 @@ from race_tui.table.notation.names import (
     match_name_or_position,
     split_names,
 )
-from race_tui.table.notation.numbers import parse_number
+from race_tui.table.table import Mark
 
 _SET_BY_COMMANDS = ("labelled", "context_only", "label_optional")
 
@@ -55,11 +56,23 @@ class ReadOptions:
     means: tuple[str, ...] = ()
     """Each is [COLUMN:]TEXT=NOTATION, such as `lead:ND=<0.5`."""
     qualifiers: tuple[str, ...] = ()
-    """Each is COLUMN=FLAGS: the column FLAGS says which values of COLUMN are bounds."""
+    """Each is COLUMN=FLAGS: the column FLAGS says which values of COLUMN are bounds.
+
+    With COLUMN=FLAGS,LIMITS, a flagged blank takes its bound from the column LIMITS.
+    """
     unlabelled: bool = False
     """Whether the source lacks the label column. One is added, with every label unknown."""
     label_optional: bool = False
     """Whether to read the source as `unlabelled` if no column looks like a label."""
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"{self.decimal!r} is no decimal mark; write . or ,", field="decimal")
+
+    @property
+    def mark(self) -> Mark | None:
+        """`decimal`, once it has been checked."""
+        return cast(Mark | None, self.decimal)
 
     def with_fix(self, fix: Fix) -> Self:
         """These options with a way out that a refusal offered. Lists grow; the rest is set."""
@@ -96,6 +109,9 @@ class ReadOptions:
         return texts
 
 
+DEFAULT_OPTIONS = ReadOptions()
+
+
 def _line_numbers(text: str, field: str) -> list[int]:
     """`2,3` or `2-4`."""
     lines: list[int] = []
@@ -107,21 +123,21 @@ def _line_numbers(text: str, field: str) -> list[int]:
     return lines
 
 
-def find_column(text: str, names: Sequence[str], option: str, source: str) -> str:
-    """The column that an option names, by its name or its position from 1."""
+def find_column(text: str, names: Sequence[str], field: str, source: str) -> str:
+    """The column that the option `field` names, by its name or its position from 1."""
     name = match_name_or_position(text, names)
     if name is None:
         raise InputError(
-            f"{source}: there is no column {quoted(text)} for {option}; "
-            f"the columns are {listed(names, 40)}"
+            f"{source} has no column {quoted(text)}; the columns are {listed(names, 40)}",
+            field=field,
         )
     return name
 
 
-def find_columns(texts: Iterable[str], names: Sequence[str], option: str, source: str) -> list[str]:
+def find_columns(texts: Iterable[str], names: Sequence[str], field: str, source: str) -> list[str]:
     """Like `find_column`, where one text may also list several columns, with commas."""
     return [
-        find_column(part, names, option, source)
+        find_column(part, names, field, source)
         for text in texts
         for part in ([text] if match_name(text, names) else text.split(","))
     ]
@@ -134,45 +150,31 @@ def parse_limits(
     general: dict[str, Interval] = {}
     particular: dict[str, Interval] = {}
     for text in texts:
-        column, _, ends = text.rpartition("=")
-        low, colon, high = ends.partition(":")
-        if not column or not colon:
-            raise InputError(f"--limits {quoted(text)}: write COLUMN=LOW:HIGH, such as age=0:120")
         try:
-            limit = Interval(
-                parse_number(low) if low.strip() else -inf,
-                parse_number(high) if high.strip() else inf,
-            )
+            column, limit = _parse_limit(text)
         except InputError as error:
-            raise InputError(f"--limits {quoted(text)}: {error}") from None
-        if limit.low > limit.high:
-            raise InputError(f"--limits {quoted(text)}: reversed; write the lower limit first")
+            raise InputError(f"{quoted(text)}: {error.message}", field="limits") from None
         if column.strip() == "*":
             general = dict.fromkeys(names, limit)
         elif name := match_name(match_name_or_position(column, header) or column, names):
             particular[name] = limit
         else:
             raise InputError(
-                f"{source}: there is no number column {quoted(column)} for --limits; "
-                f"the number columns are {listed(names, 40) or 'none'}"
+                f"{source} has no number column {quoted(column)}; "
+                f"the number columns are {listed(names, 40) or 'none'}",
+                field="limits",
             )
     return general | particular
 
 
-def option_words(options: ReadOptions) -> list[str]:
-    """The command-line words that say `options`."""
-    values: dict[str, Sequence[str | None]] = {
-        "--sheet": [options.sheet],
-        "--label": [options.label],
-        "--id": [options.id],
-        "--ignore": options.ignore,
-        "--missing": options.missing,
-        "--limits": options.limits,
-        "--classes": [braced(options.classes)[1:-1]],
-        "--category": options.categories,
-        "--number": options.numbers,
-    }
-    words = [
-        word for flag, texts in values.items() for text in texts if text for word in (flag, text)
-    ]
-    return words + {None: [], True: ["--header"], False: ["--no-header"]}[options.header]
+def _parse_limit(text: str) -> tuple[str, Interval]:
+    column, _, ends = text.rpartition("=")
+    low, colon, high = ends.partition(":")
+    if not column or not colon:
+        raise InputError("write COLUMN=LOW:HIGH, such as age=0:120")
+    limit = Interval(
+        parse_number(low) if low.strip() else -inf, parse_number(high) if high.strip() else inf
+    )
+    if limit.low > limit.high:
+        raise InputError("reversed; write the lower limit first")
+    return column, limit

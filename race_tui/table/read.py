@@ -4,21 +4,22 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.datasets import BUILT_IN, built_in_grid, openml_grid
 from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.infer.columns import build_like, build_table
-from race_tui.table.options import ReadOptions
+from race_tui.table.infer.roles import named_label
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import Table
 
-__all__ = ["ReadOptions", "Reading", "read_like", "read_table", "require_classes"]
-
-_DEFAULTS = ReadOptions()
+__all__ = ["ReadOptions", "Reading", "open_grid", "read_like", "read_table", "require_classes"]
 
 
 @dataclass(frozen=True)
 class Reading:
+    """A table, and how it was read."""
+
     table: Table
     name: str
     """Short, for titles and file names: `wells` for `data/wells.csv.gz`."""
@@ -26,21 +27,30 @@ class Reading:
     """A line for each thing that the reader decided."""
     header: tuple[str, ...]
     """Every column of the source, the id among them."""
+    alternatives: tuple[Fix, ...] = ()
+    """Options that would undo what the notes report."""
+    label_guessed: bool = False
+    """Whether the label is merely the last column."""
 
 
-def read_table(source: str | Path, options: ReadOptions = _DEFAULTS) -> Reading:
-    grid, name, target = _open(source, options)
-    table, notes = build_table(grid, replace(options, label=options.label or target))
-    return Reading(table, name, tuple(notes), grid.header)
+def read_table(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
+    grid, name, target = open_grid(source, options)
+    label = options.label or (None if options.unlabelled else target)
+    table, notes, alternatives = build_table(grid, replace(options, label=label))
+    is_guessed = not label and table.label_name in grid.header and not named_label(grid.header)
+    return Reading(table, name, tuple(notes), grid.header, tuple(alternatives), is_guessed)
 
 
-def read_like(source: str | Path, template: Table, options: ReadOptions = _DEFAULTS) -> Reading:
+def read_like(
+    source: str | Path, template: Table, options: ReadOptions = DEFAULT_OPTIONS
+) -> Reading:
     """Read the template's columns, by name, with its kinds and in its order.
 
     Other columns are left out. Categories start with the template's.
     """
-    grid, name, _ = _open(source, options)
-    return Reading(build_like(grid, template, options), name, tuple(grid.notes), grid.header)
+    grid, name, _ = open_grid(source, options)
+    table = build_like(grid, template, options)
+    return Reading(table, name, grid.notes, grid.header, grid.alternatives)
 
 
 def require_classes(table: Table, source: str | Path) -> None:
@@ -48,11 +58,15 @@ def require_classes(table: Table, source: str | Path) -> None:
         found = f"only one class, {quoted(table.classes[0])}" if table.classes else "no class"
         raise InputError(
             f"{source}: the label column {quoted(table.label.name)} has {found}, and a race needs "
-            "two. Name another column with --label, or the other classes with --classes"
+            "two",
+            fixes=[
+                Fix("label", "COLUMN", "if another column is the label", is_example=True),
+                Fix("classes", "A,B", "to name the classes", is_example=True),
+            ],
         )
 
 
-def _open(source: str | Path, options: ReadOptions) -> tuple[Grid, str, str | None]:
+def open_grid(source: str | Path, options: ReadOptions) -> tuple[Grid, str, str | None]:
     """The grid, its short name, and its label if the source names one."""
     if isinstance(source, str) and not os.path.isfile(source):  # noqa: PTH113 (long names)
         if source in BUILT_IN:
@@ -64,5 +78,4 @@ def _open(source: str | Path, options: ReadOptions) -> tuple[Grid, str, str | No
             raise InputError(
                 f"{source}: there is no such file; the built-in data are {listed(BUILT_IN)}"
             )
-    grid = read_grid(source, sheet=options.sheet, header=options.header)
-    return grid, Path(Path(source).name.removesuffix(".gz")).stem, None
+    return read_grid(source, options), Path(Path(source).name.removesuffix(".gz")).stem, None

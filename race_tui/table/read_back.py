@@ -1,70 +1,89 @@
 """What a written table cannot say about itself."""
 
+from contextlib import suppress
+
 from race_tui.support.errors import InputError
-from race_tui.table.formats.delimited import Record
 from race_tui.table.formats.grid import Grid
+from race_tui.table.formats.records import Record
 from race_tui.table.infer import column_types as kinds
-from race_tui.table.infer.columns import default_label
-from race_tui.table.infer.header import find_layout
-from race_tui.table.infer.values import ColumnReader
-from race_tui.table.options import ReadOptions
-from race_tui.table.table import NumberColumn, Table, TextColumn
+from race_tui.table.infer.doubts import require_no_doubt
+from race_tui.table.infer.header import find_table
+from race_tui.table.infer.qualifiers import find_qualifier, require_one_unit
+from race_tui.table.infer.roles import default_label
+from race_tui.table.infer.texts import ColumnTexts
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
+from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 from race_tui.table.write import table_texts
 
 
 def read_back_options(table: Table) -> ReadOptions:
     """The options with which the file from `write_table` reads back as `table`. Often none."""
-    texts = table_texts(table)
-    header = list(texts)
-    rows = list(zip(*texts.values(), strict=True))
+    written = table_texts(table)
+    header = tuple(written)
+    grid = Grid("", header, list(zip(*written.values(), strict=True)))
+    texts = {name: ColumnTexts(grid, name) for name in header}
+    numbers = {c.name: texts[c.name] for c in table.columns if isinstance(c, NumberColumn)}
     id_name = header[0] if len(header) > len(table.columns) else None
     plain_id = kinds.default_id([name for name in header if name != table.label_name])
-    paired = {end for ends in kinds.end_pairs(header).values() for end in ends}
-    ignore: list[str] = []
-    categories: list[str] = []
-    numbers: list[str] = []
-    for column in table.columns:
-        if column.name == table.label_name:
-            continue
-        kind = kinds.infer_kind(column.name, texts[column.name], frozenset())
-        is_mistaken = column.name == plain_id and id_name is None
-        if isinstance(column, TextColumn):
-            if is_mistaken or kind in (kinds.NUMBER, kinds.CATEGORY):
-                ignore.append(column.name)
-        elif isinstance(column, NumberColumn):
-            if is_mistaken or kind != kinds.NUMBER or column.name in paired:
-                numbers.append(column.name)
-        elif is_mistaken or kind != kinds.CATEGORY:
-            categories.append(column.name)
+    mistaken = {end for ends in kinds.end_pairs(header).values() for end in ends} & numbers.keys()
+    if id_name is None and plain_id is not None:
+        mistaken.add(plain_id)
+    stated = [
+        column
+        for column in table.columns
+        if column.name != table.label_name
+        if column.name in mistaken or not _shows_its_kind(column, texts[column.name], numbers)
+    ]
     label, classes = table.label_name, []
     if label is not None:
         shown = table.label.possible[~table.label.blank].sum(axis=0)
         classes = [name for name, seen in zip(table.classes, shown, strict=True) if not seen]
-        free = [name for name in header if name not in (id_name, *ignore, *numbers)]
-        if label != kinds.default_id(header) and _guessed_label(header, rows, free) == label:
-            label = None
+        taken = {id_name, *(c.name for c in stated if not isinstance(c, CategoryColumn))}
+        free = [name for name in header if name not in taken]
+        with suppress(InputError):
+            guessed = default_label(free, texts, grid, is_optional=False)
+            if label == guessed != kinds.default_id(header) and not {"<", ">"} & {*table.classes}:
+                label = None
+    has_header, keep_rows = _layout_options(grid)
     return ReadOptions(
         label=label,
         id=None if id_name == plain_id else id_name,
-        ignore=tuple(ignore),
+        ignore=tuple(column.name for column in stated if isinstance(column, TextColumn)),
         classes=tuple(classes),
-        categories=tuple(categories),
-        numbers=tuple(numbers),
-        header=None if _shows_header(header, rows) else True,
+        categories=tuple(column.name for column in stated if isinstance(column, CategoryColumn)),
+        numbers=tuple(column.name for column in stated if isinstance(column, NumberColumn)),
+        header=has_header,
+        keep_rows=keep_rows,
         labelled=table.label_name is not None,
     )
 
 
-def _guessed_label(header: list[str], rows: list[tuple[str, ...]], free: list[str]) -> str | None:
+def _shows_its_kind(column: Column, texts: ColumnTexts, numbers: dict[str, ColumnTexts]) -> bool:
+    """Whether the reader gives the column its kind unasked, and has no doubt about it."""
     try:
-        return default_label(free, ColumnReader(Grid("", tuple(header), rows), ()))
-    except InputError:
-        return None
-
-
-def _shows_header(header: list[str], rows: list[tuple[str, ...]]) -> bool:
-    records = [Record(line, list(cells)) for line, cells in enumerate([header, *rows])]
-    try:
-        return find_layout(records, None, "").header == header
+        if find_qualifier(texts, numbers):
+            return False
+        require_one_unit(texts, list(numbers))
+        if isinstance(column, NumberColumn):
+            require_no_doubt(texts, column)
     except InputError:
         return False
+    kind = kinds.infer_kind(texts)
+    if isinstance(column, TextColumn):
+        return kind not in (kinds.NUMBER, kinds.CATEGORY)
+    return kind == (kinds.NUMBER if isinstance(column, NumberColumn) else kinds.CATEGORY)
+
+
+def _layout_options(grid: Grid) -> tuple[bool | None, tuple[int, ...]]:
+    """The `header` and `keep_rows` with which the reader finds the header and drops no row."""
+    records, line = [], 1
+    for cells in (grid.header, *grid.rows):
+        records.append(Record(line, list(cells)))
+        line += 1 + "".join(cells).count("\n")
+    for options in (DEFAULT_OPTIONS, ReadOptions(header=True)):
+        with suppress(InputError):
+            found = find_table(records, options, "")
+            if found.header == records[0].cells and found.records == records[1:]:
+                return options.header, ()
+    # Metadata and footers are looked for from the table's edges inwards.
+    return True, tuple(sorted({records[1].line, records[-1].line}))

@@ -1,16 +1,15 @@
 """How a table was read, for people and for scripts."""
 
-import shlex
 from math import isfinite
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
+from race_tui.support.errors import Spelling
 from race_tui.support.text import counted, listed, printable
 from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.notation.names import sorted_names
-from race_tui.table.options import ReadOptions, option_words
 from race_tui.table.read import Reading
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 
@@ -37,44 +36,33 @@ def summary_document(reading: Reading) -> dict[str, object]:
         "classes": sorted_names(table.classes),
         "columns": columns,
         "cells": cells,
+        "decimal": table.decimal,
+        "notes": list(reading.notes),
     }
 
 
-def summary_text(reading: Reading, source: str, options: ReadOptions) -> str:
+def summary_lines(reading: Reading, source: str) -> list[str]:
+    """The size of the table, a line for each column, and the reader's notes."""
     table = reading.table
     rows = [("column", "kind", "open", "holds")]
     if table.id_name is not None:
         rows.append((table.id_name, "id", "", listed(table.row_ids[:3]) + ", ..."))
     rows += [
-        (column.name, _kind(column, table), f"{_open(column):,}", _holds(column, table))
+        (column.name, column_kind(column, table), f"{_open(column):,}", holds(column, table))
         for column in table.columns
     ]
     width = min(32, max(cell_len(printable(name)) for name, *_ in rows))
-    command = shlex.join(["race-tui", "ask", source, *option_words(options)])
-    ending = f"Next: {command}"
-    if len(table.classes) < 2:
-        ending += (
-            " --predictions FILE\nWith fewer than two classes known, only your own models can race."
-        )
-    elif not table.open_cells:
-        ending = f"Nothing is open. To blur it and race: {command.replace('ask', 'simulate', 1)}"
-    return "\n".join(
-        [
-            f"{source}: {counted(len(table), 'row')}, {counted(len(table.features), 'feature')}, "
-            f"{counted(table.open_cells, 'open cell')}",
-            "",
-            *(
-                f"{_fitted(name, width)}  {kind:<8} {count:>7}  {printable(holds)}"
-                for name, kind, count, holds in rows
-            ),
-            "",
-            *map(printable, reading.notes),
-            *(["", *advice] if (advice := limits_advice(table)) else []),
-            "",
-            "To change a column: --label, --id, --ignore, --category or --number COLUMN.",
-            ending,
-        ]
-    )
+    return [
+        f"{source}: {counted(len(table), 'row')}, {counted(len(table.features), 'feature')}, "
+        f"{counted(table.open_cells, 'open cell')}",
+        "",
+        *(
+            f"{_fitted(name, width)}  {kind:<8} {count:>7}  {printable(content)}"
+            for name, kind, count, content in rows
+        ),
+        "",
+        *map(printable, reading.notes),
+    ]
 
 
 def _fitted(name: str, width: int) -> str:
@@ -84,7 +72,7 @@ def _fitted(name: str, width: int) -> str:
     return set_cell_size(name, width)
 
 
-def _kind(column: Column, table: Table) -> str:
+def column_kind(column: Column, table: Table) -> str:
     if isinstance(column, TextColumn):
         return "ignored"
     if column.name == table.label_name:
@@ -97,10 +85,11 @@ def _open(column: Column) -> int:
 
 
 def _column_entry(column: Column, table: Table) -> dict[str, object]:
-    return {"name": column.name, "kind": _kind(column, table), "open": _open(column)}
+    return {"name": column.name, "kind": column_kind(column, table), "open": _open(column)}
 
 
-def _holds(column: Column, table: Table) -> str:
+def holds(column: Column, table: Table) -> str:
+    """What a column holds, in a few words."""
     if isinstance(column, TextColumn):
         return column.reason
     if isinstance(column, CategoryColumn):
@@ -115,6 +104,8 @@ def _holds(column: Column, table: Table) -> str:
     if not len(ends):
         return "nothing known"
     seen = describe_cell(Interval(float(ends.min()), float(ends.max())), column)
+    if column.unit:
+        seen = f"{seen} ({column.unit})"
     unbounded = _unbounded(column)
     return f"{seen}; {unbounded:,} unbounded" if unbounded else seen
 
@@ -123,14 +114,15 @@ def _unbounded(column: NumberColumn) -> int:
     return int((np.isinf(column.low) | np.isinf(column.high)).sum())
 
 
-def limits_advice(table: Table) -> list[str]:
+def limits_advice(table: Table, spell: Spelling) -> list[str]:
+    """Lines that ask for the limits of unbounded columns, if there are any."""
     numbers = [column for column in table.features if isinstance(column, NumberColumn)]
     loose = sorted(filter(_unbounded, numbers), key=_unbounded, reverse=True)
     if not loose:
         return []
-    example = shlex.quote(f"{loose[0].name}=LOW:HIGH")
+    example = spell("limits", f"{loose[0].name}=LOW:HIGH")
     return [
         printable(f"Unbounded cells in {listed((column.name for column in loose), 6)}."),
         "Each may hold a number of any size, which makes a race long. To shorten it,",
-        printable(f"state the real limits of each column, as in --limits {example}"),
+        printable(f"state the real limits of each column, as in {example}"),
     ]

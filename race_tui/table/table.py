@@ -99,6 +99,14 @@ class CategoryColumn:
         vars(changed)["open"] = is_open
         return changed
 
+    def among_shown(self) -> Self:
+        """Each cell narrowed to the categories that some row names, where that leaves it any."""
+        shown = np.asarray(self.possible[~self.blank].any(axis=0))
+        shown[len(self.named) :] = False
+        narrowed = self.possible & shown
+        is_left = narrowed.any(axis=1, keepdims=True)
+        return replace(self, possible=np.where(is_left, narrowed, self.possible))
+
     def with_categories(self, names: Iterable[str]) -> Self:
         """Add those of `names` that are new, before `OTHER`, which stays last.
 

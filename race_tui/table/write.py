@@ -3,18 +3,20 @@
 import csv
 import gzip
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
 from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
-from race_tui.table.formats.grid import FORMULA
+from race_tui.table.cells import Cell
+from race_tui.table.formats.grid import FORMULA, Grid
 from race_tui.table.infer import column_types as kinds
-from race_tui.table.notation.cells import format_cell
-from race_tui.table.notation.names import braced
-from race_tui.table.notation.numbers import PLAIN_NUMBER, POINT_OR_THOUSANDS, decimal_marks
-from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
+from race_tui.table.infer.texts import ColumnTexts
+from race_tui.table.notation.cells import format_cell, names_in_order
+from race_tui.table.notation.names import CONTROL_PICTURES, braced
+from race_tui.table.notation.numbers import PLAIN_NUMBER
+from race_tui.table.table import CategoryColumn, Column, Table, TextColumn
 
 _SEPARATORS = {"": ",", ".csv": ",", ".txt": ",", ".data": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -58,13 +60,6 @@ def table_texts(table: Table) -> dict[str, Sequence[str]]:
     columns = {
         column.name: _texts(column, column.name == table.label_name) for column in table.columns
     }
-    cells = (text for texts in (table.row_ids, *columns.values()) for text in texts)
-    if any("," in text and "," in decimal_marks(text) for text in cells):
-        # Beside a text such as 1,5, the number 1.234 could pass for 1234; 1.2340 cannot.
-        for column in table.columns:
-            if isinstance(column, NumberColumn):
-                texts = columns[column.name]
-                columns[column.name] = [POINT_OR_THOUSANDS.sub(r"\g<0>0", text) for text in texts]
     id_name = table.id_name
     if id_name is None:
         if all(row_id == str(at) for at, row_id in enumerate(table.row_ids, 1)):
@@ -78,24 +73,32 @@ def table_texts(table: Table) -> dict[str, Sequence[str]]:
 def _texts(column: Column, is_label: bool) -> Sequence[str]:
     if isinstance(column, TextColumn):
         return column.texts
-    rows = range(len(column.open))
-    texts = [format_cell(column.cell(row), column) for row in rows]
+    cells = [column.cell(row) for row in range(len(column.open))]
     if not isinstance(column, CategoryColumn):
-        return texts
-    texts = ["?" if blank else text for blank, text in zip(column.blank, texts, strict=True)]
-    if is_label or kinds.infer_kind(column.name, texts, frozenset()) == kinds.CATEGORY:
+        return [format_cell(cell, column) for cell in cells]
+    # A file declares nothing, so a blank feature would read back as any value at all.
+    blank = column.blank & (is_label or not column.declared)
+
+    def written(write: Callable[[Cell], str]) -> list[str]:
+        texts = {cell: write(cell) for cell in set(cells)}
+        return ["?" if is_blank else texts[c] for c, is_blank in zip(cells, blank, strict=True)]
+
+    texts = written(lambda cell: format_cell(cell, column))
+    if is_label or kinds.infer_kind(column_texts(column.name, texts)) == kinds.CATEGORY:
         return texts
     # Braces say that these are categories, however much they look like numbers or free text.
-    return ["?" if column.blank[row] else braced(_possible_names(column, row)) for row in rows]
+    return written(lambda cell: braced(names_in_order(cell, column)))
 
 
-def _possible_names(column: CategoryColumn, row: int) -> list[str]:
-    return [column.categories[at] for at in column.possible[row].nonzero()[0]]
+def column_texts(name: str, texts: Sequence[str]) -> ColumnTexts:
+    """A written column as the reader will see it."""
+    return ColumnTexts(Grid("", (name,), [(text,) for text in texts]), name)
 
 
 def _guarded(value: object) -> str:
     # The reader gives every line break as \n, and a bare \r would not be quoted.
     text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "\ufffd")
+    if not text.isprintable():
+        text = text.translate(CONTROL_PICTURES)
     is_negative_number = text.startswith("-") and PLAIN_NUMBER.fullmatch(text)
     return f"'{text}" if FORMULA.match(text) and not is_negative_number else text

@@ -38,6 +38,13 @@ def test_json(tmp_path):
             {"row": "20", "column": "[Age]\x1b", "low": 30, "high": 39},
             {"row": "20", "column": "label", "options": ["cat", "dog"]},
         ],
+        "decimal": ".",
+        "notes": [
+            "Label: label (cat, dog)",
+            "Rows are named by id",
+            "2 number columns: lead, [Age]\x1b",
+            "Kept from the models (free text): notes",
+        ],
     }
 
 

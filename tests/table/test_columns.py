@@ -1,19 +1,14 @@
 """What the reader makes of each column."""
 
+import re
 from math import inf
 
 import pytest
 
 from race_tui.support.errors import InputError
 from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
-from race_tui.table.table import CategoryColumn, TextColumn
-from tests.table.helpers import cells, read, saved
-
-
-def one_column(*texts, name="x"):
-    return f"{name}\tlabel\n" + "".join(
-        f"{text}\t{'ab'[at % 2]}\n" for at, text in enumerate(texts)
-    )
+from race_tui.table.table import OTHER, CategoryColumn, TextColumn
+from tests.table.helpers import cells, one_column, read, refusal_text, saved
 
 
 def labels(*texts):
@@ -25,13 +20,12 @@ def labels(*texts):
     [
         (["1", "2", " p "], r"row 3 \(line 4\), column 'x': 'p'.*--missing p"),
         (["p", "1", "2"], "row 1.*--missing p"),
-        (["<LOQ"] * 9 + ["ND", "0.5"], "--missing '<LOQ'"),
+        (["<LOQ"] * 9 + ["ND", "0.5"], "--means 'x:<LOQ=<LIMIT'"),
         (["0-4", "14-Oct", "09-May"], "is a date"),
         (["1", "9-5"], "row 2.*reversed"),
-        (["1,234", "900"], "1234 or 1.234"),
-        (["2.500", "900"], "decimals or thousands"),
-        (["<LOQ", "<LOQ", "ND", "5"], "--missing '<LOQ'"),
-        (["'1.5'", "'2'"], "not a number"),
+        (["1,234", "900"], "1234 or 1.234.*--decimal"),
+        (["2.500", "900"], "--decimal ,"),
+        (["<LOQ", "<LOQ", "ND", "5"], "--means 'x:<LOQ=<LIMIT'"),
         (["~5", "~6"], "not a number"),
         (["12%", "0.15"], "differ in unit"),
         (["12 kg", "900 g", "3 kg"], "one unit"),
@@ -39,8 +33,7 @@ def labels(*texts):
     ],
 )
 def test_a_number_column_never_turns_into_categories(tmp_path, texts, cause):
-    with pytest.raises(InputError, match=cause):
-        read(tmp_path, one_column(*texts))
+    assert re.search(cause, refusal_text(tmp_path, one_column(*texts)))
 
 
 @pytest.mark.parametrize(
@@ -61,8 +54,7 @@ def test_a_file_with_both_decimal_marks(tmp_path):
     table = read(tmp_path, "x;y;label\n0.5;1.250,5;a\n1.125;2.100;b\n")
     assert [column.low.tolist() for column in table.features] == [[0.5, 1.125], [1250.5, 2100]]
     for text in ("x;y;label\n0,5;1.019;a\n1,5;1.021;b\n", "x;y;label\n0.5;1,5;a\n1;1.021;b\n"):
-        with pytest.raises(InputError, match="decimals or thousands"):
-            read(tmp_path, text)
+        assert re.search("--decimal ,", refusal_text(tmp_path, text))
 
 
 def test_missing_matches_other_spellings(tmp_path):
@@ -92,6 +84,7 @@ def test_none_is_a_category_but_an_unknown_number(tmp_path):
     assert read(tmp_path, one_column("None", "mild", "?")).column("x").categories == (
         "None",
         "mild",
+        OTHER,
     )
     assert read(tmp_path, one_column("None", "3")).column("x").open.tolist() == [True, False]
 
@@ -106,8 +99,9 @@ def test_classes(tmp_path):
 
 
 def test_a_loose_set_of_classes_is_not_a_new_class(tmp_path):
-    with pytest.raises(InputError, match=r"row 3.*write cat\|dog"):
-        read(tmp_path, labels("cat", "dog", "cat/dog"))
+    assert re.search(
+        r"row 3.*mean cat\|dog", refusal_text(tmp_path, labels("cat", "dog", "cat/dog"))
+    )
     assert len(read(tmp_path, labels("cat", "dog", "cat/dog"), classes=("cat/dog",)).classes) == 3
 
 
@@ -126,16 +120,20 @@ def test_blank_rows_and_columns(tmp_path):
 def test_the_default_label(tmp_path):
     assert read(tmp_path, "Class,x\na,1\nb,2\n").label_name == "Class"
     assert read(tmp_path, "x,kind,id\n1,a,7\n2,b,8\n").label_name == "kind"
-    with pytest.raises(InputError, match=r"looks like measurements.*--label"):
-        read(tmp_path, "kind,x\n" + "".join(f"a,{at}.5\n" for at in range(9)))
+    assert re.search(
+        r"looks like measurements.*--label",
+        refusal_text(tmp_path, "kind,x\n" + "".join(f"a,{at}.5\n" for at in range(9))),
+    )
     assert read(tmp_path, "x,y\n1,0\n2,1\n", labelled=False).label_name is None
 
 
 def test_ids(tmp_path):
     assert read(tmp_path, one_column("10", "020", name="ID")).row_ids == ("10", "020")
     assert read(tmp_path, one_column("p", "q"), id="x").row_ids == ("p", "q")
-    with pytest.raises(InputError, match=r"row 2.*'7' is repeated from row 1"):
-        read(tmp_path, one_column("7", "7", name="id"))
+    assert re.search(
+        r"row 2.*'7' is repeated from row 1",
+        refusal_text(tmp_path, one_column("7", "7", name="id")),
+    )
     assert read(tmp_path, one_column("7", "7", name="id"), ignore=("id",)).row_ids == ("1", "2")
 
 
@@ -144,8 +142,9 @@ def test_pairs_of_columns(tmp_path):
     table = read(tmp_path, text)
     assert [cells(column) for column in table.features] == [[(1, 2), (3, 3)], [(-inf, 5), (4, inf)]]
     assert len(read(tmp_path, text, numbers=("x.min",), ignore=("y",)).features) == 2
-    with pytest.raises(InputError, match=r"row 1.*'x.min': a reversed interval"):
-        read(tmp_path, text.replace("1,,2", "9,,2"))
+    assert re.search(
+        r"row 1.*'x.min': a reversed interval", refusal_text(tmp_path, text.replace("1,,2", "9,,2"))
+    )
 
 
 def test_limits_narrow_cells_and_refuse_conflicts(tmp_path):
@@ -159,8 +158,7 @@ def test_limits_narrow_cells_and_refuse_conflicts(tmp_path):
         "x=2:1": "reversed",
         "x=1": "COLUMN=LOW:HIGH",
     }.items():
-        with pytest.raises(InputError, match=cause):
-            read(tmp_path, text, limits=(limit,))
+        assert re.search(cause, refusal_text(tmp_path, text, limits=(limit,)))
 
 
 def test_options_name_columns(tmp_path):
@@ -171,10 +169,13 @@ def test_options_name_columns(tmp_path):
         TextColumn,
         CategoryColumn,
     ]
-    with pytest.raises(InputError, match="no column 'e' for --label; the columns are a, b, c, d"):
-        read(tmp_path, text, label="e")
-    with pytest.raises(InputError, match="both --label and --ignore"):
-        read(tmp_path, text, label="a", ignore=("a",))
+    assert re.search(
+        "--label: .*no column 'e'; the columns are a, b, c, d",
+        refusal_text(tmp_path, text, label="e"),
+    )
+    assert re.search(
+        "both label and ignored", refusal_text(tmp_path, text, label="a", ignore=("a",))
+    )
 
 
 def test_context_may_hold_anything(tmp_path):

@@ -14,8 +14,9 @@ import pytest
 from race_tui.support.errors import InputError
 from race_tui.table import limits
 from race_tui.table.formats.grid import read_grid
+from race_tui.table.options import ReadOptions
 from race_tui.table.table import CategoryColumn
-from tests.table.helpers import cells, contents, read, saved
+from tests.table.helpers import cells, contents, read, refusal_text, saved
 
 ROWS = [
     ["age", "lead level", "colour", "label"],
@@ -134,7 +135,7 @@ def test_a_row_with_question_marks_is_data_and_not_units(tmp_path):
 
 @pytest.mark.parametrize("remark", ["(lost)", "<LOQ µg"])
 def test_a_remark_beside_blanks_is_data_and_not_units(tmp_path, remark):
-    with pytest.raises(InputError, match=r"row 1 .*is not a number"):
+    with pytest.raises(InputError, match=r"row 1 .*column 'lead'"):
         read(tmp_path, f"lead,zinc,label\n{remark},,\n3,1,b\n4,2,a\n")
 
 
@@ -145,7 +146,7 @@ def test_a_remark_beside_blanks_is_data_and_not_units(tmp_path, remark):
         ("age group\n1 - 2\n3 - 4\n", [("1 - 2",), ("3 - 4",)]),
         ("< 2 1 ± 1 a\n< 4 3 ± 2 b\n", [("< 2", "1 ± 1", "a"), ("< 4", "3 ± 2", "b")]),
         ("[1, 2],a\n[3, 4],a\n", [("[1, 2]", "a"), ("[3, 4]", "a")]),
-        ("x y z\n1 - 2\n3 - 4\n", [("1", "-", "2"), ("3", "-", "4")]),
+        ("w x y z\n1 - 2 a\n3 - 4 b\n", [("1", "-", "2", "a"), ("3", "-", "4", "b")]),
         ("1,5|2,5\n3,5|4\n", [("1,5", "2,5"), ("3,5", "4")]),
         ("1.5 - 2.5,0\n3.5 - 4.5,1\n", [("1.5 - 2.5", "0"), ("3.5 - 4.5", "1")]),
     ],
@@ -177,9 +178,8 @@ def test_the_last_row_of_a_double_spaced_file_is_no_footnote(tmp_path):
     ],
 )
 def test_a_doubtful_header_is_asked_about(tmp_path, text):
-    with pytest.raises(InputError, match="--header or --no-header"):
-        read(tmp_path, text)
-    assert len(read_grid(saved(tmp_path, text), header=True).rows) == 2
+    assert "--header if it is names --no-header" in refusal_text(tmp_path, text)
+    assert len(read_grid(saved(tmp_path, text), ReadOptions(header=True)).rows) == 2
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_a_doubtful_header_is_asked_about(tmp_path, text):
         ('x,label\n1,"a\n2,b\n3,a\n', "line 2: a quote is never closed"),
         ('x,label\n1,a\n2,b\n3,"a\n4,b', "line 4: a quote is never closed"),
         ("x,label\n1,a\0b\n", "NUL"),
-        ('[{"x": 1}]', "JSON"),
+        ('{"x": 1}\n{"x": ', "line 2: this is not JSON Lines"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (gzip.compress(b"x,label\n1,a\n", mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04 cut", "not a readable xlsx"),
@@ -300,6 +300,5 @@ def test_a_workbook_with_one_far_cell(tmp_path):
 
 def test_a_name_above_sentences_is_not_taken_for_one(tmp_path):
     text = "message,spam\nWin a prize today,spam\nSee you at lunch,ham\nBuy cheap pills,spam\n"
-    with pytest.raises(InputError, match="--header"):
-        read(tmp_path, text)
+    assert "--header" in refusal_text(tmp_path, text)
     assert len(read(tmp_path, text.split("\n", 1)[1])) == 3

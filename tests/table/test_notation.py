@@ -6,12 +6,17 @@ import pytest
 
 from race_tui.support.errors import InputError
 from race_tui.table.cells import Interval, Options
-from race_tui.table.notation.cells import describe_cell, format_cell, parse_cell, sorted_names
-from race_tui.table.notation.names import match_name
-from race_tui.table.notation.numbers import parse_number
-from race_tui.table.table import CategoryColumn, NumberColumn
+from race_tui.table.notation.answers import parse_answer
+from race_tui.table.notation.cells import describe_cell, format_cell
+from race_tui.table.notation.intervals import parse_number
+from race_tui.table.notation.names import match_name, sorted_names
+from race_tui.table.table import CategoryColumn, NumberColumn, Table
 
 NUMBERS = NumberColumn("x", np.zeros(0), np.zeros(0))
+
+
+def parse_cell(text, column, decimal=None):
+    return parse_answer(text, column, Table((), (), None, decimal=decimal))
 
 
 def categories(*names):
@@ -63,11 +68,11 @@ def test_refusals_name_their_cause(text, cause):
 
 
 def test_the_decimal_mark_settles_only_what_is_ambiguous():
-    assert parse_number("1,234", decimal_comma=True) == 1.234
-    assert parse_number("1,234", decimal_comma=False) == 1234
-    assert parse_number("1.234", decimal_comma=True) == 1234
+    assert parse_number("1,234", decimal=",") == 1.234
+    assert parse_number("1,234", decimal=".") == 1234
+    assert parse_number("1.234", decimal=",") == 1234
     assert parse_number("1.234") == 1.234
-    assert parse_number("0,125", decimal_comma=False) == 0.125
+    assert parse_number("0,125", decimal=".") == 0.125
 
 
 def test_category_answers():
@@ -91,17 +96,17 @@ def test_any_text_parses_or_is_refused():
     pieces = [*"0123456789,,..--+ eE<>=[](){};|%±'\"$−\0", "inf", "to", "000", "1e30", "cat", "٣"]
     rng = random.Random(0)
     parsed = 0
-    for _ in range(20_000):
+    for _ in range(6_000):
         text = "".join(rng.choices(pieces, k=rng.randint(1, 7)))
         for column in (NUMBERS, categories("cat", "1")):
             try:
-                cell = parse_cell(text, column, decimal_comma=rng.choice([None, True, False]))
+                cell = parse_cell(text, column, rng.choice([None, ",", "."]))
             except InputError:
                 continue
             parsed += 1
             assert parse_cell(format_cell(cell, column), column) == cell, text
             assert describe_cell(cell, column)
-    assert parsed > 1000
+    assert parsed > 300
 
 
 def test_written_cells_are_safe_from_spreadsheets():

@@ -1,5 +1,6 @@
 import os
 import random
+from dataclasses import replace
 from math import inf
 
 import numpy as np
@@ -10,7 +11,7 @@ from race_tui.support.files import write_bytes
 from race_tui.table.formats.grid import read_grid
 from race_tui.table.read import ReadOptions, read_table
 from race_tui.table.read_back import read_back_options
-from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
+from race_tui.table.table import OTHER, CategoryColumn, NumberColumn, Table, TextColumn
 from race_tui.table.write import write_grid, write_table
 from tests.table.helpers import contents, read
 
@@ -24,37 +25,60 @@ AWKWARD = [
         "it's",
         "猫",
         "two\nlines",
-        "\x1b[31m",
+        "<",
+        "ND",
+        "12 kg",
+        "Under 18",
+        "#REF!",
+        "cat.",
+        "['a']",
+        "1,3",
         "[Age]",
         "Total",
         "kg",
     ],
 ]
-HEADINGS = ["x", "x.min", "x.max", "id", "class", "notes", "2020", "=y", "a, b", "größe", "a b"]
+HEADINGS = [
+    "x",
+    "x.min",
+    "x.max",
+    "id",
+    "class",
+    "notes",
+    "2020",
+    "=y",
+    "a, b",
+    "größe",
+    "a b",
+    "x_cens",
+]
 
 
 def random_column(rng, name, rows, kind):
     if kind == "text":
-        return TextColumn(name, tuple(rng.choices([*AWKWARD, ""], k=rows)), "--ignore")
+        return TextColumn(name, tuple(rng.choices([*AWKWARD, ""], k=rows)), "ignored")
     if kind == "number":
-        values = [-inf, -2.5, 0, 1.234, 1e-7, 1e30, rng.random(), inf]
+        values = [-inf, -2.5, 0, 1.234, 1e-7, -9999, 1e30, rng.random(), inf]
         ends = [sorted([rng.choice(values[:-1]), rng.choice(values[1:])]) for _ in range(rows)]
         return NumberColumn(name, *np.array(ends, dtype=float).T)
     names = tuple(rng.sample(AWKWARD, min(rows, 3)))
     possible = np.array([[rng.random() < 0.2 for _ in names] for _ in range(rows)])
     possible[np.arange(rows), np.arange(rows) % len(names)] = True
     blank = np.array([row >= 3 and rng.random() < 0.3 for row in range(rows)])
-    return CategoryColumn(name, names, possible | blank[:, None], blank)
+    column = CategoryColumn(name, names, possible | blank[:, None], blank)
+    if kind == "declared":
+        return replace(column, declared=True)
+    return column.with_categories([OTHER]) if kind == "category" and blank.any() else column
 
 
 def random_table(rng):
     rows = rng.choice([1, 2, 5, 12])
     id_name, label, *others = rng.sample(HEADINGS, rng.randint(2, 6))
     columns = [
-        random_column(rng, name, rows, rng.choice(["text", "number", "number", "category"]))
+        random_column(rng, name, rows, rng.choice(["text", "number", "category", "declared"]))
         for name in others
     ]
-    columns.insert(rng.randint(0, len(columns)), random_column(rng, label, rows, "category"))
+    columns.insert(rng.randint(0, len(columns)), random_column(rng, label, rows, "label"))
     if rng.random() < 0.5:
         return Table(tuple(rng.sample(AWKWARD, rows)), tuple(columns), label, id_name)
     return Table(tuple(str(row + 1) for row in range(rows)), tuple(columns), label)
@@ -89,7 +113,7 @@ def test_formulas_are_guarded_and_numbers_are_not(tmp_path):
     row = ("-5", "-x", "+1", "'@a")
     write_grid(tmp_path / "a.csv", ["=a", "b", "c", "d"], [row])
     assert (tmp_path / "a.csv").read_bytes() == b"'=a,b,c,d\n-5,'-x,'+1,''@a\n"
-    grid = read_grid(tmp_path / "a.csv", header=True)
+    grid = read_grid(tmp_path / "a.csv", ReadOptions(header=True))
     assert (grid.header[0], grid.rows) == ("=a", [row])
 
 

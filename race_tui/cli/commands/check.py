@@ -1,9 +1,16 @@
 """`race-tui check`."""
 
+from typing import TYPE_CHECKING
+
 from race_tui.cli.options.arguments import Data
 from race_tui.cli.options.output import JsonOption
 from race_tui.cli.options.table import TableOptions
 from race_tui.cli.output import print_json, say
+from race_tui.session.flags import as_command, as_flag
+from race_tui.support.text import printable
+
+if TYPE_CHECKING:
+    from race_tui.table.read import Reading, ReadOptions
 
 
 def check(data: Data, table: TableOptions, output: JsonOption) -> None:
@@ -12,7 +19,7 @@ def check(data: Data, table: TableOptions, output: JsonOption) -> None:
     Example: race-tui check wells.csv --label status --missing '<LOQ'
     """
     from race_tui.table.read import read_table, require_classes
-    from race_tui.table.summary import summary_document, summary_text
+    from race_tui.table.summary import summary_document, summary_lines
 
     options = table.read_options()
     reading = read_table(data, options)
@@ -22,4 +29,25 @@ def check(data: Data, table: TableOptions, output: JsonOption) -> None:
     if output.json:
         print_json(summary_document(reading))
     else:
-        say(summary_text(reading, data, options))
+        say("\n".join([*summary_lines(reading, data), *_next_steps(reading, data, options)]))
+
+
+def _next_steps(reading: "Reading", data: str, options: "ReadOptions") -> list[str]:
+    from race_tui.table.summary import limits_advice
+
+    table = reading.table
+    lines = [f"  {as_flag(fix.field, fix.value)}  {fix.when}" for fix in reading.alternatives]
+    if lines:
+        lines = ["", "To read it otherwise:", *lines]
+    if advice := limits_advice(table, as_flag):
+        lines += ["", *advice]
+    lines += ["", "To change a column: --label, --id, --ignore, --category or --number COLUMN."]
+    ask, simulate = (as_command(name, data, options.as_texts()) for name in ("ask", "simulate"))
+    if len(table.classes) < 2:
+        lines.append(f"Next: {ask} --predictions FILE")
+        lines.append("With fewer than two classes known, only your own models can race.")
+    elif table.open_cells:
+        lines.append(f"Next: {ask}")
+    else:
+        lines.append(f"Nothing is open. To blur it and race: {simulate}")
+    return list(map(printable, lines))

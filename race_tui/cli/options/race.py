@@ -155,7 +155,7 @@ class RaceOptions(OptionGroup):
 
 def _amounts(texts: Sequence[str], field: str, form: str) -> dict[str, float]:
     """Each NAME=NUMBER as an item."""
-    from race_tui.table.notation.numbers import parse_number
+    from race_tui.table.notation.intervals import parse_number
 
     amounts = {}
     for text in texts:

@@ -15,7 +15,7 @@ from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.notation.names import match_name, name_key
 from race_tui.table.notation.numbers import PLAIN_NUMBER
-from race_tui.table.table import CategoryColumn, Table
+from race_tui.table.table import OTHER, CategoryColumn, Table
 
 
 def from_estimators(table: Table, estimators: Mapping[str, Any] | Sequence[Any]) -> OwnModels:
@@ -79,19 +79,20 @@ def _data(name: str, estimator: Any, table: Table, layout: Layout) -> dict[str, 
 
 def _is_flag(column: CategoryColumn) -> bool:
     """Estimators read True and False as 1 and 0."""
-    return set(map(name_key, column.categories)) == {"true", "false"}
+    return set(map(name_key, column.named)) == {"true", "false"}
 
 
 def _inputs(name: str, estimator: Any, taken: list[str], layout: Layout) -> Ints:
     """The layout's inputs in the order that the estimator takes them."""
     if not taken:
-        count = getattr(estimator, "n_features_in_", len(layout.inputs))
-        if count != len(layout.inputs):
+        named = [at for at, (_, kind) in enumerate(layout.inputs) if kind != OTHER]
+        count = getattr(estimator, "n_features_in_", len(named))
+        if count != len(named):
             raise InputError(
                 f"the model {quoted(name)} takes {count} columns, but the table has "
-                f"{len(layout.inputs)}: {listed(layout.input_names)}"
+                f"{len(named)}: {listed(layout.input_names[at] for at in named)}"
             )
-        return np.arange(count)
+        return np.array(named)
     places = {f"{feature}_{kind}": at for at, (feature, kind) in enumerate(layout.inputs) if kind}
     places |= {
         feature: at
@@ -118,8 +119,8 @@ def _as_in_a_frame(column: CategoryColumn) -> Any:
     """An encoder that was fitted on the code 1 does not know the text "1"."""
     if _is_flag(column):
         return np.array([name_key(name) == "true" for name in column.categories])
-    is_coded = all(map(PLAIN_NUMBER.fullmatch, column.categories))
-    return np.array(column.categories, dtype=float if is_coded else object)
+    is_coded = all(map(PLAIN_NUMBER.fullmatch, column.named))
+    return np.array(column.named, dtype=float if is_coded else object)
 
 
 def _no_feature(name: str, column: str) -> InputError:

@@ -17,13 +17,14 @@ from race_tui.table.align import RowFinder
 from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.infer.column_types import default_id
 from race_tui.table.notation.names import is_unknown, match_name, name_key, plain_name
+from race_tui.table.options import ReadOptions
 from race_tui.table.table import Table, TextColumn
 
 _PROBABILITY = re.compile(r"0?[.,][0-9]+")
 
 
 def read_predictions(table: Table, path: str | Path) -> OwnModels:
-    grid = read_grid(path, header=True)
+    grid = read_grid(path, ReadOptions(header=True))
     id_name = _id_column(table, grid)
     models = _model_columns(table, grid, id_name)
     check_pool_size(len(models), grid.source)

@@ -15,14 +15,16 @@ from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.notation.decimal_mark import shown_mark
+from race_tui.table.notation.intervals import is_numeric, parse_number
 from race_tui.table.notation.names import match_name
-from race_tui.table.notation.numbers import is_numeric, parse_number
+from race_tui.table.options import ReadOptions
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
 
 
 def read_models(table: Table, path: str | Path) -> OwnModels:
     # A last row called "average" or "total" is a model.
-    grid = read_grid(path, header=True, totals=False)
+    grid = read_grid(path, ReadOptions(header=True), totals=False)
     name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]
     rows_of: dict[str, list[int]] = {}
     for row, texts in enumerate(grid.rows):
@@ -79,14 +81,13 @@ def _holds_remarks(grid: Grid, at: int, table: Table) -> bool:
 
 
 def _numbers(grid: Grid, columns: list[int]) -> Floats:
+    mark = shown_mark(text for row in grid.rows for text in row)
     """A blank weight is 0, as on a scorecard that does not use the feature."""
     numbers = np.zeros((len(grid.rows), len(columns)))
     for row, texts in enumerate(grid.rows):
         for place, at in enumerate(columns):
             try:
-                numbers[row, place] = parse_number(
-                    texts[at] or "0", decimal_comma=grid.decimal_comma
-                )
+                numbers[row, place] = parse_number(texts[at] or "0", decimal=mark)
             except InputError as error:
                 raise InputError(f"{grid.place(row, at)}: {error}") from None
     return numbers
@@ -110,10 +111,10 @@ def _match_inputs(
         if isinstance(column, CategoryColumn):
             new = [str(category) for category in given if category not in column.categories]
             # With every known category accounted for, a new one cannot be a misspelling.
-            if new and not set(column.categories) <= set(given):
+            if new and not set(column.named) <= set(given):
                 raise InputError(
                     f"{grid.source}: {quoted(column.name)} has no category {quoted(new[0])}; "
-                    f"it has {listed(column.categories)}. If that is one more, give each of "
+                    f"it has {listed(column.named)}. If that is one more, give each of "
                     "these a column too, blank for a weight of 0"
                 )
             table = table.with_column(column.with_categories(new))

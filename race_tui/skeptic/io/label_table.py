@@ -48,7 +48,7 @@ def read_labelled(
     options: ReadOptions = ReadOptions(),  # noqa: B008
 ) -> LabelTable:
     """Each of `labels` is a column's name, several with commas, or the start of their names."""
-    return labelled(read_grid(path, sheet=options.sheet, header=options.header), labels, options)
+    return labelled(read_grid(path, options), labels, options)
 
 
 def read_labelled_like(
@@ -57,7 +57,7 @@ def read_labelled_like(
     options: ReadOptions = ReadOptions(),  # noqa: B008
 ) -> LabelTable:
     """Rows with the template's features. A label column that is absent is unknown throughout."""
-    grid = read_grid(path, sheet=options.sheet, header=options.header)
+    grid = read_grid(path, options)
     return labelled_like(grid, template, options)
 
 
@@ -84,7 +84,7 @@ def labelled_like(grid: Grid, template: LabelTable, options: ReadOptions) -> Lab
         f"{quoted(column.name)}, which makes those rows less certain"
         for column, seen in zip(table.features, template.table.features, strict=True)
         if isinstance(column, CategoryColumn) and isinstance(seen, CategoryColumn)
-        if (unseen := column.categories[len(seen.categories) :])
+        if (unseen := column.named[len(seen.named) :])
     )
     skipped = (f"{grid.source}: {note}" for note in grid.notes)
     return LabelTable(table, template.names, values, grid, (*skipped, *notes))
@@ -107,18 +107,18 @@ def _by_name(grid: Grid, options: ReadOptions) -> ReadOptions:
 
     return replace(
         options,
-        id=options.id and find_column(options.id, grid.header, "--id", grid.source),
-        ignore=named(options.ignore, "--ignore"),
-        categories=named(options.categories, "--category"),
-        numbers=named(options.numbers, "--number"),
+        id=options.id and find_column(options.id, grid.header, "id", grid.source),
+        ignore=named(options.ignore, "ignore"),
+        categories=named(options.categories, "categories"),
+        numbers=named(options.numbers, "numbers"),
     )
 
 
 def _features(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
     """An empty column teaches nothing, and does not tell whether new rows hold numbers in it."""
-    table, notes = build_table(grid, options)
+    table, notes, _ = build_table(grid, options)
     stated = find_columns(
-        options.numbers, [*grid.header, *end_pairs(grid.header)], "--number", grid.source
+        options.numbers, [*grid.header, *end_pairs(grid.header)], "numbers", grid.source
     )
     empty = [
         column.name
@@ -134,7 +134,7 @@ def _features(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
         raise InputError(
             f"{grid.source}: only empty columns are left to learn from: {listed(empty)}"
         )
-    table, notes = build_table(_without(grid, empty), options)
+    table, notes, _ = build_table(_without(grid, empty), options)
     return table, [*notes, f"Left out, being empty in {grid.source}: {listed(empty)}"]
 
 
@@ -150,7 +150,7 @@ def _stacked_column(parts: Sequence[ValueColumn]) -> ValueColumn:
         low, high = np.hstack([(part.low, part.high) for part in numbers])
         return NumberColumn(parts[0].name, low, high)
     columns = [part for part in parts if isinstance(part, CategoryColumn)]
-    names = tuple(dict.fromkeys(name for part in columns for name in part.categories))
+    names = tuple(dict.fromkeys(name for part in columns for name in part.named))
     widened = [part.with_categories(names) for part in columns]
     possible = [part.possible[:, list(map(part.categories.index, names))] for part in widened]
     blank = np.concatenate([part.blank for part in columns])

@@ -1,16 +1,21 @@
-"""Weka's ARFF format, dense or sparse, to rows of cells."""
+"""Weka's ARFF format, dense or sparse."""
 
 import io
 import re
 
 from race_tui.support.errors import InputError
+from race_tui.support.text import quoted
 from race_tui.table import limits
-from race_tui.table.formats.delimited import Record
+from race_tui.table.formats.records import Contents, Record
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTED})|%.*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_VALUE = re.compile(rf" *({_QUOTED}|[^,\t%]*) *(,\s*|\t\s*|%.*|\Z)")
+_TYPE = re.compile(r"\{.*\}|(numeric|real|integer|string|date)\b.*", re.IGNORECASE)
+_VALUE = re.compile(rf" *({_QUOTED}|[^,\t]*) *(,\s*|\t\s*|\Z)")
+_SPACED_VALUE = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_VALUE = re.compile(rf"([0-9]{{1,9}})\s+({_QUOTED}|[^,}}]*)")
+_WEIGHT = re.compile(r"(?<=\S)[\s,]+\{\s*[0-9.eE+-]+\s*\}\Z")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -20,47 +25,79 @@ def is_arff(text: str) -> bool:
     return first.lower().startswith("@relation")
 
 
-def read_arff(text: str, source: str) -> tuple[list[str], list[Record], frozenset[str]]:
-    """The column names, the rows, and the names of the nominal columns."""
+def read_arff(text: str, source: str) -> Contents:
     limits.require_within(text.count("\n") - limits.MAX_COLUMNS, limits.MAX_ROWS, "rows", source)
+    lines = [
+        (number, bare)
+        for number, line in enumerate(io.StringIO(text, newline=None), 1)
+        if (bare := _without_comment(line))
+    ]
     names: list[str] = []
-    defaults: list[str] = []
-    records: list[Record] = []
-    nominal = set()
-    in_data = False
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        line, place = line.strip(), f"{source}, line {number}"
-        if not line or line.startswith("%"):
-            continue
-        limits.require_shape(len(records) + 1, len(names), source)
-        if in_data:
-            cells = _sparse(line, defaults, place) if line[0] == "{" else _values(line, place)
-            records.append(Record(number, cells))
+    declared: dict[str, tuple[str, ...]] = {}
+    relation, start = "", len(lines)
+    for at, (number, line) in enumerate(lines):
+        keyword, place = line.split()[0].lower(), f"{source}, line {number}"
+        if keyword == "@data":
+            start = at + 1
+            break
+        if keyword == "@relation":
+            relation = _unquoted(line[len(keyword) :])
         elif attribute := _ATTRIBUTE.fullmatch(line):
             names.append(_unquoted(attribute[1]))
-            defaults.append("0")
+            if not _TYPE.fullmatch(attribute[2]):
+                raise InputError(f"{place}: the type {quoted(attribute[2])} cannot be read")
             if attribute[2].startswith("{"):
-                nominal.add(names[-1])
-                defaults[-1] = _values(attribute[2][1:].rpartition("}")[0], place)[0]
-        elif line.lower().startswith("@data"):
-            in_data = True
-        elif not line.lower().startswith(("@relation", "@input", "@output")):
+                declared[names[-1]] = tuple(_nominal_values(attribute[2][1:-1]))
+        elif not keyword.startswith(("@input", "@output")):  # KEEL's dialect adds these.
             raise InputError(f"{place}: expected @attribute NAME TYPE or @data")
-    return names, records, frozenset(nominal)
+    limits.require_shape(len(lines) - start, len(names), source)
+    # A sparse row leaves out zeros, and the first value of a nominal attribute counts as zero.
+    zeros = [declared.get(name, "0")[0] for name in names]
+    records, notes = [], []
+    for number, line in lines[start:]:
+        if line.endswith("}") and (weight := _WEIGHT.search(line[-80:])):
+            line = line.removesuffix(weight[0])
+            notes = ["The instance weights are not used: every row counts once"]
+        if line.startswith("{"):
+            records.append(Record(number, _sparse(line, zeros, f"{source}, line {number}")))
+        else:
+            records.append(Record(number, _dense(line, len(names))))
+    return Contents(names, records, notes, declared=declared, relation=relation)
 
 
-def _values(line: str, place: str) -> list[str]:
+def _without_comment(line: str) -> str:
+    if "%" in line:
+        line = _QUOTED_OR_COMMENT.sub(lambda found: found[1] or "", line)
+    return line.strip()
+
+
+def _separated(line: str) -> list[str]:
+    if not re.search("['\"\t]", line):
+        return [value.strip() for value in line.split(",")]
     values = []
     for value in _VALUE.finditer(line):
         values.append(_unquoted(value[1]))
-        limits.require_within(len(values), limits.MAX_COLUMNS, "columns", place)
-        if value[2][:1] in ("", "%"):
+        if not value[2]:
             break
     return values
 
 
-def _sparse(line: str, defaults: list[str], place: str) -> list[str]:
-    cells = defaults.copy()
+def _spaced(line: str) -> list[str]:
+    return list(map(_unquoted, _SPACED_VALUE.findall(line)))
+
+
+def _nominal_values(text: str) -> list[str]:
+    return (_separated(text) if "," in text else _spaced(text)) or [""]
+
+
+def _dense(line: str, width: int) -> list[str]:
+    """Weka also takes spaces between values."""
+    values = _separated(line)
+    return _spaced(line) if len(values) < width else values
+
+
+def _sparse(line: str, zeros: list[str], place: str) -> list[str]:
+    cells = zeros.copy()
     for value in _SPARSE_VALUE.finditer(line):
         if int(value[1]) >= len(cells):
             raise InputError(f"{place}: there is no attribute number {value[1]}")

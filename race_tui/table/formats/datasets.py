@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from race_tui.support.errors import InputError
-from race_tui.table.convert import grid_from_columns, grid_from_frame
-from race_tui.table.formats.grid import Grid
+from race_tui.table.formats.grid import Grid, make_grid
+from race_tui.table.formats.objects import from_columns, from_frame
+from race_tui.table.formats.records import Contents
 from race_tui.table.limits import require_shape
 
 BUILT_IN = {"breast-cancer": "diagnosis", "wine": "cultivar", "iris": "species", "digits": "digit"}
@@ -19,7 +20,7 @@ def built_in_grid(name: str) -> Grid:
 
     bunch = getattr(datasets, f"load_{name.replace('-', '_')}")()
     columns = [*bunch.data.T, bunch.target_names[bunch.target]]
-    return grid_from_columns(name, [*bunch.feature_names, BUILT_IN[name]], columns)
+    return make_grid(from_columns([*bunch.feature_names, BUILT_IN[name]], columns), name)
 
 
 def openml_grid(source: str) -> tuple[Grid, str | None]:
@@ -35,16 +36,15 @@ def openml_grid(source: str) -> tuple[Grid, str | None]:
     )
     try:
         bunch = datasets.fetch_openml(data_id=int(number), **form)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # Its HTTP client and its two parsers share no class of error.
         raise InputError(f"{source}: cannot be fetched from OpenML: {error}") from None
     targets = list(bunch.target_names)
-    grid = (
-        _from_arrays(bunch, source) if bunch.frame is None else grid_from_frame(bunch.frame, source)
-    )
-    return grid, targets[0] if len(targets) == 1 else None
+    frame = bunch.frame
+    contents = _from_arrays(bunch, source) if frame is None else from_frame(frame, source)
+    return make_grid(contents, source), targets[0] if len(targets) == 1 else None
 
 
-def _from_arrays(bunch: Any, source: str) -> Grid:
+def _from_arrays(bunch: Any, source: str) -> Contents:
     rows, width = bunch.data.shape
     require_shape(rows, width, source)
     data = bunch.data.toarray() if hasattr(bunch.data, "toarray") else bunch.data
@@ -57,4 +57,4 @@ def _from_arrays(bunch: Any, source: str) -> Grid:
     ]
     if bunch.target_names:
         columns.extend(np.reshape(bunch.target, (rows, -1)).T)
-    return grid_from_columns(source, [*bunch.feature_names, *bunch.target_names], columns, nominal)
+    return from_columns([*bunch.feature_names, *bunch.target_names], columns, nominal)

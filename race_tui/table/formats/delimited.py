@@ -4,81 +4,63 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.text import quoted
 from race_tui.table import limits
-from race_tui.table.notation.numbers import is_numeric
+from race_tui.table.formats.records import Record
+from race_tui.table.notation.intervals import is_numeric
 
-_ENCLOSED = re.compile(
-    r'(?<![^,;\t| \r\n])"(?:[^"]|"")*+"|[\[(][-0-9., ;]{1,80}[\])]|\{[^{}\r\n]{1,200}\}'
-)
-_NOT_TEXT = "this is damaged or not text; tables are CSV, TSV, ARFF or xlsx files"
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_NOT_TEXT = "this is damaged or not text; tables are CSV, TSV, xlsx, ARFF, JSON Lines or Parquet"
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
+_ONE_CELL = re.compile(
+    r'(?<![^,;\t| \r\n])"(?:[^"]|"")*+"|[\[(][-0-9., ;]{1,80}[\])]|\{[^{}\r\n]{1,200}\}'
+    r"|(?<=[0-9]) (?:[-–±]|to|\.\.|\+/?-) (?=[0-9])|(?<=[<>≤≥=]) | +(?=[,;\t])|(?<=[,;\t]) +"
+)
+"""Quoted text, notations and padding: the marks in them separate nothing."""
 _OPENS = re.compile(r"[\[(][-+−0-9.,inf ]+;?|\{[^{}]*")
 _BEFORE_A_NUMBER = frozenset(["<", "<=", "≤", ">", ">=", "≥"])
 _BETWEEN_NUMBERS = frozenset(["-", "–", "..", "to", "±", "+/-", "+-"])
 
 
-class Record(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def decode(data: bytes, source: str) -> str:
+def decode(data: bytes, encoding: str | None, source: str) -> tuple[str, str]:
+    """The text, and the encoding that it was read with."""
     import chardet
 
-    encoding = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-    )["encoding"]
+    if encoding is None:
+        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        encoding = found["encoding"] or "utf-8"
+    fixes = [Fix("encoding", "NAME", "such as cp1251 or shift_jis, if it is text", is_example=True)]
     try:
-        text = data.decode(encoding or "utf-8").lstrip("\ufeff")
+        text = data.decode(encoding).lstrip("\ufeff")
+    except LookupError:
+        raise InputError(f"there is no encoding {quoted(encoding)}", field="encoding") from None
     except UnicodeError:
-        raise InputError(f"{source}: {_NOT_TEXT}") from None
+        raise InputError(f"{source}: read as {encoding}, {_NOT_TEXT}", fixes=fixes) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{source}, line {line}: a NUL byte, so {_NOT_TEXT}")
-    return text
+    return text, encoding
 
 
-def split_records(text: str, source: str) -> tuple[list[Record], str]:
+def split_records(text: str, stated: str | None, source: str) -> tuple[list[Record], str]:
     """The rows that hold a separator or text, and the separator."""
-    declared = _DECLARED.match(text)
-    if declared:
-        text = "\n" + text[declared.end() :]
-    text = text.rstrip("\x1a")
-    breaks = max(text.count("\n"), text.count("\r"))
-    limits.require_within(breaks - 1, limits.MAX_ROWS, "rows", source)
-    delimiter = declared[1] if declared else _sniff(text)
+    if declared := _DECLARED.match(text):
+        text, stated = "\n" + text[declared.end() :], stated or declared[1]
+    text = text.rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    limits.require_within(text.count("\n") - 1, limits.MAX_ROWS, "rows", source)
+    delimiter = _find_delimiter(text) if stated is None else _named_delimiter(stated)
     # Runs of spaces align columns, and count once.
     separators = text.count(delimiter) - (2 * text.count("  ") if delimiter == " " else 0)
     limits.require_within(separators, limits.MAX_CELLS, "cells", source)
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.split("\n")
     if delimiter == ",":
         lines = _unpadded(lines)
-    lines = [(line.strip() if delimiter == " " else line) + "\n" for line in lines]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    records, start, total = [], 0, 0
-    try:
-        for cells in reader:
-            total += len(cells)
-            limits.require_within(len(cells), limits.MAX_COLUMNS, "columns", source)
-            limits.require_within(total, limits.MAX_CELLS, "cells", source)
-            if reader.line_num > start + 1:
-                # A quote left open swallows the rows below it, so these must be well formed.
-                spanned = lines[start : reader.line_num]
-                next(csv.reader(spanned, delimiter=delimiter, skipinitialspace=True, strict=True))
-            if cells:
-                records.append(Record(start + 1, [cell.strip() for cell in cells]))
-            start = reader.line_num
-    except csv.Error:
-        raise InputError(
-            f"{source}, line {start + 1}: a quote is never closed, or a cell is longer than the "
-            f"limit of {limits.MAX_CELL_LENGTH:,} characters"
-        ) from None
+    if delimiter == " ":
+        lines = [line.strip() for line in lines]
+    records = _parsed([line + "\n" for line in lines], delimiter, source)
     if delimiter in ",; |" and any(opener in text for opener in "[({"):
         records = _mended(records, lambda cells: _join_brackets(cells, delimiter))
     if delimiter == " ":
@@ -86,54 +68,64 @@ def split_records(text: str, source: str) -> tuple[list[Record], str]:
     return records, delimiter
 
 
-def _sniff(text: str) -> str:
+def _parsed(lines: list[str], delimiter: str, source: str) -> list[Record]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    records, start = [], 0
+    try:
+        for cells in reader:
+            if reader.line_num > start + 1:
+                # A quote left open swallows the rows below it, so these must be well formed.
+                spanned = lines[start : reader.line_num]
+                next(csv.reader(spanned, delimiter=delimiter, skipinitialspace=True, strict=True))
+            if cells:
+                limits.require_within(len(cells), limits.MAX_COLUMNS, "columns", source)
+                records.append(Record(start + 1, list(map(str.strip, cells))))
+            start = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{source}, line {start + 1}: a quote is never closed, or a cell is longer than the "
+            f"limit of {limits.MAX_CELL_LENGTH:,} characters"
+        ) from None
+    return records
+
+
+def _named_delimiter(name: str) -> str:
+    delimiter = _DELIMITER_NAMES.get(name.lower(), name)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise InputError(f"{quoted(name)}: write one character, tab or space", field="delimiter")
+    return delimiter
+
+
+def _find_delimiter(text: str) -> str:
+    """clevercsv chooses among the marks that most lines hold."""
     import clevercsv
 
-    # Our notations hold commas, semicolons, bars and spaces, which must not pass for separators.
-    masked = _ENCLOSED.sub("x", text[:200_000])
-    lines = [line.strip(" ") for line in masked.splitlines() if line.strip()][:60]
-    lines = [_without_numbers(line, ";\t") for line in _unpadded(lines)]
-    # Between spaces or bars, 1,5 is one number only if no comma in the file must be a separator.
-    spaced = [line if "." in line else _without_numbers(line, " |") for line in lines]
-    if not any(re.search(",(?! )", line) for line in spaced):
-        lines = spaced
-    if all("\t" in line.strip("\t") and ",\t" not in line for line in lines):
-        return "\t"
-    seen = {mark: sum(mark in line for line in lines) for mark in ",;\t|"}
-    candidates = [mark for mark in ",;\t" if 2 * seen[mark] >= len(lines)]
-    is_one_word = not re.search("[| ]", text.lstrip()[:1000].splitlines()[0])
-    if is_one_word and not candidates and _starts_with_title(lines):
-        is_one_word, lines = False, lines[1:]
-    is_spaced = "|" not in lines[0] and len({len(line.split()) for line in lines}) == 1
-    if not (is_one_word or is_spaced) and seen.pop("|") > max(0.7 * len(lines), *seen.values()):
-        candidates = ["|"]
-    if not candidates:
-        width, rows = len(lines[0].split()), [line.split() for line in lines[-3:]]
-        are_cells = all(len(row) == width > 1 or len(_join_signs(row)) > 1 for row in rows)
-        return " " if are_cells and not is_one_word else ","
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
+    masked = _ONE_CELL.sub("0", text[:200_000])
+    lines = _unpadded([line.strip(" ") for line in masked.split("\n") if line.strip()][:60])
+    if not lines:
+        return ","
+    seen = {mark: sum(mark in line for line in lines) for mark in "\t;,| "}
+    candidates = [mark for mark in "\t;," if 2 * seen[mark] >= len(lines)]
+    # Bars and spaces also stand inside cells, as in a lone column of sets or sentences.
+    least = max(0.7 * (len(lines) - 1), *(seen[mark] for mark in "\t;,"))
+    if re.search("[| ]", lines[0]) or (_has_numbers(lines[-1]) and not _has_numbers(lines[:2][-1])):
+        candidates += ["|"] if seen["|"] >= max(least, 1) else []
+        candidates += [" "] if seen[" "] > least else []
+    if len(candidates) < 2:
+        return candidates[0] if candidates else ","
+    sample = "\n".join(re.sub("(?<=[0-9]),(?=[0-9]+(?:[;\t|]|$))", ".", line) for line in lines)
+    dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
     return (dialect and dialect.delimiter) or candidates[0]
+
+
+def _has_numbers(line: str) -> bool:
+    return any(map(is_numeric, re.split("[| ]", line)))
 
 
 def _unpadded(lines: list[str]) -> list[str]:
     """A spreadsheet that separates by semicolons pads the lines of a comma file with them."""
     is_padded = all(line.endswith(";") for line in lines if line)
     return [line.rstrip(";") for line in lines] if is_padded else lines
-
-
-def _starts_with_title(lines: list[str]) -> bool:
-    """One word names a lone column, unless several names and then numbers follow it."""
-    rows = [re.split("[| ]", line) for line in lines[1:]]
-    if len(rows) < 2 or min(map(len, rows)) < 2 or any(map(is_numeric, rows[0])):
-        return False
-    return all(any(map(is_numeric, row)) or "?" in row for row in rows[1:])
-
-
-def _without_numbers(line: str, marks: str) -> str:
-    parts = re.split(f"([{marks}])", line)
-    if len(parts) == 1:
-        return line
-    return "".join("1" if is_numeric(part) else part for part in parts)
 
 
 def _mended(records: list[Record], join: Callable[[list[str]], list[str]]) -> list[Record]:

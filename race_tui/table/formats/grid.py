@@ -1,82 +1,162 @@
-"""Any supported file as a header and rows of text."""
+"""Any supported source as a header and rows of text."""
 
 import gzip
 import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, quoted
 from race_tui.table import limits
 from race_tui.table.formats.arff import is_arff, read_arff
-from race_tui.table.formats.delimited import Record, decode, split_records
-from race_tui.table.formats.workbook import read_sheet
-from race_tui.table.infer.header import TablePosition, find_layout
-from race_tui.table.notation.numbers import decimal_marks
+from race_tui.table.formats.delimited import decode, split_records
+from race_tui.table.formats.objects import read_json, read_parquet
+from race_tui.table.formats.records import Contents, skip_fix
+from race_tui.table.formats.workbook import read_workbook
+from race_tui.table.infer.header import find_table
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 
 FORMULA = re.compile(r"'*\s*[=+\-@]")
 """Text that a spreadsheet would run. It is written behind one more apostrophe."""
 
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+_MARKUP = re.compile(r"\s*<(!doctype|html|\?xml)", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Grid:
+    """A table as text, before anything is decided about its columns."""
+
     source: str
     header: tuple[str, ...]
     """A column without a name is called "column 3"."""
     rows: Sequence[Sequence[str]]
-    """As wide as the header, without outer spaces."""
+    """As wide as the header, without outer spaces. A stored number is a `PointText`."""
     lines: Sequence[int] = ()
     """The line of the file on which each row starts."""
-    decimal_comma: bool | None = None
-    """None when the file does not show its decimal mark."""
     notes: tuple[str, ...] = ()
+    alternatives: tuple[Fix, ...] = ()
+    """Options that would undo what the notes report."""
     unnamed: frozenset[str] = frozenset()
     """The columns that the file's header left blank."""
-    nominal: frozenset[str] = frozenset()
-    """The columns that the source declares to be categories."""
+    declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values that the source lists for a column, as ARFF does."""
+    delimiter: str = ""
+    """Empty unless the source is text with separators."""
+    relation: str = ""
+    """An ARFF file's name for its table."""
+
+    @cached_property
+    def columns(self) -> dict[str, Sequence[str]]:
+        texts = zip(*self.rows, strict=True) if self.rows else [()] * len(self.header)
+        return dict(zip(self.header, texts, strict=True))
 
     def place(self, row: int, column: int | str | None = None) -> str:
         """For messages. `row` counts from 0; `column` is a position or a name."""
         place = f"{self.source}, row {row + 1}"
-        if self.lines:
+        if self.lines and self.lines[row] != row + 1:
             place += f" (line {self.lines[row]})"
         if column is None:
             return place
-        return (
-            f"{place}, column {quoted(self.header[column] if isinstance(column, int) else column)}"
-        )
+        name = self.header[column] if isinstance(column, int) else column
+        return f"{place}, column {quoted(name)}"
+
+    def skip_fixes(self, row: int) -> list[Fix]:
+        """The way to leave out a faulty row, if it stands where metadata and footers do."""
+        is_at_edge = row < 3 or row >= len(self.rows) - 3
+        return [skip_fix(self.lines[row])] if self.lines and is_at_edge else []
 
 
 def read_grid(
-    path: str | Path, *, sheet: str | None = None, header: bool | None = None, totals: bool = True
+    path: str | Path, options: ReadOptions = DEFAULT_OPTIONS, *, totals: bool = True
 ) -> Grid:
-    """`header` says whether the first row names the columns; None looks at the cells.
+    """Of `options`, this heeds those on the file: sheet, header, delimiter, encoding and rows.
 
     `totals` says whether the last rows may be totals or means, to be skipped.
     """
     source = str(path)
     data = _read_bytes(Path(path), source)
     if data.startswith(b"PK\x03\x04"):
-        records, notes = read_sheet(data, sheet, source)
-        layout = find_layout(records, header, source, totals=totals)
-        return _grid(
-            source, TablePosition(layout.header, layout.records, notes + layout.notes), None
-        )
+        return make_grid(read_workbook(data, options, source, totals=totals), source)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source}: an old or encrypted workbook; save it as plain xlsx or CSV")
-    text = decode(data, source)
+    if data.startswith(b"PAR1") and b"\0" in data:
+        return make_grid(read_parquet(data, source), source, options.skip_rows)
+    text, encoding = decode(data, options.encoding, source)
     if is_arff(text):
-        names, records, nominal = read_arff(text, source)
-        return _grid(source, TablePosition(names, records, []), False, nominal)
-    if re.match(r'\s*(<(!doctype|html|\?xml)|\[\s*\{\s*"|\{\s*"[^"]*"\s*:)', text, re.IGNORECASE):
-        raise InputError(f"{source}: this is JSON, HTML or XML; save the table as CSV or xlsx")
-    records, delimiter = split_records(text, source)
-    layout = find_layout(records, header, source, totals=totals)
-    return _grid(source, layout, _decimal_comma(layout.records, delimiter))
+        return make_grid(read_arff(text, source), source, options.skip_rows)
+    if _JSON.match(text):
+        return make_grid(read_json(text, source), source, options.skip_rows)
+    if _MARKUP.match(text):
+        raise InputError(f"{source}: this is HTML or XML; save the table as CSV or xlsx")
+    records, delimiter = split_records(text, options.delimiter, source)
+    contents = find_table(records, options, source, totals=totals)
+    if options.encoding is None and "1252" in encoding and not data.isascii():
+        contents.notes.append("The text was read as Windows-1252")
+        contents.alternatives.append(Fix("encoding", "NAME", "if letters look wrong", True))
+    if "'" in text:
+        for _, cells in contents.records:
+            cells[:] = map(_unguarded, cells)
+    return replace(make_grid(contents, source, is_delimited=True), delimiter=delimiter)
+
+
+def make_grid(
+    contents: Contents, source: str, skip_rows: Sequence[int] = (), *, is_delimited: bool = False
+) -> Grid:
+    """Name every column, drop those with neither a name nor a cell, and check the limits."""
+    skipped = set(skip_rows)
+    records = [record for record in contents.records if record.line not in skipped]
+    names = _fitted_header(contents)
+    width = len(names)
+    limits.require_shape(len(records), width, source)
+    for row, (line, cells) in enumerate(records, 1):
+        if len(cells) < width or any(cells[width:]):
+            fixes = [skip_fix(line)]
+            message = f"a ragged row, with {counted(len(cells), 'cell')} for {width} columns"
+            if is_delimited:
+                fixes.append(Fix("delimiter", "MARK", "if the separator was mistaken", True))
+            if is_delimited and len(cells) > width:
+                message += "; put quotes round a cell that holds the separator"
+            raise InputError(f"{source}, row {row} (line {line}): {message}", fixes=fixes)
+    kept = [at for at, name in enumerate(names) if name or any(cells[at] for _, cells in records)]
+    header = tuple(
+        _unguarded(" ".join(str(names[at]).splitlines())) or f"column {number}"
+        for number, at in enumerate(kept, 1)
+    )
+    require_distinct(header, source)
+    if len(kept) == width:
+        rows = [tuple(cells[:width]) for _, cells in records]
+    else:
+        rows = [tuple(cells[at] for at in kept) for _, cells in records]
+    unnamed = (name for name, at in zip(header, kept, strict=True) if not names[at])
+    grid = Grid(
+        source,
+        header,
+        rows,
+        [line for line, _ in records],
+        tuple(contents.notes),
+        tuple(contents.alternatives),
+        frozenset(unnamed if contents.header else ()),
+        contents.declared,
+        relation=contents.relation,
+    )
+    _require_short_cells(grid)
+    return grid
+
+
+def _require_short_cells(grid: Grid) -> None:
+    most = limits.MAX_CELL_LENGTH
+    longest = max(map(len, grid.header), default=0)
+    limits.require_within(longest, most, "characters in a name", grid.source)
+    for row, texts in enumerate(grid.rows):
+        if len("".join(texts)) > most:
+            for at, text in enumerate(texts):
+                limits.require_within(len(text), most, "characters in a cell", grid.place(row, at))
 
 
 def require_distinct(header: Sequence[str], source: str) -> None:
@@ -115,68 +195,12 @@ def _bounded(file: io.BufferedIOBase, source: str) -> bytes:
     return b"".join(chunks)
 
 
-def _decimal_comma(records: list[Record], delimiter: str) -> bool | None:
-    # Brackets prove nothing: a spreadsheet leaves them as they were, whatever its language.
-    def proves(mark: str) -> bool:
-        cells = (cell for _, row in records for cell in row if "," in cell or mark in cell)
-        return any(cell[0] not in "[(" and mark in decimal_marks(cell) for cell in cells)
-
-    comma, point = proves(","), proves(".")
-    if comma == point or (point and delimiter == ";"):
-        return None
-    return comma
-
-
-def _grid(
-    source: str,
-    layout: TablePosition,
-    decimal_comma: bool | None,
-    nominal: frozenset[str] = frozenset(),
-) -> Grid:
-    records = layout.records
-    names = _fitted_header(layout)
-    width = len(names)
-    limits.require_shape(len(records), width, source)
-    for row, (line, cells) in enumerate(records, 1):
-        if len(cells) < width or any(cells[width:]):
-            hint = "; put quotes round a cell that holds the separator" * (len(cells) > width)
-            raise InputError(
-                f"{source}, row {row} (line {line}): a ragged row, with "
-                f"{counted(len(cells), 'cell')} where the table has {width} columns{hint}"
-            )
-    kept = [at for at, name in enumerate(names) if name or any(cells[at] for _, cells in records)]
-    header = tuple(
-        _unguarded(" ".join(names[at].splitlines())) or f"column {number}"
-        for number, at in enumerate(kept, 1)
-    )
-    require_distinct(header, source)
-    limits.require_within(
-        max(map(len, header), default=0), limits.MAX_CELL_LENGTH, "characters in a name", source
-    )
-    unnamed = (name for name, at in zip(header, kept, strict=True) if not names[at])
-    grid = Grid(
-        source,
-        header,
-        [tuple([_unguarded(cells[at]) for at in kept]) for _, cells in records],
-        [line for line, _ in records],
-        decimal_comma,
-        tuple(layout.notes),
-        frozenset(unnamed if layout.header else ()),
-        nominal,
-    )
-    for row, texts in enumerate(grid.rows):
-        if (longest := max(map(len, texts), default=0)) > limits.MAX_CELL_LENGTH:
-            place = grid.place(row, list(map(len, texts)).index(longest))
-            limits.require_within(longest, limits.MAX_CELL_LENGTH, "characters in a cell", place)
-    return grid
-
-
-def _fitted_header(layout: TablePosition) -> list[str]:
+def _fitted_header(contents: Contents) -> list[str]:
     """One name, perhaps empty, for each column of the rows."""
-    rows = [cells for _, cells in layout.records]
-    if layout.header is None:
+    rows = [cells for _, cells in contents.records]
+    if contents.header is None:
         return [""] * Counter(map(len, rows)).most_common(1)[0][0]
-    names = layout.header.copy()
+    names = contents.header.copy()
     shortest = min(map(len, rows), default=0)
     while len(names) > shortest and not names[-1]:
         names.pop()

@@ -1,64 +1,127 @@
-"""One sheet of an xlsx workbook, to rows of cells."""
+"""One sheet of an xlsx workbook, by what its cells show.
+
+calamine reads values and merged cells quickly. It does not expose number formats or formulas, so
+openpyxl, which is ten times slower, reads those of a workbook in which they matter.
+"""
 
 import datetime
 import io
 import re
+import warnings
 import zlib
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table import limits
-from race_tui.table.formats.delimited import Record
+from race_tui.table.formats.number_formats import shown
+from race_tui.table.formats.records import Contents, Record, skip_fix
+from race_tui.table.infer.header import find_table
 from race_tui.table.notation.names import match_name_or_position
-from race_tui.table.notation.numbers import format_number
+from race_tui.table.notation.numbers import PointText, format_number
+from race_tui.table.options import ReadOptions
 
 _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>"""
 )
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
 _SHARED_USE = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,9})<""")
+_FORMAT_OR_BARE_FORMULA = re.compile(
+    rb"""numFmtId=["'](?:9|10)["']|formatCode=(?!["'](?:General|[-\\/:. dmyhsDMYHS]+)["'])"""
+    rb"|f>(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></|</(?:\w+:)?c>)"
+)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, SyntaxError)
+
+_Span = tuple[tuple[int, int], tuple[int, int]]
+"""The first and last (row, column) of merged cells, from 0."""
 
 
-def read_sheet(data: bytes, sheet: str | None, source: str) -> tuple[list[Record], list[str]]:
-    """The rows of the named sheet, else of the first visible one that has any; and notes."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+def read_workbook(data: bytes, options: ReadOptions, source: str, *, totals: bool) -> Contents:
+    """The table on the named sheet, else on the first visible one that has cells."""
+    from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        _require_bounded(data, source)
+        parts = _bounded_parts(data, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        open_sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
-        if sheet is None:
-            shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-            filled = (name for name in shown if open_sheet(name).height)
-            name = next(filled, None)
-            if name is None:
-                raise InputError(f"{source}: the workbook is empty")
-        else:
-            name = _named_sheet(sheet, book.sheet_names, source)
-        page = open_sheet(name)
-        rows: Sequence[Sequence[object]] = page.to_python(preserve_errors=True)
+        page = _chosen_sheet(book, options.sheet, source)
+        rows = page.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        if any(map(_FORMAT_OR_BARE_FORMULA.search, parts)):
+            _apply_formats(rows, data, page.name, options, source)
     except InputError:
         raise
-    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (CalamineError, TypeError, OSError, *_DAMAGE) as error:
         raise InputError(f"{source}: this is not a readable xlsx workbook ({error})") from None
-    first = page.start[0] + 1 if page.start else 1
-    records = [Record(line, list(map(_text, row))) for line, row in enumerate(rows, first)]
-    others = [other for other in book.sheet_names if other != name]
-    return records, [f"Sheet: {name} (--sheet chooses {listed(others)})"] if others else []
+    records = [Record(line, list(map(_text, row))) for line, row in enumerate(rows, 1)]
+    merged: list[_Span] = page.merged_cell_ranges
+    # A title that is merged across the columns must still look like a title.
+    _fill(records, [((top, left), (bottom, left)) for (top, left), (bottom, _) in merged])
+    contents = find_table(records, options, source, totals=totals)
+    body = {record.line - 1 for record in contents.records}
+    _fill(records, [span for span in merged if span[0][0] in body])
+    if others := [name for name in book.sheet_names if name != page.name]:
+        contents.notes.insert(0, f"Sheet: {page.name} (the others are {listed(others)})")
+        contents.alternatives.append(Fix("sheet", others[0], "to read another sheet"))
+    return contents
 
 
-def _named_sheet(sheet: str, names: list[str], source: str) -> str:
-    name = match_name_or_position(sheet, names)
-    if name is None:
-        raise InputError(f"{source}: there is no sheet {quoted(sheet)}; it has {listed(names)}")
-    return name
+def _chosen_sheet(book: Any, sheet: str | None, source: str) -> Any:
+    from python_calamine import SheetVisibleEnum
+
+    if sheet is not None:
+        name = match_name_or_position(sheet, book.sheet_names)
+        if name is None:
+            raise InputError(
+                f"{source}: there is no sheet {quoted(sheet)}; it has {listed(book.sheet_names)}",
+                field="sheet",
+            )
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    for about in book.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            page = book.get_sheet_by_name(about.name, load_merged_cells=True)
+            if page.height:
+                return page
+    raise InputError(f"{source}: the workbook is empty")
 
 
-def _require_bounded(data: bytes, source: str) -> None:
-    """The workbook reader fills a sheet's whole rectangle and copies each shared text."""
+def _apply_formats(
+    rows: list[list[Any]], data: bytes, sheet: str, options: ReadOptions, source: str
+) -> None:
+    """Replace each number in `rows` by what it shows, and refuse a formula that has no value."""
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # About styles and extensions that it drops.
+        page = load_workbook(io.BytesIO(data), read_only=True, keep_links=False)[sheet]
+        page.reset_dimensions()
+        for line, cells in enumerate(page.iter_rows(max_row=limits.MAX_ROWS + 1), 1):
+            values = rows[line - 1] if line <= len(rows) else []
+            for at, cell in enumerate(cells):
+                value = values[at] if at < len(values) else None
+                if type(value) in (int, float) and cell.number_format not in (None, "General"):
+                    values[at] = shown(values[at], cell.number_format)
+                elif value is None and cell.data_type == "f" and line not in options.skip_rows:
+                    raise InputError(
+                        f"{source}, cell {cell.coordinate}: a formula without a stored value; "
+                        "open the workbook in a spreadsheet program and save it again",
+                        fixes=[skip_fix(line)],
+                    )
+
+
+def _fill(records: list[Record], spans: Iterable[_Span]) -> None:
+    """Give every cell of a span the text of its first."""
+    for (top, left), (bottom, right) in spans:
+        for _, cells in records[top : bottom + 1]:
+            if left < len(cells):
+                width = len(cells[left : right + 1])
+                cells[left : right + 1] = [records[top].cells[left]] * width
+
+
+def _bounded_parts(data: bytes, source: str) -> list[bytes]:
+    """The files in the archive, if they are within the limits.
+
+    The workbook reader fills a sheet's whole rectangle and copies each shared text.
+    """
     with ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         size = sum(member.file_size for member in members)
@@ -83,20 +146,21 @@ def _require_bounded(data: bytes, source: str) -> None:
         uses = (int(use[1]) for use in _SHARED_USE.finditer(content))
         size = sum(lengths[at] for at in uses if at < len(lengths))
         limits.require_within(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked", source)
+    return parts
 
 
-def _text(value: object) -> str:
-    from python_calamine import CellError
-
+def _text(value: Any) -> str:
     match value:
         case float():
-            return format_number(value)
+            return PointText(format_number(value))
+        case PointText():
+            return value
         case str():
             return value.strip()
+        case None:
+            return ""
         case bool():
             return str(value).upper()
-        case CellError():
-            return value.value
         case datetime.datetime() if value.time() == datetime.time():
             return value.date().isoformat()
-    return str(value)
+    return str(getattr(value, "value", value))  # An error cell holds its text, such as #REF!.

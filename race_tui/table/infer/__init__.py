@@ -1,1 +1,4 @@
-"""From a grid of texts to typed columns. Start at `columns.py`."""
+"""From rows of text to a table.
+
+`header.py` finds the table among a file's rows, and `columns.py` decides what each column is.
+"""

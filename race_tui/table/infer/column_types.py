@@ -1,15 +1,20 @@
 """What a column is, from its name and its cells."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
-from race_tui.table.notation.names import is_braced, is_unknown, match_name, name_key
-from race_tui.table.notation.numbers import PLAIN_NUMBER, is_date, is_numeric
+from race_tui.table.infer.samples import is_prose
+from race_tui.table.infer.texts import ColumnTexts
+from race_tui.table.notation.dates import is_date
+from race_tui.table.notation.intervals import is_numeric
+from race_tui.table.notation.names import is_braced, is_json_object, match_name, name_key
+from race_tui.table.notation.phrases import KNOWN_UNIT
 
 NUMBER = "number"
 CATEGORY = "category"
 ROW_NUMBERS = "row numbers"
+FREE_TEXT = "free text"
+TOO_MANY = "too many different values"
 
 _MOST_CATEGORIES = 100
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|identifier)|id[\W_].*)|.*[a-z](Id|ID)")
@@ -18,11 +23,14 @@ _REMARK_NAME = re.compile(r"notes|comments?|remarks?", re.I)
 _TEXT_NAME = re.compile(rf"name|note|text|description|url|{_REMARK_NAME.pattern}", re.I)
 _END_NAME = re.compile(r"(.+?)[._ ](min|max|low|high|lower|upper)", re.I)
 _OTHER_END = {"min": "max", "low": "high", "lower": "upper"}
-_WITH_UNIT = re.compile(r"(.*[0-9\])+]) ?((?:[^\W\d_]|°)[^\s\d]{0,11}[23]?)")
-
-
-def default_label(names: Sequence[str]) -> str:
-    return match_name("label", names) or match_name("class", names) or names[-1]
+_NEARLY_A_NUMBER = re.compile(
+    r"(?:[<>≤≥~≈]=?|(?:under|over|(?:less|more) than|up to|about|approx\.?|ca\.) )"
+    r" ?\S{0,4}[0-9].{0,24}"
+    r"|[^0-9]{0,16}[0-9][\w,.]* (?:[-–]|to) [^\s0-9]{0,4} ?[0-9].{0,24}"
+    r"|.{1,24} \((?:[<>≤≥]=? ?[0-9.]+|[0-9.]+ ?(?:[-–] ?[0-9.]+|\+))[^()0-9]{0,12}\)",
+    re.IGNORECASE,
+)
+"""A bound, a range or a rough number, in a wording that the reader does not know."""
 
 
 def default_id(names: Sequence[str]) -> str | None:
@@ -41,56 +49,65 @@ def end_pairs(names: Sequence[str]) -> dict[str, tuple[str, str]]:
     return {stem: pair for stem, pair in pairs.items() if stem not in names}
 
 
-def known_counts(texts: Sequence[str], missing: frozenset[str]) -> dict[str, int]:
-    """How often each text that says something occurs, in order of first appearance."""
-    return {
-        text: count
-        for text, count in Counter(texts).items()
-        if not is_unknown(text) and not (missing and name_key(text) in missing)
-    }
-
-
-def without_unit(text: str) -> tuple[str, str] | None:
-    """`12 kg` as `12` and `kg`."""
-    found = _WITH_UNIT.fullmatch(text) if len(text) < 80 else None
-    return (found[1], found[2]) if found and is_numeric(found[1]) else None
-
-
-def infer_kind(
-    name: str, texts: Sequence[str], missing: frozenset[str], *, nominal: bool = False
-) -> str:
+def infer_kind(column: ColumnTexts) -> str:
     """NUMBER, CATEGORY, or the reason to set the column aside.
 
     A column that is meant as numbers is NUMBER even with words in it, so that they are refused.
     """
-    counts = known_counts(texts, missing)
-    known = sum(counts.values())
-    if not counts:
+    name, others = column.name, column.others
+    if not others and not column.plain_texts:
         if _TEXT_NAME.fullmatch(name):
-            return "free text"
-        has_none = any(text.casefold() == "none" for text in texts)
-        return CATEGORY if nominal or has_none else NUMBER
-    if all(map(is_braced, counts)):
+            return FREE_TEXT
+        has_none = any(text.casefold() == "none" for text in column.texts)
+        return CATEGORY if column.declared or has_none else NUMBER
+    if any(map(is_json_object, others)):
+        return FREE_TEXT
+    if not column.plain_texts and all(map(is_braced, others)):
         return CATEGORY
-    is_varied = 2 * len(counts) > known
-    if _COUNTER_NAME.fullmatch(name) and _counts_rows(texts):
+    if _COUNTER_NAME.fullmatch(name) and _counts_rows(column.texts):
         return ROW_NUMBERS
-    if _ID_NAME.fullmatch(name) and (is_varied or len(counts) > _MOST_CATEGORIES):
+    if _ID_NAME.fullmatch(name) and (_is_varied(column) or len(column.counts) > _MOST_CATEGORIES):
         return "identifiers"
-    words = [text for text in counts if not is_numeric(text)]
-    if nominal and (words or all(map(PLAIN_NUMBER.fullmatch, counts))):
-        return CATEGORY if len(counts) <= _MOST_CATEGORIES else "too many different values"
-    if not words:
+    if column.declared is not None:
+        return _declared_kind(column)
+    words = [text for text in others if not _is_sure_number(text, column)]
+    return _kind_with_words(column, words) if words else NUMBER
+
+
+def _is_sure_number(text: str, column: ColumnTexts) -> bool:
+    """`12 kg` may be a name, as `2D` and `3 Musketeers` are, and `{4}` is a category."""
+    notation = column.notation(text)
+    if notation is None or is_braced(text):
+        return False
+    has_letters = notation.flag or any(map(str.isalpha, notation.unit)) or text[-1].isalpha()
+    return not has_letters or column.meanings.stated(text) is not None
+
+
+def _declared_kind(column: ColumnTexts) -> str:
+    """Declared values are categories, unless they are ranges."""
+    notations = [column.notation(text) for text in column.others if not column.is_no_number(text)]
+    if all(notations) and any(notation and notation.is_open for notation in notations):
         return NUMBER
-    dates = sum(counts[text] for text in words if is_date(text))
+    return CATEGORY if len(column.counts) <= _MOST_CATEGORIES else TOO_MANY
+
+
+def _kind_with_words(column: ColumnTexts, words: list[str]) -> str:
+    counts = column.counts
     numbers = counts.keys() - set(words)
-    if 2 * dates > known and all(map(PLAIN_NUMBER.fullmatch, numbers)) and len(numbers) < 3:
+    dates = sum(counts[text] for text in words if is_date(text))
+    has_ranges = not numbers.isdisjoint(column.others)
+    if 2 * dates > sum(counts.values()) and not has_ranges and len(numbers) < 3:
         return "dates"
-    if _REMARK_NAME.fullmatch(name) or (_TEXT_NAME.fullmatch(name) and is_varied):
-        return "free text"
-    if _is_meant_as_numbers(counts, words, numbers) or (dates and numbers):
+    is_text_name = _TEXT_NAME.fullmatch(column.name) and _is_varied(column)
+    if is_text_name or _REMARK_NAME.fullmatch(column.name):
+        return FREE_TEXT
+    if (dates and numbers) or _is_meant_as_numbers(column, words, numbers):
         return NUMBER
     return _kind_of_words(counts)
+
+
+def _is_varied(column: ColumnTexts) -> bool:
+    return 2 * len(column.counts) > sum(column.counts.values())
 
 
 def _counts_rows(texts: Sequence[str]) -> bool:
@@ -98,34 +115,49 @@ def _counts_rows(texts: Sequence[str]) -> bool:
     return all(text == str(at) for at, text in enumerate(texts, first))
 
 
-def _is_meant_as_numbers(counts: dict[str, int], words: list[str], numbers: set[str]) -> bool:
+def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str]) -> bool:
+    counts = column.counts
     # 1|2 is a set of categories whose names are numbers.
     if all("|" in word or is_braced(word) for word in words):
         return len(numbers) > 20 or not all(text.lstrip("-").isdecimal() for text in numbers)
-    # A number in quotes, a rough one or a bound such as <LOQ is no category.
-    numbers = numbers | {word for word in words if is_numeric(word.strip("'\"=~≈"))}
+    # A bound such as <LOQ is no category.
     if numbers and any(word[0] in "<≤" for word in words):
         return True
-    measured = {word for word in words if without_unit(word)}
-    # 2D, 3D and 1st, 2nd are categories; 12 kg and 1.5kg are not.
-    if len(measured) > 10 or any(re.search(r"[0-9] |[0-9][.,][0-9]", word) for word in measured):
-        numbers = numbers | measured
-    others = len(counts) - len(numbers)
-    has_fraction = any(not text.isdecimal() for text in numbers - measured)
+    worded = _measurements(column, words) | set(filter(_NEARLY_A_NUMBER.fullmatch, words))
+    if worded:  # Beside <=0.25/4.75, the dose of two drugs, 1/19 is no category either.
+        worded |= {word for word in words if re.fullmatch("[0-9.]+/[0-9.]+", word)}
+    rest = [word for word in words if word not in worded and not column.is_no_number(word)]
+    if not numbers and not worded:
+        return False
+    has_fraction = any(is_numeric(text) and not text.isdecimal() for text in numbers)
     return (
-        len(numbers) >= others
+        len(numbers) + len(worded) >= len(rest)
         or 2 * sum(counts[text] for text in numbers) >= sum(counts.values())
-        or (has_fraction and others <= 4)
+        or (has_fraction and len(rest) <= 4)
     )
+
+
+def _measurements(column: ColumnTexts, words: list[str]) -> set[str]:
+    """`12 kg`, `1.5kg` and `18-24 years` are. `2D` beside `3D` is not, nor is `12 Oak Street`."""
+    found = {word: notation for word in words if (notation := column.notation(word))}
+    units = {notation.unit for notation in found.values()}
+    is_one_scale = len(units) <= min(3, len(found) / 2) or all(
+        not unit or KNOWN_UNIT.fullmatch(unit) for unit in units
+    )
+    is_measured = len(found) > 10 or any(
+        re.search(r"[0-9] |[0-9][.,][0-9]|[-<>+$€£]", word) for word in found
+    )
+    if is_one_scale and is_measured:
+        return set(found)
+    return {word for word, notation in found.items() if notation.is_open and not notation.flag}
 
 
 def _kind_of_words(counts: dict[str, int]) -> str:
     singles = [text for text in counts if "|" not in text and not is_braced(text)]
     known = sum(counts.values())
     distinct = len({name_key(text) for text in singles})
-    is_prose = sum(len(text.split()) for text in singles) > 3 * len(singles)
-    if is_prose and (2 * distinct > known or distinct > _MOST_CATEGORIES):
-        return "free text"
+    if is_prose(singles) and (2 * distinct > known or distinct > _MOST_CATEGORIES):
+        return FREE_TEXT
     if distinct >= 10 and distinct > 0.8 * known:
         return "identifiers"
-    return CATEGORY if distinct <= _MOST_CATEGORIES else "too many different values"
+    return CATEGORY if distinct <= _MOST_CATEGORIES else TOO_MANY

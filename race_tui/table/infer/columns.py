@@ -1,221 +1,192 @@
-"""A grid of texts to a table: which column is what."""
+"""A grid of texts to a table."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
-from race_tui.support.errors import InputError
+import numpy as np
+
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import column_types as kinds
-from race_tui.table.infer.values import ColumnReader
-from race_tui.table.notation.names import is_unknown, match_name, sorted_names
-from race_tui.table.notation.numbers import PLAIN_NUMBER
-from race_tui.table.options import ReadOptions, find_column, find_columns, parse_limits
+from race_tui.table.infer import roles as role_of
+from race_tui.table.infer.reader import ColumnReader
+from race_tui.table.infer.roles import ID, INDEX, LABEL
+from race_tui.table.notation.names import braced, match_name, sorted_names
+from race_tui.table.options import ReadOptions, find_column
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 
-_LABEL, _ID, _IGNORED = "--label", "--id", "--ignore"
+
+class Built(NamedTuple):
+    """A table, and what was decided on the way to it."""
+
+    table: Table
+    notes: list[str]
+    alternatives: list[Fix]
+    """Options that would undo what the notes report."""
 
 
-def build_table(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
-    """The table, and a line for each thing that was decided on the way."""
-    reader = _reader(grid, options)
-    roles = _stated_roles(grid, options)
-    notes = list(grid.notes)
-    first = grid.header[0]
-    if first not in roles and _is_row_index(first, reader):
-        roles[first] = kinds.ROW_NUMBERS
-        notes.append("Skipped the unnamed column of row numbers")
-    header = [name for name in grid.header if roles.get(name) != kinds.ROW_NUMBERS]
-
-    def free() -> list[str]:
-        return [name for name in header if name not in roles and name not in grid.unnamed]
-
-    if options.id is None and (plain_id := kinds.default_id(free())):
-        roles[plain_id] = _ID
-    if options.labelled and options.label is None:
-        unclaimed = [name for name in header if roles.get(name, kinds.CATEGORY) == kinds.CATEGORY]
-        roles[default_label(unclaimed, reader)] = _LABEL
-    pairable = [] if options.context_only else free()
-    for name in header:
-        if name not in roles:
-            roles[name] = _inferred_role(name, reader, options)
-    pairs = kinds.end_pairs([name for name in pairable if roles[name] == kinds.NUMBER])
-    pairs = {stem: ends for stem, ends in pairs.items() if stem not in header}
-
+def build_table(grid: Grid, options: ReadOptions) -> Built:
+    reader = ColumnReader(grid, options)
+    roles = role_of.stated_roles(grid, options)
+    stated = set(roles)
+    _assign_roles(roles, reader, options)
+    unstated = [name for name in roles if name not in stated and roles[name] not in (ID, INDEX)]
+    if not options.context_only:
+        numbers = [name for name in grid.header if roles.get(name) == kinds.NUMBER]
+        reader.read_numbers(numbers, unstated=unstated, label=_holder(roles, LABEL))
+    names = [n for n in grid.header if n not in reader.absorbed and roles[n] not in (ID, INDEX)]
+    pairable = [name for name in names if name in reader.numbers and name not in stated]
+    pairs = {s: ends for s, ends in kinds.end_pairs(pairable).items() if s not in grid.header}
     stems = {low: stem for stem, (low, _) in pairs.items()}
     highs = {high for _, high in pairs.values()}
     columns = [
         reader.pair(stems[name], *pairs[stems[name]])
         if name in stems
         else _column(name, roles[name], reader, options)
-        for name in header
-        if roles[name] != _ID and name not in highs
+        for name in names
+        if name not in highs
     ]
-    holder = {role: name for name, role in roles.items()}
-    table = Table(
-        reader.row_ids(holder.get(_ID)),
-        _limited(columns, reader, options),
-        holder.get(_LABEL),
-        holder.get(_ID),
-    )
+    label_name, id_name = _holder(roles, LABEL), _holder(roles, ID)
+    if label_name is None and options.labelled:
+        columns.append(_blank_label(grid, options.classes))
+        label_name = columns[-1].name
+        reader.notes.append("No column holds labels, so every label is unknown")
+        reader.alternatives.append(Fix("label", "COLUMN", "if one does", is_example=True))
     if pairs:
-        notes.append(f"Intervals from pairs of columns: {listed(pairs, 6)}")
-    return table, [*_describe(table, reader), *notes, *reader.notes]
+        reader.notes.append(f"Intervals from pairs of columns: {listed(pairs, 6)}")
+    table = reader.table(columns, label_name, id_name)
+    notes = _describe(table, reader)
+    return Built(
+        table, [*notes, *grid.notes, *reader.notes], [*grid.alternatives, *reader.alternatives]
+    )
+
+
+def _holder(roles: Mapping[str, str], role: str) -> str | None:
+    return next((name for name in roles if roles[name] == role), None)
+
+
+def _assign_roles(roles: dict[str, str], reader: ColumnReader, options: ReadOptions) -> None:
+    """Give a role to each column that has none, except the flags and limits of qualifiers."""
+    grid = reader.grid
+    first = grid.header[0]
+    if first not in roles and role_of.is_row_index(reader.texts[first]):
+        roles[first] = INDEX
+        reader.notes.append("Skipped the unnamed column of row numbers")
+    header = [name for name in grid.header if name not in reader.absorbed]
+    for qualifier in reader.qualifiers:
+        roles.setdefault(qualifier.values, "context" if options.context_only else kinds.NUMBER)
+    free = [name for name in header if name not in roles and name not in grid.unnamed]
+    if options.id is None and (plain_id := kinds.default_id(free)):
+        roles[plain_id] = ID
+    if options.labelled and options.label is None and not options.unlabelled:
+        free = [name for name in header if roles.get(name, kinds.CATEGORY) == kinds.CATEGORY]
+        label = role_of.default_label(free, reader.texts, grid, is_optional=options.label_optional)
+        if label is not None:
+            roles[label] = LABEL
+    for name in header:
+        if name in roles:
+            continue
+        if options.context_only:
+            roles[name] = "context"
+        elif name in grid.unnamed:
+            roles[name] = "no name"
+        else:
+            roles[name] = kinds.infer_kind(reader.texts[name])
+
+
+def _column(name: str, role: str, reader: ColumnReader, options: ReadOptions) -> Column:
+    if role == LABEL:
+        return reader.categories(name, classes=options.classes)
+    if role == kinds.CATEGORY:
+        return reader.categories(name)
+    if name in reader.numbers:
+        return reader.numbers[name]
+    return reader.context(name, role)
+
+
+def _blank_label(grid: Grid, classes: Sequence[str]) -> CategoryColumn:
+    name, rows = "label", len(grid.rows)
+    while match_name(name, grid.header):
+        name += "_"
+    names = tuple(dict.fromkeys(classes))
+    return CategoryColumn(name, names, np.ones((rows, len(names)), bool), np.ones(rows, bool))
 
 
 def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
-    reader = _reader(grid, options)
+    """The template's columns, found by name and read with its kinds, decimal mark and meanings."""
+    reader = ColumnReader(grid, options, template)
     pairs = kinds.end_pairs(grid.header)
-    columns: list[Column] = []
+    sources: dict[str, Sequence[str]] = {}
     for model in template.columns:
-        is_label = model.name == template.label_name
-        name = match_name(model.name, grid.header)
-        stem = match_name(model.name, pairs)
-        if isinstance(model, TextColumn):
-            if name is not None:
-                columns.append(TextColumn(model.name, tuple(reader.texts[name]), model.reason))
-        elif name is not None and isinstance(model, CategoryColumn):
-            last = options.classes if is_label else ()
-            read = reader.categories(name, first=model.categories, last=last, label=is_label)
-            columns.append(CategoryColumn(model.name, read.categories, read.possible, read.blank))
-        elif name is not None:
-            numbers = reader.numbers(name)
-            columns.append(NumberColumn(model.name, numbers.low, numbers.high))
-        elif stem is not None and isinstance(model, NumberColumn):
-            columns.append(reader.pair(model.name, *pairs[stem]))
-        elif options.labelled or not is_label:
+        if name := match_name(model.name, grid.header):
+            sources[model.name] = [name]
+        elif isinstance(model, NumberColumn) and (stem := match_name(model.name, pairs)):
+            sources[model.name] = pairs[stem]
+        elif not isinstance(model, TextColumn) and (
+            options.labelled or model.name != template.label_name
+        ):
             raise InputError(
                 f"{grid.source}: the column {quoted(model.name)} is missing; "
                 f"the columns are {listed(grid.header, 40)}"
             )
-    names = {column.name for column in columns}
-    unused = [name for name in grid.header if match_name(name, names) is None]
+    models = [model for model in template.columns if model.name in sources]
+    numbers = [
+        n for model in models if isinstance(model, NumberColumn) for n in sources[model.name]
+    ]
+    used = {name for names in sources.values() for name in names}
+    unused = [name for name in grid.header if name not in used and name not in reader.absorbed]
+    reader.read_numbers(numbers, unstated=[*numbers, *unused])
+    columns: list[Column] = []
+    for model in models:
+        name, *high = sources[model.name]
+        if isinstance(model, TextColumn):
+            column: Column = reader.context(name, model.reason)
+        elif isinstance(model, CategoryColumn):
+            classes = options.classes if model.name == template.label_name else None
+            column = reader.categories(name, like=model, classes=classes)
+        else:
+            column = reader.pair(name, name, *high) if high else reader.numbers[name]
+            _require_same_unit(column, model, grid)
+        columns.append(replace(column, name=model.name))
     if options.id is not None:
-        id_name: str | None = find_column(options.id, grid.header, _ID, grid.source)
+        id_name: str | None = find_column(options.id, grid.header, "id", grid.source)
     else:
         id_name = match_name(template.id_name or "", unused) or kinds.default_id(unused)
-    label_name = template.label_name if template.label_name in names else None
-    return Table(reader.row_ids(id_name), _limited(columns, reader, options), label_name, id_name)
+    label_name = template.label_name if template.label_name in sources else None
+    return reader.table(columns, label_name, id_name)
 
 
-def _reader(grid: Grid, options: ReadOptions) -> ColumnReader:
-    if not grid.rows:
-        raise InputError(f"{grid.source}: there are no rows, only a header")
-    return ColumnReader(grid, options.missing)
-
-
-def _stated_roles(grid: Grid, options: ReadOptions) -> dict[str, str]:
-    pairs = kinds.end_pairs(grid.header)
-    names = [*grid.header, *pairs]
-    label = options.label if options.labelled else None
-    roles: dict[str, str] = {}
-    said: dict[str, str] = {}
-    for option, role, texts in (
-        (_LABEL, _LABEL, [] if label is None else [label]),
-        (_ID, _ID, [] if options.id is None else [options.id]),
-        (_IGNORED, _IGNORED, options.ignore),
-        ("--category", kinds.CATEGORY, options.categories),
-        ("--number", kinds.NUMBER, options.numbers),
-    ):
-        if role in (_LABEL, _ID):
-            found = [find_column(text, grid.header, option, grid.source) for text in texts]
-        else:
-            found = find_columns(texts, names, option, grid.source)
-        for name in (end for stem in found for end in pairs.get(stem, [stem])):
-            earlier = said.setdefault(name, option)
-            if earlier != option and (earlier, role) != (_LABEL, kinds.CATEGORY):
-                raise InputError(f"{grid.source}: {quoted(name)} is both {earlier} and {option}")
-            roles.setdefault(name, role)
-    return roles
-
-
-def _is_row_index(name: str, reader: ColumnReader) -> bool:
-    texts = reader.texts[name]
-    is_unnamed = name in reader.grid.unnamed or name == "Unnamed: 0"
-    return is_unnamed and all(map(str.isdecimal, texts)) and len(set(texts)) == len(texts)
-
-
-def default_label(free: Sequence[str], reader: ColumnReader) -> str:
-    """The label among the columns that have no other role."""
-    grid = reader.grid
-    free = [name for name in free if name not in grid.unnamed] or free
-    if not free:
-        raise InputError(f"{grid.source}: no column is left to be the label; pass --label COLUMN")
-    name = kinds.default_label(free)
-    if name.casefold() in ("label", "class"):
-        return name
-    counts = kinds.known_counts(reader.texts[name], reader.missing)
-    kind = kinds.infer_kind(name, reader.texts[name], reader.missing)
-    fractions = sum(not float(text).is_integer() for text in counts if PLAIN_NUMBER.fullmatch(text))
-    if kind == kinds.NUMBER:
-        is_varied = len(counts) > 20 and 2 * len(counts) > sum(counts.values())
-        kind = "measurements" if fractions > 4 or is_varied else kinds.CATEGORY
-    if kind not in (kinds.CATEGORY, "too many different values"):
+def _require_same_unit(column: NumberColumn, model: NumberColumn, grid: Grid) -> None:
+    if column.unit and model.unit and column.unit != model.unit:
         raise InputError(
-            f"{grid.source}: the last column, {quoted(name)}, looks like {kind}, not classes. "
-            f"Name the label with --label; the columns are {listed(grid.header, 40)}"
+            f"{grid.source}: the column {quoted(column.name)} is in {column.unit}, but the "
+            f"table's is in {model.unit}"
         )
-    return name
-
-
-def _inferred_role(name: str, reader: ColumnReader, options: ReadOptions) -> str:
-    if options.context_only:
-        return "context"
-    if name in reader.grid.unnamed:
-        return "no name"
-    nominal = name in reader.grid.nominal
-    return kinds.infer_kind(name, reader.texts[name], reader.missing, nominal=nominal)
-
-
-def _column(name: str, role: str, reader: ColumnReader, options: ReadOptions) -> Column:
-    if role == _LABEL:
-        return reader.categories(name, last=options.classes, label=True)
-    if role == kinds.CATEGORY:
-        return reader.categories(name)
-    if role == kinds.NUMBER:
-        return reader.numbers(name)
-    return TextColumn(name, tuple(reader.texts[name]), role)
-
-
-def _limited(
-    columns: list[Column], reader: ColumnReader, options: ReadOptions
-) -> tuple[Column, ...]:
-    names = [column.name for column in columns if isinstance(column, NumberColumn)]
-    limits = parse_limits(options.limits, names, reader.grid.header, reader.grid.source)
-    return tuple(
-        reader.within(column, limits[column.name])
-        if isinstance(column, NumberColumn) and column.name in limits
-        else column
-        for column in columns
-    )
 
 
 def _describe(table: Table, reader: ColumnReader) -> list[str]:
     notes = []
-    if table.label_name is not None:
+    if table.label_name in reader.texts:
         classes = listed(sorted_names(table.classes), 8) or "no class is known yet"
         notes.append(f"Label: {table.label_name} ({classes})")
-        texts = zip(reader.texts[table.label_name], table.label.blank, strict=True)
-        for word in dict.fromkeys(text for text, blank in texts if blank):
-            if word.casefold() in ("na", "none", "null", "-") and is_unknown(word):
-                notes.append(f"The label {word} means unknown (else --classes {shlex.quote(word)})")
+        label = reader.texts[table.label.name]
+        for word in dict.fromkeys(compress(label.texts, table.label.blank)):
+            if word.casefold() in ("na", "none", "null", "-") and not label.meanings.stated(word):
+                notes.append(f"The label {word} means unknown")
+                reader.alternatives.append(Fix("classes", braced([word])[1:-1], "if it is a class"))
     if table.id_name is not None:
         notes.append(f"Rows are named by {table.id_name}")
     for kind, noun in ((NumberColumn, "number column"), (CategoryColumn, "category column")):
         if names := [column.name for column in table.features if isinstance(column, kind)]:
             notes.append(f"{counted(len(names), noun)}: {listed(names, 6)}")
-    for column in table.columns:
-        if (
-            isinstance(column, CategoryColumn)
-            and column.name != table.label_name
-            and len(column.categories) == 1
-            and column.blank.any()
-        ):
-            notes.append(f"{column.name} has one category, so its blanks are not asked about")
     aside: dict[str, list[str]] = {}
     for column in table.columns:
         if isinstance(column, TextColumn):
             aside.setdefault(column.reason, []).append(column.name)
-    return notes + [
-        f"Kept from the models ({why}): {listed(names)}" for why, names in aside.items()
-    ]
+    notes += [f"Kept from the models ({why}): {listed(names)}" for why, names in aside.items()]
+    if table.decimal == ",":
+        notes.append("Numbers have a decimal comma")
+    return notes

@@ -1,13 +1,51 @@
-"""Rows below a table that are no part of it."""
+"""Rows below a table that are no part of it: totals, statistics and footnotes."""
 
 import re
+from collections.abc import Container
 from math import isclose
 
-from race_tui.table.formats.delimited import Record
-from race_tui.table.notation.numbers import PLAIN_NUMBER, is_numeric, is_value
+from race_tui.support.text import quoted
+from race_tui.table.formats.records import Record
+from race_tui.table.infer.metadata import doubtful_rows
+from race_tui.table.notation.intervals import is_numeric, is_value
+from race_tui.table.notation.numbers import PLAIN_NUMBER
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _MEAN = re.compile(r"(mean|average):?", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(mean|average|avg|median|sd|std\.?|st(an)?d(ard)?\.? ?dev(iation)?\.?|variance|min(imum)?"
+    r"|max(imum)?|count|n|total|sum):?",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(r"(sources?|notes?) ?:|(exported|generated) (on|by|at|from)\b|[*#]|```", re.I)
+
+
+def footer_rows(
+    records: list[Record], top: list[str], keep: Container[int], source: str, *, totals: bool
+) -> list[int]:
+    """The lines to skip. Rows that may as well be data are refused."""
+    rows, lines = records.copy(), []
+    while len(rows) > 1 and rows[-1].line not in keep:
+        if totals and len(statistics := _statistics(rows)) > 1:
+            cause = "these rows may be statistics of the rows above"
+            raise doubtful_rows(statistics, cause, source)
+        if not ((totals and _is_total(rows)) or _is_footnote(rows, top, source)):
+            break
+        lines.append(rows.pop().line)
+    return lines
+
+
+def _statistics(rows: list[Record]) -> list[int]:
+    """The lines at the end that start with Mean, SD and the like, where no earlier row does."""
+    start = len(rows)
+    while start and _STATISTIC.fullmatch(rows[start - 1].cells[0]):
+        start -= 1
+    names = {cells[0] for _, cells in rows[start:]}
+    if start < 2 or len(names) < len(rows) - start or all(_TOTAL.fullmatch(n) for n in names):
+        return []
+    if any(_STATISTIC.fullmatch(cells[0]) for _, cells in rows[:start]):
+        return []
+    return [line for line, _ in rows[start:]]
 
 
 def _sums_up(rows: list[Record], at: int, *, mean: bool = False) -> bool:
@@ -23,7 +61,7 @@ def _sums_up(rows: list[Record], at: int, *, mean: bool = False) -> bool:
     return last != 0 and last not in parts and isclose(last, sum(parts), rel_tol=1e-6)
 
 
-def is_total(rows: list[Record]) -> bool:
+def _is_total(rows: list[Record]) -> bool:
     first, *rest = cells = rows[-1].cells
     filled = [at for at, cell in enumerate(cells) if cell]
     is_mean = bool(_MEAN.fullmatch(first))
@@ -37,11 +75,26 @@ def is_total(rows: list[Record]) -> bool:
     return ("" in rest and not is_mean) or any(_sums_up(rows, at, mean=is_mean) for at in filled)
 
 
-def is_footnote(rows: list[Record], top: list[str]) -> bool:
+def _is_footnote(rows: list[Record], top: list[str], source: str) -> bool:
+    """A lone text under the table. Under a column of texts, it may be a row with blanks."""
     line, (first, *rest) = rows[-1]
-    if len(top) == 1 or any(rest) or is_value(first) or " " not in first:
+    if any(rest) or is_value(first) or not re.search("[ `]", first) or (rest and len(top) == 2):
         return False
     spacing = rows[1].line - rows[0].line if len(rows) > 2 else 1
     is_apart = line > rows[-2].line + spacing and "\n" not in "".join(rows[-2].cells)
-    is_note = re.match(r"(sources?|notes?|exported|generated)\b.*|[*#]", first, re.IGNORECASE)
-    return bool(is_note or is_apart) and (not rest or len(top) > 2)
+    above = [cells[0] for _, cells in rows[:-1][:50]]
+    may_be_data = bool(rest) and 2 * sum(" " in text for text in above) > len(above)
+    if not may_be_data:
+        return is_apart or bool(_NOTE.match(first)) or _continues_a_note(rows)
+    if is_apart or _NOTE.match(first):
+        raise doubtful_rows([line], f"{quoted(first)} may be a footnote or a row of data", source)
+    return False
+
+
+def _continues_a_note(rows: list[Record]) -> bool:
+    for _, (first, *rest) in reversed(rows[-10:-1]):
+        if any(rest):
+            break
+        if _NOTE.match(first):
+            return True
+    return False

@@ -1,1 +1,5 @@
-"""Cells to and from text. Start at `cells.py`."""
+"""Cells to and from text.
+
+`intervals.py` reads numbers and `names.py` reads names. `answers.py` reads an answer with both,
+and `cells.py` writes a cell.
+"""

@@ -2,14 +2,28 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
+from math import inf, isfinite
 from typing import Self
+
+import numpy as np
 
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
-from race_tui.table.cells import Cell
-from race_tui.table.notation.cells import parse_cell
-from race_tui.table.notation.names import match_name, name_key, sorted_names, split_names
-from race_tui.table.table import CategoryColumn, Mark, Table, ValueColumn
+from race_tui.table.cells import Cell, Interval, Options
+from race_tui.table.notation.intervals import Notation, not_a_number, read_notation
+from race_tui.table.notation.meanings import Meanings
+from race_tui.table.notation.names import (
+    is_braced,
+    is_spreadsheet_error,
+    is_unknown,
+    match_name,
+    name_key,
+    sorted_names,
+    split_names,
+)
+from race_tui.table.notation.numbers import PointText
+from race_tui.table.notation.phrases import NO_ANSWER
+from race_tui.table.table import OTHER, CategoryColumn, Mark, NumberColumn, Table, ValueColumn
 
 
 class UnknownNameError(InputError):
@@ -47,12 +61,72 @@ def parse_answer(
 
     `decimal` is the mark of the file that the answer came in, where that file shows one.
     """
-    mark = (decimal or table.decimal) if isinstance(given, str) else "."
-    try:
-        return parse_cell(str(given), column, decimal_comma=None if mark is None else mark == ",")
-    except InputError:
-        if isinstance(column, CategoryColumn):
-            names = split_names(str(given))
-            new = [name for name in names if match_name(name, column.categories) is None]
-            raise UnknownNameError.of(new, column) from None
-        raise
+    text = given if isinstance(given, str) else PointText(given)
+    meanings = Meanings(table.means, column.name)
+    is_blank = says_unknown(text, column, table)
+    if isinstance(column, CategoryColumn):
+        names = column.categories if is_blank else _known_names(meanings.of(text), column, meanings)
+        return Options(frozenset(names))
+    if is_blank:
+        return Interval(-inf, inf)
+    notation = read_notation(meanings.of_number(text))
+    if notation is None:
+        raise not_a_number(text)
+    cell = notation.interval(decimal or table.decimal)
+    _require_same_scale(notation, cell, column)
+    return cell
+
+
+def says_unknown(text: str, column: ValueColumn, table: Table) -> bool:
+    """Whether `text` says that the value is not known. A class may be called `NA` or `unknown`."""
+    text = Meanings(table.means, column.name).of(text).strip()
+    if text != "?" and isinstance(column, CategoryColumn) and match_name(text, column.categories):
+        return False
+    return is_unknown(text) or NO_ANSWER.fullmatch(text) is not None
+
+
+def _known_names(text: str, column: CategoryColumn, meanings: Meanings) -> list[str]:
+    def find(name: str) -> str | None:
+        found = match_name(name, column.categories)
+        if found is None and OTHER in column.categories and f"({name_key(name)})" == OTHER:
+            return OTHER
+        return found or match_name(meanings.of(name), column.categories)
+
+    whole = find(text)
+    if whole is not None and not is_braced(text.strip()):
+        return [whole]
+    if is_spreadsheet_error(text):
+        raise InputError(f"{quoted(text)} is a spreadsheet's error, not a value")
+    names = split_names(text)
+    if len(names) == 1 and not is_braced(text.strip()) and any(map(find, text.split(" or "))):
+        names = [name.strip() for name in text.split(" or ")]
+    new = [name for name in names if find(name) is None]
+    if new and whole is not None:
+        return [whole]
+    if new:
+        raise UnknownNameError.of(new, column)
+    return [find(name) or name for name in names]
+
+
+def _require_same_scale(notation: Notation, cell: Interval, column: NumberColumn) -> None:
+    """Refuse another unit than the column's, and a mark or % that puts it far off the column."""
+    text, unit = quoted(notation.text), notation.unit
+    if unit and unit != column.unit and (column.unit or any(map(str.isalpha, unit))):
+        wanted = f"in {column.unit}" if column.unit else "without a unit"
+        raise InputError(f"{text} is in {unit}, but {column.name} is written {wanted}")
+    is_bare_percentage = unit == "%" and not column.unit
+    if not (notation.is_ambiguous or is_bare_percentage):
+        return
+    ends = np.abs(np.concatenate([column.low, column.high]))
+    largest = ends[np.isfinite(ends)].max(initial=0)
+    size = max((abs(end) for end in (cell.low, cell.high) if isfinite(end)), default=0)
+    if is_bare_percentage and 0 < largest <= 1 < size:
+        raise InputError(f"{text} is a percentage, but {column.name} holds numbers up to 1")
+    is_read_as_thousands = size > min(
+        max(abs(end) for end in reading if isfinite(end))
+        for reading in (notation.with_point, notation.with_comma)
+    )
+    if is_read_as_thousands and 0 < 10 * largest < size:
+        raise InputError(
+            f"{notation.doubt}; leave out the thousands mark, or add a 0 to the decimals"
+        )

@@ -1,61 +1,27 @@
-"""One cell to and from text. Files, answer sheets and typed answers share these notations."""
+"""One cell as text: for a file, for the screen, and in words."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR
-from math import inf, isfinite
+from math import isfinite
 
-from race_tui.support.errors import InputError
-from race_tui.support.text import listed, quoted
 from race_tui.table.cells import Cell, Interval, Options
+from race_tui.table.notation.intervals import is_value
 from race_tui.table.notation.names import (
     LOOSE_OR,
     braced,
+    is_json_object,
+    is_list,
+    is_spreadsheet_error,
     is_unknown,
-    match_name,
     sorted_names,
-    split_names,
 )
-from race_tui.table.notation.numbers import (
-    PLAIN_NUMBER,
-    format_number,
-    is_value,
-    parse_interval,
-    parse_number,
-    round_towards,
-)
-from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
-
-__all__ = [
-    "describe_cell",
-    "format_cell",
-    "match_name",
-    "parse_cell",
-    "parse_number",
-    "sorted_names",
-    "spell_cell",
-]
-
-
-def parse_cell(text: str, column: ValueColumn, *, decimal_comma: bool | None = None) -> Cell:
-    """What `text` says about a cell of `column`. The caller adds the place to an error."""
-    if isinstance(column, NumberColumn):
-        if is_unknown(text):
-            return Interval(-inf, inf)
-        return parse_interval(text, decimal_comma=decimal_comma)
-    whole = match_name(text, column.categories)
-    if is_unknown(text) and (whole is None or text.strip() == "?"):
-        return Options(frozenset(column.categories))
-    try:
-        return Options(frozenset(_known_name(name, column) for name in split_names(text)))
-    except InputError:
-        if whole is None:
-            raise
-        return Options(frozenset([whole]))
+from race_tui.table.notation.numbers import PLAIN_NUMBER, format_number, round_towards
+from race_tui.table.table import OTHER, CategoryColumn, Mark, ValueColumn
 
 
 def format_cell(cell: Cell, column: ValueColumn) -> str:
     """Text that reads back as `cell`, and that a spreadsheet leaves alone."""
     if isinstance(cell, Options):
-        names = _in_order(cell, column)
+        names = names_in_order(cell, column)
         if not names:
             return "?"
         plain = "|".join(names)
@@ -72,7 +38,8 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
     """A short, rounded form for the screen."""
     if isinstance(cell, Options):
         assert isinstance(column, CategoryColumn)
-        is_any = len(cell.names) == len(column.categories) and len(cell.names) not in (1, 2)
+        is_many = len(cell.names) > 2 or (cell.is_open and OTHER in cell.names)
+        is_any = len(cell.names) == len(column.categories) and (is_many or not cell.names)
         return "any" if is_any else " | ".join(sorted_names(cell.names))
     if not cell.is_open:
         return _rounded(cell.low, 6)
@@ -83,10 +50,14 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
     return f"≤ {_outwards(cell.high, 6, ROUND_CEILING)}" if isfinite(cell.high) else "any"
 
 
-def spell_cell(cell: Cell) -> str:
+def spell_cell(cell: Cell, decimal: Mark | None = None) -> str:
     """In words, for a sentence or a sheet. Every value that they admit lies in the cell."""
     if isinstance(cell, Options):
         return " or ".join(sorted_names(cell.names))
+    return _spell_interval(cell).replace(".", decimal or ".")
+
+
+def _spell_interval(cell: Interval) -> str:
     if not cell.is_open:
         return format_number(cell.low)
     ends = _shortened(cell.low, ROUND_CEILING), _shortened(cell.high, ROUND_FLOOR)
@@ -103,16 +74,8 @@ def _shortened(end: float, rounding: str) -> float:
     return round_towards(end, 6, rounding)
 
 
-def _known_name(text: str, column: CategoryColumn) -> str:
-    name = match_name(text, column.categories)
-    if name is None:
-        known = listed(sorted_names(column.categories), 30) or "none"
-        raise InputError(f"{quoted(text)} is not a known value of {column.name}; known: {known}")
-    return name
-
-
-def _in_order(cell: Options, column: ValueColumn) -> list[str]:
-    assert isinstance(column, CategoryColumn)
+def names_in_order(cell: Cell, column: ValueColumn) -> list[str]:
+    assert isinstance(cell, Options) and isinstance(column, CategoryColumn)
     known = [name for name in column.categories if name in cell.names]
     return known + sorted_names(cell.names.difference(known))
 
@@ -121,8 +84,8 @@ def _needs_braces(name: str) -> bool:
     if PLAIN_NUMBER.fullmatch(name):
         return name.startswith("+") or (name[0] == "0" and name[1:2].isdigit())
     is_special = name.startswith(("=", "+", "-", "@", "{")) or name.endswith("}") or "|" in name
-    looks_like_more = is_unknown(name) or is_value(name) or LOOSE_OR.search(name)
-    return is_special or bool(looks_like_more)
+    checks = (is_unknown, is_value, is_list, is_json_object, is_spreadsheet_error, LOOSE_OR.search)
+    return is_special or name.endswith((".", "?")) or any(check(name) for check in checks)
 
 
 def _rounded(value: float, digits: int) -> str:

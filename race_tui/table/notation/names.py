@@ -6,14 +6,23 @@ from collections.abc import Iterable, Sequence
 
 from race_tui.support.errors import InputError
 from race_tui.support.text import quoted
+from race_tui.table.table import OTHER
 
-LOOSE_OR = re.compile("[/,;]| or ")
+LOOSE_OR = re.compile("[/,;#]| or ")
 """How people write a set of classes without knowing the notation."""
+
+CONTROL_PICTURES = {
+    **{code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"},
+    **dict.fromkeys(range(0x7F, 0xA0), 0xFFFD),
+}
+"""For `str.translate`: a visible sign for each control character, which a terminal would obey."""
 
 _UNKNOWN = frozenset(
     ("", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", ".")
 )
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)[.,]00?")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,12}!|#NAME\?|#{4,}|Err:5[0-9]{2}")
+_JSON_OBJECT = re.compile(r"""\[?\{\s*(?:"[^"]*"|'[^']*')\s*:""")
 _MEMBER = re.compile(r'\s*(?:"((?:[^"]|"")*)"\s*|([^,;|]*))([,;|]|\Z)')
 
 
@@ -27,11 +36,18 @@ def plain_name(text: str) -> str:
 def name_key(text: str) -> str:
     """Spellings of one name share a key."""
     spaced = " ".join(text.replace("−", "-").replace("\u200b", "").split())
+    if not spaced.isprintable():
+        spaced = spaced.translate(CONTROL_PICTURES)
     return unicodedata.normalize("NFKC", plain_name(spaced).casefold())
 
 
 def is_unknown(text: str) -> bool:
     return text.strip().casefold() in _UNKNOWN
+
+
+def is_spreadsheet_error(text: str) -> bool:
+    """`#REF!` and its kind. `#N/A` is a way to write unknown."""
+    return _SPREADSHEET_ERROR.fullmatch(text) is not None
 
 
 def match_name(text: str, names: Iterable[str]) -> str | None:
@@ -51,7 +67,7 @@ def match_name_or_position(text: str, names: Sequence[str]) -> str | None:
 
 
 def sorted_names(names: Iterable[str]) -> list[str]:
-    """Natural order: `m2` before `m10`."""
+    """Natural order: `m2` before `m10`, and `OTHER` last."""
 
     def order(name: str) -> tuple[list[tuple[int, str]], str]:
         parts = re.split("([0-9]+)", name.casefold())
@@ -59,17 +75,28 @@ def sorted_names(names: Iterable[str]) -> list[str]:
         pairs = zip(parts, digits, strict=True)
         return [(0, part) if run is None else (len(run), run) for part, run in pairs], name
 
-    return sorted(names, key=order)
+    return sorted(names, key=lambda name: (name == OTHER, order(name)))
 
 
 def is_braced(text: str) -> bool:
     return text.startswith("{") and text.endswith("}")
 
 
+def is_list(text: str) -> bool:
+    """Names as Python and JSON print a list of them."""
+    return text.startswith(("['", '["')) and text.endswith(("']", '"]'))
+
+
+def is_json_object(text: str) -> bool:
+    return _JSON_OBJECT.match(text) is not None
+
+
 def split_names(text: str) -> list[str]:
-    """The names in `a`, `a|b` or `{a, "b, c"}`, in the order written."""
+    """The names in `a`, `a|b`, `{a, "b, c"}` or `["a", "b"]`, in the order written."""
     text = text.strip()
-    if not is_braced(text):
+    if is_json_object(text):
+        raise InputError(f"{quoted(text)} is a JSON object, not a name or a set of names")
+    if not (is_braced(text) or is_list(text)):
         names = text.split("|")
         if len(names) > 1 and "?" in map(str.strip, names):
             raise InputError(f"{quoted(text)} mixes names with ?; write only names, or only ?")

@@ -1,5 +1,6 @@
 """What a person goes by to answer: the question's row, and how its table was read."""
 
+from race_tui.session.flags import as_flag
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.summary import limits_advice
 from race_tui.table.table import Table, TextColumn
@@ -57,7 +58,7 @@ def notes_page(frame: Frame) -> Page:
         lines: list[Line] = [[Span(frame.title, "strong")], []]
         for note in frame.notes:
             lines += hanging(Span("• ", "accent"), note, "plain", width)
-        if advice := limits_advice(frame.snapshot.table):
+        if advice := limits_advice(frame.snapshot.table, as_flag):
             lines += [[], *([Span(line, "warning")] for line in advice)]
         return [
             *lines,

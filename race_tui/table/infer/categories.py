@@ -1,0 +1,143 @@
+"""A column of texts to a category feature or the label."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table import limits
+from race_tui.table.infer.texts import ColumnTexts
+from race_tui.table.notation.meanings import means_fix
+from race_tui.table.notation.names import (
+    LOOSE_OR,
+    braced,
+    is_braced,
+    is_spreadsheet_error,
+    is_unknown,
+    name_key,
+    plain_name,
+    split_names,
+)
+from race_tui.table.table import OTHER, CategoryColumn
+
+
+class _Names:
+    """The categories met so far, in order. Spellings of one name count once."""
+
+    def __init__(self, stated: Sequence[str]) -> None:
+        self.positions: dict[str, int] = {}
+        self._exact = frozenset(stated)  # A source may declare both `a` and `A`.
+        self._spellings = {name_key(name): name for name in reversed(stated)}
+        self.stated_keys = frozenset(self._spellings)
+
+    def add(self, name: str) -> int:
+        if name not in self._exact:
+            name = self._spellings.setdefault(name_key(name), name)
+        return self.positions.setdefault(name, len(self.positions))
+
+    def __contains__(self, name: str) -> bool:
+        return name_key(name) in self._spellings
+
+
+def read_categories(
+    column: ColumnTexts,
+    *,
+    like: CategoryColumn | None = None,
+    classes: Sequence[str] | None = None,
+) -> CategoryColumn:
+    """Categories start with those of `like`. For the label, `classes` are more that it has."""
+    is_label = classes is not None
+    first = like.named if like else ()
+    own = [name for name in column.declared or () if column.meanings.of(name) not in ("", "?")]
+    last = [plain_name(column.meanings.of(name)) for name in (*own, *(classes or ()))]
+    is_declared = column.declared is not None or (like is not None and like.declared)
+    names = _Names([*first, *last])
+    for name in first:
+        names.add(name)
+    members: dict[str, list[str]] = {}
+    for text in dict.fromkeys(column.texts):
+        members[text] = _members(column, text, names, is_label)
+        for name in members[text]:
+            if is_declared and name not in names:
+                raise _undeclared(column, text, [*first, *last], is_label)
+            if name != OTHER or is_label:
+                names.add(name)
+        _require_few(column, len(names.positions), is_label)
+    _require_no_variants(column, names, is_label)
+    for name in last:
+        names.add(name)
+    _require_few(column, len(names.positions), is_label)
+    is_needed = any(not each or OTHER in each for each in members.values())
+    if not is_label and not is_declared and (is_needed or (like and OTHER in like.categories)):
+        names.add(OTHER)
+    limits.require_within(
+        len(column.texts) * len(names.positions),
+        limits.MAX_CATEGORY_FLAGS,
+        "rows times categories",
+        column.grid.source,
+    )
+    patterns = np.zeros((len(members), len(names.positions)), dtype=bool)
+    for at, each in enumerate(members.values()):
+        patterns[at, list(map(names.add, each)) if each else slice(None)] = True
+    position = {text: at for at, text in enumerate(members)}
+    codes = np.array(list(map(position.__getitem__, column.texts)), dtype=np.intp)
+    blank = np.array([not each for each in members.values()])[codes]
+    return CategoryColumn(column.name, tuple(names.positions), patterns[codes], blank, is_declared)
+
+
+def _members(column: ColumnTexts, text: str, names: _Names, is_label: bool) -> list[str]:
+    """The names that a cell allows; none if it is unknown."""
+    meant = column.meanings.of(text)
+    key = name_key(meant)
+    if (key in names.stated_keys and key != "?") or (key == "none" and not is_label):
+        return [plain_name(meant)]
+    if is_unknown(meant):
+        return []
+    if is_spreadsheet_error(meant):
+        fixes = [Fix("missing", text, "if the value is unknown")]
+        raise column.refusal(text, f"{quoted(text)} is a spreadsheet's error, not a value", fixes)
+    try:
+        members = split_names(meant)
+    except InputError as error:
+        fix = means_fix(column.name, text, "A|B", "to say which names it allows", is_example=True)
+        raise column.refusal(text, error.message, [fix]) from None
+    return members if len(members) == 1 else [column.meanings.of(name) for name in members]
+
+
+def _undeclared(column: ColumnTexts, text: str, known: list[str], is_label: bool) -> InputError:
+    fixes = [means_fix(column.name, text, "NAME", "if it is one of them", is_example=True)]
+    if is_label:
+        fixes.append(Fix("classes", braced([text]), "if it is one more class"))
+    fixes.append(means_fix(column.name, text, "?", "if it means unknown"))
+    cause = f"{quoted(text)} is not among the declared values ({listed(dict.fromkeys(known))})"
+    return column.refusal(text, cause, fixes)
+
+
+def _require_few(column: ColumnTexts, count: int, is_label: bool) -> None:
+    if count > limits.MAX_CLASSES:
+        what, fix = "categories", Fix("ignore", column.name, "to keep it from the models")
+        if is_label:
+            what, fix = "classes", Fix("label", "COLUMN", "if another is the label", True)
+        raise InputError(
+            f"{column.grid.source}, column {quoted(column.name)}: too many {what}; "
+            f"the limit is {limits.MAX_CLASSES:,}",
+            fixes=[fix],
+        )
+
+
+def _require_no_variants(column: ColumnTexts, names: _Names, is_label: bool) -> None:
+    """`cat/dog` and `cat.` beside `cat` and `dog` are probably no classes of their own."""
+    for text in dict.fromkeys(column.texts):
+        if is_braced(text) or column.meanings.stated(text) or name_key(text) in names.stated_keys:
+            continue
+        parts = [part.strip() for part in LOOSE_OR.split(text.strip("[]"))]
+        if is_label and len(parts) > 1 and all(part in names for part in parts):
+            meant, when = "|".join(parts), "if it is one of them"
+        elif text.endswith(".") and text in names and text[:-1] in names:
+            meant, when = text[:-1], "if they are the same"
+        else:
+            continue
+        own = means_fix(column.name, text, braced([text]), "if it is a name of its own")
+        cause = f"{quoted(text)} may be a name of its own, or mean {meant}"
+        raise column.refusal(text, cause, [means_fix(column.name, text, meant, when), own])

@@ -1,0 +1,143 @@
+"""The number columns of a table, read together since they share one decimal mark."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from math import inf
+
+import numpy as np
+
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.text import quoted
+from race_tui.table.infer import doubts
+from race_tui.table.infer.texts import ColumnTexts
+from race_tui.table.notation import decimal_mark
+from race_tui.table.notation.intervals import Notation
+from race_tui.table.notation.meanings import means_fix
+from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PointText
+from race_tui.table.table import Mark, NumberColumn
+
+_LIST_OF_CHOICES = re.compile(r"[0-9](,[0-9])*")
+
+
+def read_numbers(
+    columns: Sequence[ColumnTexts], stated: Mark | None, *, known: Mark | None = None
+) -> tuple[dict[str, NumberColumn], Mark | None]:
+    """Each column by its name, and the table's decimal mark.
+
+    `known` is the mark of a table that these columns belong with. It counts if they show none.
+    """
+    shown = {column.name: _shown_marks(column) for column in columns}
+    in_table: set[Mark] = set().union(*shown.values())
+    with_commas = [column for column in columns if "," in shown[column.name]]
+    if stated is None and with_commas and all(map(_may_be_choices, with_commas)):
+        raise _choices_refusal(with_commas[0])
+    if not in_table and known is not None:
+        in_table = {known}
+    read = {}
+    for column in columns:
+        mark = _column_mark(column, shown[column.name], in_table, stated)
+        read[column.name] = _read_column(column, mark)
+    return read, stated or decimal_mark.only_mark(in_table)
+
+
+def _notations(column: ColumnTexts) -> list[tuple[str, Notation]]:
+    return [(text, found) for text in column.others if (found := column.notation(text))]
+
+
+def _shown_marks(column: ColumnTexts) -> set[Mark]:
+    marks = {notation.shows for _, notation in _notations(column) if notation.shows}
+    mark = column.separator
+    if mark in column.joined and any(
+        mark in text and type(text) is not PointText and not AMBIGUOUS_NUMBER.fullmatch(text)
+        for text in column.plain_texts
+    ):
+        marks.add(mark)
+    return marks
+
+
+def _may_be_choices(column: ColumnTexts) -> bool:
+    """A survey writes the ticked boxes 1 and 3 as `1,3`."""
+    return column.grid.delimiter != ";" and all(
+        _LIST_OF_CHOICES.fullmatch(text) and text.split(",") == sorted(set(text.split(",")))
+        for text in column.counts
+    )
+
+
+def _choices_refusal(column: ColumnTexts) -> InputError:
+    text = next(text for text in column.counts if "," in text)
+    fixes = [
+        Fix("categories", column.name, "if it lists choices"),
+        Fix("decimal", ",", "if it is a number"),
+    ]
+    return column.refusal(text, f"{quoted(text)} may be a number or a list of choices", fixes)
+
+
+def _is_ambiguous(text: str) -> bool:
+    return type(text) is not PointText and AMBIGUOUS_NUMBER.fullmatch(text) is not None
+
+
+def _column_mark(
+    column: ColumnTexts, own: set[Mark], in_table: set[Mark], stated: Mark | None
+) -> Mark:
+    ambiguous = [text for text, notation in _notations(column) if notation.is_ambiguous]
+    # Plain numbers that prove their own mark need no search for ambiguous ones.
+    if column.separator in column.joined and own != {column.separator}:
+        ambiguous += filter(_is_ambiguous, column.plain_texts)
+    if not ambiguous:
+        return column.separator
+    delimiter = column.grid.delimiter
+    mark = decimal_mark.column_mark(column.texts, ambiguous, own, in_table, stated, delimiter)
+    if mark is None:
+        notation = column.notation(ambiguous[0])
+        assert notation is not None
+        raise column.refusal(ambiguous[0], notation.doubt, decimal_mark.FIXES)
+    return mark
+
+
+def _read_column(column: ColumnTexts, mark: Mark) -> NumberColumn:
+    low, high = column.plain.copy(), column.plain.copy()
+    is_left = np.isnan(low)
+    if mark != column.separator:
+        is_left |= np.array(list(map(_is_ambiguous, column.texts)))
+    rows = np.flatnonzero(is_left)
+    keys = [(column.texts[row], type(column.texts[row])) for row in rows.tolist()]
+    ends = {key: _ends(column, key[0], mark) for key in dict.fromkeys(keys)}
+    if keys:
+        low[rows], high[rows] = np.array([ends[key] for key in keys]).T
+    return NumberColumn(column.name, low, high, _shared_unit(column))
+
+
+def _ends(column: ColumnTexts, text: str, mark: Mark) -> tuple[float, float]:
+    notation = column.notation(text)
+    if notation is None:
+        if column.is_no_number(text):
+            return -inf, inf
+        raise doubts.word_refusal(column, text)
+    try:
+        cell = notation.interval(mark)
+    except InputError as error:
+        fixes = [means_fix(column.name, text, "NOTATION", "to correct it", is_example=True)]
+        if notation.is_ambiguous:
+            fixes += [fix for fix in decimal_mark.FIXES if fix.value != mark]
+        fixes += doubts.not_numbers_fixes(column)
+        raise column.refusal(text, error.message, fixes) from None
+    return cell.low, cell.high
+
+
+def _shared_unit(column: ColumnTexts) -> str:
+    """A unit is dropped only if the cells agree on it: 12% beside 0.12 would be misread."""
+    written = [(text, n) for text, n in _notations(column) if not column.meanings.stated(text)]
+    units = Counter(notation.unit for _, notation in written if notation.unit)
+    if not units:
+        return ""
+    unit = units.most_common(1)[0][0]
+    example = next(text for text, notation in written if notation.unit == unit)
+    odd = [text for text, notation in written if notation.unit not in ("", unit)]
+    # Money is often written without its sign, and so are zero and brackets such as 65+.
+    if unit[-1] not in "$€£¥":
+        odd += [text for text, n in written if not n.unit and (unit == "%" or not n.is_open)]
+        odd += [text for text in column.plain_texts if text.strip("0.,")]
+    if odd:
+        raise doubts.unit_refusal(column, odd[0], example)
+    return unit

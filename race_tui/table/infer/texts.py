@@ -1,0 +1,101 @@
+"""One column's texts, sorted once into plain numbers, unknowns and the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import nan
+
+import numpy as np
+
+from race_tui.support.arrays import Floats
+from race_tui.support.errors import Fix, InputError
+from race_tui.table.formats.grid import Grid
+from race_tui.table.limits import MAX_MAGNITUDE
+from race_tui.table.notation.intervals import Notation, read_notation
+from race_tui.table.notation.meanings import Meanings
+from race_tui.table.notation.names import is_unknown
+from race_tui.table.notation.numbers import PLAIN_NUMBER
+from race_tui.table.notation.phrases import NO_ANSWER
+from race_tui.table.table import Mark, Meaning
+
+_NUMBER_CHARACTERS = re.compile(r"[-+0-9.eE?\n]*")
+_DIGIT = re.compile("[0-9０-９∞]|inf")
+_AS_NAN = {"": "nan", "?": "nan"}
+
+
+class ColumnTexts:
+    """Plain numbers are converted all at once, and every other distinct text is parsed once."""
+
+    def __init__(self, grid: Grid, name: str, meanings: Iterable[Meaning] = ()) -> None:
+        self.grid, self.name = grid, name
+        self.texts = grid.columns[name]
+        self.meanings = Meanings(meanings, name)
+        self.declared = grid.declared.get(name)
+        self._notations: dict[tuple[str, type], Notation | None] = {}
+
+    @cached_property
+    def joined(self) -> str:
+        return "\n".join(self.texts)
+
+    @cached_property
+    def separator(self) -> Mark:
+        """The mark in the column's plain numbers. It may yet turn out to stand for thousands."""
+        return "," if "," in self.joined and "." not in self.joined else "."
+
+    @cached_property
+    def plain(self) -> Floats:
+        """Each cell as a number with `separator` as its decimal mark; NaN where it is more."""
+        if self.separator == ".":
+            values = _floats(self.texts, self.joined)
+        else:
+            texts = [text.replace(",", ".") for text in self.texts]
+            values = _floats(texts, self.joined.replace(",", "."))
+        values[(np.abs(values) > MAX_MAGNITUDE) | np.isin(values, self.meanings.numbers)] = nan
+        return values + 0.0
+
+    @cached_property
+    def plain_texts(self) -> Sequence[str]:
+        is_plain = ~np.isnan(self.plain)
+        if is_plain.all():
+            return self.texts
+        return [self.texts[row] for row in np.flatnonzero(is_plain).tolist()]
+
+    @cached_property
+    def others(self) -> dict[str, int]:
+        """How often each text occurs that is neither a plain number nor unknown."""
+        counts = Counter(self.texts[row] for row in np.flatnonzero(np.isnan(self.plain)).tolist())
+        return {text: n for text, n in counts.items() if not is_unknown(self.meanings.of(text))}
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How often each text occurs that says something."""
+        return Counter(self.plain_texts) | Counter(self.others)
+
+    def notation(self, text: str) -> Notation | None:
+        """`text` as a number or an interval, after the stated meanings."""
+        key = text, type(text)
+        if key not in self._notations:
+            meant = self.meanings.of_number(text)
+            self._notations[key] = read_notation(meant) if _DIGIT.search(meant) else None
+        return self._notations[key]
+
+    def is_no_number(self, text: str) -> bool:
+        """Whether `text`, in a column of numbers, says that the number is not known."""
+        meant = self.meanings.of(text)
+        return is_unknown(meant) or NO_ANSWER.fullmatch(meant) is not None
+
+    def refusal(self, text: str, cause: str, fixes: Sequence[Fix] = ()) -> InputError:
+        """An error at the first cell that holds `text`."""
+        place = self.grid.place(self.texts.index(text), self.name)
+        return InputError(f"{place}: {cause}", fixes=fixes)
+
+
+def _floats(texts: Sequence[str], joined: str) -> Floats:
+    if _NUMBER_CHARACTERS.fullmatch(joined):
+        try:
+            return np.array(list(map(float, map(_AS_NAN.get, texts, texts))))
+        except ValueError:  # Such as 30-39.
+            pass
+    is_plain = PLAIN_NUMBER.fullmatch
+    return np.array([float(text) if is_plain(text) else nan for text in texts])

@@ -1,0 +1,212 @@
+"""The notations for a number and for an interval, such as `<0.5`, `18-24 years` and `ND (2)`."""
+
+import re
+from decimal import Decimal
+from math import inf
+from typing import NamedTuple
+
+from race_tui.support.errors import InputError
+from race_tui.support.text import quoted
+from race_tui.table.cells import Interval
+from race_tui.table.limits import MAX_MAGNITUDE
+from race_tui.table.notation import phrases
+from race_tui.table.notation.dates import is_date
+from race_tui.table.notation.numbers import PLAIN_NUMBER, PointText, format_number, readings
+from race_tui.table.notation.quantities import QUANTITY, UNIT, Quantity, read_quantity
+from race_tui.table.table import Mark
+
+_LONGEST = 200
+_SIGNS = str.maketrans("−‐‑–—’＜＞．，０１２３４５６７８９", "-----'<>.,0123456789")
+_END = rf"(?:{QUANTITY}|[+-]?(?:inf(?:inity)?|∞))"
+_SINGLE = re.compile(QUANTITY)
+_BELOW = re.compile(rf"(?:{phrases.AT_MOST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_LESS})")
+_ABOVE = re.compile(
+    rf"(?:{phrases.AT_LEAST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_MORE})({UNIT})?"
+)
+_TOLERANCE = re.compile(rf"({QUANTITY}) ?(?:±|\+/?-) ?({QUANTITY})")
+_RANGES = [
+    re.compile(
+        rf"(?:(?:from|von|{phrases.AT_LEAST}) ?)?({_END}),? ?(?:(?:\.\.\.?|[-~]|to|through|bis)"
+        rf" ?(?:{phrases.AT_MOST})?|(?:and|but|&)? ?(?:{phrases.AT_MOST})|<=? ?x ?<=?) ?({_END})"
+    ),
+    re.compile(rf"between ({QUANTITY}) (?:and|&|-) ({QUANTITY})"),
+]
+_BRACKETS = re.compile(rf"(?:\w+ ?: ?)?[\[(\]] ?(.*?) ?[\])\[]({UNIT})?")
+_PAIRS = [re.compile(rf"({_END}|) ?{between} ?({_END}|)") for between in (";", ", ", ",")]
+_WRAPPED = re.compile(r"""(?:\\?['"])+(.+?)(?:\\?['"])+|\{([^,;|]+)\}|= ?([^<>].*)""")
+_NOT_DETECTED = re.compile(
+    rf"(?:{phrases.NOT_DETECTED}) ?(?:at |[@:=] ?)?[(\[]? ?<? ?({QUANTITY})[)\]]?"
+    rf"|(?:< ?)?({QUANTITY})(?: |(?= ?[(\[])) ?[(\[]?(?:{phrases.NOT_DETECTED})[)\]]?"
+)
+_LAB_FLAG = re.compile(r"(.*[0-9]) ?\(?(uj|u|j)\)?")
+_WORD = re.compile(r"(?!(?:e|to|inf|infinity)(?![a-z]))(?<![a-z])[^\W\d_]")
+
+Ends = tuple[float, float]
+
+
+class Notation(NamedTuple):
+    """A text that is written as a number or an interval, before the decimal mark is decided."""
+
+    text: str
+    with_point: Ends
+    with_comma: Ends
+    shows: Mark | None = None
+    """The decimal mark that the text proves: `0,5` proves the comma, and `1,234` nothing."""
+    unit: str = ""
+    flag: str = ""
+    """A lab's flag: `u` and `uj` for not detected, `j` for estimated."""
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.with_point != self.with_comma
+
+    @property
+    def is_open(self) -> bool:
+        return self.with_point[0] != self.with_point[1]
+
+    def interval(self, decimal: Mark | None) -> Interval:
+        """Without a mark, `1.234` has a decimal point and `1,234` is refused."""
+        if decimal is None and self.is_ambiguous and "," in self.text:
+            raise InputError(f"{self.doubt}; write it as one of these")
+        low, high = self.with_comma if decimal == "," else self.with_point
+        if low > high or low == inf or high == -inf:
+            raise InputError(
+                f"{quoted(self.text)} is a reversed interval; write the lower end first"
+            )
+        if MAX_MAGNITUDE < abs(low) < inf or MAX_MAGNITUDE < abs(high) < inf:
+            raise InputError(f"{quoted(self.text)} is too large; the limit is ±{MAX_MAGNITUDE:g}")
+        return Interval(low + 0.0, high + 0.0)
+
+    @property
+    def doubt(self) -> str:
+        """The two readings of an ambiguous text, for a message."""
+        pairs = zip(self.with_point, self.with_comma, strict=True)
+        point, comma = map(format_number, next(pair for pair in pairs if pair[0] != pair[1]))
+        verb = "hold" if self.is_open else "mean"
+        return f"{quoted(self.text)} could {verb} {point} or {comma}"
+
+
+def read_notation(text: str) -> Notation | None:
+    """None if `text` is not written as a number or an interval. A reversed interval is one."""
+    if len(text) > _LONGEST:
+        return None
+    tidy = " ".join(text.translate(_SIGNS).replace("…", "..").lower().split())
+    if wrapped := _WRAPPED.fullmatch(tidy):
+        tidy = (wrapped[1] or wrapped[2] or wrapped[3]).strip()
+    flag = ""
+    if flagged := _LAB_FLAG.fullmatch(tidy):
+        tidy, flag = flagged[1], flagged[2]
+        if flag != "j" and _SINGLE.fullmatch(tidy):
+            tidy = f"<{tidy}"
+    ends = None if is_date(tidy) else _split(tidy)
+    if ends is None:
+        return None
+    return _evaluated(text, ends, flag)
+
+
+def is_numeric(text: str) -> bool:
+    """Whether `text` is a number or an interval in signs alone. `2020 sales` may be a name."""
+    if PLAIN_NUMBER.fullmatch(text):
+        return True
+    return not _WORD.search(text.lower()) and read_notation(text) is not None
+
+
+def is_value(text: str) -> bool:
+    """A number, an interval or a date, as against a word."""
+    return is_numeric(text) or is_date(text)
+
+
+def parse_number(text: str, *, decimal: Mark | None = None) -> float:
+    """A precise number. `decimal` settles `1,234` and `1.234`."""
+    notation = read_notation(text)
+    if notation is None or notation.is_open or any(map(str.isalpha, notation.unit)):
+        raise not_a_number(text, "")
+    return notation.interval(decimal).low
+
+
+def not_a_number(text: str, others: str = " or an interval, such as 3.5, 3..4 or <5") -> InputError:
+    if is_date(text.strip()):
+        return InputError(
+            f"{quoted(text)} is a date, not a number. Excel and other spreadsheets turn a range "
+            "such as 10-14 into a date; format the column as text, or write 10..14"
+        )
+    return InputError(f"{quoted(text)} is not a number{others}")
+
+
+class _Written(NamedTuple):
+    """The two quantities of a notation, still as text. An absent end is empty."""
+
+    low: str
+    high: str
+    is_tolerance: bool = False
+    """If so, `low` is the middle and `high` the radius."""
+    mark: Mark | None = None
+    """The decimal mark that the punctuation implies."""
+
+
+def _split(text: str) -> _Written | None:
+    if brackets := _BRACKETS.fullmatch(text):
+        text, unit = brackets[1], brackets[2] or ""
+        # Accountants write a negative number as (1,234).
+        if brackets[0] == f"({text})" and "." in readings(text):
+            return None
+        for pair in _PAIRS if text.count(",") == 1 else _PAIRS[:2]:
+            if found := pair.fullmatch(text):
+                high = found[2] + unit if found[2][-1:].isdigit() else found[2]
+                return _Written(found[1], high, mark=None if pair is _PAIRS[0] else ".")
+    elif found := _BELOW.fullmatch(text) or _NOT_DETECTED.fullmatch(text):
+        return _Written("", found[1] or found[2])
+    elif found := _ABOVE.fullmatch(text):
+        return _Written(found[1] or found[2] + (found[3] or ""), "")
+    elif _SINGLE.fullmatch(text):
+        return _Written(text, text)
+    elif found := _TOLERANCE.fullmatch(text):
+        return _Written(found[1], found[2], is_tolerance=True)
+    found = _RANGES[0].fullmatch(text) or _RANGES[1].fullmatch(text)
+    return _Written(found[1], found[2]) if found else None
+
+
+def _evaluated(text: str, written: _Written, flag: str) -> Notation | None:
+    both = f"{written.low} {written.high}"
+    low, high = (
+        read_quantity(written.low or "-inf", both),
+        read_quantity(written.high or "inf", both),
+    )
+    if low is None or high is None:
+        return None
+    is_relative = written.is_tolerance and high.unit == "%" != low.unit
+    units = {low.unit, "" if is_relative else high.unit} - {""}
+    if len(units) > 1:
+        return None
+
+    def ends(mark: Mark) -> Ends:
+        if written.is_tolerance:
+            return _around(low.value(mark), high.value(mark), is_relative)
+        return _lower_end(low, high, mark), high.value(mark)
+
+    proved = {low.shows, high.shows} - {None}
+    shows = proved.pop() if len(proved) == 1 else None
+    mark = "." if isinstance(text, PointText) else shows or written.mark
+    with_point = ends(mark or ".")
+    with_comma = with_point if mark else ends(",")
+    # Brackets prove nothing: a spreadsheet leaves them as they were, whatever its language.
+    if isinstance(text, PointText) or text.lstrip().startswith(("[", "(")):
+        shows = None
+    return Notation(text, with_point, with_comma, shows, "".join(units), flag)
+
+
+def _lower_end(low: Quantity, high: Quantity, mark: Mark) -> float:
+    """In `$10-50K` the K belongs to both ends, but in `$500-1K` it does not."""
+    if high.power and not low.power:
+        scaled = low._replace(power=high.power).value(mark)
+        if high.value(mark) / 10 <= scaled <= high.value(mark):
+            return scaled
+    return low.value(mark)
+
+
+def _around(middle: float, radius: float, is_relative: bool) -> Ends:
+    # Decimal arithmetic, so that 0.3 ± 0.1 ends at 0.2 and not just beside it.
+    centre, step = Decimal(repr(middle)), Decimal(repr(radius))
+    if is_relative:
+        step *= abs(centre) / 100
+    return float(centre - step), float(centre + step)
