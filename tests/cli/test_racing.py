@@ -144,7 +144,7 @@ def test_a_branch_shares_the_past_and_leaves_the_original_alone():
         ("ask wells.csv --seed -1", "--seed"),
         ("ask wells.csv --cost depth", "COLUMN=PRICE"),
         ("ask wells.csv --cost depth=-1", "0 or more"),
-        ("ask wells.csv --cost width=1", "no column 'width' for --cost"),
+        ("ask wells.csv --cost width=1", "--cost: the table has no column 'width'"),
         ("ask wells.csv --cost id=1", "never asked"),
         ("ask wells.csv --cost depth=1 --cost Depth=2", "two prices"),
         ("ask wells.csv --models m.csv --family tree", "--family does not go with --models"),

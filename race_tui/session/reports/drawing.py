@@ -21,6 +21,8 @@ class Bar:
     certain: tuple[float, float]
     likely: tuple[float, float]
     expected: float
+    runs_on: tuple[bool, bool]
+    """Whether the certain range goes on beyond each end of the axis."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,10 @@ def model_bars(snapshot: Snapshot) -> Bars:
     rows = []
     for model in best_first(snapshot):
         role = "in" if standing.is_undominated[model] else "out"
-        at = places[model]
-        role = "leader" if model == snapshot.ranking.leader else role
-        rows.append(Bar(role, (at[0], at[1]), (at[2], at[3]), at[4]))
+        if model == snapshot.ranking.leader:
+            role = "leader"
+        at, runs_on = places[model], (standing.low[model] < low, standing.high[model] > high)
+        rows.append(Bar(role, (at[0], at[1]), (at[2], at[3]), at[4], runs_on))
     return Bars(snapshot.loss.number(low), snapshot.loss.number(high), rows)
 
 

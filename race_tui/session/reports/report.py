@@ -69,14 +69,20 @@ def _content(session: Session, with_cells: bool) -> dict[str, Any]:
     confusion = session.race.confusion(snapshot.ranking.leader)
     tables = [class_listing(snapshot.leader, confusion), listings.by_column(snapshot, steps)]
     basis = [*_facts(session, snapshot, steps), *words.basis(snapshot, problem)]
+    headline = words.headline(snapshot, problem)
+    subtitle = f"{problem.name} · {problem.pool_description}"
+    if snapshot.winner is None:
+        headline, subtitle = f"{snapshot.leader} leads, by the estimate", f"{subtitle} · {headline}"
+    if problem.scoring == "training":
+        basis.append("The models were trained on these rows, so expect more errors on new ones.")
     if with_cells:
         tables.append(listings.answers(snapshot, steps))
         basis += problem.notes
     return {
         "data": problem.name,
         "level": snapshot.status if snapshot.winner else "estimate",
-        "headline": words.headline(snapshot, problem),
-        "subtitle": f"{problem.name} · {problem.pool_description}",
+        "headline": headline,
+        "subtitle": subtitle,
         "figures": _figures(snapshot, problem),
         "verdict": words.findings(snapshot, problem, session.outcome.test_accuracy),
         "basis": basis,
