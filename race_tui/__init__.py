@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from race_tui.models.importing.estimators import from_estimators
-    from race_tui.models.importing.predictions_file import read_predictions
+    from race_tui.models.importing.predictions.read import read_predictions
     from race_tui.models.importing.weights_file import read_models
     from race_tui.models.training import Recipe, train_pool
     from race_tui.race.race import Race
@@ -53,7 +53,7 @@ _MODULE_OF = {
     "blur": "race.simulation.blurring",
     "from_estimators": "models.importing.estimators",
     "read_models": "models.importing.weights_file",
-    "read_predictions": "models.importing.predictions_file",
+    "read_predictions": "models.importing.predictions.read",
     "read_table": "table.read",
     "reply": "race.simulation.oracle",
     "table_from_arrays": "table.convert",

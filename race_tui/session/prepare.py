@@ -6,24 +6,25 @@ from pathlib import Path
 import numpy as np
 
 from race_tui.models.families import family_named
-from race_tui.models.importing.predictions_file import read_predictions
+from race_tui.models.importing.classes import OwnModels
+from race_tui.models.importing.predictions.read import read_predictions
+from race_tui.models.importing.predictions.rows_file import is_same_file, read_rows
 from race_tui.models.importing.weights_file import read_models
 from race_tui.models.loss import Loss
-from race_tui.models.pool import Pool
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, check_trainable, train_pool
 from race_tui.race.knowledge import check_size
 from race_tui.race.proof.dominance import check_published
 from race_tui.race.simulation.blurring import Blurring, blur
-from race_tui.race.simulation.oracle import matched_truth
+from race_tui.race.simulation.truth import read_truth, with_categories_of
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.session.spec import ModelFiles, PredictionsFile, RaceSpec, TruthFile
 from race_tui.session.storage.paths import check_unused
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import listed
-from race_tui.table.read import Reading, read_like, read_table, require_classes
-from race_tui.table.table import CategoryColumn, Table
+from race_tui.table.read import Reading, read_table, require_classes
+from race_tui.table.table import Table
 
 
 def start_session(
@@ -40,24 +41,22 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
     progress("Reading the table", 0, 1)
     reading = read_data(spec)
     table, truth, test = reading.table, None, None
+    notes = reading.notes
     if isinstance(spec.oracle, TruthFile):
-        options = replace(
-            spec.reading,
-            sheet=None,
-            limits=(),
-            context_only=isinstance(spec.models, PredictionsFile),
-        )
-        true = read_like(spec.oracle.truth, table, options).table
-        table, truth = matched_truth(table, true, str(spec.oracle.truth))
-    table, pool = _own_models(spec, table, progress)
+        table, truth, paired = read_truth(table, spec.oracle.truth, spec.reading)
+        notes += (paired,)
+    pool = None
+    if own := _own_models(spec, table, progress):
+        table, pool = own
+        notes += own.notes
     require_classes(table, spec.data)
     if truth is not None:
-        truth = _with_categories_of(table, truth)
+        truth = with_categories_of(table, truth)
     elif isinstance(spec.oracle, Blurring):
         simulation = blur(table, spec.oracle, spec.data)
         if isinstance(pool, PrecomputedPool):
             raced = np.isin(table.row_ids, simulation.table.row_ids)
-            pool = replace(pool, predictions=pool.predictions[raced])
+            pool = pool.take_rows(np.flatnonzero(raced))
         else:
             test = simulation.test
         table, truth = simulation.table, simulation.truth
@@ -72,7 +71,6 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
             check_published(family_named(recipe.family).pool, len(table.classes))
         pool = train_pool(table, recipe, progress)
     assert pool is not None
-    notes = reading.notes
     if added := [name for name in table.classes if name not in reading.table.classes]:
         notes += (f"Classes that only the other files name: {listed(added)}",)
     return Problem(
@@ -82,31 +80,28 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
 
 def read_data(spec: RaceSpec) -> Reading:
     """The table alone, read as the race will read it."""
-    options = replace(
-        spec.reading,
-        context_only=isinstance(spec.models, PredictionsFile),
-        label_optional=not isinstance(spec.models, Recipe),
-    )
+    options = replace(spec.reading, label_optional=not isinstance(spec.models, Recipe))
+    if isinstance(spec.models, PredictionsFile):
+        return read_rows(spec.data, spec.models.predictions, options)
     return read_table(spec.data, options)
 
 
-def _own_models(spec: RaceSpec, table: Table, progress: Progress) -> tuple[Table, Pool | None]:
+def _own_models(spec: RaceSpec, table: Table, progress: Progress) -> OwnModels | None:
     """The user's models, if any, and the table with the classes and categories that they add."""
     match spec.models:
         case ModelFiles(paths):
             progress("Reading the models", 0, 1)
             (path,) = paths
             return read_models(table, path)
-        case PredictionsFile(path):
+        case PredictionsFile(path, thresholds, positive, as_model):
             progress("Reading the predictions", 0, 1)
-            return read_predictions(table, path)
-    return table, None
-
-
-def _with_categories_of(table: Table, truth: Table) -> Table:
-    for column in table.columns:
-        if isinstance(column, CategoryColumn):
-            true = truth.column(column.name)
-            assert isinstance(true, CategoryColumn)
-            truth = truth.with_column(true.with_categories(column.categories))
-    return truth
+            return read_predictions(
+                table,
+                path,
+                replace(spec.reading, label_optional=True),
+                thresholds=thresholds,
+                positive=positive,
+                as_model=as_model,
+                is_table=is_same_file(spec.data, path),
+            )
+    return None

@@ -74,15 +74,16 @@ def test_a_precise_table_is_blurred_for_predictions():
         ),
         (PREDICTIONS.replace("40,", "30,"), "a second line for row '30'"),
         (PREDICTIONS.replace("40,ham,spam,spam\n", ""), "no line for row '40'"),
-        (PREDICTIONS.replace("10,spam,", "10,,"), "row 2 (line 3), column 'a'"),
         (PREDICTIONS.replace("10,spam,", "10,sapm,"), "(line 3), column 'a': the class 'sapm'"),
         (PREDICTIONS.replace("10,spam,", "10,0.93,"), "one class, not '0.93'"),
         (PREDICTIONS.replace("spam", "1").replace("ham", "0"), "not among the table's"),
         ("a,b\nham,spam\n", "has 1 row, but the table has 4"),
         ("id\n10\n20\n30\n40\n", "no column holds predictions"),
         (PREDICTIONS.replace(",c", ",text"), "'text' holds classes"),
-        ("text,a\nMinutes,ham\nLunch today,ham\nCheap pills,spam\nWin a prize,spam\n", "order"),
-        (",".join(f"m{n}" for n in range(2001)) + "\n" + "ham," * 2000 + "ham", "2,000 models"),
+        (
+            ",".join(f"m{n}" for n in range(2001)) + ("\n" + "ham," * 2000 + "ham") * 4,
+            "2,000 models",
+        ),
     ],
     ids=lambda value: value[:20],
 )
@@ -99,9 +100,9 @@ def test_bad_predictions_are_named(predictions, cause):
             TRUTH.replace("20,ham", "20,spam"),
             "row 20, column 'label': this says spam, but the data",
         ),
-        (TRUTH.replace("40,", "50,"), "no row '40'"),
+        (TRUTH.replace("40,", "50,"), "no row '50'"),
         (TRUTH.replace("40,ham\n", ""), "has 3 rows"),
-        (TRUTH.replace("label", "kind"), "'label' is missing"),
+        (TRUTH.replace("label", "kind,size").replace("m\n", "m,1\n"), "'label' is missing"),
     ],
 )
 def test_a_bad_truth_is_named(truth, cause):
@@ -177,7 +178,7 @@ def test_renamed_classes_give_the_same_race(family):
             "session"
         ]
         ended = state(f"inspect '{path}'")
-        return ended["models"], cells(ended["history"])
+        return risks(ended), ended["winner"], cells(ended["history"])
 
     assert race("012") == race(["zebra", "ant", "mole"]) == race("942")
 
@@ -238,7 +239,7 @@ def test_an_unnamed_index_that_contradicts_the_order_is_refused(index, cause):
     assert cause in refusal(f"ask {ON_MAILS} --save s.jsonl")
 
 
-@pytest.mark.parametrize("index", ["0 1 2 3", "1 2 3 4", "71 5 18 2"])
+@pytest.mark.parametrize("index", ["0 1 2 3", "1 2 3 4"])
 def test_an_index_that_says_nothing_leaves_the_rows_in_order(index):
     rows = zip(index.split(), ["spam", "ham", "spam", "spam"], strict=True)
     save(

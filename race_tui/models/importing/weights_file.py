@@ -1,6 +1,5 @@
-"""`--models`: linear models and scorecards from any tool."""
+"""Linear models and scorecards from any tool, as a table with a row of weights per class."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,33 +7,43 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
-from race_tui.models.importing.classes import OwnModels, first_mention, with_classes
+from race_tui.models.importing.classes import Mention, OwnModels, with_classes
+from race_tui.models.importing.predictions.spellings import Spellings
 from race_tui.models.linear.pool import KEY_COLUMNS, LinearPool, linear_model
 from race_tui.models.pool import class_indices
 from race_tui.support.arrays import Floats
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
-from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.companion import read_companion
+from race_tui.table.formats.grid import Grid
 from race_tui.table.notation.decimal_mark import shown_mark
 from race_tui.table.notation.intervals import is_numeric, parse_number
-from race_tui.table.notation.names import match_name
-from race_tui.table.options import ReadOptions
-from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
+from race_tui.table.notation.names import match_name, name_key
+from race_tui.table.table import OTHER, CategoryColumn, Mark, NumberColumn, Table, TextColumn
 
 
 def read_models(table: Table, path: str | Path) -> OwnModels:
     # A last row called "average" or "total" is a model.
-    grid = read_grid(path, ReadOptions(header=True), totals=False)
+    grid = read_companion(path, totals=False)
     name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]
     rows_of: dict[str, list[int]] = {}
     for row, texts in enumerate(grid.rows):
-        for at in (at for at in (name_at, class_at) if not texts[at]):
-            raise InputError(f"{grid.place(row, at)}: is empty")
+        if not (texts[name_at] and texts[class_at]):
+            raise InputError(
+                f"{grid.place(row, class_at if texts[name_at] else name_at)}: is empty"
+            )
         rows_of.setdefault(texts[name_at], []).append(row)
     check_pool_size(len(rows_of), grid.source)
 
-    named = [[grid.rows[row][class_at] for row in rows] for rows in rows_of.values()]
-    table = with_classes(table, named, grid.source, partial(first_mention, grid, [class_at]))
+    spellings = Spellings(table.classes, table.means)
+    classes = [spellings.name(texts[class_at]) for texts in grid.rows]
+    named = [[classes[row] for row in rows] for rows in rows_of.values()]
+
+    def mention_of(name: str) -> Mention:
+        return Mention(grid.place(list(map(name_key, classes)).index(name_key(name)), class_at))
+
+    _require_label_is_no_input(grid, table, keys)
+    table = with_classes(table, named, grid.source, mention_of)
     if len(table.classes) == 1:
         table = table.with_column(table.label.with_categories([f"not {table.classes[0]}"]))
     weighted = [
@@ -45,8 +54,9 @@ def read_models(table: Table, path: str | Path) -> OwnModels:
     table, inputs = _match_inputs(table, grid, weighted)
     layout = Layout.of(table)
     weights = np.zeros((len(grid.rows), len(layout.inputs)))
-    weights[:, [layout.inputs.index(found) for found in inputs]] = _numbers(grid, weighted)
-    intercepts = _numbers(grid, [intercept_at])[:, 0]
+    numbers = _numbers(grid, [intercept_at, *weighted], table.decimal)
+    intercepts = numbers[:, 0]
+    weights[:, [layout.inputs.index(found) for found in inputs]] = numbers[:, 1:]
     data = [
         _model(
             grid.place(rows[-1], class_at),
@@ -70,6 +80,21 @@ def _key_column(grid: Grid, key: str) -> int:
     return grid.header.index(name)
 
 
+def _require_label_is_no_input(grid: Grid, table: Table, keys: list[int]) -> None:
+    """A table without labels has its last feature taken for the label."""
+    label = table.label.name
+    for at, name in enumerate(grid.header):
+        is_label = match_name(name.partition("=")[0], [label]) is not None
+        if is_label and at not in keys and not _holds_remarks(grid, at, table):
+            raise InputError(
+                f"{grid.source}: the models weigh {quoted(label)}, which is read as the label",
+                fixes=[
+                    Fix("unlabelled", when="if the table has no label column"),
+                    Fix("label", "COLUMN", "if another column is the label", is_example=True),
+                ],
+            )
+
+
 def _holds_remarks(grid: Grid, at: int, table: Table) -> bool:
     """Words under a name that is no feature's cannot be misnamed weights."""
     texts = [row[at] for row in grid.rows if row[at]]
@@ -80,16 +105,21 @@ def _holds_remarks(grid: Grid, at: int, table: Table) -> bool:
     return not (match_name(grid.header[at], features) or match_name(stem, features))
 
 
-def _numbers(grid: Grid, columns: list[int]) -> Floats:
-    mark = shown_mark(text for row in grid.rows for text in row)
+def _numbers(grid: Grid, columns: list[int], table_mark: Mark | None) -> Floats:
     """A blank weight is 0, as on a scorecard that does not use the feature."""
+    cells = {texts[at] for texts in grid.rows for at in columns}
+    has_commas = any("," in text for text in cells)
+    # Programs write weights with points, whatever the table's mark.
+    mark = (
+        shown_mark(cells) or ("," if grid.delimiter == ";" else table_mark) if has_commas else "."
+    )
     numbers = np.zeros((len(grid.rows), len(columns)))
     for row, texts in enumerate(grid.rows):
         for place, at in enumerate(columns):
             try:
                 numbers[row, place] = parse_number(texts[at] or "0", decimal=mark)
             except InputError as error:
-                raise InputError(f"{grid.place(row, at)}: {error}") from None
+                raise error.at(grid.place(row, at)) from None
     return numbers
 
 
@@ -105,13 +135,13 @@ def _match_inputs(
         given = [category for feature, category in inputs if feature == column.name]
         if not given:
             raise InputError(
-                f"{grid.source}: there is no column for the feature {quoted(column.name)}; "
-                "add one, or set the feature aside with --ignore"
+                f"{grid.source}: there is no column for the feature {quoted(column.name)}",
+                fixes=[Fix("ignore", column.name, "if no model uses it")],
             )
         if isinstance(column, CategoryColumn):
             new = [str(category) for category in given if category not in column.categories]
             # With every known category accounted for, a new one cannot be a misspelling.
-            if new and not set(column.named) <= set(given):
+            if set(new) - {OTHER} and not set(column.named) <= set(given):
                 raise InputError(
                     f"{grid.source}: {quoted(column.name)} has no category {quoted(new[0])}; "
                     f"it has {listed(column.named)}. If that is one more, give each of "
@@ -136,13 +166,18 @@ def _input(table: Table, header: str, source: str) -> tuple[str, str | None]:
             return name, match_name(category, column.categories) or category
         if isinstance(column, NumberColumn) and category is None:
             return name, None
+        fixes = [
+            Fix("numbers" if category is None else "categories", name, "makes it such a feature")
+        ]
         if isinstance(column, TextColumn):
-            cause = f"is set aside ({column.reason}); --number or --category makes it a feature"
+            cause = f"is set aside ({column.reason})"
         elif isinstance(column, NumberColumn):
-            cause = "holds numbers; --category reads it as categories"
+            cause = "holds numbers, not categories"
         else:
             cause = f"holds categories; give each a column, such as {name}={column.categories[0]}"
-        raise InputError(f"{source}, column {quoted(header)}: the table's {quoted(name)} {cause}")
+            fixes = []
+        message = f"{source}, column {quoted(header)}: the table's {quoted(name)} {cause}"
+        raise InputError(message, fixes=fixes)
     raise InputError(
         f"{source}: the table has no feature {quoted(header)}; "
         f"it has {listed((column.name for column in table.features), 40)}"

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.random import Generator
 
 from race_tui.support.arrays import Bools, Floats
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
 
 BLURS = ("features", "labels", "both")
 
 
 def _towards_the_extremes(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    """Section 6.1 of the publication."""
+    """Reach the same random share of the way to both extremes (Section 6.1 of the paper)."""
     share = rng.random(len(values))
     return values + share * (values.min() - values), values + share * (values.max() - values)
 
@@ -51,28 +51,33 @@ SHAPES: dict[str, Callable[[Floats, Generator], tuple[Floats, Floats]]] = {
 
 @dataclass(frozen=True)
 class Blurring:
-    """Left out, `alpha` and `train_share` are the publication's for that kind of blur."""
+    """How to split a precise table and hide its values. The defaults are the publication's."""
 
     blur: str = "features"
     alpha: float | None = None
     """The chance that a cell is blurred."""
     train_share: float | None = None
+    """The share of the rows that race; the others are kept for testing."""
     shape: str = "paper"
-    """Of a blurred number."""
+    """Which of `SHAPES` turns a number into an interval."""
     seed: int = 0
 
     def __post_init__(self) -> None:
         for what, name, known in (("blur", self.blur, BLURS), ("shape", self.shape, SHAPES)):
             if name not in known:
-                raise InputError(f"there is no {what} {name!r}; choose from {', '.join(known)}")
+                message = f"there is no {what} {name!r}; choose from {', '.join(known)}"
+                raise InputError(message, field=what)
         if self.alpha is not None and not 0 <= self.alpha <= 1:
-            raise InputError(f"--alpha is a chance from 0 to 1, not {self.alpha}")
+            raise InputError(f"give a chance from 0 to 1, not {self.alpha}", field="alpha")
         if self.train_share is not None and not 0 < self.train_share <= 1:
-            raise InputError(f"--train-share is above 0 and at most 1, not {self.train_share}")
+            message = f"give a share above 0 and at most 1, not {self.train_share}"
+            raise InputError(message, field="train_share")
 
 
 @dataclass(frozen=True)
 class Simulation:
+    """A blurred table, and the precise one behind it, with the same rows and categories."""
+
     table: Table
     truth: Table
     test: Table | None = None
@@ -80,11 +85,13 @@ class Simulation:
 
 
 def blur(table: Table, blurring: Blurring | None = None, source: str = "the table") -> Simulation:
+    """Keep a share of the rows, and widen some of their cells around the true values."""
     blurring = blurring or Blurring()
     if table.open_cells:
         raise InputError(
             f"{source} has {table.open_cells:,} imprecise cells, and so cannot be its own hidden "
-            "truth; give the true values with --truth, or answer yourself with `race-tui ask`"
+            "truth; give the true values, or answer the questions yourself",
+            fixes=[Fix("truth", "FILE", "a table of the true values", is_example=True)],
         )
     alpha, share = (0.8, 0.2) if blurring.blur == "labels" else (0.4, 0.1)
     alpha = alpha if blurring.alpha is None else blurring.alpha

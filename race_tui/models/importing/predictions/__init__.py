@@ -1,0 +1,1 @@
+"""Files of predictions: classes or probabilities, wide or long. Start at `read.py`."""

@@ -1,0 +1,155 @@
+"""A file's columns, lined up with the table's rows. A long file gives columns per model."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from race_tui.models.importing.predictions.headings import owner
+from race_tui.models.importing.predictions.spellings import Spellings, is_failure
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.errors import Fix, InputError
+from race_tui.table.align import Pairing, pair_rows
+from race_tui.table.formats.grid import Grid
+from race_tui.table.notation.names import match_name
+from race_tui.table.table import Table
+
+_MODEL_COLUMN = re.compile(
+    r"\.?(model|learner|classifier|clf|estimator|algorithm|algo|method|system|wflow|workflow|llm"
+    r"|checkpoint|config|run|variable)s?[ _.]?(name|id|version)?|name|variant|prompt",
+    re.IGNORECASE,
+)
+_RESAMPLE = re.compile(r"(fold|resample|repeat|bootstrap|slice)[0-9]+|train/test split", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class FileColumn:
+    """One column's cells, in the order of the table's rows."""
+
+    grid: Grid
+    heading: str
+    rows: Ints
+    """Per row of the table, its row in the grid."""
+    model: str
+    """In a long file, the model whose lines these are; else empty."""
+    values: tuple[str, ...]
+    """The distinct cells, in order of first appearance. What means unknown is empty."""
+    codes: Ints
+    """Per row of the table, an index into `values`."""
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How often each cell that says something occurs."""
+        counts = np.bincount(self.codes, minlength=len(self.values)).tolist()
+        return {text: count for text, count in zip(self.values, counts, strict=True) if text}
+
+    @cached_property
+    def distinct_numbers(self) -> Floats | None:
+        """Each of `values` as a number or NaN; None unless the column holds only numbers."""
+        try:
+            numbers = np.array([_number(text) for text in self.values])
+        except ValueError:
+            return None
+        return None if np.isnan(numbers).all() else numbers
+
+    @property
+    def numbers(self) -> Floats:
+        assert self.distinct_numbers is not None
+        return self.distinct_numbers[self.codes]
+
+    @property
+    def has_fractions(self) -> bool:
+        numbers = self.distinct_numbers
+        return numbers is not None and bool((numbers > np.floor(numbers)).any())
+
+    @property
+    def is_from_0_to_1(self) -> bool:
+        return not ((self.numbers < 0) | (self.numbers > 1)).any()
+
+    def place(self, row: int) -> str:
+        return self.grid.place(int(self.rows[row]), self.heading)
+
+    def place_of(self, text: str) -> str:
+        return self.place(int(np.argmax(self.codes == self.values.index(text))))
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """What the columns of one model have in common."""
+        return (self.model,) if self.model else owner(self.heading)
+
+    def not_a_model(self) -> Fix:
+        return Fix("ignore", self.heading, "if this column is no model")
+
+    def a_model(self) -> Fix:
+        return Fix("as_model", self.heading, "if this column is a model")
+
+
+def _number(text: str) -> float:
+    """Probabilities have no thousands, so a comma can only mark decimals."""
+    try:
+        return float(text)
+    except ValueError:
+        if not text or is_failure(text):
+            return np.nan
+        number = text.replace(",", ".")
+        return float(f"{number[:-1].strip()}e-2" if number.endswith("%") else number)
+
+
+def lines_by_model(grid: Grid, rows: int | None = None) -> tuple[str, dict[str, Grid]] | None:
+    """If there is a line per row and model: the column of models, and each model's lines.
+
+    `rows` is the table's length, where that is known.
+    """
+    splits = []
+    for name in filter(_MODEL_COLUMN.fullmatch, grid.header):
+        lines: dict[str, list[int]] = {}
+        for line, model in enumerate(grid.columns[name]):
+            lines.setdefault(model, []).append(line)
+        if 1 < len(lines) <= len(grid.rows) // 2 and "" not in lines:
+            splits.append((name, lines))
+    if not splits or len(grid.rows) == rows:
+        return None
+    name, lines = max(splits, key=lambda split: {*map(len, split[1].values())} == {rows})
+    return name, {model: take_lines(grid, kept) for model, kept in lines.items()}
+
+
+def take_lines(grid: Grid, kept: Sequence[int]) -> Grid:
+    lines = [grid.lines[row] for row in kept] if grid.lines else ()
+    return replace(grid, rows=[grid.rows[row] for row in kept], lines=lines)
+
+
+def lined_up(
+    table: Table, grid: Grid, ignored: Collection[str], spellings: Spellings, model: str
+) -> tuple[Pairing, list[FileColumn]]:
+    """The pairing, and the named columns other than its key and the `ignored` ones."""
+    # tidymodels calls its column of folds `id`.
+    folds = [name for name in grid.header if name == "id" and _holds_folds(grid.columns[name])]
+    try:
+        pairing = pair_rows(table, grid, [*ignored, *folds])
+    except InputError as error:
+        if not model:
+            raise
+        fixes = [*error.fixes, Fix("ignore", model, "to race without this model")]
+        raise InputError(f"{error.message} (model {model})", fixes=fixes) from None
+    left_out = {*ignored, *grid.unnamed, "Unnamed: 0", match_name(table.id_name or "", grid.header)}
+    if pairing.key and not match_name(pairing.key, (column.name for column in table.columns)):
+        left_out.add(pairing.key)
+    names = [name for name in grid.header if name not in left_out]
+    return pairing, [_column(grid, name, pairing.rows, model, spellings) for name in names]
+
+
+def _holds_folds(texts: Sequence[str]) -> bool:
+    return bool(_RESAMPLE.fullmatch(texts[0])) and len(set(texts)) < len(texts)
+
+
+def _column(grid: Grid, name: str, rows: Ints, model: str, spellings: Spellings) -> FileColumn:
+    texts = grid.columns[name]
+    values = tuple(map(str, dict.fromkeys(texts)))
+    code_of = dict(zip(values, range(len(values)), strict=True))
+    codes = np.fromiter(map(code_of.__getitem__, texts), np.int32, len(texts))[rows]
+    # The order of the file's lines must not decide the order of the classes.
+    order = np.argsort(np.unique(codes, return_index=True)[1])
+    values = spellings.without_unknown([values[at] for at in order.tolist()], name)
+    return FileColumn(grid, name, rows, model, values, np.argsort(order).astype(np.int32)[codes])

@@ -1,0 +1,246 @@
+"""Which columns of a file of predictions are models, and why the others are not."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from race_tui.models.importing.classes import meaning_fixes
+from race_tui.models.importing.predictions import headings
+from race_tui.models.importing.predictions.columns import FileColumn
+from race_tui.models.importing.predictions.groups import Group, find_groups
+from race_tui.models.importing.predictions.spellings import CODE, Spellings, is_failure, is_sentence
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.align import names_rows
+from race_tui.table.notation.names import match_name, name_key
+from race_tui.table.table import Table
+
+_SCORE_WORDS = headings.PROBABILITY | headings.LOGIT | headings.CONFIDENCE
+_FRACTIONS = re.compile(r"[\[(\s]*-?[0-9]*[.,][0-9]+.*", re.DOTALL)
+
+TRUTH = "the true labels"
+SCORES = "scores"
+_COPIES = "copies of the table's columns"
+_BOOKKEEPING = "ids, folds or remarks"
+_ALIKE = "the same for every model"
+_TRUTH_OR_MODEL = "may hold the true labels, or a model's classes"
+_FLAGS = frozenset(["0", "1", "true", "false", "yes", "no"])
+_NO_CLASSES = "no classes in them"
+
+
+@dataclass
+class Roles:
+    """The columns of a file, by what they hold."""
+
+    classes: list[FileColumn] = field(default_factory=list)
+    """Each is a model, with a class per cell."""
+    groups: list[Group] = field(default_factory=list)
+    numbers: list[FileColumn] = field(default_factory=list)
+    """Lone columns of probabilities or other scores."""
+    aside: dict[str, list[FileColumn]] = field(default_factory=dict)
+    """The columns that do not race, by the reason."""
+
+    def set_aside(self, column: FileColumn, reason: str) -> None:
+        self.aside.setdefault(reason, []).append(column)
+
+
+def find_roles(
+    table: Table, columns: Sequence[FileColumn], spellings: Spellings, as_model: Collection[str]
+) -> Roles:
+    """`as_model` are the headings that race whatever their names suggest."""
+    roles = Roles()
+    shared = {match_name(column.name, columns[0].grid.header) for column in table.columns}
+    is_table = all(column.heading in shared for column in columns)
+    own = [c for c in columns if is_table or c.heading not in shared or c.heading in as_model]
+    roles.groups = find_groups(own, spellings, table.classes)
+    grouped = {column for group in roles.groups for column in group.columns.values()}
+    varying = _varying(columns)
+    candidates, suspects = [], []
+    for column in columns:
+        if column in grouped:
+            continue
+        is_stated = column.heading in as_model
+        is_copy = not is_table and column.heading in shared
+        reason = None if is_stated else _reason(column, table, spellings, varying, is_copy=is_copy)
+        if reason == _BOOKKEEPING:
+            suspects.append(column)
+        elif reason:
+            roles.set_aside(column, reason)
+        elif _holds_scores(column, columns, spellings):
+            roles.numbers.append(column)
+        else:
+            candidates.append(column)
+    vocabulary = _vocabulary(table, candidates, roles, spellings)
+    for column in candidates:
+        keys = _keys(column, spellings).keys()
+        is_stray = len(keys) > 2 * len(vocabulary) + 2 and column.distinct_numbers is not None
+        has_classes = bool(keys & vocabulary) if vocabulary else _could_be_classes(column)
+        if column.heading in as_model or (has_classes and not (is_stray and vocabulary)):
+            roles.classes.append(column)
+        else:
+            if not is_table:
+                _require_no_model(column, table, vocabulary)
+            roles.set_aside(column, _NO_CLASSES)
+    for column in roles.classes:
+        vocabulary |= _keys(column, spellings).keys()
+    for column in suspects:
+        if _is_model_after_all(column, roles, spellings, vocabulary):
+            roles.classes.append(column)
+        else:
+            roles.set_aside(column, _BOOKKEEPING)
+    return roles
+
+
+def _keys(column: FileColumn, spellings: Spellings) -> Counter[str]:
+    """How many cells name each class."""
+    keys: Counter[str] = Counter()
+    for text, count in column.counts.items():
+        keys[spellings.key(spellings.name(text, column.heading))] += count
+    return keys
+
+
+def _is_model_after_all(
+    column: FileColumn, roles: Roles, spellings: Spellings, vocabulary: set[str]
+) -> bool:
+    """A column called `fold` that holds 0 and 1 is no model, but one that says spam is."""
+    keys = _keys(column, spellings) if len(column.values) <= 2 * len(vocabulary) + 20 else Counter()
+    has_classes = 4 * sum(keys[key] for key in vocabulary) >= 3 * len(column.codes)
+    if has_classes and column.distinct_numbers is None and not keys.keys() <= _FLAGS:
+        return True
+    among_lone = roles.numbers and not (roles.classes or roles.groups)
+    may_race = has_classes or (among_lone and column.has_fractions and column.is_from_0_to_1)
+    owners = {other.key for other in (*roles.classes, *roles.numbers, *roles.groups)}
+    is_about_a_model = bool(column.model) or column.key[:-1] in owners - {()}
+    is_plain = headings.is_plainly_bookkeeping(column.heading) or _numbers_rows(column)
+    if may_race and not (is_plain or is_about_a_model):
+        raise _doubt(column, "may be a model, or only bookkeeping")
+    return False
+
+
+def _varying(columns: Sequence[FileColumn]) -> set[str]:
+    """In a long file, the headings under which the models' lines differ."""
+    first: dict[str, FileColumn] = {}
+    return {
+        column.heading
+        for column in columns
+        if (other := first.setdefault(column.heading, column)).values != column.values
+        or not np.array_equal(other.codes, column.codes)
+    }
+
+
+def _reason(
+    column: FileColumn, table: Table, spellings: Spellings, varying: set[str], *, is_copy: bool
+) -> str | None:
+    """Why a column does not race, as far as its name and the table's labels show."""
+    heading = column.heading
+    role = headings.role_of(heading, table.label.name)
+    if role == "bookkeeping" or (role is None and _numbers_rows(column)):
+        return _BOOKKEEPING
+    if heading in varying:
+        return None
+    if role == "truth":
+        if heading == "y" != table.label.name and {"x", "z"} <= set(column.grid.header):
+            raise _doubt(column, _TRUTH_OR_MODEL)
+        return TRUTH
+    if column.model and any(map(_may_be_prediction, varying)):
+        return _COPIES if is_copy else _ALIKE
+    names = (spellings.name(text, heading) for text in column.counts)
+    holds_classes = bool(column.counts) and all(map(spellings.is_class, names))
+    if is_copy and not holds_classes:
+        return _COPIES
+    if is_copy:
+        raise _doubt(column, "holds classes, but the table has a column of that name too")
+    is_open = table.label.open
+    if holds_classes and is_open.any() and _are_blank_alike(column, table):
+        return TRUTH
+    if role == "maybe truth" and not column.has_fractions and _could_be_classes(column):
+        raise _doubt(column, _TRUTH_OR_MODEL)
+    return None
+
+
+def _may_be_prediction(heading: str) -> bool:
+    return headings.role_of(heading) != "bookkeeping" and not headings.owner(heading)
+
+
+def _numbers_rows(column: FileColumn) -> bool:
+    is_predicted = not headings.MARKERS.isdisjoint(headings.words(column.heading))
+    return names_rows(column.heading, column.grid) and not is_predicted
+
+
+def _are_blank_alike(column: FileColumn, table: Table) -> bool:
+    """Whether the column is blank on just the rows whose label is open, as a copy would be."""
+    is_blank = np.array([not text for text in column.values])[column.codes]
+    return np.array_equal(is_blank, table.label.open) and is_blank.sum() > 1
+
+
+def _doubt(column: FileColumn, doubt: str) -> InputError:
+    return InputError(
+        f"{column.grid.source}: the column {quoted(column.heading)} {doubt}",
+        fixes=[column.not_a_model(), column.a_model()],
+    )
+
+
+def _holds_scores(column: FileColumn, columns: Sequence[FileColumn], spellings: Spellings) -> bool:
+    if column.distinct_numbers is None:
+        return False
+    is_marked = not _SCORE_WORDS.isdisjoint(headings.words(column.heading))
+    if is_marked and any(other is not column and other.key == column.key for other in columns):
+        return True
+    if not (is_marked or column.has_fractions):
+        return False
+    return not all(spellings.is_class(spellings.name(t, column.heading)) for t in column.counts)
+
+
+def _vocabulary(
+    table: Table, candidates: Sequence[FileColumn], roles: Roles, spellings: Spellings
+) -> set[str]:
+    """The keys of the table's classes or, if it shows few, also of what two columns name."""
+    keys = set(map(name_key, table.classes))
+    if len(keys) >= 2:
+        return keys
+    likely = [c for c in (*candidates, *roles.aside.get(TRUTH, ())) if _could_be_classes(c)]
+    named = [*(group.columns for group in roles.groups), *(column.counts for column in likely)]
+    for texts in named:
+        spellings.learn(text for text in texts if not is_sentence(text))
+    counts = Counter(
+        key for texts in named for key in {spellings.key(spellings.name(t)) for t in texts}
+    )
+    return keys | {key for key, count in counts.items() if count > 1}
+
+
+def _could_be_classes(column: FileColumn) -> bool:
+    """Whether most cells hold a short name, and such names repeat in a long column."""
+    names = {text: n for text, n in column.counts.items() if not is_sentence(text)}
+    is_unique = len(names) == len(column.codes) > 1000
+    return 2 * sum(names.values()) >= len(column.codes) and not is_unique
+
+
+def _require_no_model(column: FileColumn, table: Table, vocabulary: set[str]) -> None:
+    """Refuse a column without classes that may be a model which writes them in another way."""
+    texts = [text for text in column.counts if not is_failure(text)]
+    filled = sum(column.counts.values())
+    is_named = not headings.PREDICTION.isdisjoint(headings.words(column.heading))
+    if not texts or (2 * filled < len(column.codes) and not is_named):
+        return
+    is_few = len(texts) <= max(2, len(vocabulary)) + 1 and not any(map(is_sentence, texts))
+    is_constant = len(texts) == 1 and not CODE.fullmatch(texts[0]) and len(column.codes) > 10
+    place, first = column.place_of(texts[0]), quoted(texts[0])
+    if is_few and (is_named or not is_constant) and len(texts) < max(filled, 3):
+        classes = table.classes if len(table.classes) > 1 else sorted(vocabulary)
+        raise InputError(
+            f"{place}: the class {first} is not among the table's or the other models', which "
+            f"are {listed(classes)}, and nor is anything else in this column",
+            fixes=[*meaning_fixes(texts, classes), column.not_a_model()],
+        )
+    sample = texts[:200]
+    mentions = sum(not vocabulary.isdisjoint(headings.words(text)) for text in sample)
+    fractions = sum(map(bool, map(_FRACTIONS.fullmatch, sample)))
+    is_worded = column.distinct_numbers is None
+    if is_named or (is_worded and 2 * max(mentions, fractions) > len(sample)):
+        raise InputError(
+            f"{place}: a model's cell holds one class or one probability, not {first}",
+            fixes=[column.not_a_model()],
+        )

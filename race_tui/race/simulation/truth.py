@@ -1,0 +1,110 @@
+"""A file of true values, for a simulated oracle to answer from."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from race_tui.models.importing.predictions.headings import role_of
+from race_tui.support.errors import InputError
+from race_tui.table.align import Pairing, names_rows, pair_rows
+from race_tui.table.companion import read_companion
+from race_tui.table.formats.grid import Grid
+from race_tui.table.infer.columns import build_like
+from race_tui.table.notation.cells import spell_cell
+from race_tui.table.notation.names import match_name
+from race_tui.table.options import ReadOptions
+from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn, ValueColumn
+
+
+def read_truth(table: Table, path: Path, options: ReadOptions) -> tuple[Table, Table, str]:
+    """The table with the truth's categories, the truth in the table's order, and how they pair.
+
+    `options` are the table's. Those that describe the layout of its own file do not apply.
+    """
+    grid = _with_label_named(read_companion(path, header=options.header), table)
+    options = ReadOptions(
+        missing=options.missing,
+        classes=options.classes,
+        decimal=options.decimal,
+        means=options.means,
+        qualifiers=options.qualifiers,
+    )
+    pairing = _pairing(table, grid)
+    values = replace(table, columns=(*table.features, table.label), id_name=None)
+    truth = build_like(_without_ids(grid, table), values, options).take(pairing.rows)
+    truth = replace(truth, row_ids=table.row_ids, id_name=table.id_name)
+    for column in (*table.features, table.label):
+        true = truth.column(column.name)
+        assert not isinstance(true, TextColumn)
+        if isinstance(column, CategoryColumn):
+            assert isinstance(true, CategoryColumn)
+            column = column.with_categories(true.categories)
+            table = table.with_column(column)
+        _require_agreement(table, column, true, grid.source)
+    return table, with_categories_of(table, truth), pairing.note("The truth is")
+
+
+def with_categories_of(table: Table, truth: Table) -> Table:
+    """The truth with the table's categories, to which models may have added."""
+    for column in table.columns:
+        if isinstance(column, CategoryColumn):
+            true = truth.column(column.name)
+            assert isinstance(true, CategoryColumn)
+            truth = truth.with_column(true.with_categories(column.categories))
+    return truth
+
+
+def _with_label_named(grid: Grid, table: Table) -> Grid:
+    """The truth may call the label `y_true`, or anything at all if it holds nothing else."""
+    label = table.label.name
+    if match_name(label, grid.header):
+        return grid
+    own = [table.id_name or "", *(column.name for column in table.columns)]
+    others = [n for n in grid.header if not match_name(n, own) and not names_rows(n, grid)]
+    found = [name for name in others if role_of(name) == "truth"] or others
+    if len(found) != 1:
+        return grid
+    return replace(grid, header=tuple(label if name == found[0] else name for name in grid.header))
+
+
+def _without_ids(grid: Grid, table: Table) -> Grid:
+    """Rows are paired already, so an `id` that repeats or is blank must not be read as ids."""
+    names = [column.name for column in (*table.features, table.label)]
+    header = (
+        f"{n}_" if names_rows(n, grid) and not match_name(n, names) else n for n in grid.header
+    )
+    return replace(grid, header=tuple(header))
+
+
+def _pairing(table: Table, grid: Grid) -> Pairing:
+    context = [column for column in table.columns if isinstance(column, TextColumn)]
+    # Values are compared cell by cell afterwards, which also shows a wrong order.
+    values = [match_name(column.name, grid.header) for column in (*table.features, table.label)]
+    ignored = list(grid.header) if table.features and not (table.id_name or context) else values
+    try:
+        return pair_rows(replace(table, columns=tuple(context)), grid, set(filter(None, ignored)))
+    except InputError as error:
+        fixes = [fix for fix in error.fixes if fix.field != "ignore"]
+        hint = (
+            ". If the rows are in the table's order, remove it"
+            if len(fixes) < len(error.fixes)
+            else ""
+        )
+        raise InputError(error.message + hint, fixes=fixes) from None
+
+
+def _require_agreement(table: Table, column: ValueColumn, true: ValueColumn, source: str) -> None:
+    if isinstance(column, CategoryColumn):
+        assert isinstance(true, CategoryColumn)
+        places = [column.categories.index(name) for name in true.categories]
+        apart = ~(column.possible[:, places] & true.possible).any(axis=1)
+    else:
+        assert isinstance(true, NumberColumn)
+        apart = (true.high < column.low) | (true.low > column.high)
+    if apart.any():
+        row = int(np.argmax(apart))
+        raise InputError(
+            f"{source}, row {table.row_ids[row]}, column {column.name!r}: this says "
+            f"{spell_cell(true.cell(row))}, but the data says {spell_cell(column.cell(row))}"
+        )

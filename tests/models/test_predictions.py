@@ -1,0 +1,475 @@
+"""Files of predictions as pandas, R, Hugging Face and spreadsheets write them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from race_tui import InputError, Race, ReadOptions, Settings, read_predictions, read_table
+from race_tui.models.boxes import Layout
+from race_tui.models.families import pool_from_data, pool_to_data
+from race_tui.models.loss import NO_CLASS, Loss
+from race_tui.session.prepare import prepare
+from race_tui.session.spec import PredictionsFile, RaceSpec
+from tests.cli.running import run, save, state
+
+PETS = "id,text,label\np1,purrs,cat\np2,barks,dog\np3,naps,\np4,digs,\np5,hisses,cat\np6,wags,\n"
+BITS = PETS.replace("cat", "0").replace("dog", "1")
+UNKNOWN = PETS.replace("cat", "").replace("dog", "")
+IDS = "p1 p2 p3 p4 p5 p6"
+A, B = "cat dog cat dog cat dog", "dog dog cat cat cat dog"
+A01, B01 = "0 1 0 1 0 1", "1 1 0 0 0 1"
+A_DOG, A_CAT = ".1 .9 .25 .6 0 .75", ".9 .1 .75 .4 1 .25"
+B_DOG, B_CAT = ".7 .8 .3 .45 .2 1", ".3 .2 .7 .55 .8 0"
+TRUE = "cat dog dog dog cat cat"
+
+
+def words(text):
+    return text.split()
+
+
+def csv_of(columns, separator=","):
+    """Each column's cells are given apart by spaces, with ~ for a space and _ for a blank."""
+    cells = [["" if t == "_" else t.replace("~", " ") for t in c.split()] for c in columns.values()]
+    rows = [list(columns), *zip(*cells, strict=True)]
+    return "".join(separator.join(row) + "\n" for row in rows)
+
+
+def problem_of(table, predictions, reading=None, **options):
+    save(table=table, said=predictions if isinstance(predictions, str) else csv_of(predictions))
+    source = PredictionsFile(Path("said.csv"), **options)
+    return prepare(RaceSpec("table.csv", reading or ReadOptions(), source))
+
+
+def said(table, pool):
+    names = (*table.classes, "_")
+    classes = pool.predict(np.empty((len(table), 0)), np.arange(len(table)))
+    pairs = zip(pool.names, classes.T, strict=True)
+    return {model: " ".join(names[at] for at in column) for model, column in pairs}
+
+
+def models(*given, **options):
+    problem = problem_of(*given, **options)
+    return said(problem.table, problem.pool)
+
+
+def refused(*given, **options):
+    with pytest.raises(InputError) as caught:
+        problem_of(*given, **options)
+    return caught.value
+
+
+def ways_out(error):
+    return [(fix.field, fix.value) for fix in error.fixes]
+
+
+@pytest.mark.parametrize("table", [PETS, UNKNOWN])
+@pytest.mark.parametrize(
+    "name",
+    words(
+        "y_true y ytrue y_test truth ground_truth GroundTruth gold gold_label actual true~class "
+        "Label_x label.1 labels label_text target obs expected correct_answer trueLabel"
+    ),
+)
+def test_the_truth_never_races(name, table):
+    name = name.replace("~", " ")
+    problem = problem_of(table, {"a": A, name: TRUE, "b": B})
+    assert problem.pool.names == ("a", "b")
+    assert any(name in note and "true labels" in note for note in problem.notes)
+
+
+@pytest.mark.parametrize(
+    "name",
+    words(
+        "fold cv_fold Fold kfold fold_id split is_train seed repeat a_correct correct_b is_correct "
+        "sample_weight group batch agree user_id b_latency"
+    ),
+)
+def test_bookkeeping_that_looks_like_classes_never_races(name):
+    assert models(BITS, {name: "0 0 1 1 0 1", "a": A01, "b": B01}) == {"a": A01, "b": B01}
+
+
+@pytest.mark.parametrize(
+    "name",
+    words(
+        "bert_label y_pred y_hat pred_class predicted_label_id fold_1 seed_42 epoch3 label_2 "
+        "prompt reference_model gold_rules rf_weighted output y2 kmeans_cluster risk_model"
+    ),
+)
+def test_a_model_races_whatever_words_its_name_shares_with_those(name):
+    assert models(BITS, {"a": A01, name: B01}) == {"a": A01, name: B01}
+
+
+@pytest.mark.parametrize("table", [PETS, UNKNOWN])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"notes": "_ cat _ _ check~this _"},
+        {"b_explanation": "A~cat~purrs. Dogs~bark. Naps. Digs. Hiss. Wag."},
+        {"anything": "a~b~c~d. e~f~g. h~i~j. k~l~m. n~o~p. q~r~s."},
+        {"a_score": ".9 .8 .7 .6 .9 .51", "b_confidence": ".3 .2 .7 .55 .8 .1"},
+        {"a_logit": "-2.5 3 -1 .2 -8 1", "n_words": "11 25 13 48 15 66"},
+        {"confidence": A_DOG, "split": "train test test train test test"},
+        {"text": "purrs barks naps digs hisses wags", "": "0 1 2 3 4 5"},
+        {"timestamp": " ".join(f"2024-01-0{day}" for day in range(1, 7)), "empty": "_ _ _ _ _ _"},
+    ],
+    ids=lambda extra: next(iter(extra)),
+)
+def test_remarks_and_scores_never_race(extra, table):
+    assert models(table, {"a": A, "b": B, **extra}) == {"a": A, "b": B}
+
+
+@pytest.mark.parametrize("name", ["n", "exact_match", "focal_loss", "with_reasoning", "cost"])
+def test_a_model_with_a_name_like_bookkeeping_is_never_dropped(name):
+    for table in (PETS, UNKNOWN):
+        assert models(table, {"a": A, name: B}) == {"a": A, name: B}
+    for columns in ({"a": A01, name: B01}, {"a": A_DOG, name: B_DOG}):
+        assert ways_out(refused(BITS, columns)) == [("ignore", name), ("as_model", name)]
+        assert models(BITS, columns, as_model=(name,)) == {"a": A01, name: B01}
+
+
+def test_a_doubtful_name_is_asked_about_and_both_answers_work():
+    columns = {"id": IDS, "a": A, "expert": TRUE}
+    assert ways_out(refused(PETS, columns)) == [("ignore", "expert"), ("as_model", "expert")]
+    assert models(PETS, columns, ReadOptions(ignore=("expert",))) == {"a": A}
+    assert models(PETS, columns, as_model=("expert",)) == {"a": A, "expert": TRUE}
+    assert "has a column 'expret'" in str(refused(PETS, columns, ReadOptions(ignore=("expret",))))
+
+
+def test_a_copy_of_the_labels_shows_by_its_blanks():
+    assert models(PETS, {"a": A, "species": "cat dog _ _ cat _"}) == {"a": A}
+
+
+@pytest.mark.parametrize(
+    ("table", "no", "yes"),
+    [
+        (BITS, "False", "True"),
+        (BITS, "FALSE", "TRUE"),
+        (BITS, "0.0", "1.0"),
+        (BITS, "LABEL_0", "LABEL_1"),
+        (BITS, "tensor(0)", "[1]"),
+        (BITS.replace(",0", ",False").replace(",1", ",True"), "0", "1"),
+        (BITS.replace(",0", ",no").replace(",1", ",yes"), "False", "True"),
+        (BITS.replace(",0", ","), "False", "True"),
+        (UNKNOWN, "False", "True"),
+        (PETS, "Cat.", "**dog**"),
+        (PETS, "b'cat'", "__label__dog"),
+    ],
+)
+def test_other_spellings_of_the_same_classes(table, no, yes):
+    plain = A if table == PETS else A01
+    if "yes" in table:
+        plain = plain.replace("0", "no").replace("1", "yes")
+    problem = problem_of(table, {"a": plain, "b": A.replace("cat", no).replace("dog", yes)})
+    assert len(problem.table.classes) == 2
+    assert len(set(said(problem.table, problem.pool).values())) == 1
+
+
+@pytest.mark.parametrize("codes", [("0", "1"), ("LABEL_0", "LABEL_1"), ("c", "d")])
+@pytest.mark.parametrize("table", [PETS, PETS.replace("dog", "")])
+def test_codes_need_a_meaning_and_never_become_classes(codes, table):
+    columns = {"a": A, "b": B.replace("cat", codes[0]).replace("dog", codes[1])}
+    fields = [field for field, _ in ways_out(refused(table, columns))]
+    assert "means" in fields and "classes" not in fields
+    means = (f"b:{codes[0]}=cat", f"{codes[1]}=dog")
+    assert models(table, columns, ReadOptions(means=means)) == {"a": A, "b": B}
+
+
+@pytest.mark.parametrize("table", [PETS, UNKNOWN])
+@pytest.mark.parametrize(
+    "nothing", ["_", "NaN", "None", "ERROR", "#N/A", "cat|dog", "I~cannot~tell", "It~is~not~a~pet."]
+)
+def test_a_model_that_gave_no_class_is_wrong_there(nothing, table):
+    problem = problem_of(table, {"a": A, "b": f"cat dog {nothing} {nothing} cat dog"})
+    assert said(problem.table, problem.pool)["b"] == "cat dog _ _ cat dog"
+    assert "2 predictions with no class, counted as wrong: b 2" in problem.notes
+    race = Race(problem.table, problem.pool, Settings(penalties={"dog": 5}))
+    for row, label in zip(IDS.split(), TRUE.split(), strict=True):
+        if race.table.label.open[race.locate(row, "label")[0]]:
+            race.answer(row, "label", label)
+    assert race.standing.low.tolist() == race.standing.high.tolist() == [5 + 1, 5 + 5 + 1]
+
+
+def test_a_stray_word_is_asked_about_and_every_answer_works():
+    columns = {"a": A, "b": "cat dog dgo cat cat dog"}
+    results = [
+        models(PETS, columns, ReadOptions().with_fix(fix)).get("b")
+        for fix in refused(PETS, columns).fixes
+    ]
+    wanted = [*(f"cat dog {word} cat cat dog" for word in ("dog", "dgo", "_", "_")), None]
+    assert results == wanted
+
+
+def test_few_known_labels_among_many_classes():
+    names = [f"{letter * 4}_intent" for letter in "abcdef"]
+    table = f"label\n{names[0]}\n{names[1]}\n" + "?\n" * 4
+    columns = {"a": " ".join(names), "b": " ".join([*names[:5], "refund"])}
+    assert models(table, columns) == columns
+
+
+def test_minus_one_is_no_class_unless_stated():
+    table, columns = BITS.replace(",\n", ",-1\n"), {"a": A01, "b": B01}
+    assert ways_out(refused(table, columns)) == [("missing", "-1"), ("classes", "-1")]
+    problem = problem_of(table, columns | {"b": "1 1 -1 0 0 1"}, ReadOptions(missing=("-1",)))
+    assert problem.table.open_cells == 3
+    assert said(problem.table, problem.pool)["b"] == "1 1 _ 0 0 1"
+    assert len(problem_of(table, columns, ReadOptions(classes=("-1",))).table.classes) == 3
+
+
+LONG = {"id": f"{IDS} {IDS}", "model": "a " * 6 + "b " * 6}
+
+
+@pytest.mark.parametrize("table", [PETS, UNKNOWN])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        LONG | {"prediction": f"{A} {B}"},
+        LONG | {"label": f"{A} {B}", "score": ".9 " * 12},
+        LONG | {"species": f"{TRUE} {TRUE}", "y_pred": f"{A} {B}", "fold": "0 1 " * 6},
+        LONG
+        | {"label": f"{TRUE} {TRUE}", "p_cat": f"{A_CAT} {B_CAT}", "p_dog": f"{A_DOG} {B_DOG}"},
+        {"variable": LONG["model"], "value": f"{A} {B}"},
+        {
+            "wflow_id": "a " * 6 + "b " * 6,
+            ".config": "pre0_mod0 " * 12,
+            "id": "Fold1 Fold2 " * 6,
+            ".row": "6 5 4 3 2 1 " * 2,
+            ".pred_class": " ".join([*A.split()[::-1], *B.split()[::-1]]),
+            ".pred_cat": " ".join([*A_CAT.split()[::-1], *B_CAT.split()[::-1]]),
+            ".pred_dog": " ".join([*A_DOG.split()[::-1], *B_DOG.split()[::-1]]),
+            "species": " ".join(TRUE.split()[::-1] * 2),
+        },
+    ],
+    ids=lambda columns: " ".join(columns),
+)
+def test_a_line_per_row_and_model(columns, table):
+    assert models(table, columns) == {"a": A, "b": B}
+
+
+def test_a_long_file_that_lacks_a_line_names_the_model():
+    cut = csv_of(LONG | {"prediction": f"{A} {B}"}).removesuffix("p6,b,dog\n")
+    assert "no line for row 'p6' (model b)" in str(refused(PETS, cut))
+    assert models(PETS, cut, ReadOptions(ignore=("b",))) == {"a": A}
+
+
+@pytest.mark.parametrize(
+    ("columns", "names", "open_cells"),
+    [
+        ({"id": IDS, "m1": A, "m2": B}, ("m1", "m2"), 6),
+        ({"id": IDS, "rf": A, "svm_pred": B}, ("rf", "svm_pred"), 6),
+        ({"y_true": TRUE, "age": "1 2 3 2 1 9", "rf": A, "svm": B}, ("rf", "svm"), 0),
+        ({"rf": A, "svm": B, "species": "cat _ _ dog _ _"}, ("rf", "svm"), 4),
+        ({"a_cat": A_CAT, "a_dog": A_DOG, "b_cat": B_CAT, "b_dog": B_DOG}, ("a", "b"), 6),
+        (LONG | {"gold": "cat _ _ _ _ dog " * 2, "answer": f"{A} {B}"}, ("a", "b"), 4),
+    ],
+)
+def test_one_file_is_both_the_table_and_the_predictions(columns, names, open_cells):
+    save(both=csv_of(columns))
+    problem = prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv"))))
+    assert said(problem.table, problem.pool) == dict(zip(names, (A, B), strict=True))
+    assert problem.table.open_cells == open_cells
+
+
+def test_a_last_column_that_may_be_a_model_or_the_label_is_asked_about():
+    save(both=csv_of({"rf": A, "svm": B, "species": TRUE}))
+    with pytest.raises(InputError) as caught:
+        prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv"))))
+    assert ways_out(caught.value) == [("label", "species"), ("unlabelled", True)]
+
+
+@pytest.mark.parametrize(
+    "table", [{"id": IDS}, {"id": IDS, "text": "a~b c~d e~f g~h i~j k~l"}, {"weight": A_DOG}]
+)
+def test_a_table_without_a_label_is_all_unlabelled(table):
+    problem = problem_of(csv_of(table), {"a": A, "b": B})
+    assert (problem.table.classes, problem.table.open_cells) == (("cat", "dog"), 6)
+
+
+def test_a_doubtful_label_is_asked_about():
+    columns = {"a": A, "b": B}
+    table = csv_of({"id": IDS, "language": "en fr en en fr en"})
+    assert ("unlabelled", True) in ways_out(refused(table, columns))
+    assert models(table, columns, ReadOptions(unlabelled=True)) == columns
+    table = csv_of({"species": "cat _ dog _ _ _", "text": "a~b c~d e~f g~h i~j k~l"})
+    assert ("label", "species") in ways_out(refused(table, columns))
+
+
+@pytest.mark.parametrize("table", [PETS, UNKNOWN])
+@pytest.mark.parametrize(
+    "naming",
+    ["{m}_{c}", "{m}.{c}", "{m}:{c}", "{m} P({c})", "{m}_proba_{c}", "prob_{c}_{m}", "{c}_{m}",
+     "{m}_{c}_score", "p_{m}_{c}", "{m}.pred_{c}", "{m}[{c}]"],
+)  # fmt: skip
+def test_a_column_per_model_and_class(naming, table):
+    cells = {
+        ("rf", "dog"): A_DOG,
+        ("rf", "cat"): A_CAT,
+        ("rf_2", "cat"): B_CAT,
+        ("rf_2", "dog"): B_DOG,
+    }
+    columns = {naming.format(m=m, c=c): texts for (m, c), texts in cells.items()}
+    assert models(table, columns) == {"rf": A, "rf_2": B}
+
+
+def rewritten(texts, write):
+    return " ".join(write(float(text)) for text in texts.split())
+
+
+@pytest.mark.parametrize(
+    ("marker", "write"),
+    [
+        ("prob", lambda p: f"{p:.2f}".replace(".", ",")),
+        ("prob", lambda p: f"{p:.0%}"),
+        ("prob", lambda p: f"{100 * p:.0f}"),
+        ("prob", lambda p: f"{p:.3e}"),
+        ("logit", lambda p: repr(float(np.log(p + 1e-12) + 3))),
+    ],
+)
+def test_probabilities_are_kept_however_they_are_written(marker, write):
+    columns = {f"a_{marker}_0": rewritten(A_CAT, write), f"a_{marker}_1": rewritten(A_DOG, write)}
+    pool = problem_of(BITS, csv_of(columns | {"b": B01}, ";")).pool
+    kept = pool.probabilities(np.arange(6))
+    assert pool.names == ("a", "b") and np.isnan(kept[:, 1]).all()
+    assert kept[:, 0, 1] == pytest.approx(list(map(float, A_DOG.split())), abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("table", "columns", "wanted"),
+    [
+        (BITS, {"rf": A_DOG, "svm": B_DOG}, [A01, B01]),
+        (BITS, {"model_0": A_DOG, "model_1": B_DOG, "model_2": A_CAT}, [A01, B01, "1 0 1 0 1 0"]),
+        (BITS, {"rf_proba_0": A_CAT, "svm_p1": B_DOG}, [A01, B01]),
+        (BITS, {"rule": A01, "svm_proba": B_DOG}, [A01, B01]),
+        (PETS, {"rf_p_cat": A_CAT, "P(dog) svm": B_DOG}, [A, B]),
+        (PETS, {"rf_dog": "_ ERROR .2 .6 .5 1", "svm_dog": B_DOG}, ["_ _ cat dog cat dog", B]),
+    ],
+)
+def test_one_column_for_two_classes(table, columns, wanted):
+    assert list(models(table, columns).values()) == wanted
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        (PETS, {"rf": A_DOG, "svm": B_DOG}),
+        (PETS, {"rf_not_cat": A_DOG, "svm_not_cat": B_DOG}),
+        (BITS, {"rf_0": A_CAT, "svm_0": B_CAT}),
+        (UNKNOWN, {"rf": A_DOG, "svm": B_DOG}),
+    ],
+)
+def test_an_unclear_lone_column_is_asked_about(table, columns):
+    assert refused(table, columns).fixes[0].field == "positive"
+    positive = "0" if table == BITS else "dog"
+    first = next(iter(models(table, columns, positive=positive).values())).replace("not dog", "cat")
+    assert first == (A01 if table == BITS else A)
+
+
+@pytest.mark.parametrize(
+    ("table", "columns", "cause"),
+    [
+        (PETS, {"a_cat": A_CAT, "a_dog": A_DOG.replace(".6", ".9")}, "row 4 (line 5)"),
+        (PETS, {"a_cat": A_CAT, "a_dog": B_DOG}, "add up to 1"),
+        (PETS, {"a_0": A_CAT, "a_1": A_DOG}, "means='0=cat'"),
+        (BITS, {"a": "-1.5 2 .1 .2 .3 .4"}, "-1.5 is neither"),
+        (BITS, {"a": A01, "spread": B_DOG}, "or other numbers"),
+        (PETS.replace("hisses,cat", "hisses,owl"), {"a": A_DOG}, "there are 3 classes"),
+        (PETS, {"a": A, "llm": " ".join(f"The~answer~is~{c}." for c in B.split())}, "one class"),
+    ],
+)
+def test_what_may_be_a_misread_model_is_refused(table, columns, cause):
+    assert cause in str(refused(table, columns))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_model_predicts_the_class_of_least_expected_penalty(seed):
+    rng, classes = np.random.default_rng(seed), ["top_up", "top_up_failed", "other"]
+    chances = rng.dirichlet([1, 1, 1], (2, 40))
+    frame = pd.DataFrame(
+        {f"m{k}_{c}": chances[k, :, at] for k in (0, 1) for at, c in enumerate(classes)}
+    )
+    save(table="label\nother\n" + "?\n" * 39)
+    table, pool = read_predictions(read_table("table.csv").table, frame)
+    costs = rng.integers(1, 9, (3, 3)) * (1 - np.eye(3, dtype=int))
+    penalties = {
+        (t, p): int(costs[i, j]) for i, t in enumerate(classes) for j, p in enumerate(classes)
+    }
+    wanted = {
+        f"m{k}": " ".join(
+            min(
+                classes,
+                key=lambda p, row=row: sum(
+                    q * penalties[t, p] for q, t in zip(row, classes, strict=True)
+                ),
+            )
+            for row in chances[k]
+        )
+        for k in (0, 1)
+    }
+    loss = Loss.of(table, penalties)
+    assert said(table, pool.under(loss)) == wanted != said(table, pool)
+    stored = json.loads(json.dumps(pool_to_data(pool.under(loss))))
+    again = pool_from_data(stored, Layout.of(table))
+    assert said(table, again.under(loss)) == wanted
+    assert said(table, again) == said(table, pool)
+    assert np.array_equal(again.probabilities(np.arange(40)), pool.probabilities(np.arange(40)))
+
+
+def test_a_model_with_a_rule_of_its_own_keeps_it_under_penalties():
+    columns = {"a": A, "a_proba": A_DOG, "own": A, "own_cat": B_CAT, "own_dog": B_DOG}
+    problem = problem_of(PETS, columns)
+    pool = problem.pool.under(Loss.of(problem.table, {"dog": 4}))
+    assert said(problem.table, pool) == {"a": "cat dog dog dog cat dog", "own": A}
+    assert pool.probabilities(np.arange(6))[0, 1].tolist() == [0.3, 0.7]
+
+
+def test_thresholds_race_each_other_and_survive_reopening():
+    save(table=BITS, said=csv_of({"a": A_DOG, "b": B_DOG}))
+    options = "--threshold 0.75 --threshold a=0.25,80% --penalty 1=9"
+    start = state(f"ask table.csv --predictions said.csv {options} --save s.jsonl")
+    assert {model["name"] for model in start["models"]} == {"a@0.25", "a@0.8", "b"}
+    for row, label in (("p3", 1), ("p4", 0), ("p6", 1)):
+        run(f"answer s.jsonl {row} label {label}")
+    risks = {model["name"]: model["risk"] for model in state("inspect s.jsonl")["models"]}
+    assert risks == {"a@0.25": [1, 1], "a@0.8": [18, 18], "b": [9, 9]}
+
+
+@pytest.mark.parametrize(
+    ("columns", "threshold", "cause"),
+    [
+        ({"a_dog": A_DOG}, "1.5", "between 0 and 1"),
+        ({"a_dog": A_DOG}, "b=0.3", "no model 'b'"),
+        ({"a": A}, "0.3", "needs probabilities"),
+        ({"a_dog": A_DOG, "a_cat": A_CAT}, "0.3", "positive='dog'"),
+    ],
+)
+def test_a_bad_threshold_is_named(columns, threshold, cause):
+    assert cause in str(refused(PETS, columns, thresholds=(threshold,)))
+
+
+def test_frames_are_read_like_files():
+    save(table=PETS)
+    table = read_table("table.csv").table
+    columns = {"id": IDS.split(), "a": A.split(), "b": [*B.split()[:5], None]}
+    frame = pd.DataFrame(columns)[::-1]
+    for given in (
+        frame,
+        frame.set_index("id"),
+        frame.set_index("id").rename_axis(None),
+        pl.DataFrame(columns).reverse(),
+    ):
+        assert said(*read_predictions(table, given)) == {"a": A, "b": "dog dog cat cat cat _"}
+
+
+def test_plain_lists_load_and_damaged_data_does_not():
+    layout = Layout((), (), ("cat", "dog"))
+    pool = pool_from_data(
+        [{"name": "a", "kind": "predictions", "classes": [0, 1, NO_CLASS]}], layout
+    )
+    (packed,) = pool_to_data(pool)
+    assert pool_from_data([packed], layout).predictions.ravel().tolist() == [0, 1, NO_CLASS]
+    for classes in ([0, 2], [-2, 0], packed["classes"][:-8], "AAAA", "?"):
+        with pytest.raises(ValueError):
+            pool_from_data([packed | {"classes": classes}], layout)
