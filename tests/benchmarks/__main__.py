@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("steps", "scaling", "screen", "replay", "reading", "predictions", "skeptic")
+NAMES = ("steps", "scaling", "screen", "replay", "reading", "predictions", "files", "skeptic")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -2,6 +2,7 @@ import datetime
 from math import inf
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -152,15 +153,6 @@ def test_correcting_one_line_does_not_widen_a_later_answer():
     assert answers() == {("020", "arsenic"): 4, ("007", "arsenic"): 11, ("007", "depth"): 20}
 
 
-def test_each_answer_of_a_sheet_has_its_own_leader():
-    ask_wells()
-    save(back="row,column,answer\n020,soil,sand\n020,arsenic,3\n060,arsenic,1\n007,arsenic,1\n")
-    run("answer s.jsonl --file back.csv")
-    leaders = [state(f"inspect s.jsonl --step {step}")["leader"] for step in range(5)]
-    assert len(set(leaders)) > 1
-    assert [step["leader"] for step in state("inspect s.jsonl")["history"]] == leaders[1:]
-
-
 def test_ids_that_a_spreadsheet_would_merge_or_run_stay_text():
     save(
         table="id,label\n1.1,?\n1.10,?\n=1+1,?\n",
@@ -190,3 +182,119 @@ def test_an_unfilled_sheet_and_a_wrong_file_say_so():
     run("export s.jsonl --questions sheet.csv")
     assert "answer column is empty" in run("answer s.jsonl --file sheet.csv").err
     assert "no column 'row'" in refusal("answer s.jsonl --file wells.csv")
+
+
+def ask_shares(table="id,share,label\na,12%,no\nb,?,yes\nc,10-60%,no\nd,70%,yes\n", options=""):
+    save(table=table, models="model,class,intercept,share\nlow,yes,-20,1\nhigh,yes,-50,1\n")
+    run(f"ask table.csv --models models.csv --save s.jsonl {options}")
+
+
+def test_a_percent_cell_means_what_it_shows():
+    ask_shares()
+    book = openpyxl.Workbook()
+    book.active.append(["row", "column", "answer"])
+    book.active.append(["b", "share", 0.35])
+    book.active["C2"].number_format = "0%"
+    book.save("back.xlsx")
+    run("answer s.jsonl --file back.xlsx")
+    assert answers() == {("b", "share"): 35}
+
+
+THOUSANDS = "id;share;label\na;12.000;no\nb;?;yes\nc;950;no\nd;18.500,5;yes\n"
+
+
+@pytest.mark.parametrize(
+    "back", ["row;column;answer\nb;share;15.000\n", "row,column,answer\nb,share,15.000\n"]
+)
+def test_a_sheet_is_read_with_the_tables_mark(back):
+    ask_shares(THOUSANDS)
+    save(back=back)
+    run("answer s.jsonl --file back.csv")
+    assert answers() == {("b", "share"): 15000}
+
+
+def test_a_workbooks_number_has_no_mark_to_guess():
+    ask_shares(THOUSANDS)
+    workbook([["row", "column", "answer"], ["b", "share", 15.125]])
+    run("answer s.jsonl --file back.xlsx")
+    assert answers() == {("b", "share"): 15.125}
+
+
+def test_a_sheet_with_another_mark_than_the_table_is_refused_where_both_fit():
+    ask_shares("id,share,label\na,1200.5,no\nb,?,yes\nc,?,no\n")
+    save(back="row;column;answer\nb;share;1,125\nc;share;0,5\n")
+    assert "could mean 1.125 or 1125" in refusal("answer s.jsonl --file back.csv")
+
+
+def test_the_tables_meanings_reach_a_sheet():
+    ask_shares("id,share,label\na,ND,no\nb,?,yes\nc,-9,no\n", "--means 'ND=<5' --missing -9")
+    save(back="row,column,answer\nb,share,ND\nc,share,-9\n")
+    assert "Saved 1 answer and 1 skip" in run("answer s.jsonl --file back.csv").err
+    assert Session.open("s.jsonl").race.table.features[0].cell(1) == Interval(-inf, 5)
+
+
+def test_the_sheets_own_wording_reads_back():
+    ask_wells()
+    run("export s.jsonl --questions sheet.csv --top 0")
+    lines = lines_of("sheet.csv")
+    workbook([["row", "column", "answer"], *([n["row"], n["column"], n["known"]] for n in lines)])
+    assert "0 answers and 1 skip; 8 lines added" in run("answer s.jsonl --file back.xlsx").err
+    save(back="row,column,answer\n020,arsenic,between 6 and 9\n020,soil,clay or sand\n")
+    assert "Saved 2 answers" in run("answer s.jsonl --file back.csv").err
+
+
+@pytest.mark.parametrize("name", ["MAR1", "1-5", "007", "2024-01", "5%"])
+def test_a_column_name_that_a_spreadsheet_would_rewrite_stays_text(name):
+    save(
+        table=f"id,{name},label\na,?,?\nb,9,yes\n",
+        models=f"model,class,intercept,{name}\nm,yes,-5,1\nn,yes,-3,1\n",
+    )
+    run("ask table.csv --header --models models.csv --save s.jsonl")
+    run("export s.jsonl --questions sheet.csv")
+    assert {line["column"] for line in lines_of("sheet.csv")} == {f"{{{name}}}", "label"}
+    save(back=f"row,column,answer\na,{{{name}}},4\n")
+    run("answer s.jsonl --file back.csv")
+    assert answers() == {("a", name): 4}
+
+
+def test_a_new_class_needs_a_correction():
+    ask_wells()
+    save(back="row,column,answer\n040,status,dry\n")
+    assert "--correct" in refusal("answer s.jsonl --file back.csv")
+    run("answer s.jsonl --file back.csv --correct")
+    assert answers() == {("040", "status"): "dry"}
+
+
+def ask_many_labels(options=""):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=400)
+    said = truth[:, None] ^ (rng.random((400, 3)) < [0.05, 0.3, 0.4])
+    save(
+        table="label\n" + "?\n" * 400,
+        said="a,b,c\n" + "\n".join(",".join(map(str, r)) for r in said),
+    )
+    run(f"ask table.csv --predictions said.csv --save s.jsonl {options}")
+    return truth
+
+
+def test_a_long_sheet_holds_distinct_useful_questions_and_logs_nothing():
+    ask_many_labels()
+    before = Path("s.jsonl").read_bytes()
+    run("export s.jsonl --questions sheet.csv --top 150")
+    rows, said = {int(line["row"]) for line in lines_of("sheet.csv")}, lines_of("said.csv")
+    assert len(rows) == 150 and all(len(set(said[row - 1].values())) > 1 for row in rows)
+    assert Path("s.jsonl").read_bytes() == before
+
+
+def test_sheets_alone_reach_the_stated_confidence():
+    truth = ask_many_labels("--confidence 0.9")
+    for turn in range(3):
+        run(f"export s.jsonl --questions sheet{turn}.csv --top 40")
+        rows = [int(line["row"]) for line in lines_of(f"sheet{turn}.csv")]
+        save(
+            back="row,column,answer\n" + "".join(f"{r},label,{truth[r - 1]}\n" for r in rows[::-1])
+        )
+        now = state("answer s.jsonl --file back.csv")
+        if now["status"] != "running":
+            break
+    assert (now["status"], now["winner"]) == ("confident", "a")

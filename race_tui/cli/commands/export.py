@@ -103,7 +103,7 @@ def _export_model(session: "Session", path: Path, retrain: bool) -> None:
 
 
 def _export_questions(session: "Session", path: Path, top: int) -> None:
-    from race_tui.session.sheets import write_questions
+    from race_tui.session.sheets.writing import write_questions
     from race_tui.session.storage.naming import argument_for
 
     if session.race.settings.confidence is None:

@@ -1,0 +1,178 @@
+"""Written replies, on a sheet or on the command line, read as the table was."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from race_tui.race.knowledge import value_columns
+from race_tui.race.moves import Answer, OutOfRangeError, Skip, contained, covers
+from race_tui.race.race import Race
+from race_tui.session.session import Session
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.text import counted, quoted
+from race_tui.table.cells import Cell
+from race_tui.table.companion import read_companion
+from race_tui.table.formats.grid import Grid
+from race_tui.table.notation.answers import UnknownNameError, parse_answer, says_unknown
+from race_tui.table.notation.cells import spell_cell
+from race_tui.table.notation.dates import is_date
+from race_tui.table.notation.decimal_mark import shown_mark
+from race_tui.table.notation.intervals import read_notation
+from race_tui.table.notation.names import is_braced, match_name
+from race_tui.table.table import CategoryColumn, Mark, NumberColumn, Table, ValueColumn
+
+_MARKS: tuple[Mark, Mark] = (".", ",")
+
+
+@dataclass(frozen=True)
+class SheetResult:
+    """How many lines of a sheet did what."""
+
+    answers: int
+    skips: int
+    already_known: int
+
+    @property
+    def summary(self) -> str:
+        if not self.answers + self.skips + self.already_known:
+            return "Nothing was saved: the sheet's answer column is empty"
+        summary = f"Saved {counted(self.answers, 'answer')}"
+        if self.skips:
+            summary += f" and {counted(self.skips, 'skip')}"
+        if self.already_known:
+            summary += f"; {counted(self.already_known, 'line')} added nothing new"
+        return summary
+
+
+@dataclass(frozen=True, eq=False)
+class Replies:
+    """Reads replies against the race as it stands. It changes nothing."""
+
+    race: Race
+    table: Table
+    correct: bool
+    """Whether a reply may contradict the record, or bring a new class or category."""
+    answered: Container[tuple[str, str]] = ()
+    """The cells that even a correction may not widen, since such a line is only out of date."""
+    marks: frozenset[Mark] = frozenset()
+    """The decimal marks that the replies' file shows."""
+
+    def move(self, row: str, column: str, text: str) -> Answer | Skip | None:
+        """An answer, a skip for "unknown", or None if the reply is no news."""
+        race = self.race
+        number, position = race.locate(row, column)
+        values, row = value_columns(self.table)[position], self.table.row_ids[number]
+        if says_unknown(text, values, self.table):
+            is_news = values.open[number] and not race.is_skipped(Skip(row, values.name))
+            return race.check_skip(row, column) if is_news else None
+        known = values.cell(number)
+        try:
+            given = parse_answer(text, values, self.table, decimal=self._mark(text, values, known))
+        except UnknownNameError as error:
+            if self.correct and not is_date(text):
+                return race.check_answer(row, column, text, correct=True)
+            raise _with_advice(error, text, values) from None
+        inside = contained(known, given)
+        may_widen = self.correct and (row, values.name) not in self.answered
+        if inside == known or (covers(given, known) and not may_widen):
+            return None
+        try:
+            return race.check_answer(row, column, given, correct=self.correct and inside is None)
+        except OutOfRangeError as error:
+            fix = Fix("correct", when="if the record is wrong")
+            raise InputError(error.message, fixes=[fix]) from None
+
+    def _mark(self, text: str, column: ValueColumn, known: Cell) -> Mark | None:
+        """How to read 1,234: as the table did or, where the marks differ, as it fits the cell."""
+        notation = read_notation(text) if isinstance(column, NumberColumn) else None
+        marks = {*self.marks, self.table.decimal or self._likely_mark(text)}
+        if notation is None or not notation.is_ambiguous or marks in ({"."}, {","}):
+            return marks.pop() if len(marks) == 1 else None
+        readings = {mark: notation.interval(mark) for mark in _MARKS}
+        fitting = [mark for mark, cell in readings.items() if contained(known, cell)]
+        if len(fitting) != 1:
+            raise InputError(
+                f"{quoted(text)} could mean {' or '.join(map(spell_cell, readings.values()))}; "
+                "leave out the thousands mark, or add a 0 to the decimals"
+            )
+        return fitting[0]
+
+    def _likely_mark(self, text: str) -> Mark | None:
+        if "," not in text or self.marks == {"."}:
+            return "."
+        return "," if self.marks == {","} and "." not in text else None
+
+
+def _with_advice(error: UnknownNameError, text: str, column: ValueColumn) -> InputError:
+    if is_date(text):
+        hint = "A spreadsheet may have made this date of your answer; put that in {braces}"
+        return InputError(f"{error.message}. {hint}")
+    is_closed = isinstance(column, CategoryColumn) and column.declared
+    fixes = [] if is_closed else [Fix("correct", when=f"if {column.name} can also be that")]
+    hint = "" if error.suggestions else ". If you cannot tell, write ?"
+    return InputError(error.message + hint, fixes=fixes)
+
+
+def read_move(
+    session: Session, row: str, column: str, text: str, *, correct: bool
+) -> Answer | Skip | None:
+    """What one typed reply does. Nothing changes."""
+    return Replies(session.race, session.race.table, correct).move(row, column, text)
+
+
+def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> SheetResult:
+    """Apply every filled-in line, or none if one of them is at fault."""
+    grid, race = read_companion(path, totals=False), session.race
+    table = race.table
+    cells = zip(
+        _texts(grid, "row"), _texts(grid, "column"), _texts(grid, "answer", "value"), strict=True
+    )
+    ids, names = set(table.row_ids), {column.name for column in table.columns}
+    lines = [
+        (line, _unprotected(row, ids), _unprotected(column, names), text)
+        for line, (row, column, text) in zip(grid.lines, cells, strict=True)
+        if text
+    ]
+    answered = {(move.row, move.column) for move in race.moves if isinstance(move, Answer)}
+    replies = Replies(race, table, correct, answered, _marks(grid, table, lines))
+    firsts: dict[tuple[int, int], tuple[int, Answer | Skip | None]] = {}
+    for line, row, column, text in lines:
+        try:
+            move = replies.move(row, column, text)
+            first_line, first = firsts.setdefault(race.locate(row, column), (line, move))
+            if first != move:
+                raise InputError(f"line {first_line} answers this cell differently")
+        except InputError as error:
+            place = f"{grid.source}, line {line} (row {row}, column {quoted(column)})"
+            message = f"{place}: {error.message} (nothing was applied)"
+            # The reading options are the session's, and cannot be stated again.
+            fixes = [fix for fix in error.fixes if fix.field == "correct"]
+            raise InputError(message, fixes=fixes) from None
+    moves = [move for _, move in firsts.values() if move is not None]
+    if moves:
+        session.make_all(moves, by="sheet")
+    skips = sum(isinstance(move, Skip) for move in moves)
+    return SheetResult(len(moves) - skips, skips, len(lines) - len(moves))
+
+
+def _marks(grid: Grid, table: Table, lines: list[tuple[int, str, str, str]]) -> frozenset[Mark]:
+    """Only the numbers that the person typed show their mark; failing those, semicolons do."""
+    numbers = [column.name for column in table.features if isinstance(column, NumberColumn)]
+    asked = {name for name in {line[2] for line in lines} if match_name(name, numbers)}
+    marks = {shown_mark([text]) for _, _, column, text in lines if column in asked}
+    shown = frozenset(mark for mark in marks if mark is not None)
+    return frozenset([","]) if not shown and grid.delimiter == ";" else shown
+
+
+def _unprotected(text: str, names: Container[str]) -> str:
+    return text[1:-1] if is_braced(text) and text not in names else text
+
+
+def _texts(grid: Grid, *names: str) -> Sequence[str]:
+    found = next(filter(None, (match_name(name, grid.header) for name in names)), None)
+    if found is None:
+        raise InputError(
+            f"{grid.source}: there is no column {names[0]!r}; a sheet has the columns row, column "
+            "and answer, as an exported one does"
+        )
+    return grid.columns[found]
