@@ -81,13 +81,13 @@ class _Lines(LineList):
 
     def __init__(self, texts: Sequence[str]) -> None:
         super().__init__()
-        self._texts = texts
+        self.texts = texts
 
     def on_mount(self) -> None:
-        self.set_count(len(self._texts))
+        self.set_count(len(self.texts))
 
     def line(self, index: int, width: int) -> Line:
-        return [Span(fit(self._texts[index], width))]
+        return [Span(fit(self.texts[index], width))]
 
 
 class ChoiceDialog(ModalScreen[None]):
@@ -108,6 +108,11 @@ class ChoiceDialog(ModalScreen[None]):
         with self._box:
             yield self._lines
         yield KeyFooter()
+
+    def reword(self, texts: Sequence[str]) -> None:
+        """The same choices, in other words."""
+        self._lines.texts = texts
+        self._lines.refresh()
 
     def on_line_list_selected(self) -> None:
         self.action_pick()

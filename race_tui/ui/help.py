@@ -6,13 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 
 from rich.cells import cell_len
 from textual.app import ComposeResult, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.dom import DOMNode
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
-from race_tui.ui.widgets.key_footer import KeyFooter, key_name
+from race_tui.ui.widgets.key_footer import KeyFooter, is_typed, key_name
 from race_tui.ui.widgets.spans import Span, content
 
 
@@ -35,14 +35,18 @@ def bindings_of(screen: Screen[Any]) -> Iterator[Binding]:
 def commands_of(screen: Screen[Any]) -> Iterator[SystemCommand]:
     """The palette's commands: each of our bindings that applies now and has a description."""
     ours = {(binding.description, binding.action) for binding in bindings_of(screen)}
-    keys = keys_of(screen)
-    for node, binding, is_enabled, tooltip in screen.active_bindings.values():
-        name, action = binding.description, binding.action
-        if name and is_enabled and action != "command_palette" and (name, action) in ours:
-            ours.remove((name, action))
-            title = f"{name.capitalize()}: {tooltip[0].lower()}{tooltip[1:]}" if tooltip else name
-            run = partial(screen.app.run_action, action, node)
-            yield SystemCommand(title, keys[tooltip or name], run)
+    keys: dict[str, list[ActiveBinding]] = {}
+    for active in screen.active_bindings.values():
+        name, action = active.binding.description, active.binding.action
+        if name and active.enabled and (name, action) in ours and action != "command_palette":
+            keys.setdefault(action, []).append(active)
+    for action, actives in keys.items():
+        node, binding, _, tooltip = actives[0]
+        title = binding.description.capitalize()
+        if tooltip:
+            title += f": {tooltip[0].lower()}{tooltip[1:]}"
+        names = (key_name(each.binding) for each in actives if not is_typed(screen, each.binding))
+        yield SystemCommand(title, " ".join(names), partial(screen.app.run_action, action, node))
 
 
 def keys_of(screen: Screen[Any]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from race_tui.models.boxes import Layout
+from race_tui.models.precomputed import PrecomputedPool
 from race_tui.race.settings import Settings
 from race_tui.session.problem import Problem
 from race_tui.session.session import Session
@@ -31,6 +32,21 @@ def labels_problem(classes, text="a note", models=None):
     table = Table(tuple("12345"), columns, "label")
     trees = [{"kind": "tree", "nodes": [{"class": at}]} for at in range(models or len(classes))]
     return Problem(table, pool_of(table, trees), "notes")
+
+
+def predictions_problem(rows=60, classes=3, truth=False):
+    """Unlabelled rows, and four models' predictions. Their names differ only at the end."""
+    rng, names = np.random.default_rng(0), [f"kind {at + 1}" for at in range(classes)]
+    labels = rng.integers(classes, size=rows)
+    is_right = rng.random((rows, 4)) < [0.9, 0.7, 0.6, 0.5]
+    predictions = np.where(is_right, labels[:, None], rng.integers(classes, size=(rows, 4)))
+    table, true = (
+        Table(tuple(f"r{row}" for row in range(rows)), (options("label", names, flags),), "label")
+        for flags in (np.ones((rows, classes)), np.eye(classes)[labels])
+    )
+    models = tuple(f"vendor/very-long-model-name-{size}b" for size in (70, 13, 8, 7))
+    pool = PrecomputedPool(models, Layout.of(table), predictions)
+    return Problem(table, pool, "votes", truth=true if truth else None)
 
 
 def simulated_problem():

@@ -145,7 +145,7 @@ def test_the_picker_filters_and_completes_among_a_thousand_classes(path, unhurri
         assert len(shown) == 3 and "pending" in shown[-1]
         screen.press("enter")
         assert "Not saved yet" in screen.text
-        screen.press("down", "enter")
+        screen.press("enter", "down", "down", "enter")
         screen.type("pe")
         assert "▹pending_top_up" in screen.text
         screen.press("enter")

@@ -37,12 +37,12 @@ def test_a_simulated_race_plays_to_its_finish_by_itself(tmp_path, monkeypatch):
 
 def test_a_small_screen_shows_the_last_out_and_what_is_known(tmp_path):
     # Twenty models differ only on the open rows, and the last errs on all the others.
-    table = table_of([[(1, 1)]] * 5 + [[(-0.0012345, 0.0067891)]] * 4, [1] * 7 + [0] * 2)
+    table = table_of([[(1, 1)]] * 5 + [[(-1.2345, 6.7891)]] * 4, [1] * 7 + [0] * 2)
     models = [*[linear(0, 1), linear(1, 0)] * 10, linear(-1, 0)]
     with racing(Problem(table, pool_of(table, models)), tmp_path / "race.jsonl") as screen:
         assert "by m" in screen.line_with("✗ m21")
-        assert "-0.0013" in screen.text and "0.0068" in screen.text
-        assert "the race ends at regret 0" in screen.text
+        assert "-1.3 to 6.8" in screen.text
+        assert "from regret " in screen.text
         screen.click("✗ m21")
         assert screen.app.screen.race.board.models.cursor == 0
 
@@ -81,7 +81,7 @@ def test_replay_moves_about_and_branches_without_touching_the_session(tmp_path, 
     with showing(OpenReplay(path)) as screen:
         screen.press("e")
         assert f"step {out.number} of {last}" in screen.text
-        assert f"Asked  row {out.answer.row}, {out.answer.column}" in screen.text
+        assert f"Step {out.number} asked row {out.answer.row}, {out.answer.column}" in screen.text
         assert out.eliminated[0] in screen.line_with("Then")
         assert "✗" in screen.lines[-3]
         for keys, step in ((["end"], last), (["left"], last - 1), (["home"], 0)):
@@ -108,7 +108,7 @@ def test_the_browser_reports_compares_resumes_and_survives_bad_files(tmp_path):
     with showing(OpenBrowser(tmp_path)) as screen:
         assert all(word in screen.line_with("second") for word in ("made-up", "random", "proven"))
         screen.press("enter")
-        screen.wait_for("Eliminations")
+        screen.wait_for("Models, by")
         screen.press("escape", "space", "down", "c")
         screen.wait_for("○ first (racing)")
         assert "Lowest regret" in screen.text

@@ -51,8 +51,10 @@ class Desk:
     def frame(self) -> Frame:
         session, snapshot = self.session, self.session.snapshot()
 
+        self._latest = snapshot
+
         def race_at(step: int) -> Race | None:
-            return session.race if session.snapshot() is snapshot else None
+            return session.race if self._latest is snapshot else None
 
         return Frame.of(session, snapshot, history(session, RECENT_STEPS), race_at, self._notes)
 

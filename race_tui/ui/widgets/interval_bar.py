@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import groupby
 
 from race_tui.ui.widgets.spans import Span, Tone
 
@@ -67,6 +68,41 @@ class Axis:
             drawn = drawn[: line - first] + "┼" + drawn[line - first + 1 :]
         before, after = "".join(cells[:first]), "".join(cells[last + 1 :])
         return [Span(before, "muted"), Span(drawn, tone), Span(after, "muted")]
+
+    def nested(
+        self,
+        certain: tuple[float, float],
+        likely: tuple[float, float] | None,
+        point: float | None,
+        tone: Tone,
+    ) -> list[Span]:
+        """A thick interval and a point inside a thin one: `├─━━●━━──▸`, `width` wide.
+
+        An arrow marks an end beyond the axis. With no `likely`, the thin one is dotted.
+        """
+        if self.width < 1:
+            return []
+        first, last = map(self.column, certain)
+        cells = [Span(" ")] * self.width
+        cells[first : last + 1] = [Span("─" if likely else "┄", "muted")] * (last + 1 - first)
+        if likely and likely[0] <= self.high and likely[1] >= self.low:
+            start, end = map(self.column, likely)
+            cells[start : end + 1] = [Span("━", tone)] * (end + 1 - start)
+        for at, glyphs, is_beyond in (
+            (last, "┤┥▸", certain[1] > self.high),
+            (first, "├┝◂", certain[0] < self.low),
+        ):
+            text, its_tone = cells[at]
+            if first < last or is_beyond or not likely:
+                cells[at] = Span(glyphs[2 if is_beyond else text == "━"], its_tone)
+        if first == last and self.low <= certain[0] and certain[1] <= self.high:
+            cells[first] = Span("│", "muted")
+        elif certain[0] > self.high:
+            cells[last] = Span("▸", "muted")
+        if point is not None and self.low <= point <= self.high:
+            cells[self.column(point)] = Span("●", tone)
+        runs = groupby(cells, key=lambda cell: cell.tone)
+        return [Span("".join(cell.text for cell in run), its_tone) for its_tone, run in runs]
 
     def _round_values(self, whole: bool) -> list[float]:
         if self.high <= self.low:

@@ -1,11 +1,13 @@
 """One line of the keys that apply just now."""
 
 import math
+from typing import Any
 
 from textual import events
 from textual.binding import ActiveBinding, Binding
 from textual.content import Content
 from textual.keys import format_key, key_to_character
+from textual.screen import Screen
 from textual.widget import Widget
 
 from race_tui.ui.widgets.spans import Span, content, width_of
@@ -17,6 +19,11 @@ def key_name(binding: Binding) -> str:
     modifiers, key = binding.parse_key()
     name = key if key in ("enter", "tab", "space") else format_key(key)
     return binding.key_display or "+".join([*modifiers, name]).replace("ctrl+", "^")
+
+
+def is_typed(screen: Screen[Any], binding: Binding) -> bool:
+    """Whether the screen would take the binding's key as text, so that it runs no command."""
+    return screen.check_consume_key(binding.key, key_to_character(binding.key))
 
 
 class KeyFooter(Widget):
@@ -49,8 +56,7 @@ class KeyFooter(Widget):
         by_action: dict[str, ActiveBinding] = {}
         for active in sorted(self.screen.active_bindings.values(), key=_depth):
             binding = active.binding
-            is_typed = self.screen.check_consume_key(binding.key, key_to_character(binding.key))
-            if binding.show and binding.description and not is_typed:
+            if binding.show and binding.description and not is_typed(self.screen, binding):
                 first = by_action.setdefault(binding.action, active)
                 if first.binding.key.startswith("ctrl+"):  # A plain key is the one to show.
                     by_action[binding.action] = active

@@ -2,13 +2,15 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
 from race_tui.support.text import printable
-from race_tui.ui.widgets.spans import Line, Span, Tone, content, width_of
+from race_tui.ui.widgets.names import short_names
+from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
 
 LinesFor = Callable[[int], Sequence[Line]]
 """The lines for a width. Any that are longer are wrapped."""
@@ -28,6 +30,9 @@ class TextLines(Widget):
         self._lines_for, self._drawn = lines_for, {}
         # Laying the screen out is most of a redraw, so it is asked for only when it is needed.
         self.refresh(layout=self.styles.is_auto_height)
+
+    def on_resize(self) -> None:
+        self._drawn = {}
 
     def render(self) -> Content:
         return self._content(self.size.width)
@@ -49,3 +54,19 @@ def hanging(label: Span, text: str, tone: Tone, width: int) -> list[Line]:
     return [
         [Span(" " * indent) if at else label, Span(part, tone)] for at, part in enumerate(parts)
     ]
+
+
+def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> list[Line]:
+    """A table whose first column names its rows. Columns that do not fit go on in another below."""
+    names, *columns = zip(header, *rows, strict=True)
+    widths = [min(max(map(width_of, column)), width // 2) + 2 for column in columns]
+    name_width = min(max(map(width_of, names)), max(width // 3, width - sum(widths)))
+    lines: list[Line] = []
+    while columns:
+        count = max(1, sum(name_width + end <= width for end in accumulate(widths)))
+        for at, name in enumerate(short_names(names, name_width)):
+            cells = zip(columns[:count], widths, strict=False)
+            text = "".join("  " + fit(column[at], size - 2, right=True) for column, size in cells)
+            lines.append([Span(fit(name, name_width) + text, "plain" if at else "strong")])
+        columns, widths = columns[count:], widths[count:]
+    return lines

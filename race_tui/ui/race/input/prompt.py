@@ -213,9 +213,7 @@ class Prompt(VerticalGroup):
         if (given := meaning(text, query)) is not None:
             self._reply(Reply(query, "|".join(sorted(given.names)), given))
         elif picker.names and not picker.is_picked:
-            picker.pick(0)
-            self._presses.show_question()
-            self.caution("Not saved yet: pick with ↑↓, then press enter.")
+            self.caution("Not saved yet: type more, or pick with ↓.")
         else:
             self._reply(Reply(query, text, text))
 

@@ -1,46 +1,67 @@
-"""Every model's errors as a bar, on one axis."""
+"""Every model's loss as a bar on one axis: the likely range, thick, inside the certain one."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
 from race_tui.race.snapshot import ModelStanding, Snapshot
+from race_tui.session.reports import words
+from race_tui.support.arrays import Ints
 from race_tui.support.text import counted
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
+from race_tui.ui.widgets.names import short_names
+from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
 
-_ROOMY = 48
+REAL_CHANCE = 0.05
+"""The estimated chance of being best from which a model counts as a contender."""
+
+_CHANCE_WIDTH, _REGRET_WIDTH = 5, 7
+_ENOUGH_FOR_A_BAR = 18
 _LINES_PER_PINNED_MODEL = 6
+_MODELS_IN_FOCUS = 12
+_LEAST_SPAN = 8
+"""Of a zoomed axis, in the loss's costliest mistakes."""
+
+
+class _Columns(NamedTuple):
+    name: int
+    axis: Axis
+    risk: int
+    regret: int
+    """The widths of those that a narrow panel leaves out are 0."""
 
 
 class ModelList(LineList):
-    """The leader, then the undominated by regret, then those that lasted longest."""
+    """The leader, then the undominated by their estimate, then those that lasted longest."""
 
     _snapshot: Snapshot
     _rivals: Collection[str] = ()
+    _ends = (0.0, 0.0)
     _still_in = _out = 0
+    is_zoomed = True
+    """Whether the axis follows the contenders, or holds every certain range."""
 
     def show(self, frame: Frame, *, keep_model: bool) -> None:
-        snapshot = frame.snapshot
-        standing, kept = snapshot.standing, self.model if self.count and keep_model else None
-        low, high = int(standing.low.min()), int(standing.high.max())
-        if self.count:
-            # The axis never shrinks, so that the bars are seen to.
-            low, high = min(low, self._ends[0]), max(high, self._ends[1])
-        else:
-            self._longest = max(map(width_of, snapshot.pool.names))
-        self._snapshot = snapshot
-        self._ends: tuple[int, int] = low, high
+        kept = self.model if self.count and keep_model else None
+        self._snapshot = snapshot = frame.snapshot
+        standing, loss = snapshot.standing, snapshot.loss
         is_other = np.arange(len(snapshot.pool)) != snapshot.ranking.leader
         is_out, since = ~standing.is_undominated, standing.eliminations.step
-        self._order = np.lexsort((standing.high, standing.regret, -since, is_out, is_other))
+        self._order = np.lexsort((snapshot.estimate.loss.round(1), -since, is_out, is_other))
+        self._ends = self._axis_ends()
         self._out = int(is_out.sum())
         self._still_in = len(is_out) - self._out
-        self.border_title = f"Models: errors on {counted(len(snapshot.table), 'row')}"
-        self.border_subtitle = "★ leader" + f"  ✗ {self._out:,} out" * bool(self._out)
-        self.set_count(len(self._order), None if kept is None else self._order.tolist().index(kept))
+        self._longest = max(map(width_of, snapshot.pool.names))
+        self._risk_width = 2 * len(loss.number(standing.high.max())) + 3
+        rows = counted(len(snapshot.table), "row")
+        self.border_title = f"Models: {frame.problem.noun(loss)} on {rows}"
+        legend = [Span("─", "plain"), Span(" certain ", "muted"), Span("━", "accent")]
+        out = f" ✗ {self._out:,} out" if self._out else ""
+        self.border_subtitle = content([*legend, Span(f" likely{out}", "muted")])
+        self.set_count(len(self._order), 0 if kept is None else self._order.tolist().index(kept))
 
     def mark(self, rivals: Collection[str]) -> None:
         self._rivals = frozenset(rivals)
@@ -51,19 +72,17 @@ class ModelList(LineList):
         return int(self._order[self.cursor])
 
     def header(self, width: int) -> list[Line]:
-        name_width, axis, tail_width = self._layout(width)
-        ticks, (low, high) = axis.ticks(whole=True), map(str, self._ends)
-        if len(ticks.split()) < 2 and low != high and len(low + high) < axis.width:
-            ticks = low + high.rjust(axis.width - len(low))
-        tail = fit("errors  " * (width >= _ROOMY) + "regret", tail_width, right=True)
-        return [[Span(" " * (name_width + 3) + ticks + tail, "muted")]]
+        columns = self._columns(width)
+        ticks = columns.axis.ticks(whole=self._snapshot.loss.unit.denominator == 1)
+        tail = _tail(columns, "certain", "regret", "best")
+        return [[Span(" " * (columns.name + 3) + ticks + tail, "muted")]]
 
     @property
     def footer_height(self) -> int:
         """Where the undominated fill the panel, the last models to go out stay in view below."""
         height = self.size.height
-        pinned = min(self._out, height // _LINES_PER_PINNED_MODEL)
-        return pinned + 1 if pinned and self._still_in >= height - self.HEADER_HEIGHT else 0
+        pinned = min(self._out, (height - 3) // _LINES_PER_PINNED_MODEL)
+        return pinned + 1 if pinned > 0 and self._still_in >= height - self.HEADER_HEIGHT else 0
 
     def footer_line(self, index: int, width: int) -> Line:
         if index == 0:
@@ -71,30 +90,64 @@ class ModelList(LineList):
         return self.line(self._still_in + index - 1, width)
 
     def line(self, index: int, width: int) -> Line:
-        name_width, axis, tail_width = self._layout(width)
-        runner = self._snapshot.runner(int(self._order[index]))
-        is_out, is_roomy = runner.eliminated_at is not None, width >= _ROOMY
-        glyph, tone = self._state(runner)
-        low, high = runner.risk
-        if is_out:
-            tail = f"out at {runner.eliminated_at} " * is_roomy + f"by {runner.dominated_by}"
+        columns, model, names = self._columns(width), self._order[index], self._snapshot.pool.names
+        runner = self._snapshot.runner(int(model))
+        guess, (glyph, tone) = runner.estimate, self._state(runner)
+        if runner.dominated_by is None:
+            thick: Tone = "accent" if tone == "plain" else tone
+            bar = columns.axis.nested(runner.risk, guess.range, guess.loss, thick)
+            risk = words.span(runner.risk).replace(" to ", "–")
+            tail = _tail(columns, risk, words.number(runner.regret), words.chance(guess.chance))
         else:
-            tail = (f"{low}–{high}" if low < high else str(low)) * is_roomy + f"{runner.regret:>8}"
-        return [
-            glyph,
-            Span(f" {fit(runner.name, name_width)} ", tone),
-            *axis.bar(low, high, tone, dotted=is_out),
-            Span(" " + fit(tail.strip(), tail_width - 1, right=True), tone),
-        ]
+            bar = columns.axis.nested(runner.risk, None, None, tone)
+            room = columns.risk + columns.regret + _CHANCE_WIDTH
+            when = f"out at {runner.eliminated_at} " if columns.risk else ""
+            by = short_names(names, max(3, room - len(when) - 4))[names.index(runner.dominated_by)]
+            tail = fit(f"{when}by {by}" if columns.regret else "out", room, right=True)
+        name = fit(short_names(names, columns.name)[model], columns.name)
+        return [glyph, Span(f" {name} ", tone), *bar, Span(tail, tone)]
 
     def _state(self, runner: ModelStanding) -> tuple[Span, Tone]:
         if runner.name == self._snapshot.leader:
             return Span("★", "good"), "good"
         if runner.eliminated_at is not None:
             return Span("✗", "bad"), "muted"
-        return Span("◆" if runner.name in self._rivals else " ", "warning"), "plain"
+        glyph = Span("◆" if runner.name in self._rivals else " ", "warning")
+        return glyph, "plain" if runner.estimate.chance >= REAL_CHANCE else "muted"
 
-    def _layout(self, width: int) -> tuple[int, Axis, int]:
-        name_width = min(self._longest, width // 3)
-        tail_width = max(7, min(self._longest + 4, width // 4)) + 11 * (width >= _ROOMY)
-        return name_width, Axis(*self._ends, width - 3 - name_width - tail_width), tail_width
+    def _columns(self, width: int) -> _Columns:
+        name = min(self._longest, width * 3 // 8)
+        room = width - name - 3 - _CHANCE_WIDTH
+        regret = _REGRET_WIDTH if room - _REGRET_WIDTH >= _ENOUGH_FOR_A_BAR else 0
+        risk = max(9, self._risk_width)
+        risk = risk if room - regret - risk >= 1.5 * _ENOUGH_FOR_A_BAR else 0
+        return _Columns(name, Axis(*self._ends, room - regret - risk), risk, regret)
+
+    def _axis_ends(self) -> tuple[float, float]:
+        """A zoomed axis stays put while it still serves, so that the bars are seen to move."""
+        snapshot, unit = self._snapshot, float(self._snapshot.loss.unit)
+        if not self.is_zoomed:
+            return snapshot.standing.low.min() * unit, snapshot.standing.high.max() * unit
+        low, high = (end * unit for end in _range_of_interest(snapshot, self._order))
+        start, end = self._ends
+        if start <= low and high <= end and 2.5 * (high - low) >= end - start:
+            return start, end
+        margin = 0.2 * (high - low)
+        return max(0.0, low - margin), high + margin
+
+
+def _range_of_interest(snapshot: Snapshot, order: Ints) -> tuple[float, float]:
+    """The first models' likely ranges, and the leader's certain one unless that is far wider."""
+    guess, standing, first = snapshot.estimate, snapshot.standing, order[:_MODELS_IN_FOCUS]
+    low = guess.low[first].min()
+    # One hopeless model must not squeeze the others into a corner.
+    high = max(guess.high[first[0]], np.quantile(guess.high[first], 0.75, method="lower"))
+    high = max(high, low + _LEAST_SPAN * snapshot.loss.worst.max())
+    wider = min(low, standing.low[first[0]]), max(high, standing.high[first[0]])
+    ends = wider if wider[1] - wider[0] <= 3 * (high - low) else (low, high)
+    return float(ends[0]), float(ends[1])
+
+
+def _tail(columns: _Columns, risk: str, regret: str, chance: str) -> str:
+    cells = (risk, columns.risk), (regret, columns.regret), (chance, _CHANCE_WIDTH)
+    return "".join(fit(text, width, right=True) for text, width in cells)

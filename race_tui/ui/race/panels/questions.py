@@ -2,144 +2,103 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR
 
-from textual.containers import Vertical
-
 from race_tui.race.ranking import Question
-from race_tui.race.snapshot import Snapshot
-from race_tui.support.text import counted, listed
 from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.notation.numbers import round_towards
-from race_tui.table.table import TextColumn, ValueColumn
+from race_tui.table.table import TextColumn
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.line_list import LineList
+from race_tui.ui.widgets.names import fit_end, short_names
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of
-from race_tui.ui.widgets.text_lines import TextLines
 
 _ENOUGH_OF_A_NAME = 17
 _KNOWN_WIDTH = 16
-_ROUGH_WIDTH = 12
-_SCORE_WIDTH = 7
+_LEAST_KNOWN_WIDTH = 6
 _ROOMY = 56
-
-
-def column_of(snapshot: Snapshot, question: Question) -> ValueColumn:
-    column = snapshot.table.column(question.column)
-    assert not isinstance(column, TextColumn)
-    return column
-
-
-def effects(snapshot: Snapshot, question: Question, width: int) -> list[Line]:
-    """E and J in words, with as many rivals named as fit."""
-    narrows = "may narrow" if question.narrows else "cannot narrow"
-    rivals, start = question.separates, "may set it apart from ◆ "
-    named = (start + listed(rivals, most) for most in range(12, 1, -1))
-    apart = next(
-        (text for text in named if width_of(text) + 2 <= width),
-        start + counted(len(rivals), "rival"),
-    )
-    return [
-        [Span("E ", "strong"), Span(f"{narrows} the bar of ★ {snapshot.leader}", "muted")],
-        [Span("J ", "strong"), Span(apart if rivals else "sets it apart from no rival", "muted")],
-    ]
+_PAGE = 40
+"""How many questions are spelled out together, which is far quicker than one by one."""
 
 
 class QuestionList(LineList):
     """The ranked questions, with a cursor on the one to ask."""
 
-    _snapshot: Snapshot
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(classes="panel")
+        self._frame, table = frame, frame.snapshot.table
+        self._pages: dict[int, list[Question]] = {}
+        self._longest_row = max(3, width_of(max(table.row_ids, key=len)))
+        asked = (c.name for c in table.columns if not isinstance(c, TextColumn) and c.open.any())
+        self._columns = tuple(dict.fromkeys(["column", *asked]))
+        texts = [column for column in table.columns if isinstance(column, TextColumn)]
+        longest = max(texts, key=lambda column: sum(map(len, column.texts[:50])), default=None)
+        self._text = None if frame.snapshot.pool.reads_features else longest
+        """Shown in place of what is known, where that is always "any label"."""
+        self.empty_text = "No question is left."
 
-    def show(self, snapshot: Snapshot, cursor: int) -> None:
-        if not hasattr(self, "_snapshot"):
-            table = snapshot.table
-            self._longest_row = max(3, *map(width_of, table.row_ids))
-            values = (column for column in table.columns if not isinstance(column, TextColumn))
-            self._longest_column = max(6, *(width_of(column.name) for column in values))
-            self.empty_text = "No question is left."
-        self._snapshot = snapshot
+    def show(self, frame: Frame, cursor: int, title: str) -> None:
+        self._frame, self._pages, snapshot = frame, {}, frame.snapshot
+        self.border_title = f"{title}, best first: {len(snapshot.ranking):,}"
+        self.border_subtitle = f"{len(snapshot.skipped):,} skipped" if snapshot.skipped else ""
         self.set_count(len(snapshot.ranking), cursor)
 
     @property
     def question(self) -> Question | None:
-        return self._snapshot.ranking[self.cursor] if self.count else None
+        return self._question(self.cursor) if self.count else None
 
     def header(self, width: int) -> list[Line]:
-        cells = self._cells(width, "#", "row", "column", "known", "score", "E", "ΣJ")
-        return [[Span("".join(cells), "muted")]]
+        known = "known" if self._text is None else self._text.name
+        cells = self._cells(width, "#", "row", "column", known, "score", "E", "ΣJ")
+        return [[Span(text, "muted") for text, _ in cells]]
 
     def line(self, index: int, width: int) -> Line:
-        question = self._snapshot.ranking[index]
-        rank, row, column, known, figures = self._cells(
-            width,
-            str(index + 1),
-            question.row,
-            question.column,
-            _known(question, column_of(self._snapshot, question), rough=width < _ROOMY),
-            _score(question.score),
-            str(int(question.narrows)),
-            str(len(question.separates)),
-        )
-        return [Span(rank, "muted"), Span(row + column), Span(known, "muted"), Span(figures)]
+        question = self._question(index)
+        figures = score_text(question.score), int(question.narrows), len(question.separates)
+        cell = question.row, question.column, self._known(question, rough=width < _ROOMY)
+        return self._cells(width, str(index + 1), *cell, *map(str, figures))
 
-    def _cells(self, width: int, *texts: str) -> tuple[str, ...]:
-        """In a narrow panel the rank and score give way, since the order tells of both."""
+    def _question(self, index: int) -> Question:
+        page, at = divmod(index, _PAGE)
+        if page not in self._pages:
+            self._pages[page] = self._frame.snapshot.ranking[page * _PAGE : (page + 1) * _PAGE]
+        return self._pages[page][at]
+
+    def _cells(self, width: int, *texts: str) -> Line:
+        """In a narrow panel the rank gives way, and then what is known."""
         rank, row, column, known, score, narrows, separates = texts
-        figures = f"{score:>{_SCORE_WIDTH}}" * (width >= _ROOMY) + f" {narrows} {separates:>3}"
-        rank = f"{rank:>{len(str(self.count))}}  " * (width >= _ROOMY)
+        digits = max(2, len(str(len(self._frame.snapshot.pool) - 1)))
+        figures = f"{score:>6} {narrows} {separates:>{digits}}"
+        rank = f"{rank:>{len(str(self.count))}}  " if width >= _ROOMY else ""
         row_width = min(self._longest_row, width // 4)
-        room = width - len(rank) - row_width - 1 - len(figures)
-        if width >= _ROOMY:
-            column_width = min(self._longest_column + 1, room - _KNOWN_WIDTH)
-        else:
-            # Each line shares out its own room, with what is known against the figures.
-            enough = min(width_of(column), _ENOUGH_OF_A_NAME, room - 1)
-            column_width = max(enough, room - 1 - width_of(known))
-        return (
-            rank,
-            fit(row, row_width) + " ",
-            fit(column, column_width) + " ",
-            fit(known, room - column_width - 1),
-            figures,
-        )
+        room = width - len(rank) - row_width - 2 - len(figures)
+        longest = max(map(width_of, self._columns))
+        name_width = min(longest, max(_ENOUGH_OF_A_NAME, room - _KNOWN_WIDTH), room)
+        if room - name_width < _LEAST_KNOWN_WIDTH:
+            known, name_width = "", room
+        if column in self._columns:
+            column = short_names(self._columns, name_width)[self._columns.index(column)]
+        return [
+            Span(rank, "muted"),
+            Span(f"{fit_end(row, row_width)} {fit(column, name_width)} "),
+            Span(fit(known, room - name_width), "muted"),
+            Span(figures),
+        ]
+
+    def _known(self, question: Question, *, rough: bool) -> str:
+        """A long range is rounded outwards, so that it still holds."""
+        if self._text is not None:
+            return self._text.texts[question.row_number][:200]
+        known, column = question.known, self._frame.column(question.column)
+        if rough and isinstance(known, Interval) and len(describe_cell(known, column)) > 12:
+            low = round_towards(known.low, 2, ROUND_FLOOR)
+            known = Interval(low, round_towards(known.high, 2, ROUND_CEILING))
+        return describe_cell(known, column)
 
 
-def _known(question: Question, column: ValueColumn, *, rough: bool) -> str:
-    """A long range is rounded outwards, so that it still holds."""
-    known = question.known
-    text = describe_cell(known, column)
-    if not rough or not isinstance(known, Interval) or len(text) <= _ROUGH_WIDTH:
-        return text
-    low = round_towards(known.low, 2, ROUND_FLOOR)
-    high = round_towards(known.high, 2, ROUND_CEILING)
-    return describe_cell(Interval(low, high), column)
-
-
-def _score(score: float) -> str:
+def score_text(score: float) -> str:
+    """At most five characters."""
     if 0.001 <= score < 1:
         return f"{score:.3f}"
-    if 1 <= score < 1e6:
-        return f"{score:.{1 if score < 1000 else 0}f}"
+    if 1 <= score < 1e5:
+        return f"{score:.{1 if score < 999.9 else 0}f}"
     return f"{score:.0e}" if score else "0"
-
-
-class QuestionPanel(Vertical):
-    """The list of questions, and what E and J mean for the highlighted one."""
-
-    DEFAULT_CSS = """
-    QuestionPanel QuestionList { height: 1fr; }
-    QuestionPanel TextLines { height: 2; text-wrap: nowrap; text-overflow: ellipsis; }
-    """
-
-    def __init__(self) -> None:
-        self.questions, self._effects = QuestionList(), TextLines()
-        super().__init__(self.questions, self._effects, classes="panel")
-
-    def show(self, frame: Frame, rank: int) -> None:
-        self._snapshot = snapshot = frame.snapshot
-        self.questions.show(snapshot, rank)
-        self.border_title = f"Questions, best first: {len(snapshot.ranking):,}"
-        self.border_subtitle = f"{len(snapshot.skipped):,} skipped" if snapshot.skipped else ""
-
-    def follow_cursor(self) -> None:
-        if (question := self.questions.question) is not None:
-            self._effects.show(lambda width: effects(self._snapshot, question, width))

@@ -6,9 +6,9 @@ from statistics import median
 
 from race_tui.race.moves import Answer
 from race_tui.session.reports import words
-from race_tui.table.notation.cells import describe_cell
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
-from race_tui.ui.widgets.spans import Line, Span, Tone, width_of
+from race_tui.ui.widgets.names import abridged
+from race_tui.ui.widgets.spans import Line, Span, width_of
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
 _LEAST_GAPS = 3
@@ -19,21 +19,26 @@ class RecentPanel(TextLines):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
+        self.border_title = "Recent answers"
 
-    def show_frame(self, frame: Frame, *, as_story: bool) -> None:
-        self.border_title = f"Step {frame.snapshot.step:,}" if as_story else "Recent answers"
-        self.show(lambda width: (_story if as_story else _recent)(frame, width))
+    def show_frame(self, frame: Frame) -> None:
+        self.show(lambda width: _recent(frame, width))
 
 
 def pace(frame: Frame) -> str | None:
-    """How fast the person has answered of late. The median leaves their breaks out."""
+    """How fast the person has answered of late, and how long the rest would take at that pace."""
     if frame.has_ended or any(step.by != "keyboard" for step in frame.recent[-1:]):
         return None
     times = [datetime.fromisoformat(step.time) for step in frame.recent if step.by == "keyboard"]
     gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times)]
     if len(gaps) < _LEAST_GAPS:
         return None
-    return f"{_duration(median(gaps))} each"
+    # The median leaves their breaks out.
+    snapshot, seconds, budget = frame.snapshot, median(gaps), frame.snapshot.settings.budget
+    ends = [snapshot.questions_left.proof, snapshot.questions_left.confidence]
+    ends.append(None if budget is None else budget - snapshot.step)
+    answers = min(end for end in ends if end is not None)
+    return f"{_duration(seconds)} each · about {_duration(answers * seconds)} left"
 
 
 def _duration(seconds: float) -> str:
@@ -55,29 +60,10 @@ def _recent(frame: Frame, width: int) -> list[Line]:
             continue
         is_news = step.eliminated or step.returned or step.changed_leader
         if is_news or step.before.regret != step.after.regret:
-            news = Span(words.changes(step, snapshot.loss), "good" if is_news else "muted")
+            changes = abridged(words.changes(step, snapshot.loss), snapshot.pool.names, width // 2)
+            news = Span(changes, "good" if is_news else "muted")
             if width_of(f"{label.text}{text} · {news.text}") <= width:
                 lines[-1] = [*lines[-1], Span(" · ", "muted"), news]
             else:
                 lines += hanging(Span(" " * indent), *news, width)
     return lines or [[Span("No answer yet.", "muted")]]
-
-
-def _story(frame: Frame, width: int) -> list[Line]:
-    """The step that led to this frame."""
-    if not frame.recent:
-        return [[Span("The start: nothing has been asked yet. Press → for the first answer.")]]
-    step = frame.recent[-1]
-    answer = step.answer
-    before, after = (describe_cell(cell, step.column) for cell in (answer.before, answer.after))
-    parts: tuple[tuple[str, str, Tone], ...] = (
-        ("Asked", f"row {answer.row}, {answer.column}", "plain"),
-        ("Why", words.why(step, frame.snapshot.settings.strategy), "plain"),
-        ("Answer", f"{after} ({'corrects' if answer.is_correction else 'was'} {before})", "strong"),
-        ("Then", words.changes(step, frame.snapshot.loss), "good" if step.eliminated else "plain"),
-    )
-    return [
-        line
-        for name, text, tone in parts
-        for line in hanging(Span(f"{name:<7}", "muted"), text, tone, width)
-    ]

@@ -1,18 +1,35 @@
 """The small choices of a running race. Each asks in a dialog, and then requests its change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from textual.app import App
 
+from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
+from race_tui.session.reports import report, words
+from race_tui.session.session import Session
+from race_tui.support.files import REPORT_ENDINGS, require_new
 from race_tui.support.text import counted
-from race_tui.ui.dialogs import ChoiceDialog
+from race_tui.table.cells import Interval
+from race_tui.ui.dialogs import ChoiceDialog, TextDialog
+from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change
+from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.screens.limits import LimitsDialog
 
 Request = Callable[[Change], object]
 
 _MORE_QUESTIONS = (10, 1, 25, 100)
+_GOALS = ((0.95, "1%"), (0.95, "2%"), (0.99, "1%"), (0.95, 0))
+_CONFIDENCE = (
+    "The race can stop long before a proof, once it is confident that the leader is the best model "
+    "or close to it. Some questions are then drawn at random. The counts are forecasts."
+)
+_REPORT = "One file, ending in .html or .md. It holds no cell of your table."
 
 
 def ending_keys(snapshot: Snapshot) -> list[tuple[str, str]]:
@@ -24,6 +41,7 @@ def ending_keys(snapshot: Snapshot) -> list[tuple[str, str]]:
         keys.append(("r", "ask the skipped questions again"))
     return [
         *keys,
+        ("w", "write a report"),
         ("tab", "look at the models and their rules"),
         ("p", "replay the race"),
         ("q", "quit, and see how to export results"),
@@ -31,22 +49,19 @@ def ending_keys(snapshot: Snapshot) -> list[tuple[str, str]]:
 
 
 def can_go_on(snapshot: Snapshot) -> bool:
-    return snapshot.status == "budget" or bool(snapshot.winner and snapshot.standing.regret.min())
+    return snapshot.status == "budget" or bool(snapshot.winner and snapshot.guarantee)
 
 
 def go_on(app: App[Any], snapshot: Snapshot, request: Request) -> None:
-    def set_limits(budget: int | None, within: float | str) -> None:
-        request(lambda session: session.set_limits(budget, within, by="keyboard"))
+    def set_budget(budget: int | None) -> None:
+        request(lambda session: session.set_limits(budget, snapshot.settings.within, by="keyboard"))
 
     if snapshot.winner:
-        set_limits(snapshot.settings.budget, 0)
+        request(partial(_set_goal, confidence=None, within=0))
         return
     budgets = [*(snapshot.step + more for more in _MORE_QUESTIONS), None]
     texts = [*(counted(more, "more question") for more in _MORE_QUESTIONS), "until the race ends"]
-    within = snapshot.settings.within
-    app.push_screen(
-        ChoiceDialog("Go on for how long?", texts, lambda at: set_limits(budgets[at], within))
-    )
+    app.push_screen(ChoiceDialog("Go on for how long?", texts, lambda at: set_budget(budgets[at])))
 
 
 def requeue(app: App[Any], snapshot: Snapshot, request: Request) -> None:
@@ -61,3 +76,84 @@ def requeue(app: App[Any], snapshot: Snapshot, request: Request) -> None:
         choose(0)
     else:
         app.push_screen(ChoiceDialog("Ask which skipped question again?", texts, choose))
+
+
+def choose_confidence(app: App[Any], frame: Frame, request: Request, work: Afterwork) -> None:
+    settings = frame.snapshot.settings
+    own = [(settings.confidence or 0.95, settings.within)] if settings.within else []
+    goals: list[tuple[float | None, float | str]] = [*dict.fromkeys([*own, *_GOALS]), (None, 0)]
+
+    def texts(forecasts: list[str]) -> list[str]:
+        return [
+            f"{_goal_text(frame, *goal):<52}{left}"
+            for goal, left in zip(goals, forecasts, strict=True)
+        ]
+
+    def choose(at: int) -> None:
+        request(partial(_set_goal, confidence=goals[at][0], within=goals[at][1]))
+
+    dialog = ChoiceDialog(
+        "How sure do you need to be?", texts(["…"] * len(goals)), choose, note=_CONFIDENCE
+    )
+    app.push_screen(dialog)
+    work.ask(frame, lambda race: texts([_forecast(race, *goal) for goal in goals]), dialog.reword)
+
+
+def _goal_text(frame: Frame, confidence: float | None, within: float | str) -> str:
+    if confidence is None:
+        return "a proof that it is the best"
+    settings = replace(frame.snapshot.settings, confidence=confidence, within=within)
+    loss = frame.snapshot.loss
+    amount = loss.describe(settings.tolerance(loss, frame.problem.table))
+    share = f"{within} ({amount})" if isinstance(within, str) else amount
+    return f"{words.confidence(settings)}, {f'within {share}' if within else 'the very best'}"
+
+
+def _forecast(race: Race, confidence: float | None, within: float | str) -> str:
+    with race.trial():
+        race.set_limits(None, within)
+        race.set_confidence(confidence)
+        snapshot = race.snapshot()
+    left = snapshot.questions_left
+    return (
+        "reached"
+        if snapshot.winner
+        else words.about(min(left.proof, left.confidence or left.proof))
+    )
+
+
+def _set_goal(session: Session, confidence: float | None, within: float | str) -> str:
+    settings = session.race.settings
+    # With the confidence off meanwhile, no row is drawn for a goal that is only half set.
+    with session.all_or_nothing():
+        if settings.within != within:
+            if settings.confidence is not None:
+                session.set_confidence(None, by="keyboard")
+            session.set_limits(settings.budget, within, by="keyboard")
+        if session.race.settings.confidence != confidence:
+            session.set_confidence(confidence, by="keyboard")
+    goal = "a proof" if confidence is None else words.confidence(session.race.settings)
+    return f"The race now ends at {goal}."
+
+
+def state_limits(app: App[Any], frame: Frame, request: Request) -> None:
+    def adopt(limits: Mapping[str, Interval]) -> None:
+        request(lambda session: session.state_limits(limits, by="keyboard"))
+
+    app.push_screen(LimitsDialog(frame, adopt))
+
+
+def write_report(app: App[Any], frame: Frame, request: Request) -> None:
+    def accept(text: str) -> None:
+        path = Path(text).expanduser()
+        require_new(path, REPORT_ENDINGS)
+
+        def write(session: Session) -> str:
+            report.write_report(session, path)
+            return f"Wrote {path.resolve()}"
+
+        request(write)
+
+    app.push_screen(
+        TextDialog("Write a report to", f"{frame.path.stem}.html", accept, note=_REPORT)
+    )

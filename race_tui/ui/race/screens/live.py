@@ -8,22 +8,28 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
 
-from race_tui.race.moves import Answer, Skip
+from race_tui.race.moves import Answer, Move
 from race_tui.session.reports import words
 from race_tui.ui.help import bindings_of
 from race_tui.ui.navigation import OpenReplay
+from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change, Changed, Desk, Refused
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query, Reply
 from race_tui.ui.race.input.presses import StrayWords
 from race_tui.ui.race.panels.ask import AskPanel, doubt
 from race_tui.ui.race.panels.board import Board, Job
+from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.answers import AnswerFinder
+from race_tui.ui.race.screens.limits import has_unbounded_cells
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span
 
+_LIMITS = "Say what columns can hold, which shortens the race"
+_CONFIDENCE = "Stop once confident, long before a proof"
+_HINTS = "Hide or show the votes and chances of classes"
 _ENDED = "The race has ended, so nothing is asked. u takes back the last answer."
 
 
@@ -37,6 +43,10 @@ class LiveRace(Vertical):
         Binding("u,ctrl+z", "undo", "undo", tooltip="Take back the last answer or skip"),
         Binding("r,ctrl+r", "requeue", "requeue", tooltip="Ask skipped questions again"),
         Binding("f,ctrl+f", "find", "fix", False, tooltip="Find an earlier answer and correct it"),
+        Binding("l,ctrl+l", "limits", "limits", tooltip=_LIMITS),
+        Binding("c,ctrl+g", "confidence", "confidence", False, tooltip=_CONFIDENCE),
+        Binding("h,ctrl+t", "hints", "hints", False, tooltip=_HINTS),
+        Binding("w", "report", "report", False, tooltip="Write a report for a colleague"),
         Binding("p", "replay", "replay", False, tooltip="Replay the race so far"),
     ]
 
@@ -55,6 +65,8 @@ class LiveRace(Vertical):
         self.requests = 0
         """How many changes are on their way."""
         self._query: Query | None = None
+        self._dialog_work = Afterwork(self)
+        self._has_unbounded_cells = False
         self._stray_words = StrayWords(self, lambda: self.app.warn(_ENDED))
 
     def compose(self) -> ComposeResult:
@@ -125,6 +137,11 @@ class LiveRace(Vertical):
     def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
         self._follow_cursor()
 
+    def on_why_panel_explained(self, message: WhyPanel.Explained) -> None:
+        query, subject = self._query, message.subject
+        if query is not None and (query.row, query.column.name) == (subject.row, subject.column):
+            self.ask.prompt.hint(message.reasons.hints())
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.board.models:
             self.ask.prompt.action_cancel()
@@ -169,6 +186,8 @@ class LiveRace(Vertical):
             "answer": self._query is not None,
             "skip": not self.frame.has_ended and not self.board.is_correcting,
             "go_on": decisions.can_go_on(self.frame.snapshot),
+            "limits": self._has_unbounded_cells and not self.frame.snapshot.winner,
+            "confidence": self.frame.snapshot.status != "proven",
             "requeue": bool(self.frame.snapshot.skipped),
         }
         return applies.get(action, True)
@@ -200,13 +219,28 @@ class LiveRace(Vertical):
         decisions.go_on(self.app, self.frame.snapshot, self.request)
 
     def action_find(self) -> None:
-        self.post_message(self.Interrupted())
         self.app.push_screen(AnswerFinder(self.frame, self._correct))
+
+    def action_limits(self) -> None:
+        decisions.state_limits(self.app, self.frame, self.request)
+
+    def action_confidence(self) -> None:
+        decisions.choose_confidence(self.app, self.frame, self.request, self._dialog_work)
+
+    def action_hints(self) -> None:
+        self.board.shows_hints = not self.board.shows_hints
+        self.board.follow_question()
+        state = "shown" if self.board.shows_hints else "hidden"
+        self.ask.prompt.say([Span(f"Votes and chances are {state}.", "muted")])
+
+    def action_report(self) -> None:
+        decisions.write_report(self.app, self.frame, self.request)
 
     def action_replay(self) -> None:
         self.post_message(OpenReplay(self.frame.path))
 
     def _show(self, frame: Frame, rank: int) -> None:
+        self._has_unbounded_cells = has_unbounded_cells(frame.snapshot.table)
         self.board.ending.keys = decisions.ending_keys(frame.snapshot)
         self.board.show(frame, rank)
         self.put_question()
@@ -228,6 +262,7 @@ class LiveRace(Vertical):
         self._let_read()
 
     def _correct(self, query: Query) -> None:
+        self.post_message(self.Interrupted())
         self.board.leave_models()
         self.put_question(query)
         self.ask.prompt.say([Span("Later answers stay. esc leaves this one as it is.", "muted")])
@@ -242,7 +277,7 @@ def _feedback(change: Changed, before: Frame) -> Line:
     snapshot, outcome = change.frame.snapshot, change.outcome
     if isinstance(outcome, str):
         return [Span("✓ ", "good"), Span(outcome)]
-    if isinstance(outcome, Answer | Skip):
+    if isinstance(outcome, Move):
         return [Span("↶ Took back ", "warning"), Span(words.move_text(outcome, snapshot.table))]
     if len(snapshot.moves) <= len(before.snapshot.moves):
         return []

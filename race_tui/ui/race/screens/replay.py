@@ -40,7 +40,7 @@ class Arrived(Message):
 def replay_frame(recording: Replay, step: int) -> Frame:
     recent = recording.steps[max(0, step - RECENT_STEPS) : step]
     session = recording.session
-    return Frame.of(session, recording.at(step), recent, lambda step: None, session.problem.notes)
+    return Frame.of(session, recording.at(step), recent, recording.race_at, session.problem.notes)
 
 
 def replay_screen(session: Session, step: int) -> ScreenMaker:
@@ -87,9 +87,9 @@ class ReplayScreen(AppScreen):
         return False
 
     def on_arrived(self, message: Arrived) -> None:
-        self.board.show(message.frame)
         if message.frame.snapshot.step == self._timeline.last:
             self._playback.action_pause()
+        self.board.show(message.frame)
         self._playback.schedule()
         self._show_place()
 
@@ -98,6 +98,7 @@ class ReplayScreen(AppScreen):
             self._go((self._wanted + 1) % (self._timeline.last + 1))
 
     def on_playback_switched(self) -> None:
+        self.board.show_playback(self._playback)
         self._show_place()
 
     def on_timeline_clicked(self, message: Timeline.Clicked) -> None:

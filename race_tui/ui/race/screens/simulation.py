@@ -62,7 +62,7 @@ class SimulationScreen(AppScreen):
     def on_playback_switched(self) -> None:
         if self._playback.is_playing:
             self._lend_keyboard(False)
-        self.race.board.show_playback(self._playback.state if self._playback.can_play else "")
+        self.race.board.show_playback(self._playback)
 
     def on_changed(self, message: Changed) -> None:
         self._playback.can_play = not message.frame.has_ended
@@ -113,6 +113,7 @@ class SimulationScreen(AppScreen):
         if has_keyboard != self.race.has_keyboard:
             self.race.has_keyboard = has_keyboard
             self.race.put_question()
+            self.race.board.follow_question()
 
     def _ask_truth(self, rank: int) -> None:
         def ask(session: Session) -> None:
