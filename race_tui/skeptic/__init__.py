@@ -1,4 +1,8 @@
-"""Skeptical multi-label inference: keep every label vector that the data cannot rule out."""
+"""Skeptical multi-label inference: keep every label vector that the data cannot rule out.
+
+`sets/` decides on a given credal set, `learning/` learns such sets from a table, and `io/` reads
+and reports. The names below are the public ones.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -15,6 +19,7 @@ __all__ = [
     "CredalSet",
     "CredalTree",
     "Criterion",
+    "EnsembleCredalClassifier",
     "IndependentLabels",
     "LabelLoss",
     "LabelTable",
@@ -30,13 +35,16 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from race_tui.skeptic.learning.classifiers import NaiveCredalClassifier
+    from race_tui.skeptic.learning.classifiers import (
+        EnsembleCredalClassifier,
+        NaiveCredalClassifier,
+    )
 else:
 
     def __getattr__(name: str) -> type:
-        # The classifier brings in scikit-learn, which the commands do without.
-        if name != "NaiveCredalClassifier":
+        # The classifiers bring in scikit-learn, which `skeptic tree` does without.
+        if name not in ("EnsembleCredalClassifier", "NaiveCredalClassifier"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from race_tui.skeptic.learning.classifiers import NaiveCredalClassifier
+        from race_tui.skeptic.learning import classifiers
 
-        return NaiveCredalClassifier
+        return getattr(classifiers, name)

@@ -1,6 +1,7 @@
 import numpy as np
 
 from race_tui.experiments.runner import Runner
+from race_tui.experiments.skeptic.comparisons import MODELS
 from race_tui.experiments.skeptic.labels import HidingPlan, LabelTrials
 from race_tui.experiments.skeptic.trees import TreeTrials
 from race_tui.skeptic.io.demo import demo_table
@@ -14,9 +15,16 @@ def test_the_outer_set_is_exact_as_often_as_published():
 
 
 def test_missing_labels_make_the_skeptic_cautious_and_its_rivals_keep_pace():
-    protocol = HidingPlan(s_values=(0, 2), hidden_percents=(0, 80), folds=5, repeats=2, seed=0)
-    means = LabelTrials(Runner(), demo_table(), protocol).means
+    plan = HidingPlan(s_values=(0, 2), hidden_percents=(0, 80), folds=5, repeats=2, seed=0)
+    means = LabelTrials(Runner(), demo_table(), plan).means
     completeness = means[..., 1]
     assert completeness[:, 0].min() > 99
     assert completeness[1, 1, 0] + 20 < completeness[0, 1, 0] < 95
     assert np.ptp(completeness, axis=2).max() < 0.5
+
+
+def test_the_models_are_compared_at_equal_completeness():
+    plan = HidingPlan(s_values=(2,), hidden_percents=(0,), folds=2, repeats=1, seed=0)
+    trials = LabelTrials(Runner(), demo_table(), plan, MODELS)
+    assert np.ptp(trials.means[..., 1]) < 0.5
+    assert 0 < trials.pooled_errors.min() <= trials.pooled_errors.max() < 25

@@ -7,11 +7,11 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 
+from race_tui.experiments.skeptic.abstention import partial_abstention, rejection
 from race_tui.skeptic import NaiveCredalClassifier, Scores, TooLargeError
-from race_tui.skeptic.learning.abstention import partial_abstention, rejection
 from race_tui.skeptic.learning.binning import learn_bins
 from race_tui.skeptic.learning.counts import Counts
-from race_tui.skeptic.learning.forecast import Forecast
+from race_tui.skeptic.learning.naive import NaiveForecast
 from race_tui.support.errors import InputError
 from race_tui.table.convert import table_from_arrays, table_from_frame
 from race_tui.table.options import ReadOptions
@@ -86,7 +86,9 @@ def test_a_chain_adds_the_earlier_labels_as_features(s):
 def test_in_a_chain_a_settled_label_informs_those_before_it():
     X, y = sample(2, rows=30, labels=2)
     features = table_from_arrays(X).features
-    tree = Forecast(Counts(features, y), features, 30, 1, chain=True).credal_set(0, np.r_[NAN, 1])
+    tree = NaiveForecast(Counts(features, y), features, 30, 1, chain=True).credal_set(
+        0, np.r_[NAN, 1]
+    )
     first = defined_interval(np.c_[X, y[:, 1]], (3, 3, 2), y[:, 0], [*X[0], 1], 1)
     np.testing.assert_allclose(tree.marginals, np.array([first, (1, 1)], dtype=float), atol=1e-8)
 

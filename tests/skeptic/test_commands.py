@@ -70,6 +70,10 @@ def test_a_criterion_past_its_limit_is_left_out_with_the_reason():
         ({"marginals": [0.5]}, "a pair of numbers"),
         ({"marginals": [["0.1", 1]]}, "not a number"),
         ({"marginals": [[False, True]]}, "not a number"),
+        ({"members": [[0.2, 0.3], [0.2]]}, "member 2: its length is 1"),
+        ({"members": [[0.2, 3]]}, "member 1: 3 is out of range"),
+        ({"members": [0.2]}, "member 1: a member is a list"),
+        ({"members": []}, "no members"),
         ({"marginals": []}, "no labels"),
         ({"marginals": [[0, 1]], "labels": ["a", "b"]}, "2 label names for 1"),
         ('{"marginals": [[NaN, 1]]}', "NaN"),
@@ -85,7 +89,7 @@ def test_a_bad_tree_names_the_file_and_the_cause(document, cause):
 
 
 @pytest.mark.parametrize(
-    "options", ["", "--chain", "--labels label:big,LABEL:WARM --labels label:o*"]
+    "options", ["", "--model naive", "--chain", "--labels label:big,LABEL:WARM --labels label:o*"]
 )
 def test_only_supported_labels_are_predicted(options):
     assert predictions(f"train.csv new.csv {options}") == ["11*", "00*", "*0*"]
@@ -93,14 +97,76 @@ def test_only_supported_labels_are_predicted(options):
 
 def test_other_criteria_and_vectors():
     Path("train.csv").write_text(TRAIN.replace(",\n", ",1\n"))
-    assert predictions("train.csv new.csv --criterion gamma-minimax")[:2] == ["111", "001"]
+    assert predictions("train.csv new.csv --s 1 --criterion gamma-minimax")[:2] == ["111", "001"]
     assert "{110, 111}" in run("predict train.csv new.csv --vectors").stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "model", "caution"),
+    [
+        ("", "ensemble", 1),
+        ("--caution 2", "ensemble", 2),
+        ("--s 2", "naive", 2),
+        ("--chain", "naive", 1),
+    ],
+)
+def test_the_output_names_the_model_and_its_cross_validated_error(options, model, caution):
+    document = json.loads(run(f"predict train.csv new.csv --json {options}").stdout)
+    assert (document["model"], document["caution"]) == (model, caution)
+    checked = document["cross_validation"]
+    assert checked["wrong"] < checked["answered"] < checked["known"] == 56
+    text = run(f"predict train.csv new.csv --text {options}").stdout
+    assert f"error: {checked['error']:.1%} of {checked['answered']} answered" in text
+
+
+def test_only_a_settled_label_is_shown_as_certain():
+    Path("sure.csv").write_text("a,b,c,label\n" + "1,1,1,1\n2,2,2,0\n" * 500)
+    unsettled = run("predict sure.csv sure.csv --s 0.001").stdout
+    assert "1 0.99–1.00" in unsettled and "0 0.00–0.01" in unsettled
+    assert "1 1.00–1.00" in run("predict sure.csv sure.csv --s 0.001 --settled").stdout
+
+
+def test_a_tree_under_ranking_loss_and_f1():
+    stated = {"members": [[0.9, 0.45, 0.3], [0.8, 0.48, 0.55]], "labels": ["a", "b", "c"]}
+    ranked = tree(stated, "--loss ranking")
+    assert ranked["order"] == {"a": ["b", "c"], "b": [], "c": []}
+    assert ranked["places"] == [[1, 1], [2, 3], [2, 3]]
+    assert ranked["maximal"] == [["a", "b", "c"], ["a", "c", "b"]]
+    assert "  a > c > b" in run("tree t.json --loss ranking").stdout
+    corners = brute_force.member_corners(stated["members"])
+    best = brute_force.maximal(brute_force.vectors(3), brute_force.f1_loss, corners)
+    assert tree(stated, "--loss f1")["maximal"] == best != tree(stated)["maximal"]
+    assert " ".join(best) in run("tree t.json --loss f1").stdout
+
+
+def test_the_order_is_given_when_the_rankings_are_too_many():
+    document = tree({"marginals": [[0.95, 1]] + [[0.2, 0.9]] * 299}, "--loss ranking")
+    assert document["maximal"] is None and "5,040" in document["omitted"]["maximal"]
+    assert len(document["order"]["Y1"]) == 299
+
+
+@pytest.mark.parametrize("model", ["", "--model naive", "--chain"])
+def test_predictions_under_ranking_loss_and_f1(model):
+    command = f"predict train.csv new.csv {model} --loss"
+    row = json.loads(run(f"{command} ranking --json --vectors").stdout)["rows"][2]
+    assert row["order"]["label:warm"] == [] and row["places"][1][1] == 3
+    assert ["label:big", "label:odd", "label:warm"] in row["rankings"]
+    run(f"{command} ranking --output out.csv")
+    assert "label:big first place,label:big last place" in Path("out.csv").read_text()
+    rows = json.loads(run(f"{command} f1 --json").stdout)["rows"]
+    assert "111" in rows[0]["vectors"] and rows[0]["prediction"][:2] == "11"
 
 
 def test_labels_may_be_words():
     words = TRAIN.replace(",1\n", ",Yes\n").replace(",0\n", ",FALSE\n").replace(",\n", ",*\n")
     Path("words.csv").write_text(words)
     assert run("predict words.csv new.csv").stdout == run("predict train.csv new.csv").stdout
+
+
+def test_other_words_for_labels_can_be_stated():
+    Path("words.csv").write_text(TRAIN.replace(",1\n", ",ja\n").replace(",0\n", ",nee\n"))
+    stated = run("predict words.csv new.csv --s 1 --means 5:ja=1 --means nee=0")
+    assert stated.stdout == run("predict train.csv new.csv --s 1").stdout
 
 
 def test_labels_in_the_new_rows_are_scored_and_kept_only_on_request():
@@ -138,6 +204,11 @@ def test_predictions_go_to_a_new_file_only():
         ("predict train.csv new.csv --also new.csv", "new.csv: no label is filled in"),
         ("predict train.csv", "two files"),
         ("predict train.csv new.csv --s -1", "s must be"),
+        ("predict train.csv new.csv --caution nan", "caution must be"),
+        ("predict train.csv new.csv --model ensemble --chain", "belongs to the naive"),
+        ("predict train.csv new.csv --s 1 --caution 2", "only one"),
+        ("predict train.csv new.csv --loss f1 --criterion gamma_minimax", "needs Hamming loss"),
+        ("tree --loss ranking --criteria", "needs Hamming loss"),
         ("predict train.csv new.csv --answers a.csv", "needs a terminal"),
         ("experiment train.csv --folds 50", "too few for 50 folds"),
         ("experiment train.csv --hide 120", "percentage"),
@@ -151,9 +222,9 @@ def test_bad_calls_name_their_cause(command, cause):
         run(command)
 
 
-def test_the_demo_answers_most_labels_but_not_all():
+def test_the_demo_answers_some_labels_and_leaves_others():
     predicted = "".join(predictions(""))
-    assert 0.05 < predicted.count("*") / len(predicted) < 0.3
+    assert 0.05 < predicted.count("*") / len(predicted) < 0.6
 
 
 def test_the_experiments_print_tables_and_write_their_figures():
@@ -168,7 +239,7 @@ def test_the_experiments_print_tables_and_write_their_figures():
 
 def test_positions_count_the_label_columns_too():
     Path("first.csv").write_text("label,a,b\n1,1,5\n0,2,6\n")
-    assert "(--ignore): a" in run("predict first.csv first.csv --ignore 2").stderr
+    assert "(ignored): a" in run("predict first.csv first.csv --ignore 2").stderr
 
 
 @pytest.mark.parametrize("option", ["--ignore", "--id"])
@@ -180,4 +251,4 @@ def test_a_column_with_another_role_is_no_label(option):
 @pytest.mark.parametrize("files", ["gap.csv", "new.csv --also gap.csv"])
 def test_rows_skipped_in_any_file_are_reported(files):
     Path("gap.csv").write_text("size,colour,label:big\n1,red,0\n,,\n3,red,1\n")
-    assert "gap.csv: Skipped 1 empty row" in run(f"predict train.csv {files}").stderr
+    assert "gap.csv: Skipped empty row" in run(f"predict train.csv {files}").stderr

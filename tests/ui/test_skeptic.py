@@ -5,14 +5,15 @@ import pytest
 
 from race_tui.skeptic import (
     CredalTree,
-    Criterion,
     IndependentLabels,
+    LabelLoss,
+    MemberHull,
     example_tree,
     read_labelled,
     read_labelled_like,
 )
 from race_tui.skeptic.io.answers import AnswerTable
-from race_tui.skeptic.learning.counts import Counts
+from race_tui.skeptic.learning.predictor import LabelModel, ModelChoice, Predictor
 from race_tui.support.errors import SaveError
 from race_tui.ui.skeptic.rows_app import RowsApp
 from race_tui.ui.skeptic.tree_app import TreeApp
@@ -26,11 +27,11 @@ def in_sample_folder(tmp_path, monkeypatch):
     write_samples(tmp_path)
 
 
-def rows_app(answers=None):
+def rows_app(answers=None, model=LabelModel.NAIVE):
     train = read_labelled("train.csv")
     new = read_labelled_like("new.csv", train)
-    counts, table = Counts(train.table.features, train.labels), AnswerTable(new, answers)
-    return RowsApp(counts, new, new.labels, table, s=1, chain=False, criterion=Criterion.MAXIMAL)
+    predictor = Predictor(train.table.features, train.labels, new.table, new.names)
+    return RowsApp(predictor, new, new.labels, AnswerTable(new, answers), ModelChoice(model))
 
 
 def test_the_example_shows_what_is_dominated_and_why(monkeypatch):
@@ -73,8 +74,47 @@ def test_keys_change_the_caution_and_the_model():
         screen.wait_for("[a] ***")
         assert "s = 6" in screen.lines[0]
         screen.press("m")
-        assert "a chain of labels" in screen.lines[0]
+        assert "naive chain" in screen.lines[0]
     assert not Path("new-answers.csv").exists()
+
+
+def test_the_ensemble_shows_its_error_and_follows_the_caution():
+    with driving(rows_app(model=LabelModel.ENSEMBLE)) as screen:
+        screen.wait_for("[a] 11*")
+        assert "ensemble · caution 1 · new" in screen.lines[0]
+        assert "Cross-validated error: " in screen.lines[1]
+        screen.press(*"+" * 9)
+        screen.wait_for("[a] ***")
+        assert "no training label was answered" in screen.lines[1]
+        screen.press("m", "m", "m")
+        assert "ensemble · caution 100" in screen.lines[0]
+
+
+def test_a_key_goes_through_the_losses():
+    hull = MemberHull([[0.9, 0.45, 0.3], [0.99999, 0.48, 0.55]], ["sun", "wind", "rain"])
+    with driving(TreeApp(hull, "weather")) as screen:
+        screen.press("l")
+        assert "2 rankings (exact)   2 of 3 pairs of labels are ordered" in screen.text
+        assert "✓ sun > rain > wind" in screen.text
+        assert "#2–3" in screen.line_with("2 wind")
+        screen.press("c", "tab")
+        assert "The other criteria need" in screen.text
+        screen.app.clear_notifications()
+        screen.press("home")
+        assert "sun is always likelier than wind, rain." in screen.text
+        screen.press("l")
+        assert "F1" in screen.lines[0]
+        assert all(f"✓ {vector}" in screen.text for vector in hull.maximal_f1())
+        assert "✓ 000" not in screen.text
+
+
+def test_past_their_limits_the_losses_show_the_order_or_the_alternative():
+    credal = IndependentLabels([[0.99999, 0.999999]] + [[0.2, 0.9]] * 299)
+    with driving(TreeApp(credal, "many", LabelLoss.RANKING)) as screen:
+        assert "299 of 44,850 pairs" in screen.text
+        assert "0.999–1.000" in screen.line_with("1 Y1")
+        screen.press("l")
+        assert "Too large: exact F1 takes at most 14 labels" in screen.text
 
 
 def test_answers_are_saved_at_once_in_a_table_to_train_on():

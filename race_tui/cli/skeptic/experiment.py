@@ -18,9 +18,12 @@ Number = TypeVar("Number", int, float)
 
 
 class Part(StrEnum):
+    """One of the experiments."""
+
     TREES = "trees"
     MISSING = "missing"
     ABSTENTION = "abstention"
+    MODELS = "models"
 
 
 def experiment(
@@ -31,7 +34,7 @@ def experiment(
     ] = None,
     only: Annotated[
         list[Part] | None,
-        typer.Option(metavar="NAME", help="Run just this one of the three. Repeatable."),
+        typer.Option(metavar="NAME", help="Run just this one of the four. Repeatable."),
     ] = None,
     sizes: Annotated[
         str, typer.Option(metavar="LIST", help="The numbers of labels in the random trees.")
@@ -44,7 +47,7 @@ def experiment(
     ] = 1000,
     labels: Labels = None,
     s: Annotated[
-        str, typer.Option("--s", "-s", metavar="LIST", help="The degrees of caution.")
+        str, typer.Option("--s", "-s", metavar="LIST", help="The naive model's degrees of caution.")
     ] = "0,0.5,1.5,2.5,5.5",
     hide: Annotated[
         str, typer.Option(metavar="LIST", help="Percentages of the training labels to hide.")
@@ -61,12 +64,14 @@ def experiment(
     trees       how often the outer approximation equals the exact answer
     missing     errors and completeness as training labels go missing
     abstention  errors against two precise models that answer as often
+    models      the naive model, the ensemble and a forest, answering as often
 
-    With DATA it runs the last two, and without it all three. An interrupted run goes on where it
-    stopped.
+    Without DATA it runs the first three, and with it missing and abstention. The slow one, models,
+    runs only when --only names it. An interrupted run goes on where it stopped.
 
     Example: race-tui skeptic experiment emotions.csv --plot curves.png
     """
+    from race_tui.experiments.skeptic.comparisons import MODELS
     from race_tui.experiments.skeptic.labels import HidingPlan, LabelTrials
     from race_tui.experiments.skeptic.report import SkepticReport
     from race_tui.experiments.skeptic.trees import TreeTrials
@@ -76,9 +81,10 @@ def experiment(
 
     run.check_files()
     csv, plot = run.csv, run.plot
-    parts = set(only or ({Part.MISSING, Part.ABSTENTION} if data else Part))
+    on_labels = {Part.MISSING, Part.ABSTENTION}
+    parts = set(only or (on_labels if data else {Part.TREES, *on_labels}))
     tree_grid = _numbers(sizes, "--sizes", int), _numbers(epsilon, "--epsilon", float)
-    protocol = HidingPlan(
+    plan = HidingPlan(
         _numbers(s, "--s", float), _numbers(hide, "--hide", float), folds, repeats, seed
     )
     tables = []
@@ -87,18 +93,22 @@ def experiment(
         tables = [read_labelled(path, labels or [], options) for path in data or []]
         tables = tables or [demo_table()]
     for table in tables:
-        protocol.check(table)
+        plan.check(table)
 
     report = SkepticReport()
     with run.runner() as runner:
         if Part.TREES in parts:
             report.add_trees(TreeTrials(runner, *tree_grid, trees, seed))
-        for table in tables:
-            report.add_labels(
-                LabelTrials(runner, table, protocol),
-                missing=Part.MISSING in parts,
-                abstention=Part.ABSTENTION in parts,
-            )
+        if parts & on_labels:
+            for table in tables:
+                report.add_labels(
+                    LabelTrials(runner, table, plan),
+                    missing=Part.MISSING in parts,
+                    abstention=Part.ABSTENTION in parts,
+                )
+        if Part.MODELS in parts:
+            trials = [LabelTrials(runner, table, plan, MODELS) for table in tables]
+            report.add_models(trials, plan.s_values)
 
     say(report.text())
     if csv:
@@ -106,7 +116,7 @@ def experiment(
     if plot:
         save_charts(report.charts, plot)
     if written := [str(path) for path in (csv, plot) if path]:
-        tell(f"Wrote {' and '.join(written)}. Next: choose an s for race-tui skeptic predict.")
+        tell(f"Wrote {' and '.join(written)}. Next: choose a caution for race-tui skeptic predict.")
     else:
         tell("Next: add --csv FILE or --plot FILE to keep these. Finished work is not run again.")
 
@@ -115,5 +125,5 @@ def _numbers(text: str, option: str, kind: Callable[[str], Number]) -> tuple[Num
     try:
         return tuple(sorted({kind(part) for part in text.split(",")}))
     except ValueError:
-        whole = "whole " * (kind is int)
-        raise InputError(f"{option} {text!r}: write {whole}numbers with commas between") from None
+        numbers = "whole numbers" if kind is int else "numbers"
+        raise InputError(f"{option} {text!r}: write {numbers} with commas between") from None

@@ -1,6 +1,6 @@
 """The options that the skeptic commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -8,8 +8,17 @@ Labels = Annotated[
     list[str] | None,
     typer.Option(
         "--labels",
-        metavar="PREFIX|A,B",
-        help="The label columns, by the start of their names or as a list. Default: label.",
+        metavar="PREFIX|A,B|FILE.xml",
+        help="The label columns: the start of their names, a list, or a Mulan file. Default: "
+        "those that an ARFF file declares, or else those that start with label.",
+    ),
+]
+LossName = Annotated[
+    Literal["hamming", "ranking", "f1"],
+    typer.Option(
+        "--loss",
+        case_sensitive=False,
+        help="What counts: each wrong label, each pair of labels in the wrong order, or F1.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, with no screen.")]

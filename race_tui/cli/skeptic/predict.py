@@ -1,15 +1,16 @@
 """`race-tui skeptic predict`."""
 
 import shlex
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from race_tui.cli.options.groups import Without
 from race_tui.cli.options.table import TableOptions
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.skeptic.options import Json, Labels, Text
+from race_tui.cli.skeptic.options import Json, Labels, LossName, Text
 from race_tui.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,12 +26,26 @@ def predict(
     ] = None,
     new: Annotated[Path | None, typer.Argument(metavar="NEW", help="Rows to predict.")] = None,
     labels: Labels = None,
+    model: Annotated[
+        Literal["ensemble", "naive"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="Many fits of a forest and a kernel model (the default), or naive Bayes.",
+        ),
+    ] = None,
+    caution: Annotated[
+        float | None,
+        typer.Option(metavar="C", help="Higher leaves more labels undecided. Default: 1."),
+    ] = None,
     s: Annotated[
-        float, typer.Option("--s", "-s", metavar="S", help="Caution; 0 is plain naive Bayes.")
-    ] = 1.0,
+        float | None,
+        typer.Option("--s", "-s", metavar="S", help="The naive model, with this caution."),
+    ] = None,
     chain: Annotated[
-        bool, typer.Option("--chain", help="Let each label depend on those before it.")
+        bool,
+        typer.Option("--chain", help="The naive model, with each label depending on those before."),
     ] = False,
+    loss: LossName = "hamming",
     criterion: Annotated[
         str,
         typer.Option(
@@ -40,7 +55,7 @@ def predict(
         ),
     ] = "maximal",
     vectors: Annotated[
-        bool, typer.Option("--vectors", help="Also list the vectors that are kept for each row.")
+        bool, typer.Option("--vectors", help="Also list each row's kept vectors or rankings.")
     ] = False,
     also: Annotated[
         list[Path] | None,
@@ -58,6 +73,9 @@ def predict(
             metavar="FILE", help="A new table for the screen's answers. Default: NEW-answers.csv."
         ),
     ] = None,
+    seed: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The same seed gives the same ensemble.")
+    ] = 0,
     as_json: Json = False,
     as_text: Text = False,
     reading: Annotated[TableOptions, Without("label", "limits", "classes", "unlabelled")],
@@ -70,15 +88,17 @@ def predict(
     """
     import numpy as np
 
-    from race_tui.skeptic import Criterion
+    from race_tui.skeptic import Criterion, LabelLoss
+    from race_tui.skeptic.io.answers import AnswerTable
     from race_tui.skeptic.io.label_table import read_labelled_like, stacked
-    from race_tui.skeptic.io.prediction_report import PredictionReport
-    from race_tui.skeptic.learning.counts import Counts
-    from race_tui.skeptic.learning.forecast import Forecast
+    from race_tui.skeptic.io.prediction_report import PredictionReport, RankingReport, VectorReport
+    from race_tui.skeptic.io.words import validation_text
+    from race_tui.skeptic.learning.predictor import ModelChoice, Predictor
     from race_tui.support.files import require_new
     from race_tui.table.write import write_grid
 
-    chosen = Criterion.named(criterion)
+    choice = ModelChoice.implied(model, caution, s, chain)
+    rule, judged = Criterion.named(criterion), LabelLoss(loss)
     on_screen = has_terminal() and not (as_json or as_text or vectors or output)
     if answers and not on_screen:
         raise InputError(
@@ -91,33 +111,46 @@ def predict(
     training, rows = _read(train, new, labels or [], options)
     more = [read_labelled_like(path, training, options) for path in also or []]
     tell("\n".join(note for each in (training, rows, *more) for note in each.notes))
-    counts = Counts(*stacked([training, *more]))
+    choice.check(len(rows.names))
+    judged.check(rule, len(rows.names))
+    predictor = Predictor(*stacked([training, *more]), rows.table, rows.names, seed)
     given = rows.labels if settled else np.full_like(rows.labels, np.nan)
-    forecast = Forecast(counts, rows.table.features, len(given), s, chain=chain, labels=rows.names)
 
     if on_screen:
-        from race_tui.skeptic.io.answers import AnswerTable
         from race_tui.ui.shell import run_app
         from race_tui.ui.skeptic.rows_app import RowsApp
 
         table = AnswerTable(rows, answers)
         try:
-            run_app(RowsApp(counts, rows, given, table, s=s, chain=chain, criterion=chosen))
+            run_app(RowsApp(predictor, rows, given, table, choice, judged, rule))
         finally:
             tell(_after_the_screen(table, is_demo=train is None))
         return
 
     with progress_bar() as progress:
-        report = PredictionReport(
-            forecast, rows, given, chosen, with_vectors=vectors, progress=progress
+        predictor.progress = progress
+        inputs = predictor.forecast(choice), rows, given, progress
+        report: PredictionReport = (
+            RankingReport(*inputs, is_listed=vectors)
+            if judged is LabelLoss.RANKING
+            else VectorReport(*inputs, loss=judged, criterion=rule, is_listed=vectors)
         )
+        scores = predictor.cross_validate(choice)
+    validation = validation_text(scores)
+    if judged is not LabelLoss.HAMMING or rule is not Criterion.MAXIMAL:
+        validation += ", with each label judged on its own interval"
     if output:
         write_grid(output, *report.grid())
     if as_json:
-        print_json({"s": s, "chain": chain, "criterion": chosen, **report.document()})
-    elif not output:
-        say(report.text())
-    tell(report.summary() + (f"\nWrote {output}." if output else ""))
+        settings = {**asdict(choice), "s": choice.caution, "loss": judged, "criterion": rule}
+        print_json({**settings, "cross_validation": scores.document(), **report.document()})
+    if as_json or output:
+        tell(f"{validation}.")
+    else:
+        say(f"{report.text()}\n\n{validation}.")
+    tell(report.summary())
+    if output:
+        tell(f"Wrote {output}.")
     tell("Next: settle the * labels on the screen (in a terminal, with no output option).")
 
 

@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.skeptic.options import Json, Text
+from race_tui.cli.skeptic.options import Json, LossName, Text
 
 
 def tree(
     file: Annotated[
         Path | None, typer.Argument(metavar="FILE", help="Default: an example with two labels.")
     ] = None,
+    loss: LossName = "hamming",
     criteria: Annotated[
         bool, typer.Option("--criteria", help="Print the four other criteria too.")
     ] = False,
@@ -26,22 +27,27 @@ def tree(
     \b
     FILE is JSON. "nodes" bounds each label being 1 after the labels before it:
       {"nodes": {"": [0.456, 0.556], "0": [0.138, 0.238], "1": [0.613, 0.713]}}
-    For independent labels, give "marginals"; "labels" names them in either form:
+    For independent labels, give "marginals"; "labels" names them in any form:
       {"marginals": [[0.6, 0.7], [0.2, 0.9]], "labels": ["rain", "wind"]}
+    For an ensemble, give each member's probability of each label:
+      {"members": [[0.6, 0.2], [0.7, 0.9], [0.4, 0.5]]}
 
     Example: race-tui skeptic tree weather.json --criteria
     """
-    from race_tui.skeptic import Criterion, example_tree, read_credal_set
-    from race_tui.skeptic.io.tree_report import TreeReport
+    from race_tui.skeptic import Criterion, LabelLoss, example_tree, read_credal_set
+    from race_tui.skeptic.io.tree_report import tree_report
 
     credal = example_tree() if file is None else read_credal_set(file)
+    chosen, others = LabelLoss(loss), list(Criterion) if criteria else []
+    for criterion in others:
+        chosen.check(criterion, len(credal.labels))
     with progress_bar() as progress:
-        report = TreeReport(credal, list(Criterion) if criteria else [], progress)
+        report = tree_report(credal, chosen, others, progress)
     if has_terminal() and not (as_json or as_text or criteria):
         from race_tui.ui.shell import run_app
         from race_tui.ui.skeptic.tree_app import TreeApp
 
-        run_app(TreeApp(credal, "the example" if file is None else file.name))
+        run_app(TreeApp(credal, "the example" if file is None else file.name, chosen))
     if as_json:
         print_json(report.document())
     else:

@@ -1,12 +1,15 @@
-"""The three skeptical experiments, gathered into one report."""
+"""The skeptical experiments, gathered into one report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from race_tui.experiments.skeptic.labels import METHODS, LabelTrials
+import numpy as np
+
+from race_tui.experiments.skeptic.labels import LabelTrials
 from race_tui.experiments.skeptic.trees import TreeTrials
 from race_tui.support.charts import Chart, chart_text
+from race_tui.support.text_table import columns_text
 from race_tui.table.write import write_grid
 
 _COLUMNS = ("data", "labels", "epsilon", "hidden", "s", "method", "measure", "mean", "spread")
@@ -14,6 +17,8 @@ _COLUMNS = ("data", "labels", "epsilon", "hidden", "s", "method", "measure", "me
 
 @dataclass
 class SkepticReport:
+    """Tables and charts as text, and the same figures for a picture and a CSV file."""
+
     sections: list[str] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     records: list[dict[str, object]] = field(default_factory=list)
@@ -26,8 +31,19 @@ class SkepticReport:
         if missing:
             self._add(trials.missing_text(), trials.missing_charts())
         if abstention:
-            self._add(trials.abstention_text(), trials.abstention_charts())
-        self.records += trials.records(METHODS if abstention else METHODS[:1])
+            self._add(trials.rivals_text(), trials.rivals_charts())
+        self.records += trials.records(trials.methods if abstention else trials.methods[:1])
+
+    def add_models(self, by_table: Sequence[LabelTrials], s_values: Sequence[float]) -> None:
+        for trials in by_table:
+            self.add_labels(trials, missing=False, abstention=True)
+        totals = np.nansum([trials.pooled_errors for trials in by_table], axis=(0, 1))
+        rows = [
+            [method, *(f"{total:.1f}" for total in by_s)]
+            for method, by_s in zip(by_table[0].methods, totals.T, strict=True)
+        ]
+        table = columns_text(["", *(f"s = {s:g}" for s in s_values)], rows)
+        self.sections.append(f"Pooled errors, summed over the tables and hidden shares\n\n{table}")
 
     def text(self) -> str:
         return "\n\n".join(self.sections)

@@ -40,13 +40,17 @@ def _surpluses(batch: _Batch) -> list[int]:
 def _check(sizes: Sequence[int], epsilons: Sequence[float]) -> None:
     for size in sizes:
         if not 1 <= size <= MOST_UNDECIDED:
-            raise InputError(f"--sizes: a random tree has 1 to {MOST_UNDECIDED} labels, not {size}")
+            raise InputError(
+                f"a random tree has 1 to {MOST_UNDECIDED} labels, not {size}", field="sizes"
+            )
     for epsilon in epsilons:
         if not 0 <= epsilon <= 1:
-            raise InputError(f"--epsilon: {epsilon:g} is not between 0 and 1")
+            raise InputError(f"{epsilon:g} is not between 0 and 1", field="epsilon")
 
 
 class TreeTrials:
+    """The outer and exact sets of `trees` random trees, for each size and ε."""
+
     def __init__(
         self, runner: Runner, sizes: Sequence[int], epsilons: Sequence[float], trees: int, seed: int
     ) -> None:

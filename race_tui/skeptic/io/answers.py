@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from race_tui.skeptic.io.label_table import LabelTable
+from race_tui.support.arrays import Floats
 from race_tui.table.notation.names import match_name
 from race_tui.table.write import write_grid
 
@@ -12,8 +13,39 @@ Answers = Mapping[tuple[int, int], int]
 """From the numbers of a row and a label to 0 or 1."""
 
 
+class SettledLabels:
+    """The labels that are known for certain: those `given`, and a person's answers on top."""
+
+    def __init__(self, given: Floats) -> None:
+        self._given = given
+        self._answers: list[tuple[int, int, int]] = []
+
+    @property
+    def answers(self) -> Answers:
+        return {(row, label): value for row, label, value in self._answers}
+
+    def add(self, row: int, label: int, value: int) -> None:
+        self._answers.append((row, label, value))
+
+    def undo(self) -> tuple[int, int] | None:
+        """Take back the last answer, if there is one, and return its row and label."""
+        return self._answers.pop()[:2] if self._answers else None
+
+    def of_rows(self, rows: slice) -> Floats:
+        """A new array of rows by labels, with NaN where a label is not settled."""
+        settled = self._given[rows].copy()
+        for (row, label), value in self.answers.items():
+            if rows.start <= row < rows.stop:
+                settled[row - rows.start, label] = value
+        return settled
+
+    def of_row(self, row: int) -> Floats:
+        settled: Floats = self.of_rows(slice(row, row + 1))[0]
+        return settled
+
+
 class AnswerTable:
-    """Written whole at every answer. The file appears with the first, and is never another's."""
+    """The answers' file. It is created at the first answer, and written whole at each."""
 
     def __init__(self, rows: LabelTable, path: Path | None = None) -> None:
         self._rows = rows

@@ -1,32 +1,34 @@
 """Tables with several binary label columns."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from race_tui.skeptic.io.label_columns import label_columns
 from race_tui.support.arrays import Floats
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.infer.column_types import end_pairs
 from race_tui.table.infer.columns import build_like, build_table
-from race_tui.table.notation.names import is_unknown, match_name, name_key
+from race_tui.table.notation.meanings import Meanings, means_fix, parse_meanings
+from race_tui.table.notation.names import is_unknown, match_name, match_name_or_position, name_key
 from race_tui.table.options import ReadOptions, find_column, find_columns
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, ValueColumn
 
-DEFAULT_PREFIX = "label"
-
 _SPELLINGS = {
-    **dict.fromkeys(("1", "true", "t", "yes", "y"), 1.0),
-    **dict.fromkeys(("0", "false", "f", "no", "n"), 0.0),
+    **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y"), 1.0),
+    **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n"), 0.0),
     **dict.fromkeys(("*", "0|1", "1|0", "{0, 1}", "{0,1}"), np.nan),
 }
 
 
 @dataclass(frozen=True)
 class LabelTable:
+    """A table with its label columns taken out as one array."""
+
     table: Table
     """Every column but the labels."""
     names: tuple[str, ...]
@@ -47,7 +49,10 @@ def read_labelled(
     labels: Sequence[str] = (),
     options: ReadOptions = ReadOptions(),  # noqa: B008
 ) -> LabelTable:
-    """Each of `labels` is a column's name, several with commas, or the start of their names."""
+    """Each of `labels` is a column's name, several with commas, their start, or a Mulan file.
+
+    By default they are those that an ARFF file declares, or else those that start with "label".
+    """
     return labelled(read_grid(path, options), labels, options)
 
 
@@ -63,17 +68,17 @@ def read_labelled_like(
 
 def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTable:
     options = _by_name(grid, options)
-    names = _label_columns(grid, labels or [DEFAULT_PREFIX], {options.id, *options.ignore})
+    names, origin = label_columns(grid, labels, {options.id, *options.ignore})
     values = _values(grid, names, options)
     rest = _without(grid, names)
     if not rest.header:
         raise InputError(f"{grid.source}: every column is a label, so none is left to learn from")
     table, notes = _features(rest, replace(options, labelled=False))
     _require_a_label(grid, names, values)
-    missing = f"; {np.isnan(values).mean():.0%} of their cells are missing" * int(
-        np.isnan(values).any()
-    )
-    return LabelTable(table, names, values, grid, (f"Labels: {listed(names)}{missing}", *notes))
+    note = f"Labels, from {origin}: {listed(names)}" if origin else f"Labels: {listed(names)}"
+    if missing := np.isnan(values).mean():
+        note += f"; {missing:.0%} of their cells are missing"
+    return LabelTable(table, names, values, grid, (note, *notes))
 
 
 def labelled_like(grid: Grid, template: LabelTable, options: ReadOptions) -> LabelTable:
@@ -101,9 +106,14 @@ def stacked(tables: Sequence[LabelTable]) -> tuple[list[ValueColumn], Floats]:
 def _by_name(grid: Grid, options: ReadOptions) -> ReadOptions:
     """Positions count the file's columns, and would shift once the labels are taken out."""
 
-    def named(texts: Sequence[str], option: str) -> tuple[str, ...]:
+    def named(texts: Sequence[str], field: str) -> tuple[str, ...]:
         names = [*grid.header, *end_pairs(grid.header)]
-        return tuple(find_columns(texts, names, option, grid.source))
+        return tuple(find_columns(texts, names, field, grid.source))
+
+    def pair(text: str) -> str:
+        return "=".join(
+            match_name_or_position(side, grid.header) or side for side in text.split("=")
+        )
 
     return replace(
         options,
@@ -111,6 +121,11 @@ def _by_name(grid: Grid, options: ReadOptions) -> ReadOptions:
         ignore=named(options.ignore, "ignore"),
         categories=named(options.categories, "categories"),
         numbers=named(options.numbers, "numbers"),
+        qualifiers=tuple(map(pair, options.qualifiers)),
+        means=tuple(
+            f"{column}:{text}={notation}" if column else f"{text}={notation}"
+            for column, text, notation in parse_meanings(options.means, (), grid.header)
+        ),
     )
 
 
@@ -157,44 +172,27 @@ def _stacked_column(parts: Sequence[ValueColumn]) -> ValueColumn:
     return CategoryColumn(parts[0].name, names, np.vstack(possible), blank)
 
 
-def _label_columns(
-    grid: Grid, texts: Sequence[str], taken: Container[str | None]
-) -> tuple[str, ...]:
-    free = [name for name in grid.header if name not in taken]
-    names: list[str] = []
-    for text in texts:
-        for part in [text] if match_name(text, grid.header) else text.split(","):
-            prefix = name_key(part.strip().removesuffix("*"))
-            begun = [name for name in free if prefix and name_key(name).startswith(prefix)]
-            exact = match_name(part, grid.header)
-            if not (found := [exact] if exact else begun):
-                raise InputError(
-                    f"{grid.source}: no column is called {quoted(part)} or starts with it. Name "
-                    "the label columns with --labels PREFIX or --labels A,B; the last columns "
-                    f"are {listed(grid.header[-12:])}"
-                )
-            names += found
-    return tuple(dict.fromkeys(names))
-
-
 def _values(grid: Grid, names: Sequence[str], options: ReadOptions) -> Floats:
-    spellings = _SPELLINGS | dict.fromkeys(map(name_key, options.missing), np.nan)
+    stated = parse_meanings(options.means, options.missing, grid.header)
     values = np.full((len(grid.rows), len(names)), np.nan)
     for label, name in enumerate(names):
         if (column := match_name(name, grid.header)) is None:
             continue
-        at = grid.header.index(column)
-        texts = [row[at] for row in grid.rows]
-        meanings = {}
+        texts, meanings, value_of = grid.columns[column], Meanings(stated, column), {}
         for text in dict.fromkeys(texts):
-            if not is_unknown(text) and name_key(text) not in spellings:
+            meant = meanings.of(text)
+            if not is_unknown(meant) and name_key(meant) not in _SPELLINGS:
                 raise InputError(
-                    f"{grid.place(texts.index(text), at)}: the label {quoted(text)} is not "
-                    "binary. Write 0 or 1 (or yes, no, true, false) or leave it blank; if this "
-                    "column is no label, list the labels with --labels A,B"
+                    f"{grid.place(texts.index(text), column)}: the label {quoted(text)} is not "
+                    "binary. Write 0 or 1 (or yes, no, true, false) or leave it blank",
+                    fixes=[
+                        means_fix(column, text, "1", "if it means yes"),
+                        means_fix(column, text, "0", "if it means no"),
+                        Fix("labels", "A,B", "if this column is no label", is_example=True),
+                    ],
                 )
-            meanings[text] = spellings.get(name_key(text), np.nan)
-        values[:, label] = [meanings[text] for text in texts]
+            value_of[text] = _SPELLINGS.get(name_key(meant), np.nan)
+        values[:, label] = [value_of[text] for text in texts]
     return values
 
 

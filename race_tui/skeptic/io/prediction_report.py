@@ -1,81 +1,151 @@
 """What `skeptic predict` prints and writes."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from race_tui.skeptic.io.label_table import LabelTable
+from race_tui.skeptic.io.tree_report import order_document
+from race_tui.skeptic.io.words import interval_text, places_text
 from race_tui.skeptic.learning.forecast import Forecast
 from race_tui.skeptic.learning.scores import Scores
-from race_tui.skeptic.sets.credal import Criterion
+from race_tui.skeptic.sets.credal import CredalSet, Criterion, LabelLoss
+from race_tui.skeptic.sets.ranking import places
 from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, partial_of, values_of
-from race_tui.support.arrays import Floats
+from race_tui.support.arrays import Bools, Floats
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.support.text_table import columns_text
 
 
-class PredictionReport:
+class PredictionReport(ABC):
+    """The predictions for `rows`. `settled` holds the labels that are given, and NaN elsewhere."""
+
+    _COLUMN_ENDINGS: tuple[str, ...]
+    """The output table's columns for each label, before those of its interval."""
+    _LISTED: str
+    """The heading of the column that lists each row's kept answers."""
+
+    def __init__(
+        self, forecast: Forecast, rows: LabelTable, settled: Floats, progress: Progress
+    ) -> None:
+        self._forecast, self._rows, self._settled = forecast, rows, settled
+        self._progress = progress
+        self._values, self._intervals = forecast.predictions(settled, progress=progress)
+        self._truth = np.where(np.isnan(settled), rows.labels, np.nan)
+        self._listings: list[str] = []
+
+    def document(self) -> dict[str, Any]:
+        rows = [
+            {
+                "row": name,
+                "prediction": partial_of(self._values[row]),
+                "intervals": self._intervals[row].tolist(),
+                **self._details(row),
+            }
+            for row, name in enumerate(self._rows.table.row_ids)
+        ]
+        return {"labels": self._rows.names, "rows": rows}
+
+    def grid(self) -> tuple[list[str], list[list[str]]]:
+        """The header and rows of the output table."""
+        endings = (*self._COLUMN_ENDINGS, " lower", " upper")
+        rows = [
+            [
+                text
+                for cells, (low, high) in zip(self._cells(row), intervals.tolist(), strict=True)
+                for text in (*cells, f"{low:.10g}", f"{high:.10g}")
+            ]
+            for row, intervals in enumerate(self._intervals)
+        ]
+        return self._framed([name + end for name in self._rows.names for end in endings], rows)
+
+    def text(self) -> str:
+        is_settled = ~np.isnan(self._settled)
+        rows = [
+            [
+                f"{word} {interval_text(low, high, 2, is_certain=is_certain)}"
+                for word, (low, high), is_certain in zip(
+                    self._words(row), intervals.tolist(), is_settled[row], strict=True
+                )
+            ]
+            for row, intervals in enumerate(self._intervals)
+        ]
+        header, rows = self._framed(list(self._rows.names), rows)
+        return columns_text(header, rows, left=range(len(header)))
+
+    @abstractmethod
+    def summary(self) -> str:
+        """How much was decided, and how it compares with any labels that the rows have."""
+
+    @abstractmethod
+    def _details(self, row: int) -> dict[str, Any]:
+        """A row's other JSON keys."""
+
+    @abstractmethod
+    def _cells(self, row: int) -> list[tuple[str, ...]]:
+        """For each label, its cells under `_COLUMN_ENDINGS`."""
+
+    @abstractmethod
+    def _words(self, row: int) -> list[str]:
+        """For each label, its prediction in the text."""
+
+    def _decide_rows(self, decide: Callable[[int, CredalSet], None]) -> None:
+        for row, settled in enumerate(self._settled):
+            self._progress("deciding", row, len(self._settled))
+            try:
+                decide(row, self._forecast.credal_set(row, settled))
+            except TooLargeError as error:
+                raise error.at(self._rows.grid.place(row)) from None
+
+    def _framed(
+        self, header: list[str], rows: list[list[str]]
+    ) -> tuple[list[str], list[list[str]]]:
+        """With the rows' names in front, and any listed answers behind."""
+        table = self._rows.table
+        header = [table.id_name or "row", *header]
+        rows = [[name, *row] for name, row in zip(table.row_ids, rows, strict=True)]
+        if not self._listings:
+            return header, rows
+        # Braces keep a spreadsheet from reading a lone 0011 as eleven.
+        listed = [[*row, f"{{{own}}}"] for row, own in zip(rows, self._listings, strict=True)]
+        return [*header, self._LISTED], listed
+
+
+class VectorReport(PredictionReport):
+    """Under Hamming loss or F1: the labels on which each row's kept vectors agree."""
+
+    _COLUMN_ENDINGS = ("",)
+    _LISTED = "vectors"
+
     def __init__(
         self,
         forecast: Forecast,
         rows: LabelTable,
         settled: Floats,
-        criterion: Criterion,
-        *,
-        with_vectors: bool,
         progress: Progress,
+        *,
+        loss: LabelLoss,
+        criterion: Criterion,
+        is_listed: bool,
     ) -> None:
-        self._rows, self._settled = rows, settled
-        self._values, self._intervals = forecast.predictions(settled, progress=progress)
-        self._vectors: list[list[str]] = []
-        if criterion is Criterion.MAXIMAL and not with_vectors:
-            return
-        for row, own in enumerate(settled):
-            progress("deciding", row, len(settled))
-            try:
-                kept = forecast.credal_set(row, own).decide(criterion)
-                if with_vectors and kept.size > MOST_LISTED:
-                    raise TooLargeError(f"--vectors lists at most {MOST_LISTED:,} vectors a row")
-            except TooLargeError as error:
-                raise TooLargeError(f"{rows.grid.place(row)}: {error}") from None
+        super().__init__(forecast, rows, settled, progress)
+        self._vectors: dict[int, list[str]] = {}
+
+        def decide(row: int, credal: CredalSet) -> None:
+            kept = credal.maximal_f1() if loss is LabelLoss.F1 else credal.decide(criterion)
             self._values[row] = values_of(kept.partial)
-            if with_vectors:
-                self._vectors.append(list(kept))
+            if is_listed and kept.size > MOST_LISTED:
+                raise TooLargeError(f"at most {MOST_LISTED:,} vectors a row can be listed")
+            if is_listed or loss is LabelLoss.F1:
+                self._vectors[row] = list(kept)
+            if is_listed:
+                self._listings.append(", ".join(self._vectors[row]))
 
-    def document(self) -> dict[str, Any]:
-        rows = [
-            {"row": name, "prediction": partial, "intervals": intervals.tolist()}
-            for name, partial, intervals in self._by_row()
-        ]
-        for row, vectors in zip(rows, self._vectors, strict=False):
-            row["vectors"] = vectors
-        return {"labels": self._rows.names, "rows": rows}
-
-    def grid(self) -> tuple[list[str], list[list[str]]]:
-        """Three columns per label: its prediction and the two ends of its probability."""
-        header = [self._id_heading]
-        header += [name + end for name in self._rows.names for end in ("", " lower", " upper")]
-        rows = []
-        for name, partial, intervals in self._by_row():
-            rows.append([name])
-            for value, (low, high) in zip(partial, intervals, strict=True):
-                rows[-1] += [value, f"{low:.10g}", f"{high:.10g}"]
-        return self._with_vectors(header, rows)
-
-    def text(self) -> str:
-        rows = [
-            [
-                name,
-                *(
-                    f"{v} {low:.2f}–{high:.2f}"
-                    for v, (low, high) in zip(partial, ends, strict=True)
-                ),
-            ]
-            for name, partial, ends in self._by_row()
-        ]
-        header, rows = self._with_vectors([self._id_heading, *self._rows.names], rows)
-        return columns_text(header, rows, left=range(len(header)))
+        if is_listed or loss is LabelLoss.F1 or criterion is not Criterion.MAXIMAL:
+            self._decide_rows(decide)
 
     def summary(self) -> str:
         undecided = np.isnan(self._values)
@@ -84,9 +154,7 @@ class PredictionReport:
             f"{counted(undecided.size, 'label')} left undecided (*), "
             f"in {counted(int(undecided.any(axis=1).sum()), 'row')}."
         )
-        scores = Scores.of(
-            self._values, np.where(np.isnan(self._settled), self._rows.labels, np.nan)
-        )
+        scores = Scores.of(self._values, self._truth)
         if scores.answered:
             text += (
                 f" Against the labels in {self._rows.grid.source}, {scores.wrong:,} of "
@@ -94,19 +162,67 @@ class PredictionReport:
             )
         return text
 
-    @property
-    def _id_heading(self) -> str:
-        return self._rows.table.id_name or "row"
+    def _details(self, row: int) -> dict[str, Any]:
+        return {"vectors": self._vectors[row]} if self._vectors else {}
 
-    def _by_row(self) -> list[tuple[str, str, Floats]]:
-        partials = map(partial_of, self._values)
-        return list(zip(self._rows.table.row_ids, partials, self._intervals, strict=True))
+    def _cells(self, row: int) -> list[tuple[str, ...]]:
+        return [(value,) for value in self._words(row)]
 
-    def _with_vectors(
-        self, header: list[str], rows: list[list[str]]
-    ) -> tuple[list[str], list[list[str]]]:
-        if not self._vectors:
-            return header, rows
-        # Braces keep a spreadsheet from reading a lone 0011 as eleven.
-        sets = ("{" + ", ".join(vectors) + "}" for vectors in self._vectors)
-        return [*header, "vectors"], [[*row, own] for row, own in zip(rows, sets, strict=True)]
+    def _words(self, row: int) -> list[str]:
+        return list(partial_of(self._values[row]))
+
+
+class RankingReport(PredictionReport):
+    """Under ranking loss: the order of each row's labels that holds for every distribution."""
+
+    _COLUMN_ENDINGS = (" first place", " last place")
+    _LISTED = "rankings"
+
+    def __init__(
+        self,
+        forecast: Forecast,
+        rows: LabelTable,
+        settled: Floats,
+        progress: Progress,
+        *,
+        is_listed: bool,
+    ) -> None:
+        super().__init__(forecast, rows, settled, progress)
+        self._orders: list[Bools] = []
+        self._rankings: dict[int, list[tuple[str, ...]]] = {}
+
+        def decide(row: int, credal: CredalSet) -> None:
+            self._orders.append(credal.order)
+            if is_listed:
+                self._rankings[row] = credal.maximal_rankings()
+                self._listings.append(", ".join(map(" > ".join, self._rankings[row])))
+
+        self._decide_rows(decide)
+
+    def summary(self) -> str:
+        rows, labels = self._truth.shape
+        ordered = right = wrong = 0
+        for order, truth in zip(self._orders, self._truth, strict=True):
+            ordered += int(order.sum())
+            right += int(order[truth == 1][:, truth == 0].sum())
+            wrong += int(order[truth == 0][:, truth == 1].sum())
+        pairs = counted(rows * labels * (labels - 1) // 2, "pair")
+        text = f"{counted(rows, 'row')}: {ordered:,} of {pairs} of labels are ordered."
+        if right + wrong:
+            text += (
+                f" Of the {right + wrong:,} whose labels differ in {self._rows.grid.source}, "
+                f"{wrong:,} are the wrong way round ({wrong / (right + wrong):.1%})."
+            )
+        return text
+
+    def _details(self, row: int) -> dict[str, Any]:
+        details = order_document(self._rows.names, self._orders[row])
+        if self._rankings:
+            details["rankings"] = self._rankings[row]
+        return details
+
+    def _cells(self, row: int) -> list[tuple[str, ...]]:
+        return [(str(first), str(last)) for first, last in places(self._orders[row]).tolist()]
+
+    def _words(self, row: int) -> list[str]:
+        return [places_text(*ends) for ends in places(self._orders[row]).tolist()]

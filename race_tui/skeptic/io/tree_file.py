@@ -1,4 +1,4 @@
-"""The JSON file of a tree or of independent labels."""
+"""The JSON file of a tree, of independent labels or of an ensemble."""
 
 import json
 from collections import Counter
@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.hull import MemberHull
 from race_tui.skeptic.sets.independent import IndependentLabels
 from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.support.errors import InputError
 
 _MOST_BYTES = 64 * 2**20
+_FORMS = {"nodes", "marginals", "members"}
 _LAYOUTS = (
-    '{"nodes": {"": [0.4, 0.6], "0": [0.1, 0.2], "1": [0.6, 0.7]}} '
-    'or {"marginals": [[0.6, 0.7], [0.2, 0.9]]}'
+    '{"nodes": {"": [0.4, 0.6], "0": [0.1, 0.2], "1": [0.6, 0.7]}}, '
+    '{"marginals": [[0.6, 0.7], [0.2, 0.9]]} or {"members": [[0.6, 0.2], [0.7, 0.9]]}'
 )
 
 
@@ -24,6 +26,7 @@ def example_tree() -> CredalTree:
 
 
 def read_credal_set(path: Path | str) -> CredalSet:
+    """The set in a JSON file, with its numbers read as the decimals that were written."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -32,7 +35,7 @@ def read_credal_set(path: Path | str) -> CredalSet:
     try:
         return _credal_set(_document(data))
     except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
+        raise error.at(str(path)) from None
 
 
 def _document(data: bytes) -> Any:
@@ -60,8 +63,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _credal_set(document: Any) -> CredalSet:
-    if not isinstance(document, dict) or ("nodes" in document) == ("marginals" in document):
-        raise InputError(f'give either "nodes" or "marginals": {_LAYOUTS}')
+    if not isinstance(document, dict) or len(document.keys() & _FORMS) != 1:
+        raise InputError(f'give one of "members", "nodes" or "marginals": {_LAYOUTS}')
     labels = document.get("labels")
     if labels is not None and not (
         isinstance(labels, list) and all(isinstance(name, str) for name in labels)
@@ -71,4 +74,6 @@ def _credal_set(document: Any) -> CredalSet:
         return CredalTree(document["nodes"], labels)
     if isinstance(document.get("marginals"), list):
         return IndependentLabels(document["marginals"], labels)
-    raise InputError(f'"nodes" is an object and "marginals" a list: {_LAYOUTS}')
+    if isinstance(document.get("members"), list):
+        return MemberHull(document["members"], labels)
+    raise InputError(f'"nodes" is an object, and "marginals" or "members" a list: {_LAYOUTS}')

@@ -1,4 +1,4 @@
-"""Features as a few bins each, since the classifier learns by counting."""
+"""Features as a few bins each, since the naive classifier learns by counting."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
 
 @dataclass(frozen=True)
 class NumberBins:
+    """Ranges of numbers, between rising cuts."""
+
     cuts: Floats
     """A number equal to a cut falls below it."""
 
@@ -31,6 +33,8 @@ class NumberBins:
 
 @dataclass(frozen=True)
 class CategoryBins:
+    """One bin for each category that training saw."""
+
     names: tuple[str, ...]
 
     @property
@@ -54,8 +58,7 @@ Bins = NumberBins | CategoryBins
 def learn_bins(column: ValueColumn, count: int) -> Bins:
     """A bin per category, or up to `count` bins of numbers that hold equally many rows."""
     if isinstance(column, CategoryColumn):
-        seen = column.possible[~column.blank].any(axis=0)
-        return CategoryBins(tuple(column.categories[at] for at in np.flatnonzero(seen)))
+        return CategoryBins(seen_categories(column))
 
     known = ~_blank(column)
     order = np.argsort(column.high[known])
@@ -70,6 +73,11 @@ def learn_bins(column: ValueColumn, count: int) -> Bins:
     starts = np.maximum(lowest_from[np.searchsorted(high, ends, side="right")], ends)
     middles = ends + (starts - ends) / 2
     return NumberBins(np.where(middles < starts, middles, ends))
+
+
+def seen_categories(column: CategoryColumn) -> tuple[str, ...]:
+    seen = column.possible[~column.blank].any(axis=0)
+    return tuple(column.categories[at] for at in np.flatnonzero(seen))
 
 
 def _blank(column: NumberColumn) -> Bools:

@@ -1,5 +1,6 @@
-"""The naive credal classifier, with scikit-learn's conventions."""
+"""The two models as classifiers, with scikit-learn's conventions."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, Self
@@ -9,65 +10,63 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from race_tui.skeptic.learning.blend import BlendMembers
 from race_tui.skeptic.learning.counts import BINS, Counts
-from race_tui.skeptic.learning.forecast import Forecast, check_s
+from race_tui.skeptic.learning.ensemble import (
+    MEMBERS,
+    Ensemble,
+    EnsembleForecast,
+    EnsembleView,
+    Members,
+)
+from race_tui.skeptic.learning.forecast import Forecast, check_caution
+from race_tui.skeptic.learning.naive import NaiveForecast
+from race_tui.skeptic.learning.refits import RefittedMembers
 from race_tui.skeptic.learning.scores import Scores
 from race_tui.skeptic.sets.credal import CredalSet
 from race_tui.skeptic.sets.tree import check_label_count
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
+from race_tui.support.progress import unwatched
 from race_tui.table.convert import table_from_arrays
 from race_tui.table.table import Table
 
 
-class NaiveCredalClassifier(BaseEstimator):  # type: ignore[misc]
+class CredalClassifier(BaseEstimator, ABC):  # type: ignore[misc]
     """Predicts each binary label as 0, 1, or NaN where the data supports neither.
 
-    `s` is how many unseen rows the model allows for; 0 is plain naive Bayes. With `chain`, each
-    label also depends on those before it. `X` is an array or data frame of numbers, with NaN for
-    a blank, or a `Table`, which may hold categories and intervals. NaN in `y` is a missing label.
+    `X` is an array or data frame of numbers, with NaN for a blank, or a `Table`, which may hold
+    categories and intervals. NaN in `y` is a missing label.
     """
 
     labels_: tuple[str, ...] | None
-    counts_: Counts
     _one_label: bool
 
-    def __init__(self, s: float = 1.0, *, chain: bool = False, bins: int = BINS) -> None:
-        self.s = s
-        self.chain = chain
-        self.bins = bins
-
     def fit(self, X: ArrayLike | Table, y: ArrayLike) -> Self:
-        check_s(self.s)
-        if not isinstance(self.bins, Integral) or self.bins < 2:
-            raise InputError(f"bins must be a whole number, at least 2, not {self.bins!r}")
         table = self._table(X, reset=True)
-        labels = _labels(y, len(table))
-        if self.chain:
-            check_label_count(labels.shape[1])
+        self._learn(table, _labels(y, len(table)))
         self.labels_ = tuple(map(str, y.columns)) if hasattr(y, "columns") else None
-        self.counts_ = Counts(table.features, labels, self.bins)
         self._one_label = np.ndim(y) == 1
         return self
 
     def predict(self, X: ArrayLike | Table) -> Floats:
         """Shaped like `y`: the labels on which all the maximal vectors agree, else NaN."""
-        values = self._forecast(X).predictions().values
+        values = self._forecast(self._new_rows(X)).predictions().values
         return values[:, 0] if self._one_label else values
 
     def predict_intervals(self, X: ArrayLike | Table) -> Floats:
         """Shaped like `y`, with one more axis: the lower and upper probability of a 1."""
-        intervals = self._forecast(X).predictions().intervals
+        intervals = self._forecast(self._new_rows(X)).predictions().intervals
         return intervals[:, 0] if self._one_label else intervals
 
     def credal_sets(self, X: ArrayLike | Table) -> Iterator[CredalSet]:
         """Each row's set of distributions, on which any criterion can decide."""
-        forecast = self._forecast(X)
-        return map(forecast.credal_set, range(len(forecast.log_odds)))
+        table = self._new_rows(X)
+        return map(self._forecast(table).credal_set, range(len(table)))
 
     def score(self, X: ArrayLike | Table, y: ArrayLike) -> float:
         """The share of known labels predicted rightly. An abstention counts half, like a guess."""
-        values = self._forecast(X).predictions().values
+        values = self._forecast(self._new_rows(X)).predictions().values
         scores = Scores.of(values, _labels(y, len(values)))
         if not scores.known:
             raise InputError("y has no known label to score against")
@@ -81,12 +80,15 @@ class NaiveCredalClassifier(BaseEstimator):  # type: ignore[misc]
         tags.target_tags.required = tags.target_tags.multi_output = True
         return tags
 
-    def _forecast(self, X: ArrayLike | Table) -> Forecast:
-        check_is_fitted(self, "counts_")
-        table = self._table(X, reset=False)
-        return Forecast(
-            self.counts_, table.features, len(table), self.s, chain=self.chain, labels=self.labels_
-        )
+    @abstractmethod
+    def _learn(self, table: Table, labels: Floats) -> None: ...
+
+    @abstractmethod
+    def _forecast(self, table: Table) -> Forecast: ...
+
+    def _new_rows(self, X: ArrayLike | Table) -> Table:
+        check_is_fitted(self, "labels_")
+        return self._table(X, reset=False)
 
     def _table(self, X: ArrayLike | Table, *, reset: bool) -> Table:
         if not isinstance(X, Table):
@@ -101,6 +103,80 @@ class NaiveCredalClassifier(BaseEstimator):  # type: ignore[misc]
         return X
 
 
+class EnsembleCredalClassifier(CredalClassifier):
+    """Takes the hull of `members` fits of one model, each under random weights on the rows.
+
+    `estimator` is any scikit-learn classifier with `predict_proba`. It is fitted once per member
+    and label, on `n_jobs` cores; one that takes no `sample_weight` gets resampled rows. The
+    default is a quick blend of a forest and a kernel regression. A higher `caution` widens the
+    intervals, and can be changed without fitting again.
+    """
+
+    ensemble_: Ensemble[Members]
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        caution: float = 1.0,
+        members: int = MEMBERS,
+        random_state: int | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.caution = caution
+        self.members = members
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _learn(self, table: Table, labels: Floats) -> None:
+        check_caution(self.caution)
+        _require_two("members", self.members)
+
+        def fit(X: Floats, rng: np.random.Generator) -> Members:
+            if self.estimator is None:
+                return BlendMembers(X, labels, self.members, rng, unwatched)
+            return RefittedMembers(self.estimator, X, labels, self.members, rng, self.n_jobs)
+
+        rng = np.random.default_rng(self.random_state)
+        self.ensemble_ = Ensemble(table.features, labels, fit, rng)
+
+    def _forecast(self, table: Table) -> Forecast:
+        view = EnsembleView(self.ensemble_, table.features, len(table))
+        return EnsembleForecast(view, self.caution, self.labels_)
+
+
+class NaiveCredalClassifier(CredalClassifier):
+    """Naive Bayes on binned features, with bounds that allow for `s` unseen rows.
+
+    With `s` = 0 it is plain naive Bayes. With `chain`, each label also depends on those before it.
+    """
+
+    counts_: Counts
+
+    def __init__(self, s: float = 1.0, *, chain: bool = False, bins: int = BINS) -> None:
+        self.s = s
+        self.chain = chain
+        self.bins = bins
+
+    def _learn(self, table: Table, labels: Floats) -> None:
+        check_caution(self.s, "s")
+        _require_two("bins", self.bins)
+        if self.chain:
+            check_label_count(labels.shape[1])
+        self.counts_ = Counts(table.features, labels, self.bins)
+
+    def _forecast(self, table: Table) -> Forecast:
+        return NaiveForecast(
+            self.counts_, table.features, len(table), self.s, chain=self.chain, labels=self.labels_
+        )
+
+
+def _require_two(name: str, count: int) -> None:
+    if not isinstance(count, Integral) or count < 2:
+        raise InputError(f"{name} must be a whole number, at least 2, not {count!r}")
+
+
 def _labels(y: ArrayLike, rows: int) -> Floats:
     labels = check_array(
         y, dtype=float, ensure_2d=False, ensure_all_finite="allow-nan", input_name="y"
@@ -108,7 +184,8 @@ def _labels(y: ArrayLike, rows: int) -> Floats:
     if len(labels) != rows:
         raise InputError(f"X has {rows} rows, but y has {len(labels)}")
     labels = labels.reshape(rows, -1)
-    for row, label in np.argwhere(~np.isin(labels, (0, 1)) & ~np.isnan(labels))[:1]:
+    if len(faults := np.argwhere(~np.isin(labels, (0, 1)) & ~np.isnan(labels))):
+        row, label = faults[0]
         raise InputError(
             f"y, row {row + 1}, label {label + 1}: {labels[row, label]:g} is not binary; "
             "a label is 0, 1, or NaN if it is missing"

@@ -11,7 +11,7 @@ from race_tui.support.arrays import Floats
 
 @dataclass(frozen=True)
 class Scores:
-    """Only the labels whose truth is known count."""
+    """Partial predictions against the truth. Only the labels whose truth is known count."""
 
     incorrectness: float
     """IC: the wrong share of a row's answered labels (0 if none), averaged over rows."""
@@ -40,3 +40,12 @@ class Scores:
     def pooled_error(self) -> float:
         """The wrong share of all answered labels. Unlike IC, silence does not lower it."""
         return self.wrong / self.answered if self.answered else math.nan
+
+    def document(self) -> dict[str, float | None]:
+        """For JSON: the pooled error, or None if nothing was answered, and the counts behind it."""
+        return {
+            "error": self.pooled_error if self.answered else None,
+            "known": self.known,
+            "answered": self.answered,
+            "wrong": self.wrong,
+        }

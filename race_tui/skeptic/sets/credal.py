@@ -63,19 +63,14 @@ class LabelLoss(StrEnum):
     RANKING = "ranking"
     F1 = "f1"
 
-    @classmethod
-    def named(cls, name: str) -> Self:
-        try:
-            return cls(name.lower())
-        except ValueError:
-            raise InputError(f"there is no loss {name!r}; use {', '.join(cls)}") from None
-
     @property
     def heading(self) -> str:
         return {"hamming": "Hamming loss", "ranking": "ranking loss", "f1": "F1"}[self]
 
-    def check(self, criterion: Criterion) -> None:
-        """Refuse a criterion that is not offered under this loss."""
+    def check(self, criterion: Criterion, labels: int) -> None:
+        """Refuse a criterion or a number of labels that this loss does not take."""
+        if self is LabelLoss.F1:
+            f1.check_label_count(labels)
         if self is not LabelLoss.HAMMING and criterion is not Criterion.MAXIMAL:
             raise InputError(
                 f"{criterion.heading} needs Hamming loss; {self.heading} is decided by maximality",

@@ -24,7 +24,7 @@ def candidates(count: int, order: Bools | None) -> Ints:
 
     There, a vector that holds a label but not an always likelier one is beaten by swapping them.
     """
-    _require_few_labels(count)
+    check_label_count(count)
     codes = np.arange(2**count)
     if order is not None:
         bits = 1 << np.arange(count)[::-1]
@@ -39,7 +39,7 @@ def candidates(count: int, order: Bools | None) -> Ints:
 
 
 def expected_range(corners: Corners, vector: str) -> tuple[float, float]:
-    _require_few_labels(len(vector))
+    check_label_count(len(vector))
     scores = _against_every_truth(int(vector, 2), len(vector), is_exact=False)
     return float(corners.best_joint(-scores) @ scores), float(corners.best_joint(scores) @ scores)
 
@@ -73,7 +73,7 @@ class F1Scores:
         return expected
 
 
-def _require_few_labels(count: int) -> None:
+def check_label_count(count: int) -> None:
     if count > MOST_LABELS_FOR_F1:
         raise _too_large(f"exact F1 takes at most {MOST_LABELS_FOR_F1} labels, not {count}")
 

@@ -1,1 +1,1 @@
-"""The screens of `race-tui skeptic`."""
+"""The screens of `skeptic tree` and `skeptic predict`. Both are built round `credal_view.py`."""

@@ -1,8 +1,8 @@
 """The help screen's text, for someone who has not read the publication."""
 
-from race_tui.skeptic.io.listing import MOST_VARIED
 from race_tui.skeptic.sets.credal import Criterion
 from race_tui.ui.help import HelpSection
+from race_tui.ui.skeptic.hamming_listing import MOST_VARIED
 
 GENERAL = (
     HelpSection(
@@ -17,8 +17,8 @@ GENERAL = (
         "A vector answers all the labels at once, one digit each, in the order of the label "
         "list. Its bar runs from the fewest to the most labels that it can be expected to get "
         "wrong. Further left is better. ✓ marks the vectors that are kept, and ✗ the others. "
-        f"With more than {MOST_VARIED} independent labels, the digits are those of the "
-        f"{MOST_VARIED} least certain, and the rest take their likelier value.",
+        f"With more than {MOST_VARIED} labels outside a tree, the digits are those of the "
+        f"{MOST_VARIED} least certain, and the rest take their safest value.",
     ),
     HelpSection(
         "Undominated",
@@ -31,6 +31,14 @@ GENERAL = (
         "The outer count takes every way to fill in the stars. It looks at each label alone, so "
         "it can hold beaten vectors when labels depend on each other. The exact count holds none. "
         "For independent labels the two are equal.",
+    ),
+    HelpSection(
+        "Losses",
+        "Hamming loss counts wrong labels. Ranking loss asks for the labels in order, likeliest "
+        "first, and counts the pairs in which a 0 stands above a 1; the place column shows where "
+        "each label may stand. F1 rewards the overlap between the labels that are predicted to "
+        "be 1 and those that are, so it may take a label that is less likely than not; the F1 "
+        "column shows where its best vectors agree. The says column is always for Hamming loss.",
     ),
     HelpSection(
         "Criteria",
@@ -48,15 +56,21 @@ TREES = (
 
 ROWS = (
     HelpSection(
-        "Caution, s",
-        "The ranges allow for s more training rows that could be anything. With s = 0 the model "
-        "is plain naive Bayes and nearly always answers. A larger s, or less data, gives wider "
-        "ranges and more stars.",
+        "Cross-validated error",
+        "The second line says how often the model was wrong, among the labels that it answered, "
+        "on training rows that it was not fitted to. It is an estimate for rows like those.",
     ),
     HelpSection(
-        "Independent labels or a chain",
-        "Independent labels (binary relevance) are each predicted from the row's cells alone. In "
-        "a chain, a label also depends on those before it, and on any that you have settled.",
+        "Caution",
+        "A higher caution, or less data, gives wider ranges and more stars, and usually fewer "
+        "errors among the answers. At 0 the model nearly always answers.",
+    ),
+    HelpSection(
+        "Models",
+        "The ensemble fits one model many times, with other weights on the training rows each "
+        "time, and a range covers all the fits. The naive model is naive Bayes that allows for s "
+        "more training rows that could be anything. In a naive chain, a label also depends on "
+        "those before it, and on any that you have settled.",
     ),
     HelpSection(
         "Settling labels",

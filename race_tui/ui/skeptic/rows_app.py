@@ -1,8 +1,6 @@
 """The screen of `skeptic predict`: one row at a time, with its stars to settle."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,49 +9,54 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.message import Message
+from textual.widgets import Static
 
-from race_tui.skeptic.io.answers import AnswerTable
+from race_tui.skeptic.io.answers import AnswerTable, SettledLabels
 from race_tui.skeptic.io.label_table import LabelTable
-from race_tui.skeptic.learning.counts import Counts
-from race_tui.skeptic.learning.forecast import Forecast
-from race_tui.skeptic.sets.credal import CredalSet, Criterion
+from race_tui.skeptic.io.words import validation_text
+from race_tui.skeptic.learning.predictor import LabelModel, ModelChoice, Predictor
+from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.sets.credal import Criterion, LabelLoss
 from race_tui.skeptic.sets.dependent import MOST_LABELS
-from race_tui.skeptic.sets.vectors import partial_of
 from race_tui.support.arrays import Floats
 from race_tui.support.text import counted
+from race_tui.ui.shell import ShellApp
 from race_tui.ui.skeptic import explanations
-from race_tui.ui.skeptic.credal_app import CredalApp
-from race_tui.ui.skeptic.lists import CellList, RowList
+from race_tui.ui.skeptic.credal_view import CredalView, SetShown
+from race_tui.ui.skeptic.lists import CellList
+from race_tui.ui.skeptic.row_list import RowList
+from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.spans import Line, Span, content, fit
+from race_tui.ui.widgets.spans import Line, Span, content
 
-_S_STEPS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 20, 50, 100)
+_CAUTIONS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 10, 20, 50, 100)
 _CHAIN_ROWS_PER_JOB = 20
-_INDEPENDENT_ROWS_PER_JOB = 5000
-_LONGEST_NAME = 24
+_ROWS_PER_JOB = {LabelModel.ENSEMBLE: 128, LabelModel.NAIVE: 5000}
 
 _ROW = "Previous or next row"
 _SETTLE = "Settle the highlighted label, and save it"
-_CAUTION = "Raise or lower the caution, s"
+_CAUTION = "Raise or lower the caution"
 
 
 @dataclass
-class RowsPredicted(Message):
-    """Predictions for the rows from `first` on."""
+class AnswersSaved(Message):
+    """The answers' table is on disk."""
 
-    model: tuple[float, bool]
-    first: int
-    predictions: list[str]
-    goes_on: bool
-
-
-@dataclass
-class Saved(Message):
     path: Path
     count: int
 
 
-class RowsApp(CredalApp):
+@dataclass
+class CrossValidated(Message):
+    """How one model did on training rows that it was not fitted to."""
+
+    choice: ModelChoice
+    scores: Scores
+
+
+class RowsApp(ShellApp[None]):
+    """`given` holds the labels of `new` that are settled from the start, and NaN elsewhere."""
+
     AUTO_FOCUS = "#labels"
     HELP_SECTIONS = (*explanations.GENERAL, *explanations.ROWS)
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -65,11 +68,12 @@ class RowsApp(CredalApp):
         Binding("u", "undo", "undo", tooltip="Take back the last answer"),
         Binding("plus,equals_sign", "caution(1)", "caution", key_display="+/-", tooltip=_CAUTION),
         Binding("minus", "caution(-1)", show=False),
-        Binding("m", "model", "model", tooltip="Switch between independent labels and a chain"),
+        Binding("m", "model", "model", tooltip="Next model: ensemble, naive or naive chain"),
     ]
     CSS = (
-        CredalApp.CSS
+        ShellApp.CSS
         + """
+    #validation { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
     #side { width: 30%; max-width: 44; }
     #rows, #cells { height: 1fr; }
     """
@@ -77,202 +81,171 @@ class RowsApp(CredalApp):
 
     def __init__(
         self,
-        counts: Counts,
+        predictor: Predictor,
         new: LabelTable,
         given: Floats,
         answer_table: AnswerTable,
-        *,
-        s: float,
-        chain: bool,
-        criterion: Criterion,
+        choice: ModelChoice,
+        loss: LabelLoss = LabelLoss.HAMMING,
+        criterion: Criterion = Criterion.MAXIMAL,
     ) -> None:
-        """`given` holds the labels that are settled from the start, and NaN elsewhere."""
-        super().__init__(criterion)
-        self._new, self._given, self._answer_table = new, given, answer_table
-        self._s, self._chain = s, chain
-        self._answers: list[tuple[int, int, int]] = []
-        self._predictions: list[str | None] = []
+        super().__init__()
+        self._predictor, self._new, self._answer_table = predictor, new, answer_table
+        self._choice, self._settled = choice, SettledLabels(given)
         self._shown_row: int | None = None
         self._wanted_label: int | None = None
-        self.rows = RowList(id="rows", classes="panel")
-        self.cells = CellList(id="cells", classes="panel")
+        self._rows = RowList(self.engine, new.table.row_ids, len(new.names), self._settled)
+        self._cells = CellList(id="cells", classes="panel")
+        self._validation = Static(id="validation")
+        self._view = CredalView(
+            self,
+            loss,
+            criterion,
+            under_heading=[self._validation],
+            side=[Vertical(self._rows, self._cells, id="side")],
+            amend=self._amended,
+        )
+        self._labels = self._view.labels
 
-        @lru_cache(maxsize=2)
-        def forecast(s: float, chain: bool) -> Forecast:
-            features = new.table.features
-            return Forecast(counts, features, len(new.table), s, chain=chain, labels=new.names)
-
-        self._forecast = forecast
-
-    def compose_side(self) -> ComposeResult:
-        self.rows.border_title = "Rows ← →"
-        yield Vertical(self.rows, self.cells, id="side")
+    def compose(self) -> ComposeResult:
+        yield self._view
+        yield KeyFooter()
 
     def on_mount(self) -> None:
-        self._change_model()
-
-    def builder(self) -> Callable[[], CredalSet]:
-        model, row = self._model, self.rows.cursor
-        settled = self._settled(slice(row, row + 1))[0]
-        return lambda: self._forecast(*model).credal_set(row, settled)
-
-    def subject(self) -> Sequence[str]:
-        model = "a chain of labels" if self._chain else "independent labels"
-        return [fit(self._new.name, _LONGEST_NAME).rstrip(), model, f"caution s = {self._s:g}"]
-
-    def show_labels(self, credal: CredalSet) -> None:
-        row, cursor = self.rows.cursor, self._wanted_label
-        if cursor is None and row != self._shown_row and "*" in credal.outer:
-            cursor = credal.outer.index("*")
-        self._shown_row, self._wanted_label = row, None
-        settled = np.flatnonzero(~np.isnan(self._settled(slice(row, row + 1))[0]))
-        self.labels.show(credal, settled.tolist(), cursor)
-        self.cells.show(self._new.table, row)
-        self.cells.border_title = content([Span(f"Row {self._new.table.row_ids[row]}", "strong")])
-
-    def explanation(self) -> Line:
-        if self.cells.has_focus and self.cells.count:
-            name, text = self.cells.highlighted
-            return [Span(f"{name}: ", "strong"), Span(text)]
-        return super().explanation()
-
-    def about_label(self, index: int) -> Line:
-        name = Span(self.labels.names[index], "strong")
-        if index in self.labels.settled:
-            return [
-                name,
-                Span(f" is settled as {self.labels.credal.outer[index]}. Press n to go on."),
-            ]
-        line = list(super().about_label(index))
-        if self.labels.credal.outer[index] == "*":
-            line.append(Span(" If you know, press 1 for yes or 0 for no."))
-        elif "*" not in self.labels.credal.outer:
-            line.append(Span(" This row is decided; n finds one that is not."))
-        if not np.isnan(stated := self._new.labels[self.rows.cursor, index]):
-            line.append(Span(f" The file says {stated:.0f}.", "muted"))
-        return line
+        self._predictor.progress = self.engine.progress(self._view)
+        self._choose(self._choice)
 
     def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
-        if message.source is self.rows:
-            self.rebuild()
+        if message.source is self._rows:
+            self._show_row()
 
-    def on_rows_predicted(self, message: RowsPredicted) -> None:
-        if message.model != self._model:
+    def on_set_shown(self, message: SetShown) -> None:
+        row, label, outer = message.key, self._wanted_label, self._labels.credal.outer
+        if row != self._rows.cursor:
             return
-        end = message.first + len(message.predictions)
-        self._predictions[message.first : end] = message.predictions
-        if message.goes_on and end < len(self._predictions):
-            self._list_rows(end)
-        elif None not in self._predictions:
-            stars = sum(each.count("*") for each in self._predictions if each)
-            self.rows.border_subtitle = f"{stars:,} undecided"
-        self.rows.refresh()
+        if label is None and row != self._shown_row and "*" in outer:
+            label = outer.index("*")
+        self._shown_row, self._wanted_label = row, None
+        self._labels.set_count(len(outer), label)
+        self._cells.show(self._new.table, row)
+        self._cells.border_title = content([Span(f"Row {self._new.table.row_ids[row]}", "strong")])
+        self._view.explain()
 
-    def on_saved(self, message: Saved) -> None:
+    def on_cross_validated(self, message: CrossValidated) -> None:
+        if message.choice == self._choice:
+            self._validation.update(content([Span(validation_text(message.scores))]))
+
+    def on_answers_saved(self, message: AnswersSaved) -> None:
         saved = f"{counted(message.count, 'answer')} saved in {message.path.name}"
-        self.labels.border_subtitle = content([Span(saved, "good")])
+        self._labels.border_subtitle = content([Span(saved, "good")])
 
     def action_row(self, step: int) -> None:
-        self.rows.action_move(step)
+        self._rows.action_move(step)
 
     def action_next_star(self) -> None:
         if not self._row_is_shown():
             return
-        self.labels.focus()
-        row, count = self.rows.cursor, len(self._predictions)
-        if (label := self._open_label_after(self.labels.cursor)) is not None:
-            self.labels.move_cursor(label)
-            return
-        for other in ((row + step) % count for step in range(1, count + 1)):
-            prediction = self._predictions[other]
-            if prediction is None or "*" in prediction:
-                self._wanted_label = prediction.index("*") if prediction else None
-                self.rows.move_cursor(other)
-                return
-        self.warn("No label is undecided. A higher s (+) is more cautious.")
+        self._labels.focus()
+        if (label := self._next_open_label()) is not None:
+            self._labels.move_cursor(label)
+        elif (row := self._rows.next_open_row()) is not None:
+            prediction = self._rows.predictions[row]
+            self._wanted_label = prediction.index("*") if prediction else None
+            self._rows.move_cursor(row)
+        else:
+            self.warn("No label is undecided. A higher caution (+) leaves more open.")
 
     def action_settle(self, value: int) -> None:
         if not self._row_is_shown():
             return
-        row, label = self.rows.cursor, self.labels.cursor
-        self._answers.append((row, label, value))
-        self.labels.focus()
-        if (following := self._open_label_after(label)) is not None:
-            self.labels.move_cursor(following)
-        self._save(row)
+        self._settled.add(self._rows.cursor, self._labels.cursor, value)
+        self._labels.focus()
+        if (following := self._next_open_label()) is not None:
+            self._labels.move_cursor(following)
+        self._save()
 
     def action_undo(self) -> None:
-        if not self._answers:
+        if (undone := self._settled.undo()) is None:
             self.warn("There is no answer to take back.")
             return
-        row, self._wanted_label, _ = self._answers.pop()
-        self.rows.set_count(self.rows.count, row)
-        self._save(row)
+        row, self._wanted_label = undone
+        self._rows.set_count(self._rows.count, row)
+        self._save()
 
     def action_caution(self, direction: int) -> None:
-        beyond = [s for s in _S_STEPS[::direction] if (s - self._s) * direction > 0]
-        if not beyond:
-            self.warn(f"s goes no {'higher here' if direction > 0 else 'lower than 0'}.")
-            return
-        self._s = beyond[0]
-        self._change_model()
+        caution = self._choice.caution
+        if beyond := [each for each in _CAUTIONS[::direction] if (each - caution) * direction > 0]:
+            self._choose(replace(self._choice, caution=beyond[0]))
+        else:
+            self.warn(f"The caution goes no {'higher here' if direction > 0 else 'lower than 0'}.")
 
     def action_model(self) -> None:
-        if len(self._new.names) > MOST_LABELS:
-            self.warn(f"A chain holds at most {MOST_LABELS} labels.")
-            return
-        self._chain = not self._chain
-        self._change_model()
+        choice = self._choice
+        if choice.model is LabelModel.ENSEMBLE:
+            self._choose(ModelChoice(LabelModel.NAIVE, choice.caution))
+        elif not choice.chain and len(self._new.names) <= MOST_LABELS:
+            self._choose(replace(choice, chain=True))
+        else:
+            self._choose(ModelChoice(LabelModel.ENSEMBLE, choice.caution))
 
-    @property
-    def _model(self) -> tuple[float, bool]:
-        return self._s, self._chain
+    def _choose(self, choice: ModelChoice) -> None:
+        self._choice, predictor = choice, self._predictor
+        self._validation.update(content([Span("Cross-validating…", "muted")]))
+        self._show_row()
+        rows_per_job = _CHAIN_ROWS_PER_JOB if choice.chain else _ROWS_PER_JOB[choice.model]
+        self._rows.predict_all(lambda: predictor.forecast(choice), rows_per_job)
+        self.engine.submit(
+            self, lambda: CrossValidated(choice, predictor.cross_validate(choice)), merge="validate"
+        )
+
+    def _show_row(self) -> None:
+        choice, row = self._choice, self._rows.cursor
+        settled = self._settled.of_row(row)
+        self._view.show(
+            f"{choice.heading} · {self._new.name}",
+            lambda: self._predictor.forecast(choice).credal_set(row, settled),
+            np.flatnonzero(~np.isnan(settled)).tolist(),
+            key=row,
+        )
+
+    def _amended(self, line: Line) -> Line:
+        """The view's sentence, with what only this screen knows about the highlighted line."""
+        if self._cells.has_focus and self._cells.count:
+            name, text = self._cells.highlighted
+            return [Span(f"{name}: ", "strong"), Span(text)]
+        if not self._labels.has_focus or self._shown_row != self._rows.cursor:
+            return line
+        row, label, outer = self._rows.cursor, self._labels.cursor, self._labels.credal.outer
+        if not np.isnan(value := self._settled.of_row(row)[label]):
+            settled = Span(f" is settled as {value:.0f}. Press n to go on.")
+            return [Span(self._labels.names[label], "strong"), settled]
+        line = list(line)
+        if outer[label] == "*":
+            line.append(Span(" If you know, press 1 for yes or 0 for no."))
+        elif "*" not in outer:
+            line.append(Span(" This row is decided; n finds one that is not."))
+        if not np.isnan(stated := self._new.labels[row, label]):
+            line.append(Span(f" The file says {stated:.0f}.", "muted"))
+        return line
 
     def _row_is_shown(self) -> bool:
         """An answer is for what the person sees, so none is taken while the row is changing."""
-        if self._shown_row != self.rows.cursor:
+        if self._shown_row != self._rows.cursor:
             self.warn("This row is still being worked out; press the key again.")
-        return self._shown_row == self.rows.cursor
+        return self._shown_row == self._rows.cursor
 
-    def _settled(self, rows: slice) -> Floats:
-        settled = self._given[rows].copy()
-        for row, label, value in self._answers:
-            if rows.start <= row < rows.stop:
-                settled[row - rows.start, label] = value
-        return settled
-
-    def _open_label_after(self, label: int) -> int | None:
-        outer, row = self.labels.credal.outer, self.rows.cursor
-        settled = self._settled(slice(row, row + 1))[0]
-        later = range(label + 1, len(outer))
+    def _next_open_label(self) -> int | None:
+        outer, settled = self._labels.credal.outer, self._settled.of_row(self._rows.cursor)
+        later = range(self._labels.cursor + 1, len(outer))
         return next((at for at in later if outer[at] == "*" and np.isnan(settled[at])), None)
 
-    def _save(self, row: int) -> None:
-        answers = {(row, label): value for row, label, value in self._answers}
+    def _save(self) -> None:
+        answers = self._settled.answers
         self.engine.submit(
             self,
-            lambda: Saved(self._answer_table.save(answers), len(answers)),
+            lambda: AnswersSaved(self._answer_table.save(answers), len(answers)),
             merge="save",
             must_finish=True,
         )
-        self.rebuild()
-        self._list_rows(row, goes_on=False)
-
-    def _change_model(self) -> None:
-        self._predictions = [None] * len(self._new.table)
-        self.rows.show(self._new.table.row_ids, self._predictions, len(self._new.names))
-        self.rows.border_subtitle = "working…"
-        self.rebuild()
-        self._list_rows(0)
-
-    def _list_rows(self, first: int, *, goes_on: bool = True) -> None:
-        """In short jobs, so that the row on screen never waits for the whole list."""
-        size = _CHAIN_ROWS_PER_JOB if self._chain else _INDEPENDENT_ROWS_PER_JOB
-        model, rows = self._model, slice(first, first + (size if goes_on else 1))
-        settled = self._settled(rows)
-
-        def listed() -> RowsPredicted:
-            values = self._forecast(*model).predictions(settled, rows).values
-            return RowsPredicted(model, first, list(map(partial_of, values)), goes_on)
-
-        self.engine.submit(self, listed, merge="list" if goes_on else None)
+        self._show_row()
+        self._rows.predict_again(self._rows.cursor)

@@ -1,0 +1,164 @@
+"""The two models of `skeptic predict` behind one front, each fitted when it is first needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from race_tui.skeptic.learning.counts import Counts
+from race_tui.skeptic.learning.ensemble import MEMBERS, Ensemble, EnsembleForecast, EnsembleView
+from race_tui.skeptic.learning.forecast import Forecast, check_caution, sides
+from race_tui.skeptic.learning.naive import NaiveForecast
+from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.sets.tree import check_label_count
+from race_tui.support.arrays import Floats, Ints
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.progress import Progress, unwatched
+from race_tui.table.table import Table, ValueColumn
+
+if TYPE_CHECKING:
+    from race_tui.skeptic.learning.blend import BlendMembers
+
+_FOLDS = 5
+_MOST_ROWS_CHECKED = 2000
+_MOST_CHAIN_NODES_CHECKED = 2**22
+_FEWEST_CHAIN_ROWS_CHECKED = 30
+
+
+class LabelModel(StrEnum):
+    """Where the probabilities come from."""
+
+    ENSEMBLE = "ensemble"
+    NAIVE = "naive"
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """A model and its settings. The naive classifier's caution is its s, and only it can chain."""
+
+    model: LabelModel = LabelModel.ENSEMBLE
+    caution: float = 1.0
+    chain: bool = False
+
+    @classmethod
+    def implied(
+        cls, model: str | None, caution: float | None, s: float | None, chain: bool
+    ) -> Self:
+        """From what a user states. An `s` or a chain means the naive classifier."""
+        needs_naive = s is not None or chain
+        if needs_naive and model == LabelModel.ENSEMBLE:
+            raise InputError(
+                "it belongs to the naive classifier, not to the ensemble",
+                field="chain" if chain else "s",
+                fixes=[
+                    Fix("model", "naive"),
+                    Fix("caution", "2", "in its place, for a warier ensemble", is_example=True),
+                ],
+            )
+        stated = {each for each in (caution, s) if each is not None}
+        if len(stated) > 1:
+            raise InputError("s is the naive classifier's caution; give only one", field="caution")
+        chosen = LabelModel.NAIVE if needs_naive else LabelModel(model or cls.model)
+        return cls(chosen, stated.pop() if stated else cls.caution, chain)
+
+    @property
+    def heading(self) -> str:
+        if self.model is LabelModel.ENSEMBLE:
+            return f"ensemble · caution {self.caution:g}"
+        return f"naive{' chain' if self.chain else ''} · caution s = {self.caution:g}"
+
+    def check(self, labels: int) -> None:
+        check_caution(self.caution, "s" if self.model is LabelModel.NAIVE else "caution")
+        if self.chain:
+            check_label_count(labels)
+
+
+class Predictor:
+    """Training rows and new rows. `labels` is training rows by labels, with NaN if missing."""
+
+    def __init__(
+        self,
+        features: Sequence[ValueColumn],
+        labels: Floats,
+        new: Table,
+        names: Sequence[str] | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._features, self._labels, self._new = features, labels, new
+        self._names, self._seed = names, seed
+        self.progress: Progress = unwatched
+        """Told about fitting and cross-validation."""
+        self.forecast = lru_cache(maxsize=2)(self._forecast)
+
+    def cross_validate(self, choice: ModelChoice) -> Scores:
+        """How the model does on training rows that it was not fitted to, each label on its own."""
+        if choice.model is LabelModel.ENSEMBLE:
+            chances = self._ensemble.chances(self._held_out, choice.caution)
+            intervals = np.stack([chances.min(axis=0), chances.max(axis=0)], axis=-1)
+            return Scores.of(sides(intervals), self._ensemble.members.checked_labels)
+        most = _MOST_ROWS_CHECKED
+        if choice.chain:
+            affordable = _MOST_CHAIN_NODES_CHECKED >> self._labels.shape[1]
+            most = min(most, max(affordable, _FEWEST_CHAIN_ROWS_CHECKED))
+        predicted, truth = [], []
+        for done, (counts, rows) in enumerate(self._naive_folds):
+            self.progress("cross-validating", done, _FOLDS)
+            rows = rows[: most // _FOLDS]
+            features = [column.take(rows) for column in self._features]
+            forecast = NaiveForecast(
+                counts, features, len(rows), choice.caution, chain=choice.chain
+            )
+            predicted.append(forecast.predictions().values)
+            truth.append(self._labels[rows])
+        return Scores.of(np.vstack(predicted), np.vstack(truth))
+
+    def _forecast(self, choice: ModelChoice) -> Forecast:
+        if choice.model is LabelModel.ENSEMBLE:
+            return EnsembleForecast(self._view, choice.caution, self._names)
+        return NaiveForecast(
+            self._counts,
+            self._new.features,
+            len(self._new),
+            choice.caution,
+            chain=choice.chain,
+            labels=self._names,
+        )
+
+    @cached_property
+    def _ensemble(self) -> "Ensemble[BlendMembers]":
+        # This loads scikit-learn, which the naive classifier does without.
+        from race_tui.skeptic.learning.blend import BlendMembers
+
+        return Ensemble(
+            self._features,
+            self._labels,
+            lambda X, rng: BlendMembers(X, self._labels, MEMBERS, rng, self.progress),
+            np.random.default_rng(self._seed),
+        )
+
+    @cached_property
+    def _view(self) -> EnsembleView:
+        return EnsembleView(self._ensemble, self._new.features, len(self._new))
+
+    @cached_property
+    def _held_out(self) -> Floats:
+        return self._ensemble.members.held_out()
+
+    @cached_property
+    def _counts(self) -> Counts:
+        return Counts(self._features, self._labels)
+
+    @cached_property
+    def _naive_folds(self) -> list[tuple[Counts, Ints]]:
+        """For each fold, what the other rows teach, and its own rows."""
+        labelled = np.flatnonzero(~np.isnan(self._labels).all(axis=1))
+        shuffled = np.random.default_rng(self._seed).permutation(labelled)
+        folds = []
+        for rows in np.array_split(shuffled, min(_FOLDS, len(shuffled))):
+            hidden = self._labels.copy()
+            hidden[rows] = np.nan
+            folds.append((Counts(self._features, hidden), rows))
+        return folds
