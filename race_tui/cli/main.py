@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,6 +70,9 @@ app.add_typer(skeptic.app, name="skeptic")
 
 
 def main() -> None:
+    # Read when NumPy and SciPy load. support/threads.py gives the reason.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
     # A stream that the caller closed, as with 2>&-, is None.
     for stream in ("stdin", "stdout", "stderr"):
         if getattr(sys, stream) is None:

@@ -22,6 +22,7 @@ from race_tui.race.snapshot import Snapshot, Status
 from race_tui.race.standing import Milestone, Standing
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
+from race_tui.support.threads import one_thread
 from race_tui.table.cells import Cell, Interval
 from race_tui.table.table import Table, ValueColumn
 
@@ -84,14 +85,19 @@ class Race:
 
     def _now(self) -> Moment:
         if self._moment is None:
-            # An engine that Ctrl+C stops halfway through a change is not kept.
-            record, engine, self._engine = self._record, self._engine, None
-            if engine is None or engine.knowledge.start is not record.start:
-                saved = self._journal.checkpoint() if engine is None else None
-                engine = Engine(record, self.pool, self.loss, self._settings, self._progress, saved)
-            self._moment = Moment(engine, self._settings, self.tolerance)
-            self._engine, self._progress = engine, unwatched
+            self._moment = self._catch_up()
         return self._moment
+
+    @one_thread()
+    def _catch_up(self) -> Moment:
+        # An engine that Ctrl+C stops halfway through a change is not kept.
+        record, engine, self._engine = self._record, self._engine, None
+        if engine is None or engine.knowledge.start is not record.start:
+            saved = self._journal.checkpoint() if engine is None else None
+            engine = Engine(record, self.pool, self.loss, self._settings, self._progress, saved)
+        moment = Moment(engine, self._settings, self.tolerance)
+        self._engine, self._progress = engine, unwatched
+        return moment
 
     @property
     def table(self) -> Table:
@@ -129,13 +135,16 @@ class Race:
         return self._now().engine.course.by_step()
 
     @property
+    @one_thread()
     def status(self) -> Status:
         return self._now().status
 
     @property
+    @one_thread()
     def leader(self) -> int:
         return self._now().leader
 
+    @one_thread()
     def snapshot(self) -> Snapshot:
         return self._now().snapshot
 
@@ -143,12 +152,15 @@ class Race:
         """The bounds as they stand, if they have been worked out."""
         return None if self._engine is None else self._now().engine.course.checkpoint()
 
+    @one_thread()
     def explain(self, row: str, column: str) -> Explanation:
         return explain(self._now(), self.locate(row, column))
 
+    @one_thread()
     def head_to_head(self, model: int, other: int) -> HeadToHead:
         return head_to_head(self._now().engine.knowledge, model, other)
 
+    @one_thread()
     def confusion(self, model: int) -> Confusion:
         return confusion(self._now().engine.knowledge, model)
 
@@ -225,6 +237,7 @@ class Race:
     def set_confidence(self, confidence: float | None) -> None:
         self._change([SetConfidence(Settings(confidence=confidence).confidence)])
 
+    @one_thread()
     def draw(self, questions: int) -> int:
         """Draw rows for the confident stop until this many questions are pending, as for a sheet.
 
@@ -245,6 +258,7 @@ class Race:
         audit = self._now().audit
         return 0 if audit is None else audit.pending_questions
 
+    @one_thread()
     def _change(self, changes: Iterable[Change]) -> None:
         with self.all_or_nothing():
             for change in changes:

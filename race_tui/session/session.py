@@ -176,8 +176,8 @@ class Session:
             raise InputError("this session has no hidden truth; its oracle is a person")
         self.make(reply(self.problem.truth, self.snapshot().ranking[rank]), "simulated")
 
-    def make(self, move: Move, by: Who = "python", seen: Snapshot | None = None) -> None:
-        with self._acting(by, seen):
+    def make(self, move: Move, by: Who = "python") -> None:
+        with self._acting(by):
             self.race.make(move)
 
     def make_all(self, moves: Iterable[Move], by: Who = "python") -> None:

@@ -4,15 +4,18 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
 from race_tui import InputError, Problem, Race, Recipe, Session, Settings, reply, train_pool
-from race_tui.models.boxes import Layout
+from race_tui.models.boxes import Boxes, Layout
 from race_tui.race import knowledge
 from race_tui.race.confidence.audit import SEARCH
 from race_tui.session.replay import Replay
 from race_tui.session.reports.document import state_document
+from race_tui.session.storage.format import StoredTable
+from race_tui.session.storage.tables import load_table, store_table
 from race_tui.support.cache import cache_folder
 from race_tui.table.cells import Interval
 from race_tui.table.read import read_table
@@ -218,3 +221,12 @@ class TestTheCacheOfBounds:
                     session.ask_truth(rank=3)
             entry.write_bytes(old)
             assert self.reopened() == state_document(session, session.snapshot(), 0, pairs=True)
+
+
+def test_a_long_table_comes_back_exactly():
+    table, _ = random_problem(np.random.default_rng(0), 5_001, categories=1, unbounded=0.1)
+    line = msgspec.json.encode(store_table(table))
+    again = load_table(msgspec.json.decode(line, type=StoredTable))
+    assert b'"packed"' in line
+    for ends in ("low", "high", "labels"):
+        assert (getattr(Boxes.of(again), ends) == getattr(Boxes.of(table), ends)).all()

@@ -25,6 +25,15 @@ class Numbers(Struct, tag="numbers", tag_field="kind", omit_defaults=True):
     unit: str = ""
 
 
+class PackedNumbers(Struct, tag="packed", tag_field="kind"):
+    """A long column of numbers. The ends are little-endian float64, in base64."""
+
+    name: str
+    low: bytes
+    high: bytes
+    unit: str
+
+
 class Categories(Struct, tag="categories", tag_field="kind", omit_defaults=True):
     """A category feature, or the label."""
 
@@ -43,11 +52,14 @@ class Texts(Struct, tag="texts", tag_field="kind"):
     cells: list[str]
 
 
+StoredColumn = Numbers | PackedNumbers | Categories | Texts
+
+
 class StoredTable(Struct):
     """A table, column by column."""
 
     rows: list[str]
-    columns: list[Numbers | Categories | Texts]
+    columns: list[StoredColumn]
     label: str
     id: str | None
     decimal: Literal[".", ","] | None = None

@@ -1,0 +1,37 @@
+"""Keep matrix products on one thread.
+
+Ours are small, so more threads gain little, and they lose a great deal when other programs keep the
+cores busy. One thread also makes a sum's rounding the same on every run.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from threading import Lock
+
+from threadpoolctl import ThreadpoolController
+
+_lock, _limit = Lock(), ExitStack()
+_holders = 0
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Also a decorator. The limit is the whole process's, and the last holder lifts it."""
+    global _holders
+    with _lock:
+        _holders += 1
+        if _holders == 1:
+            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders -= 1
+            if not _holders:
+                _limit.close()
