@@ -44,9 +44,10 @@ def test_openml(monkeypatch, as_frame):
     assert list(map(cells, table.features)) == [[(1.5, 1.5), (-inf, inf)], [{"2"}, {"1"}]]
 
 
-def test_openml_failures(monkeypatch):
+@pytest.mark.parametrize("failure", [OSError, EOFError, KeyError])
+def test_openml_failures(monkeypatch, failure):
     def offline(**_):
-        raise OSError("no route")
+        raise failure("no route")
 
     monkeypatch.setattr(datasets, "fetch_openml", offline)
     for source, cause in (("openml:61", "no route"), ("openml:iris", "number")):

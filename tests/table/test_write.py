@@ -9,6 +9,7 @@ import pytest
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.files import write_bytes
 from race_tui.table.formats.grid import read_grid
+from race_tui.table.notation.names import match_name
 from race_tui.table.read import ReadOptions, read_table
 from race_tui.table.read_back import read_back_options
 from race_tui.table.table import OTHER, CategoryColumn, NumberColumn, Table, TextColumn
@@ -138,3 +139,9 @@ def test_a_file_is_never_overwritten_or_left_half_written(tmp_path, monkeypatch)
         with pytest.raises(SaveError, match=r"No space|No such"):
             write_bytes(target, b"new", overwrite=True)
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("a", b"kept")]
+
+
+def test_escape_codes_are_written_as_visible_signs(tmp_path):
+    write_grid(tmp_path / "a.csv", ["\x1b[2Jx", "label"], [["a\x07\x9b", "two\nlines"]])
+    assert (tmp_path / "a.csv").read_text("utf-8-sig") == '␛[2Jx,label\na␇\ufffd,"two\nlines"\n'
+    assert match_name("␛[2Jx", ["\x1b[2Jx"]) == "\x1b[2Jx"

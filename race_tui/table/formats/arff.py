@@ -11,7 +11,7 @@ from race_tui.table.formats.records import Contents, Record
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTED})|%.*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_TYPE = re.compile(r"\{.*\}|(numeric|real|integer|string|date)\b.*", re.IGNORECASE)
+_TYPE = re.compile(r"\{.*\}|(?:(numeric|real|integer)|string|date)\b.*", re.IGNORECASE)
 _VALUE = re.compile(rf" *({_QUOTED}|[^,\t]*) *(,\s*|\t\s*|\Z)")
 _SPACED_VALUE = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_VALUE = re.compile(rf"([0-9]{{1,9}})\s+({_QUOTED}|[^,}}]*)")
@@ -34,6 +34,7 @@ def read_arff(text: str, source: str) -> Contents:
     ]
     names: list[str] = []
     declared: dict[str, tuple[str, ...]] = {}
+    numeric = set()
     relation, start = "", len(lines)
     for at, (number, line) in enumerate(lines):
         keyword, place = line.split()[0].lower(), f"{source}, line {number}"
@@ -44,9 +45,12 @@ def read_arff(text: str, source: str) -> Contents:
             relation = _unquoted(line[len(keyword) :])
         elif attribute := _ATTRIBUTE.fullmatch(line):
             names.append(_unquoted(attribute[1]))
-            if not _TYPE.fullmatch(attribute[2]):
+            kind = _TYPE.fullmatch(attribute[2])
+            if kind is None:
                 raise InputError(f"{place}: the type {quoted(attribute[2])} cannot be read")
-            if attribute[2].startswith("{"):
+            if kind[1]:
+                numeric.add(names[-1])
+            elif attribute[2].startswith("{"):
                 declared[names[-1]] = tuple(_nominal_values(attribute[2][1:-1]))
         elif not keyword.startswith(("@input", "@output")):  # KEEL's dialect adds these.
             raise InputError(f"{place}: expected @attribute NAME TYPE or @data")
@@ -62,7 +66,9 @@ def read_arff(text: str, source: str) -> Contents:
             records.append(Record(number, _sparse(line, zeros, f"{source}, line {number}")))
         else:
             records.append(Record(number, _dense(line, len(names))))
-    return Contents(names, records, notes, declared=declared, relation=relation)
+    return Contents(
+        names, records, notes, declared=declared, numeric=frozenset(numeric), relation=relation
+    )
 
 
 def _without_comment(line: str) -> str:

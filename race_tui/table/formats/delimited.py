@@ -11,7 +11,7 @@ from race_tui.table import limits
 from race_tui.table.formats.records import Record
 from race_tui.table.notation.intervals import is_numeric
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_TEXT = "this is damaged or not text; tables are CSV, TSV, xlsx, ARFF, JSON Lines or Parquet"
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
@@ -110,7 +110,9 @@ def _find_delimiter(text: str) -> str:
     least = max(0.7 * (len(lines) - 1), *(seen[mark] for mark in "\t;,"))
     if re.search("[| ]", lines[0]) or (_has_numbers(lines[-1]) and not _has_numbers(lines[:2][-1])):
         candidates += ["|"] if seen["|"] >= max(least, 1) else []
-        candidates += [" "] if seen[" "] > least else []
+        is_even = len({len(line.split()) for line in lines[-3:]}) == 1
+        are_cells = is_even or all(map(_has_numbers, lines[-2:]))
+        candidates += [" "] if seen[" "] > least and are_cells else []
     if len(candidates) < 2:
         return candidates[0] if candidates else ","
     sample = "\n".join(re.sub("(?<=[0-9]),(?=[0-9]+(?:[;\t|]|$))", ".", line) for line in lines)

@@ -16,7 +16,7 @@ from race_tui.table import limits
 from race_tui.table.formats.arff import is_arff, read_arff
 from race_tui.table.formats.delimited import decode, split_records
 from race_tui.table.formats.objects import read_json, read_parquet
-from race_tui.table.formats.records import Contents, skip_fix
+from race_tui.table.formats.records import Contents, Record, skip_fix
 from race_tui.table.formats.workbook import read_workbook
 from race_tui.table.infer.header import find_table
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
@@ -46,6 +46,8 @@ class Grid:
     """The columns that the file's header left blank."""
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The values that the source lists for a column, as ARFF does."""
+    numeric: frozenset[str] = frozenset()
+    """The columns that the source declares to be numbers."""
     delimiter: str = ""
     """Empty unless the source is text with separators."""
     relation: str = ""
@@ -82,7 +84,9 @@ def read_grid(
     source = str(path)
     data = _read_bytes(Path(path), source)
     if data.startswith(b"PK\x03\x04"):
-        return make_grid(read_workbook(data, options, source, totals=totals), source)
+        return make_grid(
+            _without_guards(read_workbook(data, options, source, totals=totals)), source
+        )
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{source}: an old or encrypted workbook; save it as plain xlsx or CSV")
     if data.startswith(b"PAR1") and b"\0" in data:
@@ -100,8 +104,7 @@ def read_grid(
         contents.notes.append("The text was read as Windows-1252")
         contents.alternatives.append(Fix("encoding", "NAME", "if letters look wrong", True))
     if "'" in text:
-        for _, cells in contents.records:
-            cells[:] = map(_unguarded, cells)
+        contents = _without_guards(contents)
     return replace(make_grid(contents, source, is_delimited=True), delimiter=delimiter)
 
 
@@ -130,7 +133,7 @@ def make_grid(
     )
     require_distinct(header, source)
     if len(kept) == width:
-        rows = [tuple(cells[:width]) for _, cells in records]
+        rows = [tuple(cells if len(cells) == width else cells[:width]) for _, cells in records]
     else:
         rows = [tuple(cells[at] for at in kept) for _, cells in records]
     unnamed = (name for name, at in zip(header, kept, strict=True) if not names[at])
@@ -143,6 +146,7 @@ def make_grid(
         tuple(contents.alternatives),
         frozenset(unnamed if contents.header else ()),
         contents.declared,
+        contents.numeric,
         relation=contents.relation,
     )
     _require_short_cells(grid)
@@ -210,6 +214,11 @@ def _fitted_header(contents: Contents) -> list[str]:
         if counts_rows and any(cells[-1] for cells in rows):
             return ["", *names]
     return names
+
+
+def _without_guards(contents: Contents) -> Contents:
+    records = [Record(line, list(map(_unguarded, cells))) for line, cells in contents.records]
+    return replace(contents, records=records)
 
 
 def _unguarded(text: str) -> str:

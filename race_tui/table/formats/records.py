@@ -25,6 +25,8 @@ class Contents:
     """Options that would undo what the notes report."""
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The values that the source lists for a column."""
+    numeric: frozenset[str] = frozenset()
+    """The columns that the source declares to be numbers."""
     relation: str = ""
     """An ARFF file's name for its table."""
 

@@ -56,7 +56,7 @@ def read_categories(
     for name in first:
         names.add(name)
     members: dict[str, list[str]] = {}
-    for text in dict.fromkeys(column.texts):
+    for text in column.tally:
         members[text] = _members(column, text, names, is_label)
         for name in members[text]:
             if is_declared and name not in names:
@@ -64,7 +64,8 @@ def read_categories(
             if name != OTHER or is_label:
                 names.add(name)
         _require_few(column, len(names.positions), is_label)
-    _require_no_variants(column, names, is_label)
+    if is_label:
+        _require_no_variants(column, names)
     for name in last:
         names.add(name)
     _require_few(column, len(names.positions), is_label)
@@ -126,16 +127,16 @@ def _require_few(column: ColumnTexts, count: int, is_label: bool) -> None:
         )
 
 
-def _require_no_variants(column: ColumnTexts, names: _Names, is_label: bool) -> None:
+def _require_no_variants(column: ColumnTexts, names: _Names) -> None:
     """`cat/dog` and `cat.` beside `cat` and `dog` are probably no classes of their own."""
-    for text in dict.fromkeys(column.texts):
+    for text in column.tally:
         if is_braced(text) or column.meanings.stated(text) or name_key(text) in names.stated_keys:
             continue
         parts = [part.strip() for part in LOOSE_OR.split(text.strip("[]"))]
-        if is_label and len(parts) > 1 and all(part in names for part in parts):
+        if len(parts) > 1 and all(part in names for part in parts):
             meant, when = "|".join(parts), "if it is one of them"
-        elif text.endswith(".") and text in names and text[:-1] in names:
-            meant, when = text[:-1], "if they are the same"
+        elif text.endswith((".", "?")) and text in names and text[:-1] in names:
+            meant, when = text[:-1], "if they are the same class"
         else:
             continue
         own = means_fix(column.name, text, braced([text]), "if it is a name of its own")

@@ -24,10 +24,11 @@ _TEXT_NAME = re.compile(rf"name|note|text|description|url|{_REMARK_NAME.pattern}
 _END_NAME = re.compile(r"(.+?)[._ ](min|max|low|high|lower|upper)", re.I)
 _OTHER_END = {"min": "max", "low": "high", "lower": "upper"}
 _NEARLY_A_NUMBER = re.compile(
-    r"(?:[<>≤≥~≈]=?|(?:under|over|(?:less|more) than|up to|about|approx\.?|ca\.) )"
+    r"(?!.*[0-9](?:st|nd|rd|th)\b)(?:"
+    r"(?:[<>≤≥~≈]=?|(?:under|over|above|below|(?:less|more) than|up to|about|approx\.?|ca\.) )"
     r" ?\S{0,4}[0-9].{0,24}"
-    r"|[^0-9]{0,16}[0-9][\w,.]* (?:[-–]|to) [^\s0-9]{0,4} ?[0-9].{0,24}"
-    r"|.{1,24} \((?:[<>≤≥]=? ?[0-9.]+|[0-9.]+ ?(?:[-–] ?[0-9.]+|\+))[^()0-9]{0,12}\)",
+    r"|[^0-9]{0,16}[0-9][\w,.]*(?: \w+)? (?:[-–]|to) [^\s0-9]{0,4} ?[0-9].{0,24}"
+    r"|[0-9.]+ \([0-9.]+ ?[-–,] ?[0-9.]+\))",
     re.IGNORECASE,
 )
 """A bound, a range or a rough number, in a wording that the reader does not know."""
@@ -68,6 +69,8 @@ def infer_kind(column: ColumnTexts) -> str:
         return ROW_NUMBERS
     if _ID_NAME.fullmatch(name) and (_is_varied(column) or len(column.counts) > _MOST_CATEGORIES):
         return "identifiers"
+    if name in column.grid.numeric:
+        return NUMBER
     if column.declared is not None:
         return _declared_kind(column)
     words = [text for text in others if not _is_sure_number(text, column)]
@@ -131,7 +134,8 @@ def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str
         return False
     has_fraction = any(is_numeric(text) and not text.isdecimal() for text in numbers)
     return (
-        len(numbers) + len(worded) >= len(rest)
+        len(numbers) >= len(rest)
+        or len(numbers) + len(worded) > len(rest)
         or 2 * sum(counts[text] for text in numbers) >= sum(counts.values())
         or (has_fraction and len(rest) <= 4)
     )

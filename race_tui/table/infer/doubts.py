@@ -17,7 +17,8 @@ from race_tui.table.table import NumberColumn
 
 _NOT_DETECTED = re.compile(rf"{phrases.NOT_DETECTED}|traces?|neg(ative)?|absent|[<≤].*", re.I)
 _TOO_HIGH = re.compile(r"tntc|too numerous.*|[ou]l|uloq|[>≥].*|above .*|over .*", re.IGNORECASE)
-_WORD_AFTER_NUMBER = re.compile(r".*[0-9] ?([A-Z]{1,2}|[*†]+)")
+_FLAGGED = re.compile(r".*[0-9] ?([A-Z]{1,2}|[*†]+)|([A-Z]{1,2}) [0-9.,]+")
+_HOLDS_A_BOUND = re.compile(rf"[0-9]|(?<!\w)({phrases.AT_MOST}|{phrases.AT_LEAST})(?!\w)", re.I)
 _CODE = re.compile(r"-9|-?([789])\1+(\.(9+|25))?|99+[78]|-32768")
 """The usual codes for a missing number: -9, 99, -999.9, 9998 and the like."""
 _DATE_SERIALS = (20_000, 60_000)
@@ -44,9 +45,11 @@ def word_refusal(column: ColumnTexts, text: str) -> InputError:
         fixes = [means_fix(name, text, ">LIMIT", "to give the limit", is_example=True)]
     else:
         fixes = [means_fix(name, text, "NOTATION", "such as 3, 3..4 or <5", is_example=True)]
-        if is_spreadsheet_error(meant) or not re.search("[0-9]", meant):
+        fixes += _fixes_if_flagged(name, text)
+        if is_spreadsheet_error(meant) or not _HOLDS_A_BOUND.search(meant):
             fixes.append(Fix("missing", text, "if it means unknown"))
-    fixes += column.grid.skip_fixes(column.texts.index(text)) if _stands_out(column, text) else []
+    if _stands_out(column, text):
+        fixes += column.grid.skip_fixes(column.texts.index(text))
     return column.refusal(text, cause, fixes + not_numbers_fixes(column))
 
 
@@ -63,13 +66,17 @@ def _range_fix(name: str, text: str) -> Fix:
 def unit_refusal(column: ColumnTexts, text: str, example: str) -> InputError:
     name = column.name
     fixes = [means_fix(name, text, "NUMBER", "to give it in the column's unit", is_example=True)]
-    for flagged in filter(None, map(_WORD_AFTER_NUMBER.fullmatch, (text, example))):
-        fixes += flag_fixes(name, flagged[1])
+    fixes += _fixes_if_flagged(name, text) + _fixes_if_flagged(name, example)
     for odd in (text, example):
         if column.others.get(odd) == 1:
             fixes += column.grid.skip_fixes(column.texts.index(odd))
     cause = f"{quoted(text)} and {quoted(example)} differ in unit; write the column in one unit"
     return column.refusal(text, cause, fixes + not_numbers_fixes(column))
+
+
+def _fixes_if_flagged(name: str, text: str) -> list[Fix]:
+    flagged = _FLAGGED.fullmatch(text)
+    return flag_fixes(name, flagged[1] or flagged[2]) if flagged else []
 
 
 def flag_fixes(name: str, flag: str) -> list[Fix]:
@@ -104,9 +111,9 @@ def _text_of(column: ColumnTexts, value: float) -> str:
 
 def _require_clear_flags(column: ColumnTexts) -> None:
     """U is a flag beside numbers without it. After every number, it may be the enzyme unit."""
-    notations = [notation for text in column.others if (notation := column.notation(text))]
-    if notations and not column.plain_texts and all(n.flag == "u" for n in notations):
-        text = next(text for text in column.others if column.notation(text))
+    flags = {notation.flag for notation in column.notations.values()}
+    if flags == {"u"} and not column.plain_texts:
+        text = next(iter(column.notations))
         cause = f"the U in {quoted(text)} may mean not detected, or be a unit"
         raise column.refusal(text, cause, flag_fixes(column.name, "U"))
 
@@ -120,8 +127,7 @@ def _missing_codes(column: ColumnTexts) -> list[float]:
     count = dict(zip(distinct.tolist(), counts.tolist(), strict=True))
     extremes = dict.fromkeys([*distinct[:4].tolist(), *distinct[::-1][:4].tolist()])
     codes = [value for value in extremes if _is_code(value)]
-    notations = filter(None, map(column.notation, column.others))
-    ends = np.array([end for notation in notations for end in notation.with_point])
+    ends = np.array([end for each in column.notations.values() for end in each.with_point])
     rest = np.concatenate([distinct[~np.isin(distinct, codes)], ends[np.isfinite(ends)]])
     if not len(rest):
         return [code for code in codes if code < -99]
@@ -132,7 +138,8 @@ def _missing_codes(column: ColumnTexts) -> list[float]:
         is_far = abs(code) > 5 * np.abs(rest).max() and len(rest) > 1
         return bool(is_far or code < 0 <= rest.min())
 
-    return list(filter(is_apart, codes))
+    apart = list(filter(is_apart, codes))
+    return [] if {77, 88}.issuperset(apart) else apart
 
 
 def _is_code(value: float) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Container
+from itertools import pairwise
 from math import isclose
 
 from race_tui.support.text import quoted
 from race_tui.table.formats.records import Record
 from race_tui.table.infer.metadata import doubtful_rows
-from race_tui.table.notation.intervals import is_numeric, is_value
+from race_tui.table.notation.intervals import is_numeric, is_value, read_notation
 from race_tui.table.notation.numbers import PLAIN_NUMBER
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
@@ -26,10 +27,11 @@ def footer_rows(
     """The lines to skip. Rows that may as well be data are refused."""
     rows, lines = records.copy(), []
     while len(rows) > 1 and rows[-1].line not in keep:
-        if totals and len(statistics := _statistics(rows)) > 1:
-            cause = "these rows may be statistics of the rows above"
-            raise doubtful_rows(statistics, cause, source)
-        if not ((totals and _is_total(rows)) or _is_footnote(rows, top, source)):
+        statistics = _statistics(rows) if totals else []
+        is_footer = (totals and _is_total(rows)) or _is_footnote(rows, top, source)
+        if len(statistics) > 1 or (statistics and not is_footer and _is_lone_statistic(rows)):
+            raise doubtful_rows(statistics, "this may be a statistic of the rows above", source)
+        if not is_footer:
             break
         lines.append(rows.pop().line)
     return lines
@@ -46,6 +48,12 @@ def _statistics(rows: list[Record]) -> list[int]:
     if any(_STATISTIC.fullmatch(cells[0]) for _, cells in rows[:start]):
         return []
     return [line for line, _ in rows[start:]]
+
+
+def _is_lone_statistic(rows: list[Record]) -> bool:
+    """`Median` under ids is one. `Max` may be a name, and `average` a grade among others."""
+    ids = {cells[0] for _, cells in rows}
+    return len(rows[-1].cells[0]) > 3 and len(ids) == len(rows)
 
 
 def _sums_up(rows: list[Record], at: int, *, mean: bool = False) -> bool:
@@ -80,21 +88,25 @@ def _is_footnote(rows: list[Record], top: list[str], source: str) -> bool:
     line, (first, *rest) = rows[-1]
     if any(rest) or is_value(first) or not re.search("[ `]", first) or (rest and len(top) == 2):
         return False
-    spacing = rows[1].line - rows[0].line if len(rows) > 2 else 1
-    is_apart = line > rows[-2].line + spacing and "\n" not in "".join(rows[-2].cells)
-    above = [cells[0] for _, cells in rows[:-1][:50]]
-    may_be_data = bool(rest) and 2 * sum(" " in text for text in above) > len(above)
-    if not may_be_data:
-        return is_apart or bool(_NOTE.match(first)) or _continues_a_note(rows)
-    if is_apart or _NOTE.match(first):
+    above = [cells[0] for _, cells in rows[:-1]]
+    if first in above or read_notation(first):
+        return False
+    is_under_texts = bool(rest) and 2 * sum(" " in text for text in above) > len(above)
+    is_marked = _is_marked_as_note(rows)
+    if not is_under_texts and (is_marked or first.lower().startswith(("note", "source"))):
+        return True
+    if is_marked or (len(first.split()) > 2 and not is_under_texts):
         raise doubtful_rows([line], f"{quoted(first)} may be a footnote or a row of data", source)
     return False
 
 
-def _continues_a_note(rows: list[Record]) -> bool:
-    for _, (first, *rest) in reversed(rows[-10:-1]):
+def _is_marked_as_note(rows: list[Record]) -> bool:
+    """Whether the lone texts at the end stand apart from the table, or start as notes do."""
+    spacing = rows[1].line - rows[0].line if len(rows) > 2 else 1
+    for above, (line, (first, *rest)) in reversed(list(pairwise(rows[-20:]))):
         if any(rest):
             break
-        if _NOTE.match(first):
+        is_apart = line > above.line + spacing and "\n" not in "".join(above.cells)
+        if is_apart or _NOTE.match(first):
             return True
     return False

@@ -9,7 +9,7 @@ from race_tui.table.formats.records import Record
 from race_tui.table.infer.samples import holds_values, recurs, sample_columns
 from race_tui.table.notation.intervals import is_value, read_notation
 from race_tui.table.notation.names import is_unknown
-from race_tui.table.notation.phrases import KNOWN_UNIT
+from race_tui.table.notation.phrases import KNOWN_UNIT, NO_ANSWER
 
 _MOST_ROWS = 5
 _EVERY_CELL = {
@@ -116,10 +116,10 @@ def _looks_like_questions(cells: list[str], columns: list[list[str]]) -> bool:
     """New phrases above several columns that otherwise hold numbers or a few repeated words."""
     strangers = []
     for cell, column in zip(cells, columns, strict=False):
-        if is_unknown(cell) or not column:
+        if is_unknown(cell) or NO_ANSWER.fullmatch(cell) or not column:
             continue
         if is_value(cell) or recurs(cell, column):
             return False
         if holds_values(column) or 2 * len(set(column)) <= len(column):
             strangers.append(" " in cell and len(cell) > max(map(len, column)))
-    return len(strangers) > 1 and 2 * sum(strangers) >= len(strangers) and sum(strangers) > 1
+    return sum(strangers) >= max(2, len(strangers) / 2)

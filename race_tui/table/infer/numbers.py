@@ -12,9 +12,9 @@ from race_tui.support.text import quoted
 from race_tui.table.infer import doubts
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation import decimal_mark
-from race_tui.table.notation.intervals import Notation
 from race_tui.table.notation.meanings import means_fix
 from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PointText
+from race_tui.table.notation.phrases import CURRENCY_SIGNS, MONEY_POWERS
 from race_tui.table.table import Mark, NumberColumn
 
 _LIST_OF_CHOICES = re.compile(r"[0-9](,[0-9])*")
@@ -32,8 +32,10 @@ def read_numbers(
     with_commas = [column for column in columns if "," in shown[column.name]]
     if stated is None and with_commas and all(map(_may_be_choices, with_commas)):
         raise _choices_refusal(with_commas[0])
-    if not in_table and known is not None:
-        in_table = {known}
+    if not in_table:
+        notations = (notation for column in columns for notation in column.notations.values())
+        hint = known or decimal_mark.only_mark(n.is_in_order_with for n in notations)
+        in_table = set() if hint is None else {hint}
     read = {}
     for column in columns:
         mark = _column_mark(column, shown[column.name], in_table, stated)
@@ -41,12 +43,8 @@ def read_numbers(
     return read, stated or decimal_mark.only_mark(in_table)
 
 
-def _notations(column: ColumnTexts) -> list[tuple[str, Notation]]:
-    return [(text, found) for text in column.others if (found := column.notation(text))]
-
-
 def _shown_marks(column: ColumnTexts) -> set[Mark]:
-    marks = {notation.shows for _, notation in _notations(column) if notation.shows}
+    marks = {notation.shows for notation in column.notations.values() if notation.shows}
     mark = column.separator
     if mark in column.joined and any(
         mark in text and type(text) is not PointText and not AMBIGUOUS_NUMBER.fullmatch(text)
@@ -80,7 +78,7 @@ def _is_ambiguous(text: str) -> bool:
 def _column_mark(
     column: ColumnTexts, own: set[Mark], in_table: set[Mark], stated: Mark | None
 ) -> Mark:
-    ambiguous = [text for text, notation in _notations(column) if notation.is_ambiguous]
+    ambiguous = [text for text, notation in column.notations.items() if notation.is_ambiguous]
     # Plain numbers that prove their own mark need no search for ambiguous ones.
     if column.separator in column.joined and own != {column.separator}:
         ambiguous += filter(_is_ambiguous, column.plain_texts)
@@ -127,17 +125,20 @@ def _ends(column: ColumnTexts, text: str, mark: Mark) -> tuple[float, float]:
 
 def _shared_unit(column: ColumnTexts) -> str:
     """A unit is dropped only if the cells agree on it: 12% beside 0.12 would be misread."""
-    written = [(text, n) for text, n in _notations(column) if not column.meanings.stated(text)]
-    units = Counter(notation.unit for _, notation in written if notation.unit)
+    written = {t: n for t, n in column.notations.items() if not column.meanings.stated(t)}
+    units = Counter(notation.unit for notation in written.values() if notation.unit)
     if not units:
         return ""
     unit = units.most_common(1)[0][0]
-    example = next(text for text, notation in written if notation.unit == unit)
-    odd = [text for text, notation in written if notation.unit not in ("", unit)]
+    example = next(text for text, notation in written.items() if notation.unit == unit)
+    odd = [text for text, notation in written.items() if notation.unit not in ("", unit)]
     # Money is often written without its sign, and so are zero and brackets such as 65+.
-    if unit[-1] not in "$€£¥":
-        odd += [text for text, n in written if not n.unit and (unit == "%" or not n.is_open)]
+    if unit[-1] not in CURRENCY_SIGNS:
+        is_scale = unit == "%" or unit in MONEY_POWERS
+        odd += [text for text, n in written.items() if not n.unit and (is_scale or not n.is_open)]
         odd += [text for text in column.plain_texts if text.strip("0.,")]
+    if len(odd) > units[unit]:
+        raise doubts.unit_refusal(column, example, odd[0])
     if odd:
         raise doubts.unit_refusal(column, odd[0], example)
     return unit

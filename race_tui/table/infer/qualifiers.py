@@ -25,17 +25,19 @@ _BELOW = re.compile(
 )
 _ABOVE = re.compile(r">=?|≥|g[te]|greater than|right(.censored)?|(present )?above .*|tntc", re.I)
 _EXACT = re.compile(r"=+|eq|j[+-]?|e|d|detect(ed)?|estimated|exact|uncensored|ok", re.IGNORECASE)
-_SURE_FLAG = re.compile(r"[<>≤≥]=?|uj?|nd|bdl|<.{2,3}|no[nt].?detect(ed)?", re.IGNORECASE)
-_TRUE = frozenset(["true", "t", "yes", "y", "1", "1.0"])
+_SURE_FLAG = re.compile(r"[<>≤≥]=?|uj?|nd|bdl|[lg]t|<.{2,3}", re.IGNORECASE)
+_TRUE = frozenset(["true", "t", "yes", "y", "x", "1", "1.0"])
 _FALSE = frozenset(["false", "f", "no", "n", "0", "0.0"])
+
+# These are searched in a column's name, as `_words` spells it.
 _NAME_OF_FLAGS = re.compile(
-    r"qual(?!it)|flag|remark|rmk|detect|cens(?!us)|sign|operator|relation|modifier|prefix", re.I
+    r"\b(q|quals?|qualifiers?|flags?|remarks?|rmk|detect\w*|sign|operator|relation|modifier"
+    r"|prefix|result (status|type|code))\b"
 )
 _NAME_OF_BOUNDS = re.compile(
-    r"cens(?!us)|(?<![a-z])(cen|nd|bdl|b?lo[dq]|blq|no[nt].?detect\w*|detect.?flag)(?![a-z])|cen$",
-    re.IGNORECASE,
+    r"\b(cens?|censor\w*|nd|lt|bdl|b?lo[dq]|blq|no[nt] ?detect\w*|detect flag)\b"
 )
-_NAME_OF_DETECTS = re.compile(r"(?<!no[nt])(?<!no[nt].)(?<!un)(?<!below.)detect", re.IGNORECASE)
+_NAME_OF_DETECTS = re.compile(r"(?<!no[nt] )(?<!below )\bdetect")
 _NAME_OF_TIMES = re.compile(r"time|days|weeks|months|years|duration|surviv", re.IGNORECASE)
 _NAME_OF_LIMITS = re.compile(r"limit|(?<![a-z])(lo[dq]|[mp]?[drq]l)(?![a-z])", re.IGNORECASE)
 _NAME_OF_VALUES = re.compile(r"result|value|conc", re.IGNORECASE)
@@ -47,6 +49,11 @@ class Qualifier(NamedTuple):
     values: str
     flags: str
     limits: str | None = None
+
+
+def _words(name: str) -> str:
+    """`lead cen` for `LeadCen` and `lead_cen`."""
+    return re.sub(r"[\W_]+|(?<=[A-Za-z])(?=[A-Z][a-z])", " ", name).lower()
 
 
 def parse_qualifiers(texts: Sequence[str], grid: Grid) -> list[Qualifier]:
@@ -98,21 +105,27 @@ def find_qualifier(flags: ColumnTexts, numbers: Mapping[str, ColumnTexts]) -> Qu
 
 
 def _looks_like_flags(flags: ColumnTexts, numbers: list[str]) -> bool:
-    name = flags.name
-    has_telling_name = _NAME_OF_FLAGS.search(name) or _NAME_OF_BOUNDS.search(name)
+    words = _words(flags.name)
+    has_telling_name = _NAME_OF_FLAGS.search(words) or _NAME_OF_BOUNDS.search(words)
     if not (has_telling_name or flags.others) or not 0 < len(flags.counts) <= 20:
         return False
     if _is_boolean(flags):
-        is_of_detects = _NAME_OF_DETECTS.search(name) and _named_after(name, numbers)
-        return bool(_NAME_OF_BOUNDS.search(name) or is_of_detects)
+        is_of_detects = _NAME_OF_DETECTS.search(words) and _named_after(flags.name, numbers)
+        return bool(_NAME_OF_BOUNDS.search(words) or is_of_detects)
     signs = [_sign(flags, text) for text in flags.counts]
-    if has_telling_name and any(signs) and not flags.plain_texts:
-        is_sure = any(map(_SURE_FLAG.fullmatch, flags.counts))
-        return is_sure or None not in signs
-    # U alone may be a category, such as urban; beside blanks or J it is a lab's flag.
-    sure = [text for text in flags.counts if _SURE_FLAG.fullmatch(text)]
-    is_lone_letter = sure in (["U"], ["u"]) and "" not in flags.texts and "J" not in flags.counts
-    return bool(sure) and None not in signs and not is_lone_letter
+    sure = {text.upper() for text in flags.counts if _SURE_FLAG.fullmatch(text.strip("'"))}
+    if not any(signs) or flags.plain_texts:
+        return False
+    if has_telling_name or _named_after(flags.name, numbers):
+        return bool(sure) or None not in signs
+    # U and ND are also categories, such as urban and North Dakota. Flags leave most cells blank.
+    is_sure = sure - {"U", "ND"} or "" in flags.texts or "J" in flags.counts
+    return bool(is_sure) and None not in signs and (bool(sure) or _says_not_detected(flags))
+
+
+def _says_not_detected(flags: ColumnTexts) -> bool:
+    """And never `detected`, as the result of a test would."""
+    return all(re.fullmatch(NOT_DETECTED, text.lower()) for text in flags.counts)
 
 
 def _is_boolean(flags: ColumnTexts) -> bool:
@@ -131,13 +144,13 @@ def _named_after(name: str, numbers: list[str]) -> str | None:
 
 def _sign(flags: ColumnTexts, text: str) -> str | None:
     """`<`, `>` or nothing, for what a flag says of its value. None if the flag is not known."""
-    meant = flags.meanings.of(text)
+    meant = flags.meanings.of(text).strip("'")
     if meant in SIGNS:
         return SIGNS[meant]
     if is_unknown(meant) or _EXACT.fullmatch(meant):
         return ""
     if meant.lower() in _TRUE | _FALSE:
-        marks_detects = _NAME_OF_DETECTS.search(flags.name) is not None
+        marks_detects = _NAME_OF_DETECTS.search(_words(flags.name)) is not None
         return "" if (meant.lower() in _TRUE) == marks_detects else "<"
     if _BELOW.fullmatch(meant):
         return "<"
@@ -191,12 +204,13 @@ def _checked_sign(column: NumberColumn, flags: ColumnTexts, text: str) -> str:
 
 def require_one_unit(units: ColumnTexts, numbers: Sequence[str]) -> None:
     """Refuse a column of units such as mg/l and ug/l: the numbers beside it are on two scales."""
-    if not numbers or not re.search(r"(?<![a-z])(?i:units?|uom)(?![a-z])|Unit", units.name):
+    if not numbers or not re.search(r"\b(units?|uom)\b", _words(units.name)):
         return
     spellings: dict[str, dict[str, str]] = {}
     for text in units.counts:
-        if found := re.fullmatch(r"([kcmuµμnp]?)((?:g|l|m|mol|bq|s)(?:/.+)?)", text.lower()):
-            spellings.setdefault(found[2], {})[re.sub("[µμ]", "u", found[1])] = text
+        unit = re.sub("[µμ]", "u", text.lower())
+        if found := re.fullmatch(r"[kcmunp]?((?:g|l|m|mol|bq|s)(?:/.+)?)|pp[mbt]", unit):
+            spellings.setdefault(found[1] or "parts", {})[unit] = text
     mixed = next((each for each in spellings.values() if len(each) > 1), None)
     if mixed is not None:
         raise InputError(

@@ -89,7 +89,7 @@ class ColumnReader:
         for name, numbers in self.numbers.items():
             if name in doubted or any(name == each.values for each in self.qualifiers):
                 require_no_doubt(self.texts[name], numbers)
-        if units := [f"{name} in {c.unit}" for name, c in self.numbers.items() if c.unit]:
+        if units := [f"{name} ({c.unit})" for name, c in self.numbers.items() if c.unit]:
             self.notes.append(f"Units: {listed(units, 6)}")
         for values, flags, ends in self.qualifiers:
             if values in self.numbers:

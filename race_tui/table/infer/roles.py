@@ -91,7 +91,8 @@ def _unlike_classes(column: ColumnTexts, *, is_named: bool, is_optional: bool) -
         # Models that come with their own classes may know hundreds, of which few recur.
         may_be_rare = is_named and is_optional
         is_varied = len(counts) > 100 or (not is_named and 20 < len(counts) > known / 2)
-        if fractions > (20 if is_named else 4) or (is_varied and not (are_codes or may_be_rare)):
+        are_fractions = fractions > (20 if is_named and 2 * len(counts) <= known else 4)
+        if are_fractions or (is_varied and not (are_codes or may_be_rare)):
             return "measurements"
     if is_named:
         return None

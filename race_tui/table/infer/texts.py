@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from math import nan
+from math import isnan, nan
 
 import numpy as np
 
@@ -44,13 +44,19 @@ class ColumnTexts:
         return "," if "," in self.joined and "." not in self.joined else "."
 
     @cached_property
+    def tally(self) -> Counter[str]:
+        """How often each text occurs, in order of first appearance."""
+        return Counter(self.texts)
+
+    @cached_property
     def plain(self) -> Floats:
         """Each cell as a number with `separator` as its decimal mark; NaN where it is more."""
-        if self.separator == ".":
-            values = _floats(self.texts, self.joined)
-        else:
-            texts = [text.replace(",", ".") for text in self.texts]
-            values = _floats(texts, self.joined.replace(",", "."))
+        values = _only_numbers(self.joined.replace(self.separator, "."), len(self.texts))
+        if values is None:
+            numbers = {text: _number(text.replace(self.separator, ".")) for text in self.tally}
+            if all(map(isnan, numbers.values())):
+                return np.full(len(self.texts), nan)
+            values = np.array(list(map(numbers.__getitem__, self.texts)))
         values[(np.abs(values) > MAX_MAGNITUDE) | np.isin(values, self.meanings.numbers)] = nan
         return values + 0.0
 
@@ -64,13 +70,21 @@ class ColumnTexts:
     @cached_property
     def others(self) -> dict[str, int]:
         """How often each text occurs that is neither a plain number nor unknown."""
-        counts = Counter(self.texts[row] for row in np.flatnonzero(np.isnan(self.plain)).tolist())
+        rows = np.flatnonzero(np.isnan(self.plain))
+        counts = (
+            Counter(map(self.texts.__getitem__, rows.tolist())) if self.plain_texts else self.tally
+        )
         return {text: n for text, n in counts.items() if not is_unknown(self.meanings.of(text))}
 
     @cached_property
     def counts(self) -> dict[str, int]:
         """How often each text occurs that says something."""
         return Counter(self.plain_texts) | Counter(self.others)
+
+    @cached_property
+    def notations(self) -> dict[str, Notation]:
+        """Those of `others` that are numbers or intervals."""
+        return {text: found for text in self.others if (found := self.notation(text))}
 
     def notation(self, text: str) -> Notation | None:
         """`text` as a number or an interval, after the stated meanings."""
@@ -91,11 +105,18 @@ class ColumnTexts:
         return InputError(f"{place}: {cause}", fixes=fixes)
 
 
-def _floats(texts: Sequence[str], joined: str) -> Floats:
-    if _NUMBER_CHARACTERS.fullmatch(joined):
-        try:
-            return np.array(list(map(float, map(_AS_NAN.get, texts, texts))))
-        except ValueError:  # Such as 30-39.
-            pass
-    is_plain = PLAIN_NUMBER.fullmatch
-    return np.array([float(text) if is_plain(text) else nan for text in texts])
+def _only_numbers(joined: str, rows: int) -> Floats | None:
+    """The quick way, for a column of nothing but plain numbers and blanks."""
+    if not _NUMBER_CHARACTERS.fullmatch(joined):
+        return None
+    texts = joined.split("\n")
+    if "" in texts or "?" in joined:
+        texts = [_AS_NAN.get(text, text) for text in texts]
+    try:
+        return np.array(texts, dtype=float) if len(texts) == rows else None
+    except ValueError:  # Such as 30-39.
+        return None
+
+
+def _number(text: str) -> float:
+    return float(text) if PLAIN_NUMBER.fullmatch(text) else nan

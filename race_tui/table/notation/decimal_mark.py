@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from race_tui.support.errors import Fix
 from race_tui.table.notation.intervals import read_notation
+from race_tui.table.notation.numbers import PLAIN_NUMBER
 from race_tui.table.table import Mark
 
 FIXES = (
@@ -18,6 +19,7 @@ FIXES = (
 
 _GROUPED = re.compile(r"[0-9](\.[0-9]{3},|,[0-9]{3}\.)[0-9]")
 _PADDED = re.compile(r"\.[0-9]{2}0(?![0-9])")
+_ROUND = re.compile(r"\.[0-9]00(?![0-9])")
 _WHOLE = re.compile(r"(?<![0-9.,])[0-9]{2,3}(?![0-9]|[.,][0-9])")
 
 
@@ -63,4 +65,8 @@ def column_mark(
     if in_table or has_commas or delimiter == ";":
         return None
     # Whoever writes 95 does not pad 2.5 to 2.500.
-    return None if whole and any(map(_PADDED.search, ambiguous)) else "."
+    if whole and any(map(_PADDED.search, ambiguous)):
+        return None
+    # Nor does anyone write the ends of a bracket, or a price, as 10.000 for ten.
+    is_round = any(_ROUND.search(text) and not PLAIN_NUMBER.fullmatch(text) for text in ambiguous)
+    return None if is_round else "."

@@ -31,13 +31,18 @@ _RANGES = [
     ),
     re.compile(rf"between ({QUANTITY}) (?:and|&|-) ({QUANTITY})"),
 ]
-_BRACKETS = re.compile(rf"(?:\w+ ?: ?)?[\[(\]] ?(.*?) ?[\])\[]({UNIT})?")
+_BRACKETS = re.compile(rf"[\[(\]] ?(.*?) ?[\])\[]({UNIT})?")
 _PAIRS = [re.compile(rf"({_END}|) ?{between} ?({_END}|)") for between in (";", ", ", ",")]
-_WRAPPED = re.compile(r"""(?:\\?['"])+(.+?)(?:\\?['"])+|\{([^,;|]+)\}|= ?([^<>].*)""")
+_WRAPPED = re.compile(r"""(?:\\?['"])+(.+?)(?:\\?['"])+|\{([^,;|]+)\}|==? ?([^<>].*)""")
 _NOT_DETECTED = re.compile(
     rf"(?:{phrases.NOT_DETECTED}) ?(?:at |[@:=] ?)?[(\[]? ?<? ?({QUANTITY})[)\]]?"
     rf"|(?:< ?)?({QUANTITY})(?: |(?= ?[(\[])) ?[(\[]?(?:{phrases.NOT_DETECTED})[)\]]?"
 )
+_NAMED = re.compile(
+    r"(?:[^\W\d][^():]{0,30}: ?|\w{1,2}[.)] |age[ds]? )(.+)|[^\W\d][^()]{0,30} \((.+)\)"
+)
+"""A bracket with its name: `q1: [1, 4)`, `b) 25-34`, `low (<10)`."""
+_AS_WRITTEN = re.compile(r"\[(-?[0-9]+(?:\.[0-9]+)?), (-?[0-9]+(?:\.[0-9]+)?)\]")
 _LAB_FLAG = re.compile(r"(.*[0-9]) ?\(?(uj|u|j)\)?")
 _WORD = re.compile(r"(?!(?:e|to|inf|infinity)(?![a-z]))(?<![a-z])[^\W\d_]")
 
@@ -59,6 +64,14 @@ class Notation(NamedTuple):
     @property
     def is_ambiguous(self) -> bool:
         return self.with_point != self.with_comma
+
+    @property
+    def is_in_order_with(self) -> Mark | None:
+        """The only mark with which the interval is not reversed: the point for `500-1,000`."""
+        with_point, with_comma = (low <= high for low, high in (self.with_point, self.with_comma))
+        if with_point == with_comma:
+            return None
+        return "." if with_point else ","
 
     @property
     def is_open(self) -> bool:
@@ -90,6 +103,9 @@ def read_notation(text: str) -> Notation | None:
     """None if `text` is not written as a number or an interval. A reversed interval is one."""
     if len(text) > _LONGEST:
         return None
+    if pair := _AS_WRITTEN.fullmatch(text):  # Written tables are full of these.
+        both = float(pair[1]), float(pair[2])
+        return Notation(text, both, both)
     tidy = " ".join(text.translate(_SIGNS).replace("…", "..").lower().split())
     if wrapped := _WRAPPED.fullmatch(tidy):
         tidy = (wrapped[1] or wrapped[2] or wrapped[3]).strip()
@@ -98,10 +114,14 @@ def read_notation(text: str) -> Notation | None:
         tidy, flag = flagged[1], flagged[2]
         if flag != "j" and _SINGLE.fullmatch(tidy):
             tidy = f"<{tidy}"
-    ends = None if is_date(tidy) else _split(tidy)
-    if ends is None:
+    if is_date(tidy):
         return None
-    return _evaluated(text, ends, flag)
+    written = _split(tidy)
+    if written is None and (named := _NAMED.fullmatch(tidy)):
+        written = _split(named[1] or named[2])
+        if written is not None and written.low == written.high:
+            return None
+    return None if written is None else _evaluated(text, written, flag)
 
 
 def is_numeric(text: str) -> bool:

@@ -15,9 +15,10 @@ _WORD = (
     r"(?:[^\W\d_]|/[0-9]*|[.°]){0,14}[23]?"
 )
 UNIT = rf"(?:(?: {_WORD}){{1,4}}|{_WORD}(?: old| (?:per|a) {_WORD})?)"
-QUANTITY = rf"[+-]?(?:(?:{phrases.CURRENCY}) ?)?{_DIGITS}(?:e[+-]?[0-9]+)?{UNIT}?"
+QUANTITY = rf"[+-]?(?:(?:{phrases.CURRENCY}) ?|[$€£]-)?{_DIGITS}(?:e[+-]?[0-9]+)?{UNIT}?"
 
 _PARTS = re.compile(rf"([+-]?)(?:({phrases.CURRENCY}) ?)?({_DIGITS})(e[+-]?[0-9]+)?(.*)")
+_SIGN_INSIDE = re.compile(r"\A[+-]?([$€£])-")
 _MONEY = re.compile(rf"[{phrases.CURRENCY_SIGNS}]|(?<![a-z])(?:{phrases.CURRENCY}) ?[0-9]|[0-9]k\b")
 _SHORT_UNITS = {"yr": "year", "y": "year", "hr": "hour", "h": "hour", "minute": "min"}
 _HUGE = 1e300
@@ -42,7 +43,7 @@ class Quantity(NamedTuple):
 
 def read_quantity(text: str, cell: str) -> Quantity | None:
     """`text` matches QUANTITY or is an infinity. `cell` holds both ends, and may show money."""
-    parts = _PARTS.fullmatch(text)
+    parts = _PARTS.fullmatch(_SIGN_INSIDE.sub(r"-\1", text) if "-" in text else text)
     if parts is None:
         end = -inf if text.startswith("-") else inf
         return Quantity({".": end, ",": end})
@@ -69,6 +70,6 @@ def read_quantity(text: str, cell: str) -> Quantity | None:
 
 def unit_key(text: str) -> str:
     """One spelling for `years`, `yrs` and `years old`."""
-    unit = re.sub(r" (old|of age)$|\.$", "", text.strip()).replace("μ", "µ")
+    unit = re.sub(r" (old|of age)$|\.$", "", text.strip()).replace("μ", "u").replace("µ", "u")
     unit = re.sub(r"(?<=[a-z]{3})s\b|(?<=\b[hy]r)s\b", "", unit)
     return _SHORT_UNITS.get(unit, unit)
