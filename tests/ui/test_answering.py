@@ -87,7 +87,7 @@ def test_blanks_bring_advice_and_an_odd_number_a_doubt(path, unhurried):
     table = table_of([[(1, 1)], [(5, 5)], *[[(-math.inf, math.inf)]] * 6], [1] * 8)
     problem = Problem(table, pool_of(table, [linear(0, 1), linear(0, -1)]), notes=("A note",))
     with racing(problem, path) as screen:
-        assert "--limits x1=LOW:HIGH" in screen.text
+        assert "x1=LOW:HIGH" in screen.text
         screen.press("enter", "6", "enter")
         assert "slip" not in screen.text
         screen.burst(*"-44", "enter")

@@ -51,7 +51,7 @@ def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried)
         likeliest = race.explain(question.row, question.column).consequences[0]
         (name,) = likeliest.cell.names
         screen.wait_for(" model")
-        screen.wait_for(" gain, ")
+        screen.wait_for(" better, ")
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
         assert re.search(rf"{name} .*% {likeliest.votes} model", first)
         screen.press("x")
@@ -59,7 +59,7 @@ def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried)
         assert "vendor" not in screen.text[screen.text.index("If it is") :]
         screen.press("x", "h")
         screen.wait_for("E 1")
-        assert not re.search(r"% \d model|gain, ", screen.text)
+        assert not re.search(r"% \d model|better, ", screen.text)
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
         assert "kind 1 " in first
 

@@ -157,6 +157,22 @@ def test_the_picker_filters_and_completes_among_a_thousand_classes(path, unhurri
     assert saved_names(path) == ["top_up_limit", "pending_top_up", "kind 12|top_up_failed"]
 
 
+def test_a_new_class_needs_a_confirmation_also_in_a_correction(path, unhurried):
+    with racing(labels_problem(["caterpillar", "dog"]), path) as screen:
+        screen.type("bird")
+        screen.press("enter", "enter")
+        assert "Not saved: 'bird'" in screen.text and "adds" in screen.text
+        assert not saved_moves(path)
+        screen.press("!")
+        assert "] bird" in screen.text
+        screen.type("cat")
+        screen.press("down", "enter", "!", "f", "enter")
+        screen.type("dgo")
+        screen.press("enter")
+        assert "Not saved" in screen.text
+    assert saved_names(path) == ["bird", "cat"]
+
+
 def test_a_class_is_clicked_and_longer_numbers_are_typed(path, unhurried):
     with racing(labels_problem(["1", "2", "10"]), path) as screen:
         screen.press("1", "0", "enter", "2")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from race_tui.race.race import Race
+from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import Step
 from race_tui.session.problem import Problem
@@ -14,6 +15,8 @@ from race_tui.session.storage.format import Accuracy
 from race_tui.table.table import TextColumn, ValueColumn
 
 RECENT_STEPS = 12
+QUESTIONS_AT_ONCE = 40
+"""How many are spelled out together, which is far quicker than one by one."""
 
 RaceAt = Callable[[int], Race | None]
 """The race at a step, or None if it has moved on. Call it on the engine thread only."""
@@ -24,6 +27,7 @@ class Frame:
     """A snapshot, with what the screen needs of its session."""
 
     snapshot: Snapshot
+    first_questions: list[Question]
     problem: Problem
     recent: Sequence[Step]
     """The last few steps that led here, oldest first."""
@@ -49,6 +53,7 @@ class Frame:
         is_latest = snapshot.step == session.outcome.step
         return cls(
             snapshot,
+            snapshot.ranking[:QUESTIONS_AT_ONCE],
             session.problem,
             recent,
             race_at,

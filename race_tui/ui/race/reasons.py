@@ -52,11 +52,13 @@ class Reasons:
     def summary(self, width: int, height: int) -> list[Line]:
         """What fits, one line each. The answers come before E, J and the strategy's reason."""
         likeliest = sorted(self._worked_out(), key=lambda each: (self._came(each), each.chance))
-        kept = likeliest[::-1][: max(1, height - 1)]
+        kept = likeliest[::-1][: max(1, height - 1 if self.given is None else height)]
         answers = self._answer_lines([each for each in self._worked_out() if each in kept], width)
         head = [self._score_line(width), *self._e_and_j(width), *self._reason(width)]
         spare = height - len(answers)
-        return [*head[: spare if spare >= len(head) else min(max(spare, 1), 3)], *answers]
+        # A replay's account of the step has given the score already.
+        least = 1 if self.given is None else 0
+        return [*head[: len(head) if spare >= len(head) else 3 if spare >= 3 else least], *answers]
 
     def in_full(self, width: int) -> list[Line]:
         rivals = self.explanation.rivals
@@ -91,13 +93,13 @@ class Reasons:
         rivals = [names[rival.model] for rival in self.explanation.rivals if rival.separates]
         narrows = "may narrow" if question.narrows else "cannot narrow"
         start = f"ΣJ {len(rivals)}"
-        texts = [f"may part it from ◆ {listed(rivals, most)}" for most in range(12, 1, -1)]
+        texts = [f"may set it apart from ◆ {listed(rivals, most)}" for most in range(12, 1, -1)]
         fitting = (text for text in texts if width_of(text) < width - len(start))
-        apart = next(fitting, f"may part it from {counted(len(rivals), 'rival')} ◆")
+        apart = next(fitting, f"may set it apart from {len(rivals)} ◆")
         e_text = f"{narrows} the bar of ★ {names[self.explanation.leader]}"
         return [
             _labelled(f"E {question.narrows:d}".ljust(len(start)), e_text, width),
-            _labelled(start, apart if rivals else "parts it from no rival", width),
+            _labelled(start, apart if rivals else "sets it apart from no rival", width),
         ]
 
     def _score_line(self, width: int) -> Line:
@@ -122,7 +124,7 @@ class Reasons:
                 ),
                 Span(fit(text, room + self._came(each)), "strong" if self._came(each) else "plain"),
                 Span(f" {words.chance(each.chance):>4} ", "accent"),
-                Span(fit(self._effect(each, width), width - room - 9), "muted"),
+                Span(fit(self._effect(each, width - room - 9), width - room - 9), "muted"),
             ]
             for each, text in zip(consequences, short_names(texts, room), strict=True)
         ]
@@ -138,7 +140,9 @@ class Reasons:
         if (fall := before.regret[leader] - after.regret[leader]) and not self.hides_models:
             parts.append(f"★ regret −{self.snapshot.loss.number(fall)}")
         if better.any() or worse.any():
-            parts.append(f"{better.sum()} gain, {worse.sum()} lose")
+            parts.append(f"{better.sum()} better, {worse.sum()} worse")
+        while parts[1:] and width_of(" · ".join(parts)) > width:
+            parts.pop()
         return " · ".join(parts) or "no bar moves"
 
     def _listed(self, models: Bools, width: int, most: int = 12) -> str:

@@ -38,6 +38,11 @@ class KeyFooter(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; background: $panel; text-wrap: nowrap; }"
 
+    def __init__(self, *first: str) -> None:
+        """The actions named in `first` come before all others."""
+        super().__init__()
+        self._first = first
+
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
 
@@ -61,7 +66,8 @@ class KeyFooter(Widget):
                 if first.binding.key.startswith("ctrl+"):  # A plain key is the one to show.
                     by_action[binding.action] = active
         last = [by_action.pop(action) for action in _KEPT_LAST if action in by_action]
-        shown = list(by_action.values())
+        shown = [by_action.pop(action) for action in self._first if action in by_action]
+        shown += by_action.values()
         while shown and sum(map(_width, shown + last)) > self.size.width + 1:
             shown.pop()
         return shown + last

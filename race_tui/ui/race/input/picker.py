@@ -30,7 +30,7 @@ class Picker(LineList, can_focus=False):
         self._on_name_clicked = on_click
         self._query: Query | None = None
         self._hints: Hints = {}
-        self._text = ""
+        self._text, self._longest = "", 0
         self.names: list[str] = []
         self.is_picked = False
         """Whether the person has moved the cursor, which otherwise marks a completion."""
@@ -46,6 +46,8 @@ class Picker(LineList, can_focus=False):
             return
         self.is_picked &= (query, text) == (self._query, self._text)
         picked = self.name_at_cursor if self.is_picked else completed(text, query)
+        if query is not self._query:
+            self._longest = max(map(width_of, query.all_names), default=0)
         self._query, self._text, self._hints = query, text, hints
         names = query.names
         if len(query.all_names) > FEW_NAMES:
@@ -81,7 +83,7 @@ class Picker(LineList, can_focus=False):
         key = key_of.get(name, "    " if key_of else "")
         hint_width = max(map(len, self._hints.values()), default=0)
         name_width = max(_LEAST_NAME_WIDTH, width - len(key) - hint_width - 1)
-        name_width = min(name_width, max(map(width_of, all_names)) + 2)
+        name_width = min(name_width, self._longest + 2)
         shown = short_names(all_names, name_width)[all_names.index(name)]
         hint = Span(" " + self._hints.get(name, ""), "muted")
         return [Span(key, "accent"), Span(fit(shown, name_width)), hint]

@@ -38,13 +38,16 @@ class AskPanel(Vertical):
     .tall AskPanel Picker { height: 9; }
     """
 
-    def __init__(self, send: Callable[[Reply], object], leave: Callable[[], object]) -> None:
+    def __init__(
+        self, frame: Frame, send: Callable[[Reply], object], leave: Callable[[], object]
+    ) -> None:
         super().__init__(classes="panel")
         self.presses = Presses(self)
         self.prompt = Prompt(self.presses, send, leave)
         self._cells, self._advice = TextLines(), TextLines()
         self.row = VerticalScroll(self._cells)
-        self.name_starts: frozenset[str] = frozenset()
+        self._asks_labels = frame.problem.table.label.open.any()
+        self.name_starts = self._class_starts(frame)
         """The characters that start a class, or a category of the column in view."""
         self._answer_starts: frozenset[str] = frozenset()
 
@@ -64,18 +67,18 @@ class AskPanel(Vertical):
         self._advice.show(lambda width: [*_advice(snapshot, query), *_known(query)])
         self.row.scroll_home(animate=False)
         self.prompt.ask(query)
-        classes = names_in(snapshot.table.label) if frame.problem.table.label.open.any() else ()
-        self.name_starts = name_starts(query.all_names) | name_starts(classes)
+        self.name_starts = name_starts(query.all_names) | self._class_starts(frame)
         own_keys = NUMBER_STARTS if isinstance(column, NumberColumn) else keys_for(query.all_names)
         self._answer_starts = self.name_starts.union(own_keys)
+
+    def _class_starts(self, frame: Frame) -> frozenset[str]:
+        return name_starts(names_in(frame.snapshot.table.label) if self._asks_labels else ())
 
     def starts_answer(self, character: str) -> bool:
         return not self._answer_starts.isdisjoint([character, character.casefold()])
 
-    def takes(self, event: events.Key | events.Paste, *, is_command: bool) -> bool:
-        if isinstance(event, events.Paste):
-            self.prompt.paste(event.text)
-        elif event.key in ("pageup", "pagedown") and self.row.max_scroll_y:
+    def takes(self, event: events.Key, *, is_command: bool) -> bool:
+        if event.key in ("pageup", "pagedown") and self.row.max_scroll_y:
             direction = 1 if event.key == "pagedown" else -1
             self.row.scroll_relative(y=direction * (self.row.size.height - 1), animate=False)
         elif event.character is None or not event.is_printable:

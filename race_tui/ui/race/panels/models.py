@@ -97,7 +97,8 @@ class ModelList(LineList):
             thick: Tone = "accent" if tone == "plain" else tone
             bar = columns.axis.nested(runner.risk, guess.range, guess.loss, thick)
             risk = words.span(runner.risk).replace(" to ", "–")
-            tail = _tail(columns, risk, words.number(runner.regret), words.chance(guess.chance))
+            chance = words.chance(guess.chance) if runner.regret else "sure"
+            tail = _tail(columns, risk, words.number(runner.regret), chance)
         else:
             bar = columns.axis.nested(runner.risk, None, None, tone)
             room = columns.risk + columns.regret + _CHANCE_WIDTH

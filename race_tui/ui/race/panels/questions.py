@@ -2,12 +2,13 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR
 
+from race_tui.race.knowledge import value_columns
 from race_tui.race.ranking import Question
 from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.notation.numbers import round_towards
 from race_tui.table.table import TextColumn
-from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.frame import QUESTIONS_AT_ONCE, Frame
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import fit_end, short_names
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of
@@ -16,15 +17,14 @@ _ENOUGH_OF_A_NAME = 17
 _KNOWN_WIDTH = 16
 _LEAST_KNOWN_WIDTH = 6
 _ROOMY = 56
-_PAGE = 40
-"""How many questions are spelled out together, which is far quicker than one by one."""
 
 
 class QuestionList(LineList):
     """The ranked questions, with a cursor on the one to ask."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, title: str) -> None:
         super().__init__(classes="panel")
+        self._title = title
         self._frame, table = frame, frame.snapshot.table
         self._pages: dict[int, list[Question]] = {}
         self._longest_row = max(3, width_of(max(table.row_ids, key=len)))
@@ -36,11 +36,17 @@ class QuestionList(LineList):
         """Shown in place of what is known, where that is always "any label"."""
         self.empty_text = "No question is left."
 
-    def show(self, frame: Frame, cursor: int, title: str) -> None:
-        self._frame, self._pages, snapshot = frame, {}, frame.snapshot
-        self.border_title = f"{title}, best first: {len(snapshot.ranking):,}"
+    def show(self, frame: Frame, cursor: int) -> None:
+        self._frame, self._pages, snapshot = frame, {0: frame.first_questions}, frame.snapshot
+        self.border_title = f"{self._title}, best first: {len(snapshot.ranking):,}"
         self.border_subtitle = f"{len(snapshot.skipped):,} skipped" if snapshot.skipped else ""
         self.set_count(len(snapshot.ranking), cursor)
+
+    def highlight(self, row_number: int, column: str) -> None:
+        """Put the cursor on the question about a cell."""
+        snapshot = self._frame.snapshot
+        position = [each.name for each in value_columns(snapshot.table)].index(column)
+        self.set_count(self.count, snapshot.ranking.rank_of(row_number, position))
 
     @property
     def question(self) -> Question | None:
@@ -58,9 +64,11 @@ class QuestionList(LineList):
         return self._cells(width, str(index + 1), *cell, *map(str, figures))
 
     def _question(self, index: int) -> Question:
-        page, at = divmod(index, _PAGE)
+        page, at = divmod(index, QUESTIONS_AT_ONCE)
         if page not in self._pages:
-            self._pages[page] = self._frame.snapshot.ranking[page * _PAGE : (page + 1) * _PAGE]
+            self._pages[page] = self._frame.snapshot.ranking[
+                index - at : index - at + QUESTIONS_AT_ONCE
+            ]
         return self._pages[page][at]
 
     def _cells(self, width: int, *texts: str) -> Line:

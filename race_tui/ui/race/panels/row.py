@@ -1,6 +1,9 @@
 """What a person goes by to answer: the question's row, and how its table was read."""
 
+from collections.abc import Iterator
+
 from race_tui.session.flags import as_flag
+from race_tui.session.reports import words
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.summary import limits_advice
 from race_tui.table.table import Table, TextColumn
@@ -10,6 +13,7 @@ from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
 from race_tui.ui.widgets.text_lines import hanging
 
 _GAP = 3
+_LONG_RACE = 200
 _LONGEST_VALUE = 12
 _LONGEST_SINGLE_COLUMN = 8
 
@@ -53,21 +57,28 @@ def _grid(cells: list[tuple[str, str, Tone]], width: int) -> list[Line]:
     return lines
 
 
-def notes_page(frame: Frame) -> Page:
+def notes_page(frame: Frame, *, is_live: bool) -> Page:
     def lines_for(width: int) -> list[Line]:
         lines: list[Line] = [[Span(frame.title, "strong")], []]
         for note in frame.notes:
             lines += hanging(Span("• ", "accent"), note, "plain", width)
-        if advice := limits_advice(frame.snapshot.table, as_flag):
-            lines += [[], *([Span(line, "warning")] for line in advice)]
-        return [
-            *lines,
-            [],
-            [Span("To change any of this, quit and see the options in race-tui ask --help.")],
-            [Span("Every answer is saved at once, so you can quit at any time and resume.")],
-            [Span(str(frame.path), "muted")],
-            [],
-            [Span("Press "), Span("enter", "accent"), Span(" for the race. i brings this back.")],
-        ]
+        if is_live:
+            lines += [[], *_advice(frame)]
+        lines += [[Span(str(frame.path), "muted")], []]
+        return [*lines, [Span("Press "), Span("enter", "accent"), Span(" for the race.")]]
 
     return Page("How the table was read", lines_for, key="i")
+
+
+def _advice(frame: Frame) -> Iterator[Line]:
+    snapshot = frame.snapshot
+    if advice := limits_advice(snapshot.table, as_flag):
+        yield [
+            Span(f"{' '.join(advice)}, or with ", "warning"),
+            Span("^l", "accent"),
+            Span(" in the race.", "warning"),
+        ]
+    if snapshot.settings.confidence is None and snapshot.questions_left.proof > _LONG_RACE:
+        proof = Span(f"A proof may take {words.about(snapshot.questions_left.proof)}. ")
+        yield [proof, Span("^g", "accent"), Span(" in the race offers a confident stop instead.")]
+    yield [Span("Every answer is saved at once, so you can quit at any time and resume.")]

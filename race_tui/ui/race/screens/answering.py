@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from race_tui.ui.navigation import AppScreen
 from race_tui.ui.race.desk import Desk
 from race_tui.ui.race.frame import Frame
-from race_tui.ui.race.panels.board import answering_job
 from race_tui.ui.race.screens.live import LiveRace
 from race_tui.ui.widgets.key_footer import KeyFooter
 
@@ -18,11 +17,11 @@ class AnsweringScreen(AppScreen):
 
     def __init__(self, desk: Desk, frame: Frame) -> None:
         super().__init__()
-        self.race = LiveRace(desk, frame, answering_job(frame))
+        self.race = LiveRace(desk, frame, "answering")
 
     def compose(self) -> ComposeResult:
         yield self.race
-        yield KeyFooter()
+        yield KeyFooter("answer", "cancel", "complete")
 
     def on_mount(self) -> None:
         frame = self.race.frame
@@ -30,10 +29,10 @@ class AnsweringScreen(AppScreen):
             self.race.board.action_notes()
 
     def takes(self, event: events.Key | events.Paste) -> bool:
-        return self.race.takes(event)
+        return self.race.interview.takes(event)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return self.race.starts_answer(character)
+        return self.race.interview.starts_answer(character)
 
     def action_back(self) -> None:
         self.race.close()

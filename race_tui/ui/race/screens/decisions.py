@@ -32,9 +32,9 @@ _CONFIDENCE = (
 _REPORT = "One file, ending in .html or .md. It holds no cell of your table."
 
 
-def ending_keys(snapshot: Snapshot) -> list[tuple[str, str]]:
+def ending_keys(frame: Frame, is_simulated: bool) -> list[tuple[str, str]]:
     """What to do once the race has ended, by key."""
-    keys = []
+    snapshot, keys = frame.snapshot, [("n", "race on your own table")] if is_simulated else []
     if can_go_on(snapshot):
         keys.append(("g", "go on to a full proof" if snapshot.winner else "go on asking"))
     if snapshot.status == "stalled":
@@ -42,9 +42,9 @@ def ending_keys(snapshot: Snapshot) -> list[tuple[str, str]]:
     return [
         *keys,
         ("w", "write a report"),
-        ("tab", "look at the models and their rules"),
+        ("tab", "look at the models"),
         ("p", "replay the race"),
-        ("q", "quit, and see how to export results"),
+        ("q", "quit, and see how to export"),
     ]
 
 

@@ -9,19 +9,22 @@ from textual.containers import Vertical
 from textual.message import Message
 
 from race_tui.race.moves import Answer, Move
+from race_tui.race.snapshot import Snapshot
 from race_tui.session.reports import words
-from race_tui.ui.help import bindings_of
+from race_tui.session.session import Session
+from race_tui.table.notation.answers import parse_answer
 from race_tui.ui.navigation import OpenReplay
 from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change, Changed, Desk, Refused
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query, Reply
-from race_tui.ui.race.input.presses import StrayWords
 from race_tui.ui.race.panels.ask import AskPanel, doubt
-from race_tui.ui.race.panels.board import Board, Job
+from race_tui.ui.race.panels.board import Board
+from race_tui.ui.race.panels.layout import Job
 from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.answers import AnswerFinder
+from race_tui.ui.race.screens.interview import Interview
 from race_tui.ui.race.screens.limits import has_unbounded_cells
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.line_list import LineList
@@ -58,23 +61,24 @@ class LiveRace(Vertical):
     def __init__(self, desk: Desk, frame: Frame, job: Job) -> None:
         super().__init__()
         self.desk = desk
-        self.ask = AskPanel(self._save, lambda: self.board.focus_home())
-        self.board: Board = Board(frame, job, self.ask)
-        self.has_keyboard = job != "watching"
-        """Whether the person answers the highlighted question."""
-        self.requests = 0
-        """How many changes are on their way."""
-        self._query: Query | None = None
+        self._ask = AskPanel(frame, self._save, lambda: self.board.focus_home())
+        self.prompt = self._ask.prompt
+        self.board: Board = Board(frame, job, self._ask)
+        self.interview = Interview(
+            self.board,
+            self._ask,
+            has_keyboard=job == "answering",
+            on_stray_word=lambda: self.app.warn(_ENDED),
+        )
+        self._is_simulated = job == "watching"
         self._dialog_work = Afterwork(self)
         self._has_unbounded_cells = False
-        self._stray_words = StrayWords(self, lambda: self.app.warn(_ENDED))
 
     def compose(self) -> ComposeResult:
         yield self.board
 
     def on_mount(self) -> None:
-        self._command_keys = {binding.key for binding in bindings_of(self.screen)} | {"space"}
-        self.app.screen_change_signal.subscribe(self, lambda screen: self._let_read())
+        self.app.screen_change_signal.subscribe(self, lambda screen: self.interview.let_read())
         self._show(self.frame, 0)
 
     @property
@@ -86,87 +90,44 @@ class LiveRace(Vertical):
     ) -> None:
         if by_person:
             self.post_message(self.Interrupted())
-        self.requests += 1
-        self.ask.presses.await_question()
+        self.interview.requests += 1
+        self._ask.presses.await_question()
         self.app.engine.submit(self, lambda: self.desk.change(change, reply), must_finish=True)
 
     def close(self) -> None:
         """Close the session and leave the screen, unless a change is still on its way."""
-        if not self.requests:
+        if not self.interview.requests:
             self.app.engine.submit(self, self.desk.session.close, must_finish=True)
             self.app.pop_screen()
 
-    def put_question(self, correction: Query | None = None) -> None:
-        """Ask the highlighted question, or for the correction of an earlier answer."""
-        board, question, self._query = self.board, self.board.question, correction
-        if correction is None and question is not None and self.has_keyboard:
-            column = self.frame.column(question.column)
-            self._query = Query(question.row, question.row_number, column)
-        board.is_asking = self._query is not None
-        board.is_correcting = correction is not None
-        if self._query is None:
-            self.ask.prompt.action_cancel()
-        else:
-            self.ask.show(self.frame, self._query)
-            self._let_read()
-        board.show_panels()
-
-    def takes(self, event: events.Key | events.Paste) -> bool:
-        """See `KeyTaker`."""
-        self.ask.presses.note(event)
-        self._follow_cursor()
-        key = event if isinstance(event, events.Key) else None
-        if self._query is None:
-            starts = self.ask.name_starts
-            return key is not None and self.has_keyboard and self._stray_words.takes(key, starts)
-        if self.board.on_models:
-            if key is None or not self.starts_answer(key.character):
-                return False
-            self._return_to_question()
-        if key and key.key == "escape" and self._query.is_correction:
-            self.put_question()
-            return True
-        is_taken = self.ask.takes(event, is_command=bool(key and key.key in self._command_keys))
-        if key and (is_taken or key.key == "enter"):
-            self._stray_words.note(key)
-        return is_taken
-
-    def starts_answer(self, character: str | None) -> bool:
-        return bool(self._query and character and self.ask.starts_answer(character))
-
     def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
-        self._follow_cursor()
+        self.interview.follow_cursor()
 
     def on_why_panel_explained(self, message: WhyPanel.Explained) -> None:
-        query, subject = self._query, message.subject
+        query, subject = self.board.asked, message.subject
         if query is not None and (query.row, query.column.name) == (subject.row, subject.column):
-            self.ask.prompt.hint(message.reasons.hints())
+            self.prompt.hint(message.reasons.hints())
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.board.models:
-            self.ask.prompt.action_cancel()
+            self.prompt.action_cancel()
 
     def on_changed(self, message: Changed) -> None:
-        self.requests -= 1
-        feedback = _feedback(message, self.frame)
+        self.interview.requests -= 1
+        feedback = _feedback(message, self.frame.snapshot)
         self._show(message.frame, message.rank)
-        self.ask.prompt.say(feedback)
-        if self._query is None and isinstance(message.outcome, str):
+        self.prompt.say(feedback)
+        if self.board.asked is None and isinstance(message.outcome, str):
             self.notify(message.outcome, markup=False)
 
     def on_refused(self, message: Refused) -> None:
-        self.requests -= 1
+        self.interview.requests -= 1
         self.desk.unseen.remove(message)
         if message.reply is None:
             self.app.warn(message.error)
-            self._let_read()
-            return
-        query = message.reply.query
-        if not query.is_correction:
-            self.board.highlight(query.row_number, query.column.name)
-        self.board.leave_models()
-        self.put_question(query if query.is_correction else None)
-        self.ask.prompt.refuse(message.reply, message.error)
+            self.interview.let_read()
+        else:
+            self.interview.put_back(message.reply, message.error)
 
     def on_key(self, event: events.Key) -> None:
         """Say why a key that is off does nothing."""
@@ -176,15 +137,16 @@ class LiveRace(Vertical):
             self.app.warn("No question is skipped.")
         elif event.key == "g":
             self.app.warn("No budget or tolerance is holding the race back.")
-        elif event.key in ("space", "right") and self.has_keyboard:
+        elif event.key in ("space", "right") and self.interview.has_keyboard:
             self.app.warn("You are the oracle here, so the race moves when you answer.")
         elif (event.character or "").isdigit() and not self.frame.has_ended:
             self.app.warn("To answer a question yourself, press enter first.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        asked = self.board.asked
         applies = {
-            "answer": self._query is not None,
-            "skip": not self.frame.has_ended and not self.board.is_correcting,
+            "answer": asked is not None,
+            "skip": not (self.frame.has_ended or (asked and asked.is_correction)),
             "go_on": decisions.can_go_on(self.frame.snapshot),
             "limits": self._has_unbounded_cells and not self.frame.snapshot.winner,
             "confidence": self.frame.snapshot.status != "proven",
@@ -194,23 +156,23 @@ class LiveRace(Vertical):
 
     def action_answer(self) -> None:
         if self.board.on_models:
-            self._return_to_question()
+            self.interview.return_to_question()
         else:
-            self.ask.prompt.enter()
+            self.prompt.enter()
 
     def action_skip(self) -> None:
         if self.board.on_models:
-            self._return_to_question()
+            self.interview.return_to_question()
         elif (question := self.board.question) is not None:
             cell = question.row, question.column
 
             def skip() -> None:
                 self.request(lambda session: session.skip(*cell, by="keyboard"))
 
-            (self.ask.prompt.if_meant if self._query else self.ask.presses.unless_held)(skip)
+            (self.prompt.if_meant if self.board.asked else self._ask.presses.unless_held)(skip)
 
     def action_undo(self) -> None:
-        self.ask.presses.unless_held(lambda: self.request(lambda s: s.undo(by="keyboard")))
+        self._ask.presses.unless_held(lambda: self.request(lambda s: s.undo(by="keyboard")))
 
     def action_requeue(self) -> None:
         decisions.requeue(self.app, self.frame.snapshot, self.request)
@@ -231,7 +193,7 @@ class LiveRace(Vertical):
         self.board.shows_hints = not self.board.shows_hints
         self.board.follow_question()
         state = "shown" if self.board.shows_hints else "hidden"
-        self.ask.prompt.say([Span(f"Votes and chances are {state}.", "muted")])
+        self.prompt.say([Span(f"Votes and chances are {state}.", "muted")])
 
     def action_report(self) -> None:
         decisions.write_report(self.app, self.frame, self.request)
@@ -241,46 +203,36 @@ class LiveRace(Vertical):
 
     def _show(self, frame: Frame, rank: int) -> None:
         self._has_unbounded_cells = has_unbounded_cells(frame.snapshot.table)
-        self.board.ending.keys = decisions.ending_keys(frame.snapshot)
+        self.board.panels.ending.keys = decisions.ending_keys(frame, self._is_simulated)
         self.board.show(frame, rank)
-        self.put_question()
-
-    def _follow_cursor(self) -> None:
-        query, question = self._query, self.board.question
-        if query is None or query.is_correction or question is None:
-            return
-        if (query.row, query.column.name) != (question.row, question.column):
-            self.put_question()
-            self.ask.prompt.say()
-
-    def _let_read(self) -> None:
-        if not self.requests:
-            self.ask.presses.show_question()
-
-    def _return_to_question(self) -> None:
-        self.board.leave_models()
-        self._let_read()
+        self.interview.put_question()
 
     def _correct(self, query: Query) -> None:
         self.post_message(self.Interrupted())
-        self.board.leave_models()
-        self.put_question(query)
-        self.ask.prompt.say([Span("Later answers stay. esc leaves this one as it is.", "muted")])
+        self.interview.put_correction(query)
 
     def _save(self, reply: Reply) -> None:
         query = reply.query
-        cell, correct = (query.row, query.column.name), reply.correct or query.is_correction
-        self.request(lambda s: s.answer(*cell, reply.given, correct=correct, by="keyboard"), reply)
+
+        def save(session: Session) -> None:
+            given = reply.given
+            if query.is_correction and not reply.correct and isinstance(given, str):
+                # The session would take a mistyped name as a new class, with no confirmation.
+                given = parse_answer(given, query.column, session.race.table)
+            correct = reply.correct or query.is_correction
+            session.answer(query.row, query.column.name, given, correct=correct, by="keyboard")
+
+        self.request(save, reply)
 
 
-def _feedback(change: Changed, before: Frame) -> Line:
+def _feedback(change: Changed, before: Snapshot) -> Line:
     snapshot, outcome = change.frame.snapshot, change.outcome
     if isinstance(outcome, str):
         return [Span("✓ ", "good"), Span(outcome)]
     if isinstance(outcome, Move):
         return [Span("↶ Took back ", "warning"), Span(words.move_text(outcome, snapshot.table))]
-    if len(snapshot.moves) <= len(before.snapshot.moves):
+    if len(snapshot.moves) <= len(before.moves):
         return []
     move = snapshot.moves[-1]
     saved = [Span("✓ Saved ", "good"), Span(words.move_text(move, snapshot.table), "muted")]
-    return [*saved, *(doubt(move, before.snapshot) if isinstance(move, Answer) else ())]
+    return [*saved, *(doubt(move, before) if isinstance(move, Answer) else ())]

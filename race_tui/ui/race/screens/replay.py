@@ -68,13 +68,13 @@ class ReplayScreen(AppScreen):
         super().__init__()
         self._recording = recording
         self.board, self._timeline = Board(frame, "replaying"), Timeline(recording.steps)
-        self.board.ending.keys = [("←", "step back"), ("tab", "look at the models")]
+        self.board.panels.ending.keys = [("←", "step back"), ("tab", "look at the models")]
         self._playback = Playback(self.board, self._timeline, speed=3)
         self._wanted = frame.snapshot.step
 
     def compose(self) -> ComposeResult:
         yield self._playback
-        yield KeyFooter()
+        yield KeyFooter("move(1)", "play", "pause")
 
     def on_mount(self) -> None:
         self._timeline.border_subtitle = "★ new leader  ✗ models out"

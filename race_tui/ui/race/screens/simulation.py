@@ -40,23 +40,27 @@ class SimulationScreen(AppScreen):
 
     def compose(self) -> ComposeResult:
         yield self._playback
-        yield KeyFooter()
+        yield KeyFooter("answer", "play", "pause", "step", "explain", "set_up", "panel(1)")
 
     def on_mount(self) -> None:
         if self._playback.can_play:
             self._playback.action_play()
 
     def takes(self, event: events.Key | events.Paste) -> bool:
-        if self.race.has_keyboard and isinstance(event, events.Key) and event.key == "escape":
+        if (
+            self.race.interview.has_keyboard
+            and isinstance(event, events.Key)
+            and event.key == "escape"
+        ):
             self._lend_keyboard(False)
             return True
-        return self.race.takes(event)
+        return self.race.interview.takes(event)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return self.race.starts_answer(character)
+        return self.race.interview.starts_answer(character)
 
     def on_playback_due(self) -> None:
-        if self._playback.is_playing and not self.race.requests:
+        if self._playback.is_playing and not self.race.interview.requests:
             self._ask_truth(0)
 
     def on_playback_switched(self) -> None:
@@ -94,14 +98,14 @@ class SimulationScreen(AppScreen):
     def action_step(self) -> None:
         self._lend_keyboard(False)
         self._playback.action_pause()
-        if self.race.requests < _MOST_STEPS_AHEAD:
-            self._ask_truth(0 if self.race.requests else self.race.board.questions.cursor)
+        if self.race.interview.requests < _MOST_STEPS_AHEAD:
+            self._ask_truth(0 if self.race.interview.requests else self.race.board.questions.cursor)
 
     def action_take_over(self) -> None:
         self._playback.action_pause()
         self.race.board.leave_models()
         self._lend_keyboard(True)
-        self.race.ask.prompt.say([Span("Yours to answer; esc hands it back.", "muted")])
+        self.race.prompt.say([Span("Yours to answer; esc hands it back.", "muted")])
 
     def action_set_up(self) -> None:
         self.post_message(OpenSetup())
@@ -110,9 +114,9 @@ class SimulationScreen(AppScreen):
         self.race.close()
 
     def _lend_keyboard(self, has_keyboard: bool) -> None:
-        if has_keyboard != self.race.has_keyboard:
-            self.race.has_keyboard = has_keyboard
-            self.race.put_question()
+        if has_keyboard != self.race.interview.has_keyboard:
+            self.race.interview.has_keyboard = has_keyboard
+            self.race.interview.put_question()
             self.race.board.follow_question()
 
     def _ask_truth(self, rank: int) -> None:

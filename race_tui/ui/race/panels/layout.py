@@ -1,0 +1,100 @@
+"""Where each panel stands, and which ones are shown. It follows the job and the terminal's size."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from race_tui.table.table import TextColumn
+from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.panels.ask import AskPanel
+from race_tui.ui.race.panels.details import ModelDetails
+from race_tui.ui.race.panels.models import ModelList
+from race_tui.ui.race.panels.questions import QuestionList
+from race_tui.ui.race.panels.recent import RecentPanel
+from race_tui.ui.race.panels.standing import EndingPanel, StandingPanel
+from race_tui.ui.race.panels.why import WhyPanel
+
+Job = Literal["answering", "watching", "replaying"]
+
+_FEW_MODELS = 10
+_LONG_TEXT = 80
+_TALL = 32
+
+
+@dataclass(frozen=True)
+class View:
+    """What the person is looking at."""
+
+    is_asking: bool
+    is_row_alone: bool
+    on_models: bool
+    can_explain: bool
+
+
+class Panels(Horizontal):
+    """Two columns. With long texts or few models, the row that is asked about gets one of them."""
+
+    DEFAULT_CSS = """
+    Panels #left { width: 50%; }
+    Panels ModelList, Panels QuestionList, Panels EndingPanel { height: 1fr; }
+    Panels AskPanel { height: 2fr; }
+    Panels WhyPanel, Panels RecentPanel { height: 6; }
+    Panels.tall WhyPanel { height: 11; }
+    Panels.tall RecentPanel { height: 8; }
+    Panels.watching WhyPanel { height: 10; }
+    Panels.replaying WhyPanel { height: 2fr; }
+    Panels.reading #left { width: 46%; max-width: 72; }
+    Panels.reading.ranked ModelList { height: auto; max-height: 50%; }
+    """
+
+    def __init__(self, frame: Frame, job: Job, ask: AskPanel | None) -> None:
+        super().__init__(classes=job)
+        self._job, self._ask = job, ask
+        self.models, self.details = ModelList(classes="panel"), ModelDetails()
+        self.questions = QuestionList(
+            frame, "Next questions" if job == "replaying" else "Questions"
+        )
+        self.standing, self.ending = StandingPanel(), EndingPanel()
+        self.why, self.recent = WhyPanel(), RecentPanel()
+        self._left, self._right = Vertical(id="left"), Vertical()
+        self._has_long_texts = _has_long_texts(frame)
+        has_few_models = len(frame.snapshot.pool) <= _FEW_MODELS
+        self.set_class(job == "answering" and (self._has_long_texts or has_few_models), "reading")
+
+    def compose(self) -> ComposeResult:
+        below_models: list[Widget] = []
+        right: list[Widget] = [self.why, self.questions]
+        if self._job == "answering":
+            below_models.append(right.pop(1 if self.has_class("reading") else 0))
+        if self._ask is not None:
+            right = [self._ask, *right, self.recent]
+        with self._left:
+            yield from (self.models, self.standing, *below_models)
+        with self._right:
+            yield from (self.ending, *right)
+        yield self.details
+
+    def show(self, frame: Frame, view: View) -> None:
+        is_tall = self.app.size.height >= _TALL
+        is_watched = self._job == "watching" and not view.is_asking
+        has_race = not (view.is_row_alone or view.on_models)
+        needs_room = self._has_long_texts if self._job == "answering" else view.is_asking
+        self._left.display = view.on_models or not view.is_row_alone
+        self.details.display, self._right.display = view.on_models, not view.on_models
+        self.ending.display = has_race and frame.has_ended
+        self.questions.display = has_race and not frame.has_ended
+        self.why.display = has_race and view.can_explain and (is_tall or not needs_room)
+        self.recent.display = has_race and (is_tall or (is_watched and not frame.has_ended))
+        if self._ask is not None:
+            self._ask.display = view.is_asking
+        self.standing.show_frame(frame, is_brief=not (is_tall or is_watched or frame.has_ended))
+        self.set_class(is_tall, "tall")
+        self.set_class(self.questions.display, "ranked")
+
+
+def _has_long_texts(frame: Frame) -> bool:
+    texts = (c.texts[:200] for c in frame.snapshot.table.columns if isinstance(c, TextColumn))
+    return any(len(text) > _LONG_TEXT for column in texts for text in column)
