@@ -1,6 +1,7 @@
 """One model applied to new rows, which may be imprecise too."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,7 +9,10 @@ from race_tui.models.boxes import Boxes
 from race_tui.models.pool import Pool
 from race_tui.models.reach import possible_predictions
 from race_tui.support.errors import InputError
-from race_tui.table.table import CategoryColumn, Table
+from race_tui.table.cells import Options
+from race_tui.table.table import OTHER, CategoryColumn, Table
+
+T = TypeVar("T")
 
 
 def predicted(model: Pool, table: Table) -> CategoryColumn:
@@ -38,14 +42,28 @@ def predicted(model: Pool, table: Table) -> CategoryColumn:
 
 
 def _among(column: CategoryColumn, categories: tuple[str, ...]) -> CategoryColumn:
-    """A category that the model has never met could act like any of those it knows."""
+    """The column in the model's categories.
+
+    One that the model has never met is `OTHER`. Without that, it could act like any of them.
+    """
     column = column.with_categories(categories)
     known = [column.categories.index(name) for name in categories]
     unmet = np.delete(column.possible, known, axis=1).any(axis=1, keepdims=True)
-    return replace(column, categories=categories, possible=column.possible[:, known] | unmet)
+    stand_ins = np.array([name == OTHER or OTHER not in categories for name in categories])
+    possible = column.possible[:, known] | (unmet & stand_ins)
+    return CategoryColumn(column.name, categories, possible, column.blank)
+
+
+def for_each_row(column: CategoryColumn, describe: Callable[[Options], T]) -> list[T]:
+    """`describe` of each row's cell. Few cells differ, and each is described once."""
+    patterns = list(map(bytes, np.packbits(column.possible, axis=1)))
+    rows = dict(zip(patterns, range(len(patterns)), strict=True))
+    described = {pattern: describe(column.cell(row)) for pattern, row in rows.items()}
+    return [described[pattern] for pattern in patterns]
 
 
 def accuracy(model: Pool, precise: Table) -> float:
+    """The share of the rows that the pool's first model gets right."""
     boxes = Boxes.of(precise)
     rows = np.arange(len(precise))
     return float(boxes.labels[rows, model.predict(boxes.low, rows)[:, 0]].mean())

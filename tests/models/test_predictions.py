@@ -193,6 +193,11 @@ def test_a_model_that_gave_no_class_is_wrong_there(nothing, table):
     assert race.standing.low.tolist() == race.standing.high.tolist() == [5 + 1, 5 + 5 + 1]
 
 
+def test_codes_that_are_stated_as_classes_are_still_refused():
+    error = refused(PETS, {"a": A01, "b": B01}, ReadOptions(classes=("0", "1")))
+    assert ways_out(error) == [("means", "0=cat"), ("means", "1=dog")]
+
+
 def test_a_stray_word_is_asked_about_and_every_answer_works():
     columns = {"a": A, "b": "cat dog dgo cat cat dog"}
     results = [
@@ -271,6 +276,7 @@ def test_one_file_is_both_the_table_and_the_predictions(columns, names, open_cel
     problem = prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv"))))
     assert said(problem.table, problem.pool) == dict(zip(names, (A, B), strict=True))
     assert problem.table.open_cells == open_cells
+    assert {column.name for column in problem.table.columns} <= {problem.table.label_name, "age"}
 
 
 def test_a_last_column_that_may_be_a_model_or_the_label_is_asked_about():

@@ -30,7 +30,7 @@ def predict(
 
     Example: race-tui predict wells.jsonl new-wells.csv --output classes.csv
     """
-    from race_tui.models.prediction import predicted
+    from race_tui.models.prediction import for_each_row, predicted
     from race_tui.support.files import require_new
     from race_tui.support.text import counted
     from race_tui.support.text_table import columns_text
@@ -51,12 +51,13 @@ def predict(
     for note in (*reading.notes, why):
         tell(note)
     names = (new.id_name or "row", "prediction")
-    rows = [(row, format_cell(column.cell(at), column)) for at, row in enumerate(new.row_ids)]
+    texts = for_each_row(column, lambda cell: format_cell(cell, column))
+    rows = list(zip(new.row_ids, texts, strict=True))
     if output is not None:
         write_grid(output, names, rows)
         tell(f"Wrote the classes of {counted(len(rows), 'row')} to {output}")
     if printing.json:
-        classes = (sorted_names(column.cell(at).names) for at in range(len(new)))
+        classes = for_each_row(column, lambda cell: sorted_names(cell.names))
         found = [{"row": row, "classes": of} for row, of in zip(new.row_ids, classes, strict=True)]
         print_json({"model": model.names[0], "predictions": found})
     elif output is None:

@@ -1,9 +1,11 @@
 """A file's columns, lined up with the table's rows. A long file gives columns per model."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -43,7 +45,7 @@ class FileColumn:
     def counts(self) -> dict[str, int]:
         """How often each cell that says something occurs."""
         counts = np.bincount(self.codes, minlength=len(self.values)).tolist()
-        return {text: count for text, count in zip(self.values, counts, strict=True) if text}
+        return {text: n for text, n in zip(self.values, counts, strict=True) if text}
 
     @cached_property
     def distinct_numbers(self) -> Floats | None:
@@ -146,10 +148,11 @@ def _holds_folds(texts: Sequence[str]) -> bool:
 
 def _column(grid: Grid, name: str, rows: Ints, model: str, spellings: Spellings) -> FileColumn:
     texts = grid.columns[name]
-    values = tuple(map(str, dict.fromkeys(texts)))
-    code_of = dict(zip(values, range(len(values)), strict=True))
+    code_of = defaultdict[str, int](count().__next__)
     codes = np.fromiter(map(code_of.__getitem__, texts), np.int32, len(texts))[rows]
     # The order of the file's lines must not decide the order of the classes.
-    order = np.argsort(np.unique(codes, return_index=True)[1])
-    values = spellings.without_unknown([values[at] for at in order.tolist()], name)
+    first_rows = np.full(len(code_of), len(rows))
+    np.minimum.at(first_rows, codes, np.arange(len(rows)))
+    order, distinct = np.argsort(first_rows), list(map(str, code_of))
+    values = spellings.without_unknown([distinct[at] for at in order.tolist()], name)
     return FileColumn(grid, name, rows, model, values, np.argsort(order).astype(np.int32)[codes])

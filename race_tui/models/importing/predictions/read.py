@@ -1,6 +1,7 @@
 """Any models at all, from a file or a data frame of their predictions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.notation.meanings import parse_meanings
 from race_tui.table.notation.names import match_name
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
-from race_tui.table.table import Table
+from race_tui.table.table import Table, TextColumn
 
 _FEWEST_SUSPECT = 30
 """Of known labels: a column that gets them all right is worth a note."""
@@ -89,6 +90,8 @@ def read_predictions(
         given if any(given) else (),
     )
     notes += _notes(raced, roles, entrants)
+    if is_table:
+        raced = _without_answers(raced, roles)
     return OwnModels(raced, pool).noting(notes)
 
 
@@ -167,6 +170,14 @@ def _doubting_the_label(error: InputError, table: Table, options: ReadOptions) -
         return error
     unlabelled = Fix("unlabelled", when=f"if the table's column {name} is not the label")
     return InputError(error.message, fixes=[*error.fixes, unlabelled])
+
+
+def _without_answers(table: Table, roles: Roles) -> Table:
+    """What the models say is no context: it would sway the person who answers."""
+    grouped = (column for group in roles.groups for column in group.columns.values())
+    hidden = {column.heading for column in (*roles.classes, *roles.numbers, *grouped)}
+    kept = (c for c in table.columns if c.name not in hidden or not isinstance(c, TextColumn))
+    return replace(table, columns=tuple(kept))
 
 
 def _no_models(grid: Grid, roles: Roles) -> InputError:

@@ -203,8 +203,7 @@ def _vocabulary(
         return keys
     likely = [c for c in (*candidates, *roles.aside.get(TRUTH, ())) if _could_be_classes(c)]
     named = [*(group.columns for group in roles.groups), *(column.counts for column in likely)]
-    for texts in named:
-        spellings.learn(text for text in texts if not is_sentence(text))
+    spellings.learn(text for texts in named for text in texts)
     counts = Counter(
         key for texts in named for key in {spellings.key(spellings.name(t)) for t in texts}
     )

@@ -40,7 +40,7 @@ def is_failure(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    return _SENTENCE.fullmatch(text) is not None
+    return " " in text and _SENTENCE.fullmatch(text) is not None
 
 
 class Spellings:
@@ -51,27 +51,29 @@ class Spellings:
         self._names = {name_key(name): name for name in classes}
         self._classes = frozenset(classes)
         self._is_class = frozenset(self._names)
+        self._scoped = {meaning.column for meaning in means}
+        self._name = cache(self._find)
         self.key = cache(name_key)
 
     def without_unknown(self, texts: Iterable[str], heading: str) -> tuple[str, ...]:
         """The texts, with those that say nothing left empty. `none` is often a class."""
-        meanings = self._meanings(heading)
-        return tuple(
-            ""
-            if meanings.stated(text) == "?"
-            or (
-                is_unknown(text)
-                and not (is_failure(text) or self.is_class(self.name(text, heading)))
-            )
-            else text
-            for text in texts
-        )
+        scope = heading if heading in self._scoped else ""
+        meanings = self._meanings(scope)
+
+        def says_nothing(text: str) -> bool:
+            if is_unknown(text) and not is_failure(text):
+                return not self.is_class(self._name(text, scope))
+            return meanings.stated(text) == "?"
+
+        return tuple("" if says_nothing(text) else text for text in texts)
 
     def learn(self, texts: Iterable[str]) -> None:
         """Take these as spellings that others may stand for, where the table shows few classes."""
-        for text in texts:
-            if self._bare(text) == text and self.name(text) == plain_name(text):
+        for text in dict.fromkeys(texts):
+            is_plain = self._bare(text) == text and not is_sentence(text)
+            if is_plain and self._find(text, "") == plain_name(text):
                 self._names.setdefault(self.key(text), plain_name(text))
+        self._name.cache_clear()
 
     def is_class(self, name: str) -> bool:
         """Whether the table has this class."""
@@ -79,6 +81,9 @@ class Spellings:
 
     def name(self, text: str, heading: str = "") -> str:
         """The known spelling of what `text` stands for, else `text` itself."""
+        return self._name(text, heading if heading in self._scoped else "")
+
+    def _find(self, text: str, heading: str) -> str:
         text = self._meanings(heading).of(text)
         if text in self._classes:
             return text

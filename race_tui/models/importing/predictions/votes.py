@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
-from race_tui.models.importing.classes import Mention, with_classes
+from race_tui.models.importing.classes import Mention, meaning_fixes, with_classes
 from race_tui.models.importing.predictions.columns import FileColumn
 from race_tui.models.importing.predictions.roles import Roles
 from race_tui.models.importing.predictions.spellings import Spellings, is_failure, is_sentence
 from race_tui.models.loss import NO_CLASS
 from race_tui.support.arrays import Ints
 from race_tui.support.errors import Fix, InputError
-from race_tui.support.text import counted, quoted
+from race_tui.support.text import counted, listed, quoted
 from race_tui.table.notation.names import braced, name_key
 from race_tui.table.table import Table
 
@@ -47,7 +48,9 @@ def read_votes(
                 del names[text]
     _require_no_probabilities(roles.classes, named, spellings)
     of_models = [*(list(names.values()) for names in named), *(g.columns for g in roles.groups)]
-    _require_real_classes(table, roles, {name for names in of_models for name in names}, stated)
+    predicted = list(dict.fromkeys(name for names in of_models for name in names))
+    _require_real_classes(table, roles, predicted, stated)
+    _require_shown_classes(table, predicted, spellings)
 
     def mention_of(name: str) -> Mention:
         key = name_key(name)
@@ -92,7 +95,7 @@ def _require_no_probabilities(
 
 
 def _require_real_classes(
-    table: Table, roles: Roles, predicted: set[str], stated: Sequence[str]
+    table: Table, roles: Roles, predicted: Sequence[str], stated: Sequence[str]
 ) -> None:
     """Refuse a label such as -1 that no model predicts: it mostly marks the unlabelled rows."""
     keys = set(map(name_key, (*predicted, *stated)))
@@ -108,6 +111,20 @@ def _require_real_classes(
                 fixes.append(Fix("means", "0=-1", "if the models write it as 0"))
             message = f"the table gives {rows} the label {quoted(name)}, which no model predicts"
             raise InputError(message, fixes=fixes)
+
+
+def _require_shown_classes(table: Table, predicted: Sequence[str], spellings: Spellings) -> None:
+    """Refuse codes that were stated as classes, beside known labels that no model ever predicts."""
+    is_shown = table.label.possible[~table.label.blank].any(axis=0)
+    shown = list(compress(table.classes, is_shown))
+    is_stated = len(predicted) > 1 and all(map(spellings.is_class, predicted))
+    if len(shown) > 1 and is_stated and set(shown).isdisjoint(predicted):
+        raise InputError(
+            f"the models predict {listed(predicted, 6)}, but the known labels are "
+            f"{listed(shown, 6)}; if these are the same classes, give their meanings instead",
+            field="classes",
+            fixes=meaning_fixes(predicted, shown),
+        )
 
 
 def check_truth(table: Table, column: FileColumn, spellings: Spellings, *, by_order: bool) -> int:
