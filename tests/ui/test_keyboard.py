@@ -164,9 +164,10 @@ def test_a_new_class_needs_a_confirmation_also_in_a_correction(path, unhurried):
         assert "Not saved: 'bird'" in screen.text and "adds" in screen.text
         assert not saved_moves(path)
         screen.press("!")
-        assert "] bird" in screen.text
+        assert "[1] caterpillar" in screen.text
         screen.type("cat")
         screen.press("down", "enter", "!", "f", "enter")
+        assert "[3] bird" in screen.text
         screen.type("dgo")
         screen.press("enter")
         assert "Not saved" in screen.text

@@ -43,8 +43,8 @@ def test_a_small_screen_shows_the_last_out_and_what_is_known(tmp_path):
         assert "by m" in screen.line_with("✗ m21")
         assert "-1.3 to 6.8" in screen.text
         assert "from regret " in screen.text
-        screen.click("✗ m21")
-        assert screen.app.screen.race.board.models.cursor == 0
+        screen.click("★ m")
+        assert ": the leader" in screen.text
 
 
 def test_a_simulation_pauses_steps_and_lends_the_keyboard(tmp_path, unhurried):

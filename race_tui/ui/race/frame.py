@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from race_tui.race.race import Race
@@ -12,7 +13,8 @@ from race_tui.session.problem import Problem
 from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.session.storage.format import Accuracy
-from race_tui.table.table import TextColumn, ValueColumn
+from race_tui.table.notation.names import sorted_names
+from race_tui.table.table import CategoryColumn, TextColumn, ValueColumn
 
 RECENT_STEPS = 12
 QUESTIONS_AT_ONCE = 40
@@ -72,3 +74,15 @@ class Frame:
         column = self.snapshot.table.column(name)
         assert not isinstance(column, TextColumn)
         return column
+
+    def names(self, column: str) -> tuple[str, ...]:
+        """A column's classes or categories. Those that answers added come last, so no key moves."""
+        now, at_first = self.column(column), self.problem.table.column(column)
+        if not isinstance(now, CategoryColumn) or not isinstance(at_first, CategoryColumn):
+            return ()
+        return (*_in_order(at_first.named), *now.named[len(at_first.named) :])
+
+
+@lru_cache(maxsize=32)
+def _in_order(names: tuple[str, ...]) -> list[str]:
+    return sorted_names(names)

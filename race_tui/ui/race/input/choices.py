@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Self
 
 from race_tui.table.cells import Cell, Options
-from race_tui.table.notation.names import match_name, name_key, sorted_names
-from race_tui.table.table import CategoryColumn, ValueColumn
+from race_tui.table.notation.names import match_name, name_key
+from race_tui.table.table import ValueColumn
+from race_tui.ui.race.frame import Frame
 
 FEW_NAMES = 9
 """Up to this many classes each get a key. More are found by typing."""
@@ -24,19 +26,22 @@ class Query:
     row: str
     row_number: int
     column: ValueColumn
-    is_correction: bool = False
+    all_names: tuple[str, ...]
+    """The column's classes or categories, as `Frame.names` orders them. A number has none."""
+    is_correction: bool
+
+    @classmethod
+    def of(cls, frame: Frame, row_number: int, column: str, *, is_correction: bool = False) -> Self:
+        row = frame.snapshot.table.row_ids[row_number]
+        return cls(row, row_number, frame.column(column), frame.names(column), is_correction)
 
     @cached_property
     def known(self) -> Cell:
         return self.column.cell(self.row_number)
 
     @cached_property
-    def all_names(self) -> tuple[str, ...]:
-        return names_in(self.column)
-
-    @cached_property
     def names(self) -> list[str]:
-        """Those that can be the answer, in natural order. A number has none."""
+        """Those that can be the answer."""
         known = self.known
         if self.is_correction or not isinstance(known, Options):
             return list(self.all_names)
@@ -52,15 +57,6 @@ class Reply:
     given: Cell | str
     correct: bool = False
     """Whether it may contradict the record, or bring a new name."""
-
-
-def names_in(column: ValueColumn) -> tuple[str, ...]:
-    return _in_order(column.named) if isinstance(column, CategoryColumn) else ()
-
-
-@lru_cache(maxsize=32)
-def _in_order(names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(sorted_names(names))
 
 
 @lru_cache(maxsize=32)

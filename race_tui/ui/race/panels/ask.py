@@ -20,7 +20,6 @@ from race_tui.ui.race.input.choices import (
     Reply,
     keys_for,
     name_starts,
-    names_in,
 )
 from race_tui.ui.race.input.presses import Presses
 from race_tui.ui.race.input.prompt import Prompt
@@ -72,7 +71,9 @@ class AskPanel(Vertical):
         self._answer_starts = self.name_starts.union(own_keys)
 
     def _class_starts(self, frame: Frame) -> frozenset[str]:
-        return name_starts(names_in(frame.snapshot.table.label) if self._asks_labels else ())
+        return name_starts(
+            frame.names(frame.snapshot.table.label.name) if self._asks_labels else ()
+        )
 
     def starts_answer(self, character: str) -> bool:
         return not self._answer_starts.isdisjoint([character, character.casefold()])

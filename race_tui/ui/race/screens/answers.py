@@ -127,9 +127,8 @@ class AnswerFinder(AppScreen):
     def on_line_list_selected(self) -> None:
         if self.is_active and self._list.count:
             answer = self._list.shown[self._list.cursor]
-            column = self._frame.column(answer.column)
             self.action_back()
-            self._then(Query(answer.row, answer.row_number, column, is_correction=True))
+            self._then(Query.of(self._frame, answer.row_number, answer.column, is_correction=True))
 
     def action_move(self, lines: int) -> None:
         self._list.action_move(lines)

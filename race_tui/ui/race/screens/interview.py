@@ -35,8 +35,7 @@ class Interview:
         board, question = self._board, self._board.question
         board.asked = correction
         if correction is None and question is not None and self.has_keyboard:
-            column = board.frame.column(question.column)
-            board.asked = Query(question.row, question.row_number, column)
+            board.asked = Query.of(board.frame, question.row_number, question.column)
         if board.asked is None:
             self._ask.prompt.action_cancel()
         else:
