@@ -33,8 +33,9 @@ def read_numbers(
     if stated is None and with_commas and all(map(_may_be_choices, with_commas)):
         raise _choices_refusal(with_commas[0])
     if not in_table:
+        stated = stated or known
         notations = (notation for column in columns for notation in column.notations.values())
-        hint = known or decimal_mark.only_mark(n.is_in_order_with for n in notations)
+        hint = decimal_mark.only_mark(n.is_in_order_with for n in notations)
         in_table = set() if hint is None else {hint}
     read = {}
     for column in columns:

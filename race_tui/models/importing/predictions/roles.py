@@ -112,7 +112,7 @@ def _is_model_after_all(
         return True
     among_lone = roles.numbers and not (roles.classes or roles.groups)
     may_race = has_classes or (among_lone and column.has_fractions and column.is_from_0_to_1)
-    owners = {other.key for other in (*roles.classes, *roles.numbers, *roles.groups)}
+    owners = {c.key for c in (*roles.classes, *roles.numbers)} | {g.key for g in roles.groups}
     is_about_a_model = bool(column.model) or column.key[:-1] in owners - {()}
     is_plain = headings.is_plainly_bookkeeping(column.heading) or _numbers_rows(column)
     if may_race and not (is_plain or is_about_a_model):
