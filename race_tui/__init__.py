@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from race_tui.models.importing.estimators import from_estimators
+    from race_tui.models.importing.estimators import from_estimators, save_models
+    from race_tui.models.importing.model_files import read_models
     from race_tui.models.importing.predictions.read import read_predictions
-    from race_tui.models.importing.weights_file import read_models
     from race_tui.models.training import Recipe, train_pool
     from race_tui.race.race import Race
     from race_tui.race.settings import Settings
@@ -35,6 +35,7 @@ __all__ = [
     "read_predictions",
     "read_table",
     "reply",
+    "save_models",
     "table_from_arrays",
     "table_from_frame",
     "train_pool",
@@ -52,10 +53,11 @@ _MODULE_OF = {
     "Settings": "race.settings",
     "blur": "race.simulation.blurring",
     "from_estimators": "models.importing.estimators",
-    "read_models": "models.importing.weights_file",
+    "read_models": "models.importing.model_files",
     "read_predictions": "models.importing.predictions.read",
     "read_table": "table.read",
     "reply": "race.simulation.oracle",
+    "save_models": "models.importing.estimators",
     "table_from_arrays": "table.convert",
     "table_from_frame": "table.convert",
     "train_pool": "models.training",

@@ -6,7 +6,7 @@ one point of every face tries every completion. Nothing here is shared with the 
 
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, pairwise, product
+from itertools import accumulate, combinations, pairwise, product
 
 import numpy as np
 
@@ -24,6 +24,8 @@ def predict(model, point):
             for score in model["scores"]
         ]
         return model["scores"][scores.index(max(scores))]["class"]
+    if model["kind"] == "ensemble":
+        return predict_ensemble(model, point)
     node = model["nodes"][0]
     while "input" in node:
         goes_left = float(np.float32(float(point[node["input"]]))) <= node.get("threshold", 0)
@@ -31,16 +33,58 @@ def predict(model, point):
     return node["class"]
 
 
+def predict_ensemble(model, point):
+    """Of a model that `on_inputs` has placed, and that scales no column."""
+    rounded, values = np.dtype(model.get("compares", "float64")).type, []
+    for column in model["columns"]:
+        start, names = model["places"][column["feature"]]
+        if names is None:
+            values.append(float(rounded(float(point[start]))))
+        else:
+            values.append(
+                column["values"].get(names[point.index(1, start) - start], column.get("other"))
+            )
+    scores = list(model["start"])
+    for tree in model["trees"]:
+        node = 0 if tree.get("columns") else -1
+        while node >= 0:
+            value, codes = values[tree["columns"][node]], tree.get("codes_left", {}).get(str(node))
+            goes_left = value <= tree["thresholds"][node] if codes is None else value in codes
+            node = tree["left" if goes_left else "right"][node]
+        width = len(scores) if tree.get("score") is None else 1
+        for at in range(width):
+            scores[(tree.get("score") or 0) + at] += tree["leaves"][~node * width + at]
+    scores = [score / len(model["trees"]) if model.get("is_mean") else score for score in scores]
+    return model["classes"][scores.index(max(scores))]
+
+
+def on_inputs(model, table):
+    """The model with each feature's first input and categories, which an ensemble goes by."""
+    names = [getattr(column, "categories", None) for column in table.features]
+    starts = accumulate((len(own or [0]) for own in names), initial=0)
+    return model | {"places": list(zip(starts, names, strict=False))}
+
+
+def cuts(model):
+    """The input and the threshold of each split on a number."""
+    for node in model.get("nodes", ()):
+        if "input" in node:
+            yield node["input"], node.get("threshold", 0)
+    for tree in model.get("trees", ()):
+        for column, threshold in zip(
+            tree.get("columns", ()), tree.get("thresholds", ()), strict=True
+        ):
+            start, names = model["places"][model["columns"][column]["feature"]]
+            if names is None:
+                yield start, threshold
+
+
 def boundaries(model, inputs):
     """Each as (constant, weights...)."""
-    if model["kind"] == "tree":
+    if model["kind"] != "linear":
         return {
-            (
-                -exact(node.get("threshold", 0)),
-                *(Fraction(at == node["input"]) for at in range(inputs)),
-            )
-            for node in model["nodes"]
-            if "input" in node
+            (-exact(threshold), *(Fraction(at == tested) for at in range(inputs)))
+            for tested, threshold in cuts(model)
         }
     rows = [
         [exact(number) for number in (score["intercept"], *(score["weights"] or [0] * inputs))]
@@ -90,7 +134,8 @@ class BruteRow:
     """One row. A cell is a number's (low, high), or a list of category or class numbers."""
 
     def __init__(self, table, row, models):
-        self.models, self.cells, self.starts, self.inputs = models, [], [], 0
+        self.models = [on_inputs(model, table) for model in models]
+        self.cells, self.starts, self.inputs = [], [], 0
         for column in (*table.features, table.label):
             cell = column.cell(row)
             self.starts.append(self.inputs)

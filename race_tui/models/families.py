@@ -11,6 +11,8 @@ from race_tui.models.linear.pool import LinearPool, train_logistic, train_svm
 from race_tui.models.mixed import MixedPool
 from race_tui.models.pool import Kind, Pool
 from race_tui.models.precomputed import PrecomputedPool
+from race_tui.models.trees.ensembles.pool import EnsemblePool
+from race_tui.models.trees.ensembles.training import train_boosting, train_forest
 from race_tui.models.trees.pool import TreePool, train_tree
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError
@@ -19,6 +21,8 @@ from race_tui.table.limits import MAX_POOL_SIZE
 
 @dataclass(frozen=True)
 class Family:
+    """A way to train one model, and the kind of pool that holds the result."""
+
     noun: str
     pool: type[Kind]
     train: Callable[[Floats, Ints, int, int], Any]
@@ -29,17 +33,27 @@ FAMILIES = {
     "svm": Family("SVM", LinearPool, train_svm),
     "logistic": Family("logistic model", LinearPool, train_logistic),
     "tree": Family("tree", TreePool, train_tree),
+    "forest": Family("random forest", EnsemblePool, train_forest),
+    "boosting": Family("boosted model", EnsemblePool, train_boosting),
 }
+"""A program may add to it at any time. Its kinds then save and reopen like the others."""
 
-KINDS = {family.pool.kind: family.pool for family in FAMILIES.values()} | {
-    PrecomputedPool.kind: PrecomputedPool
-}
+KINDS: dict[str, type[Kind]] = {PrecomputedPool.kind: PrecomputedPool}
+"""The kinds that no family trains. A program may add to it too."""
 
 
 def family_named(name: str) -> Family:
     if name not in FAMILIES:
         raise InputError(f"there is no family {name!r}; choose from {', '.join(FAMILIES)}")
     return FAMILIES[name]
+
+
+def kind_named(name: str) -> type[Kind]:
+    # Of two families that share a kind, the first one holds it.
+    kinds = {family.pool.kind: family.pool for family in reversed(FAMILIES.values())} | KINDS
+    if name not in kinds:
+        raise ValueError(f"unknown kind of model {name!r}; the program that adds it must run first")
+    return kinds[name]
 
 
 def check_pool_size(size: int, source: str) -> None:
@@ -60,9 +74,9 @@ def pool_from_data(models: Sequence[dict[str, Any]], layout: Layout) -> Pool:
     names, kinds = ([str(model.get(key)) for model in models] for key in ("name", "kind"))
     parts = []
     for kind in dict.fromkeys(kinds):
-        if kind not in KINDS:
-            raise ValueError(f"unknown kind of model {kind!r}")
         places = np.flatnonzero(np.array(kinds) == kind)
         data = [models[at] for at in places.tolist()]
-        parts.append((KINDS[kind].from_data([names[at] for at in places], data, layout), places))
+        parts.append(
+            (kind_named(kind).from_data([names[at] for at in places], data, layout), places)
+        )
     return parts[0][0] if len(parts) == 1 else MixedPool(tuple(names), layout, tuple(parts))

@@ -1,7 +1,7 @@
-"""Models of several kinds in one race. Across kinds, only their loss bounds are compared."""
+"""Models of several kinds in one race."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,22 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.models.study import Outcome, Regions, Study
+from race_tui.models.study import Distance, Outcome, Regions, Study
+from race_tui.models.trees.pieces import Pieces, PieceStudy
 from race_tui.support.arrays import Bools, Floats, Ints
+
+_Parts = Sequence[tuple[Study, Ints]]
+"""Each kind's study, and its models' places in rising order."""
+_PIECES_TRIED = 16
+"""Of one model on one case. More than these are tried as the one box around them."""
 
 
 @dataclass(frozen=True, eq=False)
 class MixedPool(Pool):
+    """Trees and ensembles are compared as exactly as within one kind. Other pairs are safe."""
+
     names: tuple[str, ...]
     layout: Layout
     parts: tuple[tuple[Pool, Ints], ...]
@@ -23,7 +32,11 @@ class MixedPool(Pool):
 
     @property
     def is_exact(self) -> bool:
-        return False
+        return self.lists_pieces
+
+    @property
+    def lists_pieces(self) -> bool:
+        return all(pool.lists_pieces for pool, _ in self.parts)
 
     @property
     def reads_features(self) -> bool:
@@ -35,21 +48,48 @@ class MixedPool(Pool):
             classes[:, places] = pool.predict(points, rows)
         return classes
 
-    def study_boxes(self, cases: Cases) -> Study:
-        return _MixedStudy(cases, [(pool.study_boxes(cases), at) for pool, at in self.parts])
+    def under(self, loss: Loss) -> "MixedPool":
+        return replace(self, parts=tuple((pool.under(loss), at) for pool, at in self.parts))
 
-    def take(self, models: Ints) -> "MixedPool":
+    def probabilities(self, rows: Ints) -> Floats | None:
+        found = None
+        for pool, places in self.parts:
+            if (own := pool.probabilities(rows)) is not None:
+                if found is None:
+                    found = np.full((len(rows), len(self), own.shape[2]), np.nan)
+                found[:, places] = own
+        return found
+
+    def study_boxes(self, cases: Cases) -> Study:
+        studies = [(pool, pool.study_boxes(cases), places) for pool, places in self.parts]
+        others = [part for part in studies if not isinstance(part[1], PieceStudy)]
+        trees = [(study, places) for _, study, places in studies if isinstance(study, PieceStudy)]
+        if len(trees) > 1:
+            every = np.sort(np.concatenate([places for _, places in trees]))
+            joined = _JoinedTrees(cases, [(study, every.searchsorted(at)) for study, at in trees])
+            trees = [(joined, every)]
+        if not others:
+            return trees[0][0]
+        return _MixedStudy(cases, trees, others)
+
+    def take(self, models: Ints) -> Pool:
         parts = []
         for pool, places in self.parts:
             if len(kept := np.flatnonzero(np.isin(models, places))):
                 parts.append((pool.take(np.searchsorted(places, models[kept])), kept))
+        if len(parts) == 1:
+            return parts[0][0]
         return MixedPool(tuple(self.names[model] for model in models), self.layout, tuple(parts))
 
     def _alone(self, model: int) -> Pool:
-        return self.take(np.array([model])).parts[0][0]
+        return self.take(np.array([model]))
 
     def describe(self, model: int) -> list[str]:
         return self._alone(model).describe(0)
+
+    @property
+    def export_suffix(self) -> str:
+        return ".json"
 
     def export(self, model: int, path: Path) -> None:
         self._alone(model).export(0, path)
@@ -61,21 +101,77 @@ class MixedPool(Pool):
         return [self._alone(model).to_data()[0] for model in range(len(self))]
 
 
-class _MixedStudy(Study):
-    def __init__(self, cases: Cases, parts: Sequence[tuple[Study, Ints]]) -> None:
+class _JoinedTrees(PieceStudy):
+    """The pieces of several kinds as one study."""
+
+    def __init__(self, cases: Cases, parts: Sequence[tuple[PieceStudy, Ints]]) -> None:
         self._parts = parts
-        order = np.argsort(np.concatenate([places for _, places in parts]))
-        must_err = np.hstack([study.must_err for study, _ in parts])[:, order]
-        may_err = np.hstack([study.may_err for study, _ in parts])[:, order]
+        possible = _side_by_side([(study.possible, places) for study, places in parts])
+        super().__init__(cases, possible, is_exact=all(study.is_exact for study, _ in parts))
+
+    def select(self, wanted: Bools) -> Pieces:
+        found = [(study.select(wanted[:, places]), places) for study, places in self._parts]
+        return Pieces.joined([replace(own, model=places[own.model]) for own, places in found])
+
+    @property
+    def twins(self) -> Ints:
+        return np.asarray(_side_by_side([(at[s.twins][None], at) for s, at in self._parts])[0])
+
+    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
+        return _distance(self._parts, outcome, wanted, guesses)
+
+
+class _MixedStudy(Study):
+    """A model of another kind is compared with a tree by studying it on the tree's pieces."""
+
+    def __init__(
+        self,
+        cases: Cases,
+        trees: Sequence[tuple[PieceStudy, Ints]],
+        others: Sequence[tuple[Pool, Study, Ints]],
+    ) -> None:
+        self._trees, self._others = trees, others
+        self._parts: _Parts = [*trees, *((study, places) for _, study, places in others)]
+        must_err = _side_by_side([(study.must_err, places) for study, places in self._parts])
+        may_err = _side_by_side([(study.may_err, places) for study, places in self._parts])
         super().__init__(cases, must_err, may_err)
+
+    def can_predict(self, classes: int) -> Bools:
+        return np.asarray(_side_by_side([(s.can_predict(classes), at) for s, at in self._parts]))
 
     def can_be_ahead(self, asked: Bools) -> Bools:
         ahead = np.ones_like(asked)
+
+        def block(ours: Ints, theirs: Ints) -> tuple[slice, Ints, Ints]:
+            return slice(None), ours[:, None], theirs[theirs < asked.shape[2]]
+
         for study, places in self._parts:
-            block = (slice(None), places[:, None], places[places < asked.shape[2]])
-            if asked[block].any():
-                ahead[block] = study.can_be_ahead(np.ascontiguousarray(asked[block]))
+            if asked[own := block(places, places)].any():
+                ahead[own] = study.can_be_ahead(np.ascontiguousarray(asked[own]))
+        for trees, of_trees in self._trees:
+            for pool, _, places in self._others:
+                if asked[pairs := block(of_trees, places)].any():
+                    right = trees.where_right(np.asarray(asked[pairs].any(axis=2)))
+                    errs = self._in_some_piece(pool, right, len(of_trees), "wrong")
+                    ahead[pairs] = errs[:, :, : len(pairs[2])]
+                if asked[pairs := block(places, of_trees)].any():
+                    wanted = np.zeros_like(trees.may_err)
+                    wanted[:, : len(pairs[2])] = asked[pairs].any(axis=1)
+                    passes = self._in_some_piece(
+                        pool, trees.where_wrong(wanted), len(of_trees), "right"
+                    )
+                    ahead[pairs] = passes[:, : len(pairs[2])].transpose(0, 2, 1)
         return ahead
+
+    def _in_some_piece(self, pool: Pool, pieces: Pieces, trees: int, outcome: Outcome) -> Bools:
+        """Cases by trees by the pool's models: whether the outcome can hold in a tree's pieces."""
+        found = np.zeros((len(self.cases), trees, len(pool)), dtype=bool)
+        for case, tree, cases in _as_cases(self.cases, pieces, trees):
+            study = pool.study_boxes(cases)
+            np.logical_or.at(
+                found, (case, tree), study.may_err if outcome == "wrong" else ~study.must_err
+            )
+        return found
 
     def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
         found = []
@@ -85,10 +181,8 @@ class _MixedStudy(Study):
             low, high = regions.low, regions.high
             if is_foreign:
                 least, most = self._where_first_errs()
-                low, high = (
-                    np.maximum(low, least[regions.case]),
-                    np.minimum(high, most[regions.case]),
-                )
+                low = np.maximum(low, least[regions.case])
+                high = np.minimum(high, most[regions.case])
             found.append((regions.case, places[regions.model], low, high))
         return Regions(*(np.concatenate(field) for field in zip(*found, strict=True)))
 
@@ -99,3 +193,52 @@ class _MixedStudy(Study):
         np.minimum.at(least, wrong.case, wrong.low)
         np.maximum.at(most, wrong.case, wrong.high)
         return least, most
+
+    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
+        return _distance(self._parts, outcome, wanted, guesses)
+
+
+def _side_by_side(parts: Sequence[tuple[Any, Ints]]) -> Any:
+    """Arrays whose second axis is some of the models, as one array for all."""
+    order = np.argsort(np.concatenate([places for _, places in parts]))
+    return np.concatenate([values for values, _ in parts], axis=1).take(order, axis=1)
+
+
+def _as_cases(cases: Cases, pieces: Pieces, models: int) -> Iterator[tuple[Ints, Ints, Cases]]:
+    """In batches, the pieces cut to their cases: each one's case and model, and its box."""
+    _, owner, sizes = np.unique(
+        pieces.case * models + pieces.model, return_inverse=True, return_counts=True
+    )
+    starts = np.flatnonzero((sizes <= _PIECES_TRIED)[owner] | (np.diff(owner, prepend=-1) > 0))
+    low, high = np.minimum.reduceat(pieces.low, starts), np.maximum.reduceat(pieces.high, starts)
+    step = 4 * len(cases) + 64
+    for first in range(0, len(starts), step):
+        part = slice(first, first + step)
+        case = pieces.case[starts[part]]
+        inner = cases.take(case)
+        for ends, cut in ((inner.low, low[part]), (inner.high, high[part])):
+            within = cut.clip(cases.open_low[case], cases.open_high[case])
+            np.put_along_axis(ends, inner.open_inputs, within, axis=1)
+        yield case, pieces.model[starts[part]], inner
+
+
+def _distance(parts: _Parts, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
+    """The kinds have no common unit, so each distance is 1 and answers remove shares of it.
+
+    A rival of another kind is no longer ahead once it must err, or the first model cannot.
+    """
+
+    def shares(study: Study, outcome: Outcome, wanted: Bools) -> Floats:
+        distance = study.distance(outcome, wanted, guesses)
+        return np.asarray(distance.removed / np.maximum(distance.now, 1e-30)[..., None])
+
+    first = next(study for study, places in parts if places[0] == 0)
+    found = []
+    for study, places in parts:
+        if outcome == "ahead" and study is not first:
+            left = 1 - shares(study, "right", wanted[:, places])
+            left *= 1 - shares(first, "wrong", first.first_may_err)[:, :1]
+            found.append(((1 - left) * wanted[:, places, None], places))
+        else:
+            found.append((shares(study, outcome, wanted[:, places]), places))
+    return Distance(wanted.astype(np.float32), _side_by_side(found))

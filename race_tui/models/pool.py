@@ -16,6 +16,8 @@ from race_tui.table.notation.names import match_name
 
 
 class Pool(ABC):
+    """The models of a race, in a fixed order, all on the inputs and classes of one layout."""
+
     names: tuple[str, ...]
     layout: Layout
 
@@ -54,7 +56,8 @@ class Pool(ABC):
         """Study cases that have open numbers."""
 
     @abstractmethod
-    def take(self, models: Ints) -> "Pool": ...
+    def take(self, models: Ints) -> "Pool":
+        """Those models, in that order."""
 
     @abstractmethod
     def describe(self, model: int) -> list[str]:
@@ -65,16 +68,20 @@ class Pool(ABC):
         """One JSON object per model."""
 
     @abstractmethod
-    def kind_of(self, model: int) -> str: ...
+    def kind_of(self, model: int) -> str:
+        """The `Kind.kind` that reads the model's plain data."""
 
     @property
     def export_suffix(self) -> str:
+        """The file ending to propose for an export."""
         return ".txt"
 
     def export(self, model: int, path: Path) -> None:
+        """Write the model in its kind's own format. `export_model` also offers plain data."""
         write_bytes(path, "".join(f"{line}\n" for line in self.describe(model)).encode())
 
     def study(self, group: RowGroup, part: slice = slice(None)) -> Study:
+        """Study a group's cases, or a part of them."""
         cases = group.cases.take(part)
         if cases.open_inputs.size:
             return self.study_boxes(cases)
@@ -94,14 +101,6 @@ class Kind(Pool):
     @abstractmethod
     def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
         """Raises ValueError if the data is not what `to_data` writes for this layout."""
-
-    @classmethod
-    def from_estimator(cls, estimator: Any, layout: Layout, inputs: Ints) -> Any | None:
-        """The data of a fitted scikit-learn model, or None if it is not of this kind.
-
-        `inputs` are the layout's inputs in the order that the estimator takes them.
-        """
-        return None
 
 
 def class_indices(names: Sequence[Any], layout: Layout) -> list[int]:

@@ -7,9 +7,9 @@ import numpy as np
 
 from race_tui.models.families import family_named
 from race_tui.models.importing.classes import OwnModels
+from race_tui.models.importing.model_files import read_models
 from race_tui.models.importing.predictions.read import read_predictions
 from race_tui.models.importing.predictions.rows_file import is_same_file, read_rows
-from race_tui.models.importing.weights_file import read_models
 from race_tui.models.loss import Loss
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, check_trainable, train_pool
@@ -23,8 +23,9 @@ from race_tui.session.spec import ModelFiles, PredictionsFile, RaceSpec, TruthFi
 from race_tui.session.storage.paths import check_unused
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import listed
+from race_tui.table.notation.names import split_names
 from race_tui.table.read import Reading, read_table, require_classes
-from race_tui.table.table import Table
+from race_tui.table.table import CategoryColumn, NumberColumn, Table
 
 
 def start_session(
@@ -51,7 +52,10 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
         notes += own.notes
     require_classes(table, spec.data)
     if truth is not None:
-        truth = with_categories_of(table, truth)
+        if coded := _taken_as_codes(reading.table, table):
+            options = replace(spec.reading, categories=(*spec.reading.categories, *coded))
+            return prepare(replace(spec, reading=options), progress)
+        truth = with_categories_of(table, _as_raced(table, truth))
     elif isinstance(spec.oracle, Blurring):
         simulation = blur(table, spec.oracle, spec.data)
         if isinstance(pool, PrecomputedPool):
@@ -78,6 +82,18 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
     )
 
 
+def _taken_as_codes(as_read: Table, table: Table) -> list[str]:
+    """The number columns that a model takes as categories. The truth must be read that way too."""
+    numbers = [column.name for column in as_read.features if isinstance(column, NumberColumn)]
+    return [name for name in numbers if isinstance(table.column(name), CategoryColumn)]
+
+
+def _as_raced(table: Table, truth: Table) -> Table:
+    """The truth without the features that have become context."""
+    raced = {column.name for column in (*table.features, table.label)}
+    return replace(truth, columns=tuple(c for c in truth.columns if c.name in raced))
+
+
 def read_data(spec: RaceSpec) -> Reading:
     """The table alone, read as the race will read it."""
     options = replace(spec.reading, label_optional=not isinstance(spec.models, Recipe))
@@ -89,10 +105,10 @@ def read_data(spec: RaceSpec) -> Reading:
 def _own_models(spec: RaceSpec, table: Table, progress: Progress) -> OwnModels | None:
     """The user's models, if any, and the table with the classes and categories that they add."""
     match spec.models:
-        case ModelFiles(paths):
+        case ModelFiles(paths, only_labels, model_classes):
             progress("Reading the models", 0, 1)
-            (path,) = paths
-            return read_models(table, path)
+            classes = split_names(f"{{{model_classes}}}") if model_classes else ()
+            return read_models(table, paths, only_labels=only_labels, model_classes=classes)
         case PredictionsFile(path, thresholds, positive, as_model):
             progress("Reading the predictions", 0, 1)
             return read_predictions(

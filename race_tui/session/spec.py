@@ -24,6 +24,8 @@ class ModelFiles:
     models: tuple[Path, ...]
     only_labels: bool = False
     """Whether the models take blanks as they are, so that only labels are asked about."""
+    model_classes: str | None = None
+    """The classes that a model's 0, 1, ... stand for, with commas between them."""
 
 
 @dataclass(frozen=True)

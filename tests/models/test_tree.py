@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from race_tui.models.importing.estimators import from_estimators
-from race_tui.models.trees.pool import last_left
+from race_tui.models.trees.rules import last_left
 from race_tui.race.race import Race
 from tests.making import table_of
 

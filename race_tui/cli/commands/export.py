@@ -92,10 +92,11 @@ def _check_files(report: File, model: File, plot: File, tables: list[File]) -> N
 
 
 def _export_model(session: "Session", path: Path, retrain: bool) -> None:
+    from race_tui.models.importing.saving import export_model
     from race_tui.session.storage.naming import argument_for
 
     chosen, why = chosen_model(session, retrain)
-    chosen.export(0, path)
+    export_model(chosen, 0, path)
     command = f"race-tui predict {argument_for(session.path)} new.csv"
     tell(why)
     tell(f"Wrote {chosen.names[0]} to {path}. To apply it to new rows:")

@@ -25,13 +25,17 @@ class ModelOptions(OptionGroup):
     heading = "Models"
 
     family: Annotated[
-        str | None, Help("NAME", "The models to train: svm (default), logistic or tree.")
+        str | None,
+        Help("NAME", "The models to train: svm (default), logistic, tree, forest, boosting."),
     ] = None
     size: Annotated[int | None, Help("N", "How many to train. Default: 100.")] = None
     depth: Annotated[int | None, Help("N", "The greatest depth of a tree. Default: 4.")] = None
     models: Annotated[list[Path] | None, Help("FILE", "Race your own models. Repeatable.")] = None
     only_labels: Annotated[
         bool | None, Help(None, "Your models take blanks as they are; ask only about labels.")
+    ] = None
+    model_classes: Annotated[
+        str | None, Help("A,B", "The classes that your models know as 0, 1, ..., in that order.")
     ] = None
     predictions: Annotated[
         Path | None, Help("FILE", "Race any models, by their classes or probabilities.")
@@ -56,9 +60,9 @@ class ModelOptions(OptionGroup):
         if self.predictions is not None:
             return PredictionsFile(self.predictions, **self.given(*_OF_PREDICTIONS))
         self.refuse_without("predictions", *_OF_PREDICTIONS)
-        self.refuse_without("models", "only_labels")
+        self.refuse_without("models", "only_labels", "model_classes")
         if self.models:
-            return ModelFiles(**self.given("models", "only_labels"))
+            return ModelFiles(**self.given("models", "only_labels", "model_classes"))
         return Recipe(**self.given(*_RECIPE))
 
 

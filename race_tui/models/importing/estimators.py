@@ -1,127 +1,177 @@
-"""Fitted scikit-learn classifiers as a pool."""
+"""Fitted classifiers and pipelines as a pool."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from race_tui.models.boxes import Boxes, Layout
-from race_tui.models.families import KINDS, check_pool_size, pool_from_data
-from race_tui.models.importing.classes import OwnModels, with_classes
-from race_tui.models.pool import class_indices, class_name
-from race_tui.models.precomputed import PrecomputedPool
-from race_tui.support.arrays import Ints
+from race_tui.models.boxes import Layout
+from race_tui.models.families import check_pool_size, pool_from_data
+from race_tui.models.importing.checking import check_import, completions
+from race_tui.models.importing.classes import OwnModels
+from race_tui.models.importing.feeding import Feeder
+from race_tui.models.importing.labels_only import (
+    ONLY_LABELS,
+    as_context,
+    predictions_data,
+    with_blanks,
+)
+from race_tui.models.importing.libraries.fitted import Fitted
+from race_tui.models.importing.libraries.pipelines import is_missing, unknown_to
+from race_tui.models.importing.matching import Needs, about
+from race_tui.models.importing.numbered_classes import meet_classes
+from race_tui.models.importing.portable import UnsupportedError, plain_data
+from race_tui.models.importing.saving import write_models
+from race_tui.models.pool import class_name
+from race_tui.models.trees.ensembles.recoding import BLANK
 from race_tui.support.errors import InputError
-from race_tui.support.text import listed, quoted
-from race_tui.table.notation.names import match_name, name_key
-from race_tui.table.notation.numbers import PLAIN_NUMBER
-from race_tui.table.table import OTHER, CategoryColumn, Table
+from race_tui.support.text import quoted
+from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table
+
+Estimators = Mapping[str, Any] | Sequence[Any]
+_ROWS_CHECKED = 2_000
 
 
-def from_estimators(table: Table, estimators: Mapping[str, Any] | Sequence[Any]) -> OwnModels:
-    """Linear models, also behind scalers, and trees race on everything; the others on labels."""
+def from_estimators(
+    table: Table,
+    estimators: Estimators,
+    *,
+    only_labels: bool = False,
+    model_classes: Sequence[object] = (),
+) -> OwnModels:
+    """Race fitted classifiers, given by name or as a list. docs/importing.md lists the supported.
+
+    With `only_labels`, any classifier takes the open features as NaN, and only labels are asked
+    about. `model_classes` names the classes of the models that know them as 0, 1, and so on.
+    """
+    models = _read(estimators, len(table.features))
+    for name, fitted in models.items():
+        with about(name):
+            table = _needs(fitted).adapted(table)
+    own_classes = {name: fitted.classes for name, fitted in models.items()}
+    table, classes = meet_classes(table, own_classes, model_classes, "the estimators")
+    data = []
+    for name, fitted in models.items():
+        with about(name):
+            found = None if only_labels else _on_features(fitted, table, classes[name])
+            data.append({"name": name, **(found or _predictions(fitted, table, classes[name]))})
+    if only_labels:
+        table = as_context(table)
+    return OwnModels(table, pool_from_data(data, Layout.of(table)))
+
+
+def save_models(estimators: Estimators, path: str | Path, X: Any) -> None:
+    """Write supported estimators to a new file of plain data, which `read_models` reads.
+
+    `X` is rows that they can predict from, as a data frame or an array. Each model is checked
+    against its own `predict` on them. A frame also names the features of those fitted on arrays.
+    """
+    sample = _table_of(X)
+    portables = {}
+    for name, fitted in _read(estimators, len(sample.columns) - 1).items():
+        with about(name):
+            table = sample.with_column(sample.label.with_categories(fitted.classes))
+            table = _needs(fitted).adapted(table)
+            try:
+                _checked_data(fitted, table, list(range(len(fitted.classes))))
+            except UnsupportedError as error:
+                raise InputError(
+                    f"({type(fitted.last).__name__}) cannot be saved as plain data: "
+                    f"{error.message}. Race it with from_estimators, or by its predictions"
+                ) from None
+        portables[name] = portable = fitted.portable()
+        if portable.by_position and hasattr(X, "columns"):
+            for feature, column in zip(portable.features, X.columns, strict=True):
+                feature.name = str(column)
+            portable.by_position = not all(isinstance(column, str) for column in X.columns)
+    write_models(path, portables)
+
+
+def _table_of(X: Any) -> Table:
+    """Some rows of X with no class yet. A column's type alone decides what it is read as."""
+    if (not hasattr(X, "columns") and np.ndim(X) != 2) or not len(X):
+        raise InputError("X must be rows by columns: a data frame or an array")
+    values = np.array(X[:_ROWS_CHECKED], dtype=object)
+    names = [str(name) for name in getattr(X, "columns", range(values.shape[1]))]
+    columns: list[Column] = []
+    for name, cells in zip(names, values.T, strict=True):
+        blank = np.array([is_missing(cell) or cell == BLANK for cell in cells])
+        if all(isinstance(cell, Real) and not isinstance(cell, bool) for cell in cells[~blank]):
+            numbers = np.where(blank, 0, cells).astype(float)
+            columns.append(
+                NumberColumn(
+                    name, np.where(blank, -np.inf, numbers), np.where(blank, np.inf, numbers)
+                )
+            )
+            continue
+        texts = np.array([class_name(cell) for cell in cells])
+        categories = np.unique(texts[~blank])
+        possible = (texts[:, None] == categories) | blank[:, None]
+        columns.append(CategoryColumn(name, tuple(categories.tolist()), possible, blank))
+    everything = np.ones(len(values), dtype=bool)
+    label = CategoryColumn(
+        unknown_to([*names, "label"]), (), np.empty((len(values), 0), dtype=bool), everything
+    )
+    return Table(tuple(map(str, range(len(values)))), (*columns, label), label.name)
+
+
+def _read(estimators: Estimators, width: int) -> dict[str, Fitted]:
     if hasattr(estimators, "fit"):
         raise InputError("pass the estimators as a list, or as a dict by name")
     if not isinstance(estimators, Mapping):
         estimators = {f"m{number}": model for number, model in enumerate(estimators, 1)}
     check_pool_size(len(estimators), "the estimators")
-    # A parameter search predicts with the best model that it found.
-    named: dict[str, Any] = {
-        str(name): getattr(e, "best_estimator_", e) for name, e in estimators.items()
-    }
-    for name, estimator in named.items():
-        classes_ = getattr(estimator, "classes_", None)
-        if classes_ is None or np.ndim(classes_[0]):
-            raise InputError(f"the model {quoted(name)} is not a fitted classifier of one label")
-    classes = [map(class_name, list(model.classes_)) for model in named.values()]
-    table = with_classes(table, classes, "the estimators")
-    layout = Layout.of(table)
-    models = [{"name": name, **_data(name, model, table, layout)} for name, model in named.items()]
-    return OwnModels(table, pool_from_data(models, layout))
+    models = {}
+    for name, estimator in estimators.items():
+        with about(str(name)):
+            models[str(name)] = Fitted(estimator, width)
+    return models
 
 
-def _data(name: str, estimator: Any, table: Table, layout: Layout) -> dict[str, Any]:
-    taken = [str(column) for column in getattr(estimator, "feature_names_in_", ())]
-    worded = [c.name for c in table.features if isinstance(c, CategoryColumn) and not _is_flag(c)]
-    takes_categories = any(match_name(column, layout.features) in worded for column in taken)
-    inputs = None if takes_categories else _inputs(name, estimator, taken, layout)
-    last = estimator
-    while hasattr(last, "steps"):
-        last = last.steps[-1][1]
-    # A subclass may predict by a rule of its own.
-    if inputs is not None and last.predict.__module__.startswith("sklearn."):
-        for kind, pool in KINDS.items():
-            if (data := pool.from_estimator(estimator, layout, inputs)) is not None:
-                return {"kind": kind, **data}
-
-    for column in (column for column in table.features if column.open.any()):
-        raise InputError(
-            f"the model {quoted(name)} ({type(last).__name__}) cannot race on the open cells of "
-            f"{quoted(column.name)}: errors over a range of values can be bounded only for linear "
-            "models, bare or behind a scaler, and for bare trees. It can race on open labels"
-        )
-    points: Any = None if inputs is None else Boxes.of(table).low[:, inputs]
-    if taken:
-        import pandas
-
-        raw = {c: _raw_values(name, table, c) for c in taken} if inputs is None else points
-        points = pandas.DataFrame(raw, columns=taken)
+def _checked_data(fitted: Fitted, table: Table, classes: list[int]) -> dict[str, Any]:
+    """The estimator's plain data. Raises UnsupportedError unless the two predict alike."""
+    needs, layout = _needs(fitted), Layout.of(table)
+    feeder = Feeder(fitted, needs, table, classes)
+    points, rows = completions(table, feeder.closed)
+    # An estimator that cannot predict one class per row is told so before anything else.
+    feeder.predict(points[:2], rows[:2])
+    portable = fitted.portable()
+    data = plain_data(needs.bound(portable, table, classes), layout)
     try:
-        classes, predicted = np.unique(estimator.predict(points), return_inverse=True)
-    except (ValueError, TypeError, AttributeError) as error:
+        model = pool_from_data([{"name": "", **data}], layout)
+    except ValueError as error:
+        raise UnsupportedError(str(error)) from None
+    check_import(model, feeder.predict, points, rows)
+    return data
+
+
+def _needs(fitted: Fitted) -> Needs:
+    if fitted.is_supported:
+        return Needs.of(fitted.portable())
+    return Needs(fitted.features, fitted.by_position, fitted.used)
+
+
+def _on_features(fitted: Fitted, table: Table, classes: list[int]) -> dict[str, Any] | None:
+    """None if the estimator has to race by its own predictions, and can."""
+    open_names = [column.name for column in table.features if column.open.any()]
+    try:
+        data = _checked_data(fitted, table, classes)
+    except UnsupportedError as error:
+        if not open_names:
+            return None
         raise InputError(
-            f"the model {quoted(name)} cannot predict from this table's features ({error}); "
-            "save its predictions to a file, and race them with read_predictions"
-        ) from error
-    numbers = np.array(class_indices(classes.tolist(), layout))
-    return {"kind": PrecomputedPool.kind, "classes": numbers[predicted].tolist()}
+            f"({type(fitted.last).__name__}) cannot race on the open cells of "
+            f"{quoted(open_names[0])}: {error.message}",
+            fixes=[*error.fixes, ONLY_LABELS],
+        ) from None
+    _needs(fitted).check_numbers_are_listed(fitted.portable(), table)
+    return data
 
 
-def _is_flag(column: CategoryColumn) -> bool:
-    """Estimators read True and False as 1 and 0."""
-    return set(map(name_key, column.named)) == {"true", "false"}
-
-
-def _inputs(name: str, estimator: Any, taken: list[str], layout: Layout) -> Ints:
-    """The layout's inputs in the order that the estimator takes them."""
-    if not taken:
-        named = [at for at, (_, kind) in enumerate(layout.inputs) if kind != OTHER]
-        count = getattr(estimator, "n_features_in_", len(named))
-        if count != len(named):
-            raise InputError(
-                f"the model {quoted(name)} takes {count} columns, but the table has "
-                f"{len(named)}: {listed(layout.input_names[at] for at in named)}"
-            )
-        return np.array(named)
-    places = {f"{feature}_{kind}": at for at, (feature, kind) in enumerate(layout.inputs) if kind}
-    places |= {
-        feature: at
-        for at, (feature, kind) in enumerate(layout.inputs)
-        if name_key(kind or "") == "true"
-    }
-    places |= {column: at for at, column in enumerate(layout.input_names)}
-    found = [match_name(column, places) for column in taken]
-    if None in found:
-        raise _no_feature(name, taken[found.index(None)])
-    return np.array([places[str(column)] for column in found])
-
-
-def _raw_values(name: str, table: Table, taken: str) -> Any:
-    found = match_name(taken, [column.name for column in table.features])
-    for column in (column for column in table.features if column.name == found):
-        if isinstance(column, CategoryColumn):
-            return _as_in_a_frame(column)[column.possible.argmax(axis=1)]
-        return column.low
-    raise _no_feature(name, taken)
-
-
-def _as_in_a_frame(column: CategoryColumn) -> Any:
-    """An encoder that was fitted on the code 1 does not know the text "1"."""
-    if _is_flag(column):
-        return np.array([name_key(name) == "true" for name in column.categories])
-    is_coded = all(map(PLAIN_NUMBER.fullmatch, column.named))
-    return np.array(column.named, dtype=float if is_coded else object)
-
-
-def _no_feature(name: str, column: str) -> InputError:
-    return InputError(f"the model {quoted(name)} takes {quoted(column)}, which is no feature here")
+def _predictions(fitted: Fitted, table: Table, classes: list[int]) -> dict[str, Any]:
+    feeder = Feeder(fitted, _needs(fitted), table, classes)
+    given = with_blanks(table), np.arange(len(table))
+    predicted = feeder.predict(*given)
+    return predictions_data(Layout.of(table), predicted, classes, feeder.probabilities(*given))

@@ -22,7 +22,7 @@ from race_tui.table.notation.names import match_name, name_key
 from race_tui.table.table import OTHER, CategoryColumn, Mark, NumberColumn, Table, TextColumn
 
 
-def read_models(table: Table, path: str | Path) -> OwnModels:
+def read_weights(table: Table, path: str | Path) -> OwnModels:
     # A last row called "average" or "total" is a model.
     grid = read_companion(path, totals=False)
     name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]

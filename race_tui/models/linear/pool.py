@@ -12,7 +12,7 @@ from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
 from race_tui.models.linear.bounds import LinearStudy
 from race_tui.models.linear.hyperplanes import ABSENT, Hyperplanes
-from race_tui.models.pool import Kind, class_indices
+from race_tui.models.pool import Kind
 from race_tui.support.arrays import Floats, Ints
 from race_tui.table.write import write_grid
 
@@ -123,17 +123,6 @@ class LinearPool(Kind):
         if not (largest <= MAX_WEIGHT).all() or (ranks == ABSENT).all(axis=0).any():
             raise ValueError("a linear model has no score, or a weight that is not a usable number")
         return cls(tuple(names), layout, Hyperplanes(weights, intercepts, ranks))
-
-    @classmethod
-    def from_estimator(cls, estimator: Any, layout: Layout, inputs: Ints) -> Any | None:
-        from race_tui.models.importing.sklearn_linear import linear_parts
-
-        parts = linear_parts(estimator)
-        if parts is None:
-            return None
-        weights = np.zeros((len(parts[0]), len(layout.inputs)))
-        weights[:, inputs] = parts[0]
-        return linear_model(class_indices(estimator.classes_.tolist(), layout), weights, parts[1])
 
 
 def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) -> Any:

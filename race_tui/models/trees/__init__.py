@@ -1,1 +1,1 @@
-"""Decision trees and their ensembles. Start at `pool.py`."""
+"""Decision trees and their ensembles. Start at `pieces.py`, the study that both kinds share."""

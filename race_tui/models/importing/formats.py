@@ -1,0 +1,103 @@
+"""Which format a file of models has, and the models in it. No format can run code."""
+
+import gzip
+import json
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from race_tui.models.importing.libraries.lightgbm_text import read_lightgbm
+from race_tui.models.importing.libraries.xgboost_json import read_xgboost
+from race_tui.models.importing.portable import Portable
+from race_tui.models.importing.saving import FORMAT, VERSION, ModelsFile, Registered
+from race_tui.support.errors import InputError
+from race_tui.table.limits import require_within
+
+MAX_FILE_BYTES = 256_000_000
+_HEAD = 4096
+_PICKLE_ENDINGS = {".pkl", ".pickle", ".joblib", ".sav", ".dill", ".skops"}
+# A pickle of protocol 2 to 5 or of 0 and 1, or one that joblib packed with zlib, bz2, xz or lz4.
+_PICKLED = re.compile(
+    rb"\x80[\x02-\x05]|\(?[dl]?p?\d*\n?ccopy_reg\n|x[\x01\x9c\xda]|x\^[\x80-\xff]|BZh\d1AY|\xfd7zXZ|\]\0\0|\x04\"M\x18"
+)
+_BINARY_XGBOOST = re.compile(rb"\{L\0\0|binf")
+_NOT_CODE = (
+    "is a pickle, which could run any code when read. In Python, load it yourself and write it "
+    "as plain data with race_tui.save_models(estimators, path, X)"
+)
+
+
+class _Marks(msgspec.Struct):
+    """The keys that tell one JSON format from another."""
+
+    format: Any = None
+    version: Any = None
+
+
+def models_in(path: Path) -> dict[str, Portable | Registered] | None:
+    """The file's models by name, or None if it may be a table of linear models."""
+    try:
+        content = _content(path)
+        return None if content is None else _decoded(content, path.stem)
+    except InputError as error:
+        raise error.at(str(path)) from None
+    except KeyError as error:
+        raise InputError(f"{path}: the model is damaged: it has no {error}") from None
+    except (ValueError, LookupError, OverflowError, RecursionError) as error:
+        raise InputError(f"{path}: the model is damaged: {error}") from None
+
+
+def _content(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD)
+        if is_packed := head.startswith(b"\x1f\x8b"):
+            with gzip.open(path) as unpacked:
+                head = unpacked.read(_HEAD)
+    except (OSError, EOFError, zlib.error):
+        # The reader of tables says what is wrong with the file.
+        return None
+    if _PICKLED.match(head) or _PICKLE_ENDINGS & {ending.lower() for ending in path.suffixes}:
+        raise InputError(_NOT_CODE)
+    if _BINARY_XGBOOST.match(head):
+        raise InputError(
+            "is in XGBoost's binary format; save the model under a name ending in .json"
+        )
+    encoding = json.detect_encoding(head)
+    start = head.decode(encoding, errors="replace").lstrip()
+    if re.match(r"booster\[0\]|\[\s*\{\s*\"nodeid\"|\{\s*\"name\": ?\"tree\"", start):
+        raise InputError("is a dump, which lacks part of the model; write it with save_model")
+    if re.match(r"(if .*|always):", start) and path.suffix == ".txt":
+        raise InputError("holds a tree's rules, which are for reading; export it to a .json file")
+    is_json = start.startswith("{") and path.suffix.lower() not in (".jsonl", ".ndjson")
+    if not (is_json or re.match(r"tree\r?\n", start)):
+        return None
+    if is_packed:
+        raise InputError("is packed with gzip; unpack it first")
+    require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes", "the file")
+    return path.read_text(encoding).lstrip()
+
+
+def _decoded(content: str, stem: str) -> dict[str, Portable | Registered]:
+    models: dict[str, Portable | Registered]
+    if content.startswith("tree"):
+        models = {stem: read_lightgbm(content).portable}
+    elif re.search(r'"learner_model_param"\s*:', content) or re.match(r'{\s*"learner"', content):
+        models = {stem: read_xgboost(content.encode()).portable}
+    else:
+        marks = msgspec.json.decode(content, type=_Marks)
+        if marks.format != FORMAT:
+            raise InputError("is JSON, but neither XGBoost's nor what save_models writes")
+        if marks.version != VERSION:
+            raise InputError(f"has version {marks.version}, and this race-tui reads {VERSION}")
+        saved = msgspec.json.decode(content, type=ModelsFile)
+        models = {**saved.models, **saved.registered}
+    if not models:
+        raise InputError("holds no model")
+    for model in models.values():
+        if isinstance(model, Portable):
+            model.model.check(len(model.features), len(model.classes))
+    return models

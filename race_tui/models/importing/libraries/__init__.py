@@ -1,0 +1,4 @@
+"""What each library's models compute, read into a `Portable`. Start at `fitted.py`.
+
+XGBoost and LightGBM are never imported: their models are read from the text that they write.
+"""

@@ -1,0 +1,112 @@
+"""The text that LightGBM's `save_model` writes."""
+
+import re
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from race_tui.models.importing.libraries.boosters import Booster, coded
+from race_tui.models.importing.portable import Feature, Portable, UnsupportedError
+from race_tui.models.trees.ensembles.recoding import Recoding
+from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree, check_size, finite
+from race_tui.support.text import quoted
+from race_tui.table.limits import MAX_CLASSES, require_within
+
+_ZERO = float(np.float32(1e-35))
+"""LightGBM reads any number up to this size as 0."""
+_CATEGORICAL, _DEFAULT_LEFT = 1, 2
+"""The low bits of `decision_type`. The next two say what counts as missing."""
+_NOTHING_MISSING, _ZERO_MISSING = 0, 1
+_Fields = dict[str, str]
+
+
+def read_lightgbm(text: str) -> Booster:
+    """Raises ValueError or LookupError if the text is damaged."""
+    body, end, rest = text.replace("\r\n", "\n").partition("\nend of trees")
+    if not end:
+        raise ValueError("it ends before its last tree")
+    head, *blocks = body.split("\nTree=")
+    check_size(len(blocks), sum(map(int, re.findall(r"\nnum_leaves=(\d+)", body))))
+    header, fields = _fields(head), list(map(_fields, blocks))
+    if len(header["tree_sizes"].split()) != len(blocks):
+        raise ValueError("some of its trees are missing")
+    objective = header.get("objective", "custom").partition(" ")[0]
+    if objective not in ("binary", "cross_entropy", "multiclass", "multiclassova"):
+        raise UnsupportedError(f"its objective, {quoted(objective)}, does not give a class")
+    scores = int(header["num_tree_per_iteration"])
+    require_within(scores, MAX_CLASSES, "classes", "the model")
+    if scores < 1 or len(blocks) % scores:
+        raise ValueError("its trees are not whole rounds")
+    trees = [_tree(tree, at % scores + (scores == 1)) for at, tree in enumerate(fields)]
+
+    names, ranges = header["feature_names"].split(" "), header["feature_infos"].split(" ")
+    features, columns = list(map(Feature, names)), list(map(Recoding, range(len(names))))
+    for tree in fields:
+        is_gap = _numbers(tree, "decision_type", int) & 0b1101 == _ZERO_MISSING << 2
+        for at in set(_numbers(tree, "split_feature", int)[is_gap].tolist()):
+            columns[at] = Recoding(at, gap=(-_ZERO, _ZERO))
+    by_codes = [at for at, info in enumerate(ranges) if info[0] != "[" and info != "none"]
+    known = _pandas_categories(rest, by_codes)
+    for at in known.keys() | by_codes:
+        if at in known:
+            pairs = [(category, code) for code, category in enumerate(known[at])]
+        else:
+            pairs = [(code, code) for code in map(int, ranges[at].split(":")) if code >= 0]
+        features[at], columns[at] = coded(at, names[at], pairs, None, is_closed=False)
+    classes = list(range(max(scores, 2)))
+    ensemble = Ensemble(classes, columns, [0.0] * len(classes), trees)
+    by_position = names == [f"Column_{at}" for at in range(len(names))]
+    return Booster(Portable(list(map(str, classes)), features, ensemble, by_position), known)
+
+
+def _fields(block: str) -> _Fields:
+    return dict(line.partition("=")[::2] for line in block.split("\n"))
+
+
+def _numbers(fields: _Fields, key: str, dtype: type[Any]) -> NDArray[Any]:
+    return np.array(fields[key].split(), dtype=dtype)
+
+
+def _tree(fields: _Fields, score: int) -> ScoreTree:
+    if fields.get("is_linear", "0") != "0":
+        raise UnsupportedError("its leaves are linear models (linear_tree)")
+    kinds, thresholds = _numbers(fields, "decision_type", int), _numbers(fields, "threshold", float)
+    on_codes = kinds & _CATEGORICAL > 0
+    # Where nothing counts as missing, NaN is read as 0. Among categories it goes right.
+    missing_left = np.where(kinds >> 2 == _NOTHING_MISSING, thresholds >= 0, kinds & _DEFAULT_LEFT)
+    codes_left = {}
+    for split in np.flatnonzero(on_codes).tolist():
+        start, stop = _numbers(fields, "cat_boundaries", int)[int(thresholds[split]) :][:2]
+        words = _numbers(fields, "cat_threshold", int)[start:stop]
+        codes_left[split] = np.flatnonzero(words[:, None] >> np.arange(32) & 1).tolist()
+    beside_zero = np.where(thresholds < 0, np.nextafter(-_ZERO, -1), _ZERO)
+    return ScoreTree(
+        _numbers(fields, "leaf_value", float).tolist(),
+        score,
+        _numbers(fields, "split_feature", int).tolist(),
+        finite(np.where(np.abs(thresholds) <= _ZERO, beside_zero, thresholds)),
+        _numbers(fields, "left_child", int).tolist(),
+        _numbers(fields, "right_child", int).tolist(),
+        np.flatnonzero((missing_left > 0) & ~on_codes).tolist(),
+        codes_left,
+    )
+
+
+def _pandas_categories(footer: str, by_codes: list[int]) -> dict[int, list[Any]]:
+    """The file lists the categories of each categorical column, but not which column it is."""
+    if "\nparameters:" in footer and "\nend of parameters" not in footer:
+        raise ValueError("it is cut short")
+    line = re.search(r"^pandas_categorical:(.*)$", footer, re.MULTILINE)
+    lists = line and msgspec.json.decode(line[1], type=list[list[str | int | float | bool]] | None)
+    if not lists:
+        return {}
+    stated = re.search(r"^\[categorical_feature: ([\d,]+)\]$", footer, re.MULTILINE)
+    places = sorted(map(int, stated[1].split(","))) if stated else by_codes
+    if len(places) != len(lists):
+        raise UnsupportedError(
+            "it does not say which features its lists of categories belong to, as happens with "
+            "ordered categoricals; put an encoder in front of it"
+        )
+    return dict(zip(places, lists, strict=True))

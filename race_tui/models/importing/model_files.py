@@ -1,0 +1,136 @@
+"""Files of models, in any mix of formats, as one pool."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.families import check_pool_size, pool_from_data, pool_to_data
+from race_tui.models.importing.classes import OwnModels
+from race_tui.models.importing.formats import models_in
+from race_tui.models.importing.labels_only import as_context, stored_predictions
+from race_tui.models.importing.matching import Needs, about
+from race_tui.models.importing.numbered_classes import meet_classes
+from race_tui.models.importing.portable import Portable, plain_data
+from race_tui.models.importing.saving import Registered
+from race_tui.models.importing.weights_file import read_weights
+from race_tui.models.trees.ensembles.nodes import Nodes
+from race_tui.models.trees.ensembles.stored import Ensemble
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.table import NumberColumn, Table
+
+_TELLING_VALUES, _TELLING_CUTS, _LEAST_SHARE = 20, 3, 0.1
+"""With that many values and cuts, a column whose range holds a smaller share of the cuts is
+taken not to be the one that the model was fitted on."""
+
+
+def read_models(
+    table: Table,
+    path: str | Path | Sequence[str | Path],
+    *,
+    only_labels: bool = False,
+    model_classes: Sequence[object] = (),
+) -> OwnModels:
+    """Race the models of one file or of several: a table of linear models, XGBoost's JSON,
+    LightGBM's text, or what `save_models` writes. The options are those of `from_estimators`."""
+    paths = [Path(path)] if isinstance(path, str | Path) else list(map(Path, path))
+    if len({file.resolve() for file in paths}) < len(paths):
+        raise InputError("a file is given twice", field="models")
+    files = {file: models_in(file) for file in paths}
+    models = {(f, name): model for f, own in files.items() for name, model in (own or {}).items()}
+    portables = {key: model for key, model in models.items() if isinstance(model, Portable)}
+    for (file, name), portable in portables.items():
+        with about(name, file):
+            table = Needs.of(portable).adapted(table)
+    own_classes = {key: model.classes for key, model in portables.items()}
+    table, classes = meet_classes(table, own_classes, model_classes, listed(map(str, paths)))
+    linear_files = [file for file, own in files.items() if own is None]
+    notes: list[str] = []
+    for file in linear_files:
+        own = read_weights(table, file)
+        table, notes = own.table, [*notes, *own.notes]
+
+    # The table now has its last class and category, so each model can be put on its layout.
+    data: dict[tuple[Path, str], dict[str, Any]] = {}
+    for file in paths:
+        for name, model in (files[file] or _linear_models(table, file)).items():
+            with about(name, file):
+                if isinstance(model, Portable):
+                    data[file, name] = _of_portable(model, table, classes[file, name], only_labels)
+                    notes += Needs.of(model).notes(name, table)
+                else:
+                    stored = (
+                        _of_registered(model, table) if isinstance(model, Registered) else model
+                    )
+                    data[file, name] = stored_predictions(stored, table) if only_labels else stored
+    if only_labels:
+        table = as_context(table)
+    check_pool_size(len(data), listed(map(str, paths)))
+    named = [
+        model | {"name": name}
+        for name, model in zip(_names(list(data)), data.values(), strict=True)
+    ]
+    try:
+        return OwnModels(table, pool_from_data(named, Layout.of(table))).noting(notes)
+    except ValueError as error:
+        raise InputError(f"{listed(map(str, paths))}: {error}") from None
+
+
+def _linear_models(table: Table, file: Path) -> dict[str, Any]:
+    return {model["name"]: model for model in pool_to_data(read_weights(table, file).pool)}
+
+
+def _names(models: list[tuple[Path, str]]) -> list[str]:
+    """A name that two files use is told apart by the file."""
+    uses = Counter(name for _, name in models)
+    return [
+        name if uses[name] == 1 else str(file) if name == file.stem else f"{file}:{name}"
+        for file, name in models
+    ]
+
+
+def _of_portable(
+    portable: Portable, table: Table, classes: list[int], only_labels: bool
+) -> dict[str, Any]:
+    needs = Needs.of(portable)
+    model = needs.bound(portable, table, classes)
+    if portable.by_position and isinstance(model, Ensemble):
+        _check_order(model, table)
+    if not only_labels:
+        needs.check_numbers_are_listed(portable, table)
+        return plain_data(model, Layout.of(table))
+    sources = zip(needs.sources(table), portable.features, strict=True)
+    refusing = {source.column for source, feature in sources if source and not feature.takes_blank}
+    return stored_predictions(model, table, refusing)
+
+
+def _check_order(model: Ensemble, table: Table) -> None:
+    """Without names, the thresholds are the only sign of which column is which."""
+    splits = Nodes.of(model, layout := Layout.of(table)).splits
+    for column, inputs in zip(table.features, layout.slices, strict=True):
+        cuts = np.unique(splits.cut[(splits.input == inputs.start) & np.isfinite(splits.cut)])
+        if not isinstance(column, NumberColumn) or len(cuts) < _TELLING_CUTS:
+            continue
+        values = column.low[~column.open]
+        if len(values) < _TELLING_VALUES:
+            continue
+        if ((values.min() <= cuts) & (cuts <= values.max())).mean() < _LEAST_SHARE:
+            raise InputError(
+                f"does not name its features, and they seem not to be the table's in order: it "
+                f"splits the one in the place of {quoted(column.name)} between {cuts[0]:.4g} and "
+                f"{cuts[-1]:.4g}, where the table has {values.min():.4g} to {values.max():.4g}. "
+                "Put the columns in its order and units, or save it with its features' names"
+            )
+
+
+def _of_registered(model: Registered, table: Table) -> dict[str, Any]:
+    if model.layout != Layout.of(table):
+        raise InputError(
+            "is of a kind that fits only the table that it came from: the same features, "
+            "categories and classes, in the same order"
+        )
+    return model.data

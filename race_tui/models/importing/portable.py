@@ -1,0 +1,115 @@
+"""A model apart from any table: it names its own features and classes. Model files hold these."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.linear.pool import LinearPool, linear_model
+from race_tui.models.trees.ensembles.nodes import Nodes
+from race_tui.models.trees.ensembles.recoding import Recoding, as_number
+from race_tui.models.trees.ensembles.stored import Ensemble
+from race_tui.models.trees.ensembles.summary import as_tree
+from race_tui.models.trees.pool import TreePool
+from race_tui.support.errors import InputError
+
+
+class UnsupportedError(InputError):
+    """The model is sound, but its predictions over a range of values cannot be bounded."""
+
+
+class Feature(msgspec.Struct, omit_defaults=True):
+    """A column of the data that a model was fitted on."""
+
+    name: str
+    categories: list[str] | None = None
+    """Those that the model knows, spelt as it knows them. None if it takes only numbers."""
+    is_closed: bool = False
+    """Whether the model refuses every other category."""
+    takes_blank: bool = True
+    """False if the preprocessing refuses a blank, or fills it in a way that is not stored."""
+
+
+class Weights(msgspec.Struct, tag="linear", tag_field="kind"):
+    """A linear model on recoded columns. The first highest score wins."""
+
+    classes: list[int]
+    """The class of each score."""
+    columns: list[Recoding]
+    weights: list[list[float]]
+    """Scores by columns."""
+    intercepts: list[float]
+
+    def check(self, features: int, classes: int) -> None:
+        """Raise ValueError, with the cause, unless this is a whole model."""
+        scores = len(self.classes)
+        if not scores or len(set(self.classes) & set(range(classes))) != scores:
+            raise ValueError("it scores an unknown class, or one class twice")
+        sizes = [len(row) for row in self.weights]
+        if sizes != [len(self.columns)] * scores or len(self.intercepts) != scores:
+            raise ValueError("its weights do not fit its columns and classes")
+        if not all(0 <= column.feature < features for column in self.columns):
+            raise ValueError("a column has an unknown feature")
+
+
+class Portable(msgspec.Struct, omit_defaults=True):
+    """The model's columns refer to `features` by position, and its scores to `classes`."""
+
+    classes: list[str]
+    features: list[Feature]
+    model: Ensemble | Weights
+    by_position: bool = False
+    """Whether it was fitted on an array, so that its features have no names of their own."""
+
+
+def plain_data(model: Ensemble | Weights, layout: Layout) -> dict[str, Any]:
+    """A model on the features and classes of a layout, as the data of the simplest kind."""
+    if isinstance(model, Weights):
+        return {"kind": LinearPool.kind, **_folded(model, layout)}
+    if len(model.trees) == 1 and (tree := as_tree(Nodes.of(model, layout), layout)):
+        return {"kind": TreePool.kind, **msgspec.to_builtins(tree)}
+    return dict(msgspec.to_builtins(model, str_keys=True))
+
+
+def rewired(
+    model: Ensemble | Weights, classes: Sequence[int], columns: list[Recoding]
+) -> Ensemble | Weights:
+    """The model on other columns, with each of its classes renumbered."""
+    return msgspec.structs.replace(
+        model, classes=[classes[at] for at in model.classes], columns=columns
+    )
+
+
+def _folded(model: Weights, layout: Layout) -> Any:
+    """The recodings folded into weights on the layout's inputs."""
+    own = np.array(model.weights).reshape(len(model.classes), -1)
+    weights, intercepts = np.zeros((len(own), len(layout.inputs))), np.array(model.intercepts)
+    for weight, column in zip(own.T, model.columns, strict=True):
+        part, names = layout.slices[column.feature], layout.categories[column.feature]
+        if names is not None:
+            # Only a category that the model cannot take has no value, and no row holds one.
+            weights[:, part] += np.outer(weight, np.nan_to_num(column.of_categories(names)))
+        elif column.values is not None:
+            intercepts += weight * as_number(column.other)
+        else:
+            factor, shift = _as_line(column)
+            weights[:, part.start] += weight * factor
+            intercepts += weight * shift
+    return linear_model(model.classes, weights, intercepts)
+
+
+def _as_line(column: Recoding) -> tuple[float, float]:
+    """The factor and the shift of a column that is factor · x + shift."""
+    factor, shift = 1.0, 0.0
+    for name, number in column.steps:
+        if name == "add":
+            shift += number
+        elif name == "multiply":
+            factor, shift = factor * number, shift * number
+        elif name == "divide" and number:
+            factor, shift = factor / number, shift / number
+        else:
+            raise UnsupportedError("a scaler that clips makes its score no longer linear")
+    return factor, shift

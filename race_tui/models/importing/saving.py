@@ -1,0 +1,134 @@
+"""The plain-data file of models: JSON that holds numbers and names, and can run no code."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from race_tui.models.boxes import Layout
+from race_tui.models.families import pool_to_data
+from race_tui.models.importing.portable import Feature, Portable, Weights
+from race_tui.models.linear.pool import LinearModel, LinearPool
+from race_tui.models.pool import Pool
+from race_tui.models.trees.ensembles.pool import EnsemblePool
+from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, as_value
+from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree
+from race_tui.models.trees.pool import TreePool
+from race_tui.models.trees.rules import Tree
+from race_tui.support.files import write_bytes
+from race_tui.table.table import OTHER
+
+FORMAT, VERSION = "race-tui models", 1
+
+
+class Registered(msgspec.Struct):
+    """A model of a kind that a program has registered. It fits only the layout that it names."""
+
+    features: dict[str, tuple[str, ...] | None]
+    classes: tuple[str, ...]
+    data: dict[str, Any]
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(tuple(self.features), tuple(self.features.values()), self.classes)
+
+
+class ModelsFile(msgspec.Struct, omit_defaults=True):
+    """The whole file, with its models by name."""
+
+    format: str
+    version: int
+    models: dict[str, Portable] = {}
+    registered: dict[str, Registered] = {}
+
+
+def write_models(path: str | Path, models: Mapping[str, Portable | Registered]) -> None:
+    content = ModelsFile(
+        FORMAT,
+        VERSION,
+        {name: model for name, model in models.items() if isinstance(model, Portable)},
+        {name: model for name, model in models.items() if isinstance(model, Registered)},
+    )
+    write_bytes(path, msgspec.json.encode(content) + b"\n")
+
+
+def export_model(pool: Pool, model: int, path: Path) -> None:
+    """Write one model as plain data or, if the name asks for it, in its kind's own format.
+
+    That is rules for a single tree in `.txt`, and for other kinds any name but `.json`.
+    """
+    pool, ending = pool.take(np.array([model])), path.suffix.lower()
+    if isinstance(pool, TreePool | EnsemblePool):
+        is_plain = ending != ".txt" or not pool.lists_pieces
+    else:
+        is_plain = ending == ".json" and pool.reads_features
+    if is_plain:
+        write_models(path, {pool.names[0]: _portable(pool_to_data(pool)[0], pool.layout)})
+    else:
+        pool.export(0, path)
+
+
+def _portable(data: dict[str, Any], layout: Layout) -> Portable | Registered:
+    model: Ensemble | Weights
+    if data["kind"] == EnsemblePool.kind:
+        model = msgspec.convert(data, Ensemble, str_keys=True)
+    elif data["kind"] == TreePool.kind:
+        model = _of_tree(msgspec.convert(data, Tree), layout)
+    elif data["kind"] == LinearPool.kind:
+        model = _of_linear(msgspec.convert(data, LinearModel), layout)
+    else:
+        return Registered(
+            dict(zip(layout.features, layout.categories, strict=True)), layout.classes, data
+        )
+    features = [
+        Feature(name, None if names is None else [n for n in names if n != OTHER])
+        for name, names in zip(layout.features, layout.categories, strict=True)
+    ]
+    columns = [_for_any_table(column, layout) for column in model.columns]
+    return Portable(list(layout.classes), features, replace(model, columns=columns))
+
+
+def _for_any_table(column: Recoding, layout: Layout) -> Recoding:
+    """What the model does with `OTHER`, it does with every category that another table brings."""
+    names = layout.categories[column.feature]
+    if names is None:
+        return column
+    named = [BLANK, *(name for name in names if name != OTHER)]
+    *values, other = map(as_value, column.of_categories([*named, OTHER]))
+    differing = {name: value for name, value in zip(named, values, strict=True) if value != other}
+    return Recoding(column.feature, values=differing, other=other)
+
+
+def _of_linear(model: LinearModel, layout: Layout) -> Weights:
+    weights = np.array([score.weights or [0.0] * len(layout.inputs) for score in model.scores])
+    used = np.flatnonzero(weights.any(axis=0))
+    return Weights(
+        [score.of_class for score in model.scores],
+        [Recoding(at).of_input(layout) for at in used.tolist()],
+        weights[:, used].tolist(),
+        [score.intercept for score in model.scores],
+    )
+
+
+def _of_tree(tree: Tree, layout: Layout) -> Ensemble:
+    """A forest of one tree, whose leaves vote."""
+    of_class, inputs, thresholds, left, right = (
+        np.array(field) for field in zip(*map(msgspec.structs.astuple, tree.nodes), strict=True)
+    )
+    is_split = inputs >= 0
+    used, classes = np.unique(inputs[is_split]), np.unique(of_class[~is_split])
+    votes = ScoreTree.of_nodes(
+        (np.where(is_split, left, -1), right),
+        used.searchsorted(inputs),
+        thresholds,
+        np.zeros(len(inputs), dtype=bool),
+        (of_class[:, None] == classes).astype(float),
+    )
+    columns = [Recoding(at).of_input(layout) for at in used.tolist()]
+    start = [0.0] * len(classes)
+    return Ensemble(
+        classes.tolist(), columns, start, [votes], "float32", is_mean=True, takes_missing=False
+    )

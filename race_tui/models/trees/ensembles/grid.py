@@ -1,0 +1,114 @@
+"""An ensemble's exact classes on a box that its splits cut into few enough cells to list."""
+
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from race_tui.models.trees.ensembles.reach import Reach
+from race_tui.support.arrays import Floats, Ints
+
+MAX_PLANE_CELLS = 8_000_000
+"""Cells times classes that are listed where one or two open inputs are cut."""
+MAX_SOLID_CELLS = 8_000
+"""The same for more inputs, where the cells merge into far more boxes."""
+
+
+class Grid:
+    """The cells into which the reachable splits cut one box. In each, every tree has one leaf."""
+
+    def __init__(self, reach: Reach, box: int, entries: slice) -> None:
+        self._reach, self._box, self._entries = reach, box, entries
+        self._cuts = [np.unique(ends[ends < np.inf]) for ends in reach.upto[:, entries]]
+        self.axes = [axis for axis, cuts in enumerate(self._cuts) if len(cuts)]
+        """The open inputs that some split cuts."""
+        self._shape = tuple(len(self._cuts[axis]) + 1 for axis in self.axes)
+
+    @property
+    def can_be_listed(self) -> bool:
+        limit = MAX_PLANE_CELLS if len(self.axes) <= 2 else MAX_SOLID_CELLS
+        cells = prod(self._shape) * len(self._reach.nodes.start)
+        return cells <= limit and not self._reach.overlaps[self._box]
+
+    def pieces(self, low: Floats, high: Floats, open_inputs: Ints) -> tuple[Floats, Floats, Ints]:
+        """Boxes of one class each, given the whole box's inputs: their ends, and their classes."""
+        classes = self._classes(low, high, open_inputs)
+        first, stop, of_class = _merged(np.atleast_1d(classes))
+        least = np.full((len(of_class), len(open_inputs)), -np.inf)
+        most = -least
+        for at, axis in enumerate(self.axes):
+            cuts = self._cuts[axis]
+            least[:, axis] = np.concatenate([[-np.inf], np.nextafter(cuts, np.inf)])[first[at]]
+            most[:, axis] = np.append(cuts, np.inf)[stop[at] - 1]
+        return least, most, of_class
+
+    def _classes(self, low: Floats, high: Floats, open_inputs: Ints) -> Ints:
+        nodes, scores = self._reach.nodes, self._scores()
+        best, winners = scores[0], np.zeros(self._shape, dtype=np.int16)
+        for number, score in enumerate(scores[1:], 1):
+            np.copyto(winners, number, where=score > best)
+            best = np.maximum(best, score)
+        classes = np.asarray(nodes.classes.take(winners))
+        if not nodes.slack:
+            return classes
+        # Where rounding could decide, the model is asked at a point of the cell.
+        best = best - nodes.slack
+        contenders = np.zeros(self._shape, dtype=np.int16)
+        for score in scores:
+            contenders += score >= best
+        if len(close := np.flatnonzero(contenders > 1)):
+            points = np.tile(np.clip(0.0, low, high), (len(close), 1))
+            cells = np.unravel_index(close, self._shape or 1)
+            for axis, cell in zip(self.axes, cells, strict=False):
+                cuts = self._cuts[axis]
+                points[:, open_inputs[axis]] = np.append(cuts, np.nextafter(cuts[-1], np.inf))[cell]
+            classes.put(close, nodes.predict(points))
+        return classes
+
+    def _scores(self) -> list[Floats]:
+        """Each score on the grid. A leaf marks its corners, and running sums spread the marks."""
+        reach, entries = self._reach, self._entries
+        fixed = list(reach.fixed[self._box])
+        if not self.axes:
+            return fixed
+        gains, firsts = reach.gains[entries], reach.nodes.first_gain[reach.leaf[entries]]
+        lowest = int(firsts.min())
+        shape = (firsts.max() + gains.shape[1] - lowest, *(size + 1 for size in self._shape))
+        strides = [prod(shape[at + 1 :]) for at in range(len(shape))]
+        sides = [
+            (
+                (1, stride * self._cuts[axis].searchsorted(reach.after[axis, entries], "right")),
+                (-1, stride * (self._cuts[axis].searchsorted(reach.upto[axis, entries]) + 1)),
+            )
+            for axis, stride in zip(self.axes, strides[1:], strict=True)
+        ]
+        planes = strides[0] * (firsts[:, None] - lowest + np.arange(gains.shape[1]))
+        corners = list(product(*sides))
+        places = [planes + sum(place[:, None] for _, place in corner) for corner in corners]
+        marks = [gains * prod(sign for sign, _ in corner) for corner in corners]
+        sums = np.bincount(np.ravel(places), np.ravel(marks), prod(shape)).reshape(shape)
+        for at in range(1, len(shape)):
+            sums.cumsum(axis=at, out=sums)
+        for number, plane in enumerate(sums, lowest):
+            fixed[number] = fixed[number] + plane[tuple(map(slice, self._shape))]
+        return fixed
+
+
+def _merged(classes: Ints) -> tuple[Ints, Ints, Ints]:
+    """Cells merged into boxes: their first cells and stops, as axes by boxes, and their classes."""
+    is_first = np.ones(classes.shape, dtype=bool)
+    np.not_equal(classes[..., 1:], classes[..., :-1], out=is_first[..., 1:])
+    runs = np.flatnonzero(is_first)
+    first = np.array(np.unravel_index(runs, classes.shape))
+    stop, of_class = first + 1, classes.take(runs)
+    stop[-1] = first[-1] + np.append(runs[1:], classes.size) - runs
+    for axis in reversed(range(classes.ndim - 1)):
+        others = np.arange(classes.ndim) != axis
+        keys = np.vstack([first[axis], first[others], stop[others], of_class])
+        order = np.lexsort(keys)
+        first, stop, keys = first[:, order], stop[:, order], keys[:, order]
+        is_alike = (keys[1:, 1:] == keys[1:, :-1]).all(axis=0)
+        joins = is_alike & (first[axis, 1:] == stop[axis, :-1])
+        first, stop = first[:, np.append(True, ~joins)], stop[:, np.append(~joins, True)]
+        of_class = of_class[order][np.append(True, ~joins)]
+    return first, stop, of_class

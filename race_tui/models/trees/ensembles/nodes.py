@@ -1,0 +1,129 @@
+"""One ensemble as arrays: its scores at points, and what bounds on its scores allow."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.trees.ensembles.splits import Splits
+from race_tui.models.trees.ensembles.stored import Ensemble
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_WALKS_AT_ONCE = 30_000
+"""Points times trees. The arrays of one pass then stay in the processor's cache."""
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """The splits and leaves of an ensemble, on one layout. Scores are in the ensemble's order."""
+
+    ensemble: Ensemble
+    splits: Splits
+    values: Floats
+    """Leaves by the numbers that each adds, in the precision of the sum."""
+    tree_of_leaf: Ints
+    score_of_tree: Ints
+    """The first score that a tree adds to."""
+
+    @classmethod
+    def of(cls, ensemble: Ensemble, layout: Layout) -> Self:
+        """Raises ValueError if the data is not a whole model for this layout."""
+        ensemble.check(len(layout.features), len(layout.classes))
+        trees = ensemble.trees
+        values = np.fromiter(chain.from_iterable(tree.leaves for tree in trees), ensemble.adds)
+        return cls(
+            ensemble,
+            Splits.of(ensemble, layout),
+            values.reshape(-1, ensemble.width),
+            np.arange(len(trees)).repeat([len(tree.columns) + 1 for tree in trees]),
+            np.array([tree.score or 0 for tree in trees]),
+        )
+
+    @cached_property
+    def classes(self) -> Ints:
+        """The layout's class of each score."""
+        return np.array(self.ensemble.classes, dtype=np.int16)
+
+    @cached_property
+    def start(self) -> Floats:
+        return np.array(self.ensemble.start, dtype=self.ensemble.adds)
+
+    def predict(self, points: Floats) -> Ints:
+        return np.asarray(self.classes[self.scores(points).argmax(axis=1)])
+
+    def scores(self, points: Floats) -> Floats:
+        """Points by scores, rounded as the model's own library rounds them. NaN is a blank."""
+        scores = np.empty((len(points), len(self.start)), dtype=self.start.dtype)
+        step = 1 + _WALKS_AT_ONCE // len(self.score_of_tree)
+        for start in range(0, len(points), step):
+            leaves = self._leaves_at(self.splits.widen(points[start : start + step]))
+            scores[start : start + step] = self.scores_of_leaves(leaves)
+        return scores
+
+    def scores_of_leaves(self, leaves: Ints) -> Floats:
+        """Points by scores, from trees by points."""
+        scores = np.tile(self.start, (leaves.shape[1], 1))
+        for first, trees in self._trees_by_score:
+            own = scores[:, first : first + self.values.shape[1]]
+            terms = self.values.take(leaves[trees], axis=0)
+            terms[0] += own
+            # Unlike a sum, a running sum is sure to add in order.
+            own[:] = terms.cumsum(axis=0)[-1]
+        return scores / len(leaves) if self.ensemble.is_mean else scores
+
+    @cached_property
+    def _trees_by_score(self) -> list[tuple[int, Ints]]:
+        firsts = np.unique(self.score_of_tree).tolist()
+        return [(first, np.flatnonzero(self.score_of_tree == first)) for first in firsts]
+
+    def _leaves_at(self, points: Floats) -> Ints:
+        """Trees by points."""
+        splits, flat = self.splits, points.ravel()
+        has_blank, children = np.isnan(flat).any(), splits.children.ravel()
+        ends = splits.roots.repeat(len(points))
+        walking = np.flatnonzero(ends >= 0)
+        node, offset = ends[walking], walking % len(points) * points.shape[1]
+        while len(node):
+            value = flat.take(offset + splits.input.take(node))
+            right = value > splits.cut.take(node)
+            if has_blank:
+                right |= np.isnan(value) & splits.blank_right.take(node)
+            node = children.take(2 * node + right)
+            if node.min() < 0:
+                ends[walking] = node
+                on = np.flatnonzero(node >= 0)
+                walking, node, offset = walking.take(on), node.take(on), offset.take(on)
+        return (~ends).reshape(-1, len(points))
+
+    @cached_property
+    def gains(self) -> Floats:
+        """`values` as bounds add them up. Of two classes, only the second's lead is counted."""
+        values = self.values.astype(float)
+        return np.diff(values, axis=1) if values.shape[1] == 2 else values
+
+    @cached_property
+    def first_gain(self) -> Ints:
+        """Per leaf, the score that its first gain goes to."""
+        return np.asarray(self.score_of_tree[self.tree_of_leaf] + (self.values.shape[1] == 2))
+
+    @cached_property
+    def slack(self) -> float:
+        """How far rounding can move the difference of two scores. It is 0 for whole votes."""
+        numbers = np.concatenate([self.start, self.values.ravel()]).astype(float)
+        largest = np.zeros(len(self.score_of_tree))
+        np.maximum.at(largest, self.tree_of_leaf, np.abs(self.values).max(axis=1))
+        size = float(np.abs(self.start).max() + np.bincount(self.score_of_tree, largest).max())
+        if size < 2**16 and not (numbers * 2**6 % 1).any():
+            return 0.0
+        additions = int(np.bincount(self.score_of_tree).max()) + 2
+        return size * (additions * float(np.finfo(self.start.dtype).eps) + 1e-8)
+
+    def may_win(self, low: Floats, high: Floats) -> Bools:
+        """Which scores may be the first highest, given their bounds. Scores are the last axis."""
+        floor = np.maximum.accumulate(low, axis=-1)
+        wins = high + self.slack >= floor[..., -1:]
+        wins[..., 1:] &= high[..., 1:] + self.slack > floor[..., :-1]
+        return np.asarray(wins)

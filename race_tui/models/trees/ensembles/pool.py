@@ -1,0 +1,136 @@
+"""A pool of forests and boosted models, and their study on boxes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.cases import Cases
+from race_tui.models.pool import Kind
+from race_tui.models.study import Distance, Outcome
+from race_tui.models.trees.ensembles.nodes import Nodes
+from race_tui.models.trees.ensembles.portraits import Portraits
+from race_tui.models.trees.ensembles.stored import Ensemble
+from race_tui.models.trees.ensembles.summary import summary
+from race_tui.models.trees.pieces import Pieces, PieceStudy
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_KEPT_BYTES = 400_000_000
+"""Of portraits, for the whole pool."""
+
+
+class EnsembleStudy(PieceStudy):
+    """Exact where a model's splits cut one or two open inputs, and safe elsewhere."""
+
+    def __init__(self, pool: "EnsemblePool", cases: Cases) -> None:
+        self._pool = pool
+        by_case = zip(*(model.of(cases) for model in pool.models), strict=True)
+        portraits = [portrait for of_case in by_case for portrait in of_case]
+        owner = np.arange(len(portraits)).repeat([len(p.of_class) for p in portraits])
+        case, model = np.divmod(owner, len(pool))
+        self._pieces = Pieces(
+            case,
+            model,
+            np.concatenate([portrait.of_class for portrait in portraits]),
+            np.concatenate([portrait.low for portrait in portraits]),
+            np.concatenate([portrait.high for portrait in portraits]),
+            np.array([portrait.doubt for portrait in portraits])[owner],
+        )
+        possible = np.zeros((len(cases), len(pool), len(pool.layout.classes)), dtype=bool)
+        self._place = owner * possible.shape[2] + self._pieces.of_class
+        possible.put(self._place, True)
+        super().__init__(cases, possible, is_exact=pool.is_exact)
+
+    def select(self, wanted: Bools) -> Pieces:
+        return self._pieces.take(np.flatnonzero(wanted.take(self._place)))
+
+    @property
+    def twins(self) -> Ints:
+        return self._pool.twins
+
+    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
+        """The share of the way that the scores' bounds move towards ruling the outcome out."""
+        if outcome == "ahead":
+            first = self._left(
+                "wrong", self.first_may_err & wanted.any(axis=1, keepdims=True), guesses
+            )
+            left: Floats = self._left("right", wanted, guesses) * first[:, :1]
+        else:
+            left = self._left(outcome, wanted, guesses)
+        return Distance(wanted.astype(np.float32), wanted[..., None] * (1 - left.mean(axis=3)))
+
+    def _left(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        """Cases by models by open inputs by guesses: the share of the way that an answer leaves."""
+        left = np.ones((*wanted.shape, *guesses.shape[1:]), dtype=np.float32)
+        for number, model in enumerate(self._pool.models):
+            if not len(at := np.flatnonzero(wanted[:, number] & self.unsure[:, number])):
+                continue
+            bounds = model.narrowed(self.cases.take(at), guesses[at])
+            is_label = (model.nodes.classes == self.cases.labels[at, None])[:, None, None]
+            is_hoped = is_label if outcome == "right" else ~is_label
+            best_hope = bounds[..., 1, :].max(axis=3, where=is_hoped, initial=-np.inf)
+            to_beat = bounds[..., 0, :].max(axis=3, where=~is_hoped, initial=-np.inf)
+            way = np.maximum(best_hope - to_beat + 1e-6, 0)
+            left[at, number] = way[:, :-1] / np.maximum(way[:, -1:], 1e-6)
+        return left
+
+
+@dataclass(frozen=True, eq=False)
+class EnsemblePool(Kind):
+    """Sums of trees: random forests, extra trees and gradient boosting, behind any recoding."""
+
+    kind = "ensemble"
+
+    names: tuple[str, ...]
+    layout: Layout
+    models: tuple[Portraits, ...]
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lists_pieces
+
+    @property
+    def lists_pieces(self) -> bool:
+        return all(len(model.nodes.score_of_tree) == 1 for model in self.models)
+
+    @cached_property
+    def twins(self) -> Ints:
+        """For each model, the first that is identical to it."""
+        ensembles = [model.nodes.ensemble for model in self.models]
+        return np.array([ensembles.index(ensemble) for ensemble in ensembles])
+
+    def predict(self, points: Floats, rows: Ints) -> Ints:
+        return np.column_stack([model.nodes.predict(points) for model in self.models])
+
+    def study_boxes(self, cases: Cases) -> EnsembleStudy:
+        return EnsembleStudy(self, cases)
+
+    def take(self, models: Ints) -> "EnsemblePool":
+        names = tuple(self.names[model] for model in models)
+        return EnsemblePool(names, self.layout, tuple(self.models[model] for model in models))
+
+    def describe(self, model: int) -> list[str]:
+        return summary(self.models[model].nodes, self.layout)
+
+    @property
+    def export_suffix(self) -> str:
+        return ".json"
+
+    def to_data(self) -> list[dict[str, Any]]:
+        return [msgspec.to_builtins(model.nodes.ensemble, str_keys=True) for model in self.models]
+
+    @classmethod
+    def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
+        models = []
+        for name, stored in zip(names, data, strict=True):
+            try:
+                ensemble = msgspec.convert(stored, Ensemble, str_keys=True)
+                nodes = Nodes.of(ensemble.on_features(layout), layout)
+            except ValueError as error:
+                raise ValueError(f"model {name} cannot be used: {error}") from None
+            models.append(Portraits(nodes, len(layout.inputs), _KEPT_BYTES // len(names)))
+        return cls(tuple(names), layout, tuple(models))

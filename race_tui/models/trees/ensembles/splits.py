@@ -1,0 +1,161 @@
+"""An ensemble's splits, translated from its own columns to the inputs of a table."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+
+from race_tui.models.boxes import Layout
+from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, last_at_most
+from race_tui.models.trees.ensembles.stored import Ensemble
+from race_tui.support.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class CategorySets:
+    """The sets of one feature's categories that some split sends right."""
+
+    feature: int
+    inputs: slice
+    members: Floats
+    """Categories by sets: 1 for a member, else 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """The splits of all trees. A row goes right if its input is above the cut.
+
+    The inputs are the layout's, and then one for each set of categories, which is 1 if the row's
+    category is a member. A node is the number of a split, or `-1 - n` for leaf n. Leaves are
+    numbered tree after tree.
+    """
+
+    roots: Ints
+    input: Ints
+    cut: Floats
+    children: Ints
+    """Splits by 2: left, then right."""
+    blank_right: Bools
+    """Per split, whether a blank goes right."""
+    sets: tuple[CategorySets, ...]
+
+    @classmethod
+    def of(cls, ensemble: Ensemble, layout: Layout) -> Self:
+        """Raises ValueError if a column takes a category for a number."""
+        table = _SplitTable(ensemble)
+        sets: list[CategorySets] = []
+        features = np.array([column.feature for column in ensemble.columns], dtype=int)
+        for feature in np.unique(features[table.column]).tolist():
+            names, part = layout.categories[feature], layout.slices[feature]
+            columns = np.flatnonzero(features == feature).tolist()
+            if names is None:
+                for column in columns:
+                    table.cut_numbers(column, part.start)
+            elif any(ensemble.columns[column].values is None for column in columns):
+                raise ValueError(
+                    f"it takes the categories of {layout.features[feature]} as numbers"
+                )
+            else:
+                first = len(layout.inputs) + sum(some.members.shape[1] for some in sets)
+                sets.append(
+                    CategorySets(feature, part, table.cut_categories(columns, names, first))
+                )
+        # A split that sends every number right becomes one that sends every number left.
+        turned = table.cut == -np.inf
+        table.children[turned], table.cut[turned] = table.children[turned, ::-1], np.inf
+        blank_right = table.blank_right ^ turned
+        return cls(table.roots, table.input, table.cut, table.children, blank_right, tuple(sets))
+
+    def widen(self, points: Floats) -> Floats:
+        """The points with the inputs of the sets."""
+        return np.hstack([points, *(points[:, s.inputs] @ s.members for s in self.sets)])
+
+    def widen_boxes(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+        surely = (high[:, s.inputs] @ (1 - s.members) == 0 for s in self.sets)
+        maybe = (high[:, s.inputs] @ s.members > 0 for s in self.sets)
+        return np.hstack([low, *surely]), np.hstack([high, *maybe])
+
+    @property
+    def set_count(self) -> int:
+        return sum(some.members.shape[1] for some in self.sets)
+
+
+class _SplitTable:
+    """The stored splits of all trees end to end, while their inputs and cuts are filled in."""
+
+    def __init__(self, ensemble: Ensemble) -> None:
+        trees, self._columns = ensemble.trees, ensemble.columns
+        self._rounding = np.dtype(ensemble.compares).type
+        sizes = np.array([len(tree.columns) for tree in trees])
+        first_split = np.cumsum(sizes) - sizes
+        first_leaf = first_split + np.arange(len(trees))
+
+        def joined(field: str, dtype: type[Any]) -> Any:
+            return np.fromiter(chain.from_iterable(getattr(t, field) for t in trees), dtype)
+
+        self.roots = np.where(sizes > 0, first_split, ~first_leaf)
+        self.column, self._threshold = joined("columns", int), joined("thresholds", float)
+        own = np.column_stack([joined("left", int), joined("right", int)])
+        to_split, to_leaf = (first.repeat(sizes)[:, None] for first in (first_split, first_leaf))
+        self.children = np.where(own >= 0, own + to_split, own - to_leaf)
+        self._missing_right = np.ones(len(own), dtype=bool)
+        self._codes_left: dict[int, list[int]] = {}
+        for tree, first in zip(trees, first_split.tolist(), strict=True):
+            self._missing_right[first:][tree.missing_left] = False
+            self._codes_left |= {first + at: codes for at, codes in tree.codes_left.items()}
+        self.input = np.zeros(len(own), dtype=int)
+        self.cut = np.full(len(own), 0.5)
+        self.blank_right = np.zeros(len(own), dtype=bool)
+
+    def _go_right(self, splits: Ints, values: Floats) -> Bools:
+        """Splits by values of their column."""
+        right = values.astype(self._rounding) > self._threshold[splits, None]
+        for row, split in enumerate(splits.tolist() if self._codes_left else ()):
+            if split in self._codes_left:
+                right[row] = ~np.isin(values, self._codes_left[split])
+        return np.where(np.isnan(values), self._missing_right[splits, None], right)
+
+    def cut_numbers(self, column: int, tested: int) -> None:
+        recoding, splits = self._columns[column], np.flatnonzero(self.column == column)
+        blank_right, zero_right = self._go_right(splits, recoding.of_numbers(np.r_[np.nan, 0])).T
+        self.input[splits], self.blank_right[splits] = tested, blank_right
+        if recoding.values is not None:
+            self.cut[splits] = np.where(zero_right, -np.inf, np.inf)
+            return
+        thresholds, which = np.unique(self._threshold[splits], return_inverse=True)
+        self.cut[splits] = last_at_most(thresholds, recoding.steps, self._rounding)[which]
+        if recoding.gap is not None:
+            self._divert_gap(splits, recoding)
+
+    def _divert_gap(self, splits: Ints, recoding: Recoding) -> None:
+        """Put two more splits in front of those that send the gap against its side of the cut."""
+        assert recoding.gap is not None
+        ends = np.array([np.nextafter(recoding.gap[0], -np.inf), recoding.gap[1]])
+        before, last = last_at_most(ends, recoding.steps, self._rounding)
+        right = self._missing_right[splits]
+        strays = np.where(right, before < self.cut[splits], last > self.cut[splits])
+        splits, right = splits[strays], right[strays]
+        moved = len(self.cut) + np.arange(len(splits))
+        second = moved + len(splits)
+        of_second = np.column_stack([self.children[splits, right.astype(int)], moved])
+        self.children = np.vstack([self.children, self.children[splits], of_second])
+        self.cut = np.concatenate([self.cut, self.cut[splits], np.full(len(splits), last)])
+        self.input = np.concatenate([self.input, np.tile(self.input[splits], 2)])
+        self.blank_right = np.concatenate([self.blank_right, np.tile(self.blank_right[splits], 2)])
+        self.children[splits] = np.column_stack([moved, second])
+        self.cut[splits], self.blank_right[splits] = before, False
+
+    def cut_categories(self, columns: list[int], names: tuple[str, ...], first: int) -> Floats:
+        """Give the feature's distinct sets the inputs from `first` on, and return their members."""
+        of_columns = [np.flatnonzero(self.column == column) for column in columns]
+        right = np.vstack(
+            [
+                self._go_right(splits, self._columns[column].of_categories([*names, BLANK]))
+                for column, splits in zip(columns, of_columns, strict=True)
+            ]
+        )
+        splits = np.concatenate(of_columns)
+        members, which = np.unique(right[:, :-1], axis=0, return_inverse=True)
+        self.input[splits], self.blank_right[splits] = first + which.ravel(), right[:, -1]
+        return np.asarray(members.T, dtype=float)

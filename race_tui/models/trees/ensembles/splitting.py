@@ -1,0 +1,71 @@
+"""Ruling out classes that summed leaves allow, by cutting a box and bounding each part."""
+
+import numpy as np
+
+from race_tui.models.trees.ensembles.reach import Reach
+from race_tui.support.arrays import Bools, Floats, Ints
+
+MAX_SPLITS = 24
+"""Per box and model. It is a count and never a clock, so that a race replays alike."""
+_WITNESSES = 8
+
+
+def winning_scores(reach: Reach) -> Bools:
+    """Boxes by scores: whether it may be the highest somewhere in the box. In doubt, yes."""
+    nodes = reach.nodes
+    allowed = nodes.may_win(*reach.bounds())
+    wins = _at_witnesses(reach)
+    whole, splits = np.arange(len(reach)), np.zeros(len(reach), dtype=int)
+    while True:
+        np.logical_or.at(wins, whole, allowed & (allowed.sum(axis=1, keepdims=True) == 1))
+        is_live = (allowed & ~wins[whole]).any(axis=1)
+        splits += np.bincount(whole[is_live], minlength=len(splits))
+        can_cut = np.bincount(reach.box, np.isfinite(reach.upto).any(axis=0), len(reach)) > 0
+        gives_up = is_live & ((splits[whole] > MAX_SPLITS) | ~can_cut)
+        np.logical_or.at(wins, whole[gives_up], allowed[gives_up])
+        is_live &= ~gives_up
+        if not is_live.any():
+            return wins
+        reach = reach.take(is_live)
+        reach, whole = reach.halves(*_best_cuts(reach)), np.tile(whole[is_live], 2)
+        allowed = nodes.may_win(*reach.bounds())
+
+
+def _at_witnesses(reach: Reach) -> Bools:
+    """The scores that win at a few points of each box. No split can rule these out."""
+    width = len(reach.upto)
+    starts = reach.box.searchsorted(np.arange(len(reach)))
+    means = [_mean_cuts(reach, axis, np.ones(len(reach.box)))[1] for axis in range(width)]
+    ends = (np.full(len(starts), -np.finfo(float).max), np.full(len(starts), np.inf))
+    sides = [[reach.holding(axis, v) for v in (*ends, means[axis])] for axis in range(width)]
+    choices = np.random.default_rng(0).choice(3, (_WITNESSES // 2, width), p=[0.4, 0.4, 0.2])
+    wins = np.zeros(reach.fixed.shape, dtype=bool)
+    for choice in np.vstack([choices, np.array([1, 0, 2])[choices]]):
+        held = np.logical_and.reduce([sides[axis][side] for axis, side in enumerate(choice)])
+        wins |= reach.nodes.may_win(*reach.bounds(held))
+    return wins
+
+
+def _best_cuts(reach: Reach) -> tuple[Ints, Floats]:
+    """Per box, the open input that the trees with most at stake cut, and a cut in their midst."""
+    starts = reach.tree_starts
+    sizes = np.diff(starts, append=len(reach.box))
+    swings = np.maximum.reduceat(reach.gains, starts) - np.minimum.reduceat(reach.gains, starts)
+    weights = ((swings.max(axis=1) + 1e-12) / sizes).repeat(sizes)
+    found = [_mean_cuts(reach, axis, weights) for axis in range(len(reach.upto))]
+    totals, means = (np.array(field) for field in zip(*found, strict=True))
+    axes = totals.argmax(axis=0)
+    ends = reach.upto[axes[reach.box], np.arange(len(reach.box))]
+    firsts = reach.box.searchsorted(np.arange(len(reach)))
+    is_below = ends <= means[axes, np.arange(len(reach))][reach.box]
+    nearest = np.maximum.reduceat(np.where(is_below, ends, -np.inf), firsts)
+    return axes, np.maximum(nearest, np.minimum.reduceat(ends, firsts))
+
+
+def _mean_cuts(reach: Reach, axis: int, weights: Floats) -> tuple[Floats, Floats]:
+    """Per box, the weight of the entries that end at a cut of this input, and their mean cut."""
+    cut = np.flatnonzero(reach.upto[axis] < np.inf)
+    box, weights = reach.box.take(cut), weights.take(cut)
+    totals = np.bincount(box, weights, len(reach)).astype(float)
+    sums = np.bincount(box, weights * reach.upto[axis].take(cut), len(reach))
+    return totals, sums / np.maximum(totals, 1e-300)
