@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from race_tui import Blurring, Recipe, Session, Settings
-from race_tui.session.problem import Sources, prepare
+from race_tui import Blurring, Recipe, Session
+from race_tui.session.prepare import start_session
+from race_tui.session.spec import RaceSpec
 from race_tui.ui.app import RaceApp
 from race_tui.ui.navigation import StartRace
 from race_tui.ui.race.panels.board import Board
@@ -27,11 +28,10 @@ async def picture(session: Session) -> str:
 
 
 def main() -> None:
-    blurring, settings = Blurring("both", train_share=0.3), Settings()
-    sources = Sources("wine", recipe=Recipe("tree", MODELS), blurring=blurring)
+    spec = RaceSpec("wine", models=Recipe("tree", MODELS), oracle=Blurring("both", train_share=0.3))
     with TemporaryDirectory() as folder:
         path = Path(folder, "simulated.jsonl")
-        with Session.create(prepare(sources, settings), settings, path) as session:
+        with start_session(spec, path) as session:
             while session.race.status == "running" and session.outcome.undominated > MODELS * 0.6:
                 session.ask_truth()
         by_hand = session.branch(session.race.step, by_hand=True, path=path.with_stem("by-hand"))

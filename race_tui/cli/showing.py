@@ -27,8 +27,7 @@ def opened(path: Path, *, write: bool = False, lazy: bool = False) -> "Session":
 
 def print_state(session: "Session", output: OutputOptions) -> None:
     from race_tui.session.reports.document import state_document
-    from race_tui.session.reports.text import questions_text
-    from race_tui.session.storage.naming import argument_for
+    from race_tui.session.reports.text import answering_text, questions_text
 
     with progress_bar("Ranking the questions"):
         snapshot = session.snapshot()
@@ -36,14 +35,7 @@ def print_state(session: "Session", output: OutputOptions) -> None:
         print_json(state_document(session, session.race, output.top, output.pairs))
         return
     if snapshot.status == "running" and session.oracle == "keyboard":
-        say(questions_text(snapshot, output.top) + "\n")
-        path = argument_for(session.path)
-        say(
-            "Answer from a script, or on a sheet:\n"
-            f"  race-tui answer {path} ROW COLUMN VALUE\n"
-            f"  race-tui export {path} --questions sheet.csv\n"
-            f"  race-tui answer {path} --file sheet.csv\n"
-        )
+        say(f"{questions_text(snapshot, output.top)}\n\n{answering_text(session, snapshot)}\n")
     print_ending(session)
 
 

@@ -8,6 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+Spelling = Callable[[str, str | bool | None], str]
+"""Writes a field, with a value unless that is None, as one interface takes it."""
+
 
 @dataclass(frozen=True)
 class Fix:
@@ -22,9 +25,9 @@ class Fix:
     is_example: bool = False
     """Whether the person has to edit the value first, as in `lead:ND=<LIMIT`."""
 
-
-Spelling = Callable[[str, str | bool | None], str]
-"""Writes a field, with a value unless that is None, as one interface takes it."""
+    def text(self, spell: Spelling) -> str:
+        """An indented line, to stand below the message that it belongs to."""
+        return f"  {spell(self.field, self.value)}  {self.when}".rstrip()
 
 
 def as_keyword(field: str, value: str | bool | None) -> str:
@@ -44,8 +47,7 @@ class InputError(ValueError):
 
     def text(self, spell: Spelling) -> str:
         first = self.message if self.field is None else f"{spell(self.field, None)}: {self.message}"
-        fixes = (f"  {spell(fix.field, fix.value)}  {fix.when}".rstrip() for fix in self.fixes)
-        return "\n".join([first, *fixes])
+        return "\n".join([first, *(fix.text(spell) for fix in self.fixes)])
 
     def __str__(self) -> str:
         return self.text(as_keyword)

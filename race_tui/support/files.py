@@ -10,18 +10,26 @@ from race_tui.support.errors import InputError, SaveError
 
 TABLE_ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 REPORT_ENDINGS = (".html", ".md")
+_LONGEST_NAME = 240
+"""File systems allow 255 bytes, and the name of a session's lock file takes a few more."""
 
 
 def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:
     """Refuse a name that has none of these endings, is taken, or cannot be written."""
     if not path.name.lower().endswith(endings):
         raise InputError(f"{path}: choose a name that ends in {', '.join(endings)}")
+    require_short_name(path)
     if os.path.lexists(path):
         raise InputError(f"{path} already exists; choose another name")
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: the folder {path.parent} cannot be written to")
+
+
+def require_short_name(path: Path) -> None:
+    if len(os.fsencode(path.name)) > _LONGEST_NAME:
+        raise InputError(f"{path}: the name is too long; use at most {_LONGEST_NAME} bytes")
 
 
 def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> None:

@@ -1,5 +1,6 @@
 """What a written table cannot say about itself."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from race_tui.support.errors import InputError
@@ -16,9 +17,12 @@ from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, Te
 from race_tui.table.write import table_texts
 
 
-def read_back_options(table: Table) -> ReadOptions:
-    """The options with which the file from `write_table` reads back as `table`. Often none."""
-    written = table_texts(table)
+def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = None) -> ReadOptions:
+    """The options with which the file from `write_table` reads back as `table`. Often none.
+
+    Pass what `write_table` gave back, to spare writing every cell again.
+    """
+    written = written or table_texts(table)
     header = tuple(written)
     grid = Grid("", header, list(zip(*written.values(), strict=True)))
     texts = {name: ColumnTexts(grid, name) for name in header}

@@ -5,7 +5,9 @@ import gzip
 import io
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
+
+import numpy as np
 
 from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
@@ -16,7 +18,9 @@ from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.cells import format_cell, names_in_order
 from race_tui.table.notation.names import CONTROL_PICTURES, braced
 from race_tui.table.notation.numbers import PLAIN_NUMBER
-from race_tui.table.table import CategoryColumn, Column, Table, TextColumn
+from race_tui.table.table import CategoryColumn, Column, Table, TextColumn, ValueColumn
+
+Described = TypeVar("Described")
 
 _SEPARATORS = {"": ",", ".csv": ",", ".txt": ",", ".data": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -50,9 +54,11 @@ def separator_for(path: str | Path) -> str:
     return _SEPARATORS[suffix]
 
 
-def write_table(path: str | Path, table: Table) -> None:
+def write_table(path: str | Path, table: Table) -> dict[str, Sequence[str]]:
+    """It gives back the `table_texts` that it wrote."""
     columns = table_texts(table)
     write_grid(path, list(columns), zip(*columns.values(), strict=True))
+    return columns
 
 
 def table_texts(table: Table) -> dict[str, Sequence[str]]:
@@ -73,21 +79,32 @@ def table_texts(table: Table) -> dict[str, Sequence[str]]:
 def _texts(column: Column, is_label: bool) -> Sequence[str]:
     if isinstance(column, TextColumn):
         return column.texts
-    cells = [column.cell(row) for row in range(len(column.open))]
     if not isinstance(column, CategoryColumn):
-        return [format_cell(cell, column) for cell in cells]
+        return per_row(column, lambda cell: format_cell(cell, column))
     # A file declares nothing, so a blank feature would read back as any value at all.
     blank = column.blank & (is_label or not column.declared)
 
     def written(write: Callable[[Cell], str]) -> list[str]:
-        texts = {cell: write(cell) for cell in set(cells)}
-        return ["?" if is_blank else texts[c] for c, is_blank in zip(cells, blank, strict=True)]
+        texts = zip(per_row(column, write), blank.tolist(), strict=True)
+        return ["?" if is_blank else text for text, is_blank in texts]
 
     texts = written(lambda cell: format_cell(cell, column))
     if is_label or kinds.infer_kind(column_texts(column.name, texts)) == kinds.CATEGORY:
         return texts
     # Braces say that these are categories, however much they look like numbers or free text.
     return written(lambda cell: braced(names_in_order(cell, column)))
+
+
+def per_row(column: ValueColumn, describe: Callable[[Any], Described]) -> list[Described]:
+    """`describe` of each row's cell. It is called once for each distinct cell."""
+    if isinstance(column, CategoryColumn):
+        keys = np.packbits(column.possible, axis=1)
+    else:
+        keys = np.column_stack([column.low, column.high])
+    seen: dict[bytes, int] = {}
+    firsts = [seen.setdefault(key.tobytes(), row) for row, key in enumerate(keys)]
+    described = {row: describe(column.cell(row)) for row in seen.values()}
+    return [described[row] for row in firsts]
 
 
 def column_texts(name: str, texts: Sequence[str]) -> ColumnTexts:

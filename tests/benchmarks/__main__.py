@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-NAMES = ("steps", "scaling", "screen", "replay", "reading", "predictions", "files", "skeptic")
+NAMES = (
+    "steps",
+    "scaling",
+    "screen",
+    "replay",
+    "reading",
+    "predictions",
+    "files",
+    "commands",
+    "skeptic",
+)
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -8,8 +8,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from race_tui import Blurring, Session, Settings
-from race_tui.session.problem import Sources, prepare
+from race_tui.session.prepare import prepare
 from race_tui.session.replay import Replay
+from race_tui.session.spec import RaceSpec
 from race_tui.ui.race.screens.replay import replay_frame
 from tests.benchmarks.result import Result
 
@@ -19,7 +20,7 @@ STEPS = 1000
 def measure() -> list[Result]:
     # Random questions on half the rows keep the race going for long enough.
     settings = Settings("random")
-    problem = prepare(Sources("breast-cancer", blurring=Blurring(train_share=0.5)), settings)
+    problem = prepare(RaceSpec("breast-cancer", oracle=Blurring(train_share=0.5)))
     with TemporaryDirectory() as folder:
         path, live = Path(folder, "long.jsonl"), []
         with Session.create(problem, settings, path) as session:

@@ -153,6 +153,7 @@ def test_a_branch_shares_the_past_and_leaves_the_original_alone():
         ("simulate iris --train-share 0", "--train-share"),
         ("simulate iris --predictions p.csv --blur features", "--blur labels"),
         ("resume absent.jsonl", "no such file"),
+        (f"ask wells.csv --save {'n' * 300}.jsonl", "too long"),
         (f"inspect {'n' * 300}", "too long"),
         (f"resume {'n' * 300}.jsonl", "too long"),
         ("ask wells.csv --penalty unsafe=-1", "the penalty for 'unsafe' must be"),

@@ -95,6 +95,7 @@ def test_a_long_race_offers_shorter_ways_and_they_run():
     assert (confident["confidence"], confident["within"]) == (0.95, 20)
     listed = run(f"resume {budgeted['session']} --budget 3").out
     assert len(re.findall(r"^r\d+ +label", listed, re.MULTILINE)) == 3
+    assert "--questions sheet.csv --top 3" in listed
 
 
 def test_one_leader_is_guaranteed_exported_and_applied():

@@ -36,7 +36,7 @@ def _next_steps(reading: "Reading", data: str, options: "ReadOptions") -> list[s
     from race_tui.table.summary import limits_advice
 
     table = reading.table
-    lines = [f"  {as_flag(fix.field, fix.value)}  {fix.when}" for fix in reading.alternatives]
+    lines = [fix.text(as_flag) for fix in reading.alternatives]
     if lines:
         lines = ["", "To read it otherwise:", *lines]
     if advice := limits_advice(table, as_flag):

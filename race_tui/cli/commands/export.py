@@ -125,6 +125,5 @@ def _export_table(session: "Session", path: Path) -> None:
 
     with progress_bar("Writing the table"):
         table = session.race.table
-        write_table(path, table)
-        options = read_back_options(table).as_texts()
+        options = read_back_options(table, write_table(path, table)).as_texts()
     tell(f"Wrote the table. To read it: {as_command('check', str(path), options)}")

@@ -10,6 +10,7 @@ from race_tui.cli.options.output import JsonOption
 from race_tui.cli.options.table import TableOptions
 from race_tui.cli.output import print_json, progress_bar, say, tell
 from race_tui.cli.showing import chosen_model, opened
+from race_tui.session.flags import as_flag
 
 _SETTLED_BY_THE_RACE = ("label", "ignore", "classes", "categories", "numbers", "unlabelled")
 
@@ -30,14 +31,14 @@ def predict(
 
     Example: race-tui predict wells.jsonl new-wells.csv --output classes.csv
     """
-    from race_tui.models.prediction import for_each_row, predicted
+    from race_tui.models.prediction import predicted
     from race_tui.support.files import require_new
     from race_tui.support.text import counted
     from race_tui.support.text_table import columns_text
     from race_tui.table.notation.cells import format_cell
     from race_tui.table.notation.names import sorted_names
     from race_tui.table.read import read_like
-    from race_tui.table.write import write_grid
+    from race_tui.table.write import per_row, write_grid
 
     if output is not None:
         require_new(output, endings=("",))
@@ -48,16 +49,16 @@ def predict(
         reading = read_like(data, replace(raced, columns=raced.features, label_name=None), options)
         new = reading.table
         column = predicted(model, new)
-    for note in (*reading.notes, why):
+    for note in (*reading.notes, *(fix.text(as_flag) for fix in reading.alternatives), why):
         tell(note)
     names = (new.id_name or "row", "prediction")
-    texts = for_each_row(column, lambda cell: format_cell(cell, column))
+    texts = per_row(column, lambda cell: format_cell(cell, column))
     rows = list(zip(new.row_ids, texts, strict=True))
     if output is not None:
         write_grid(output, names, rows)
         tell(f"Wrote the classes of {counted(len(rows), 'row')} to {output}")
     if printing.json:
-        classes = for_each_row(column, lambda cell: sorted_names(cell.names))
+        classes = per_row(column, lambda cell: sorted_names(cell.names))
         found = [{"row": row, "classes": of} for row, of in zip(new.row_ids, classes, strict=True)]
         print_json({"model": model.names[0], "predictions": found})
     elif output is None:

@@ -18,6 +18,7 @@ from race_tui.support.text_table import columns_text
 
 LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "date")
 _MOST_MODELS = 15
+_MOST_ON_A_SHEET = 20
 _MOST_BY_CLASS = 3
 
 
@@ -62,9 +63,24 @@ def as_text(listing: Listing, most: int | None = None) -> str:
 
 def questions_text(snapshot: Snapshot, top: int) -> str:
     """No more questions than the budget has left, unless `top` is 0 for all."""
-    if snapshot.status == "running" and snapshot.settings.budget is not None:
-        top = min(top, snapshot.settings.budget - snapshot.step)
-    return as_text(listings.questions(snapshot, top))
+    return as_text(listings.questions(snapshot, min(top, _answers_left(snapshot) or top)))
+
+
+def answering_text(session: Session, snapshot: Snapshot) -> str:
+    """How to answer without the screen."""
+    path, left = argument_for(session.path), _answers_left(snapshot)
+    size = f" --top {left}" if 0 < left <= _MOST_ON_A_SHEET else ""
+    return (
+        "Answer from a script, or on a sheet:\n"
+        f"  race-tui answer {path} ROW COLUMN VALUE\n"
+        f"  race-tui export {path} --questions sheet.csv{size}\n"
+        f"  race-tui answer {path} --file sheet.csv"
+    )
+
+
+def _answers_left(snapshot: Snapshot) -> int:
+    """In the budget; 0 if there is none."""
+    return max((snapshot.settings.budget or 0) - snapshot.step, 0)
 
 
 def report_text(

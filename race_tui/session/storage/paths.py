@@ -12,6 +12,7 @@ import platformdirs
 from race_tui.session.storage.format import Outcome, Title
 from race_tui.session.storage.log import BusyError, Writer, read_log
 from race_tui.support.errors import InputError, SaveError
+from race_tui.support.files import require_short_name
 
 
 def folders() -> list[Path]:
@@ -21,10 +22,10 @@ def folders() -> list[Path]:
 
 
 def check_unused(path: Path) -> None:
+    require_short_name(path)
     if os.path.lexists(path):
         raise InputError(
-            f"{path} already exists; `race-tui resume` goes on with a session, "
-            "and --save takes another name"
+            f"{path} already exists; choose another name, or resume that session", field="save"
         )
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name too long)
         raise InputError(f"{path}: there is no folder {path.parent}")
@@ -39,7 +40,9 @@ def claim(path: Path | None, name: str) -> Writer:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise SaveError(f"{folder} cannot be made: {error.strerror}; pass --save FILE") from None
+        raise SaveError(
+            f"{folder} cannot be made: {error.strerror}; save the session elsewhere"
+        ) from None
     plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:40] or "race"
     # The date comes first so that no user's session can match the tracked example-*.jsonl.
     stem = f"{datetime.now():%Y%m%d-%H%M%S}-{plain}"
