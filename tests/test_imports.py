@@ -1,6 +1,7 @@
 """Imports point one way, and heavy libraries load only when they are needed."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -60,3 +61,15 @@ def test_the_command_starts_without_heavy_libraries():
     probe = "import sys, race_tui.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert not {"numpy", "sklearn", "textual", "matplotlib"} & set(loaded)
+
+
+def test_only_commands_screens_and_reports_spell_a_flag():
+    may_spell = ("cli/", "ui/", "session/flags.py", "session/reports/")
+    spelled = [
+        f"{name}:{node.lineno}"
+        for path in PACKAGE.rglob("*.py")
+        if not (name := path.relative_to(PACKAGE).as_posix()).startswith(may_spell)
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant) and re.search(r"(?<![\w-])--[a-z]", str(node.value))
+    ]
+    assert not spelled

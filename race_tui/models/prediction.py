@@ -1,18 +1,12 @@
 """One model applied to new rows, which may be imprecise too."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import numpy as np
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.pool import Pool
 from race_tui.models.reach import possible_predictions
 from race_tui.support.errors import InputError
-from race_tui.table.cells import Options
 from race_tui.table.table import OTHER, CategoryColumn, Table
-
-T = TypeVar("T")
 
 
 def predicted(model: Pool, table: Table) -> CategoryColumn:
@@ -52,14 +46,6 @@ def _among(column: CategoryColumn, categories: tuple[str, ...]) -> CategoryColum
     stand_ins = np.array([name == OTHER or OTHER not in categories for name in categories])
     possible = column.possible[:, known] | (unmet & stand_ins)
     return CategoryColumn(column.name, categories, possible, column.blank)
-
-
-def for_each_row(column: CategoryColumn, describe: Callable[[Options], T]) -> list[T]:
-    """`describe` of each row's cell. Few cells differ, and each is described once."""
-    patterns = list(map(bytes, np.packbits(column.possible, axis=1)))
-    rows = dict(zip(patterns, range(len(patterns)), strict=True))
-    described = {pattern: describe(column.cell(row)) for pattern, row in rows.items()}
-    return [described[pattern] for pattern in patterns]
 
 
 def accuracy(model: Pool, precise: Table) -> float:

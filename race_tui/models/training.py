@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from race_tui.models.boxes import Boxes
-from race_tui.models.families import check_pool_size, family_named
+from race_tui.models.families import family_named
 from race_tui.models.pool import Pool
 from race_tui.support.arrays import Bools, Floats, Ints
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import counted
+from race_tui.table.limits import MAX_POOL_SIZE
 from race_tui.table.table import CategoryColumn, Table
 
 MAX_DEPTH = 10
@@ -27,9 +28,11 @@ class Recipe:
 
     def __post_init__(self) -> None:
         family_named(self.family)
-        check_pool_size(self.size, "--pool-size")
+        if not 1 <= self.size <= MAX_POOL_SIZE:
+            message = f"a pool holds 1 to {MAX_POOL_SIZE:,} models, not {self.size:,}"
+            raise InputError(message, field="size")
         if not 1 <= self.depth <= MAX_DEPTH:
-            raise InputError(f"a tree's depth is 1 to {MAX_DEPTH}, not {self.depth}")
+            raise InputError(f"a tree's depth is 1 to {MAX_DEPTH}, not {self.depth}", field="depth")
 
     @property
     def description(self) -> str:
@@ -63,8 +66,8 @@ def train_on_midpoints(table: Table, recipe: Recipe, name: str) -> Pool:
 def check_trainable(table: Table) -> None:
     if not table.features:
         raise InputError(
-            "the table has no feature column to train on; pass --predictions to race your own "
-            "models on its labels"
+            "the table has no feature column to train on",
+            fixes=[Fix("predictions", "FILE", "to race your own models on its labels", True)],
         )
 
 

@@ -98,7 +98,7 @@ def run_protocol(protocol: RaceProtocol, readings: Sequence[Reading], runner: Ru
         simulation = blur(reading.table, protocol.blurring)
         check_size(simulation.table, protocol.recipe.size)
         if simulation.test is None:
-            raise InputError(f"{reading.name}: no row is left to test on; lower --train-share")
+            raise InputError(f"no row is left to test on in {reading.name}", field="train_share")
         tables[reading.name + f" ({len(tables) + 1})" * (reading.name in tables)] = reading.table
     contenders = protocol.contenders(list(tables.values()))
     seeds = range(protocol.recipe.seed, protocol.recipe.seed + protocol.repeats)
