@@ -19,9 +19,9 @@ from race_tui.table.notation.names import match_name, name_key
 from race_tui.table.notation.numbers import PLAIN_NUMBER, format_number
 from race_tui.table.table import Column, NumberColumn, Table, TextColumn
 
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uu?id|guid|key|identifier)|id[\W_].*)|.*[a-z](Id|ID)")
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?(ids?|uu?id|guid|key|identifier)|id[\W_].*)|.*[a-z](Id|ID)")
 _INDEX_NAME = re.compile(r"(.*[\W_])?(index|idx)|unnamed: 0.*|level_0|__index_level_0__|\.+1", re.I)
-_POSITION_NAME = re.compile(r"\.?(row|line)[ _.]?(n|no|nr|num|number|names?|id|index)?|#", re.I)
+_POSITION_NAME = re.compile(r"\.?(row|line)[ _.]?(n|no|nr|num|number|names?|ids?|index)?|#", re.I)
 _FEWEST_TELLING = 5
 """On fewer rows, a column of class numbers may equal the ids by chance."""
 
@@ -124,9 +124,12 @@ def _without_shared_id(
         for name, own in copies.items()
     )
     for name, texts in columns.items():
-        if not names_rows(name, grid) or counts_rows(texts) or not _are_distinct(texts):
+        if not _are_distinct(texts) or counts_rows(texts):
             continue
         positions = _by_position(texts)
+        is_numbering = positions is not None and len(texts) >= _FEWEST_TELLING
+        if not (is_numbering or names_rows(name, grid)):
+            continue
         if positions is not None and (name in copies or _POSITION_NAME.fullmatch(name)):
             return Pairing(positions, name)
         if not is_confirmed:

@@ -71,7 +71,7 @@ def ways_out(error):
     "name",
     words(
         "y_true y ytrue y_test truth ground_truth GroundTruth gold gold_label actual true~class "
-        "Label_x label.1 labels label_text target obs expected correct_answer trueLabel"
+        "Label_x label.1 labels label_text target obs expected correct_answer trueLabel true_kind"
     ),
 )
 def test_the_truth_never_races(name, table):
@@ -137,6 +137,38 @@ def test_a_doubtful_name_is_asked_about_and_both_answers_work():
     assert models(PETS, columns, ReadOptions(ignore=("expert",))) == {"a": A}
     assert models(PETS, columns, as_model=("expert",)) == {"a": A, "expert": TRUE}
     assert "has a column 'expret'" in str(refused(PETS, columns, ReadOptions(ignore=("expret",))))
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        (PETS, {"rf(bootstrap=True)": A, "rf(bootstrap=False)": B}),
+        (PETS, {"trained_on_gold": A, "trained_on_silver": B}),
+        (PETS, {"species": TRUE, "a": A}),
+        (BITS, {"smoker": "0 1 0 0 1 1", "a_pred": A01, "b_pred": B01}),
+        (UNKNOWN, {"k": "0 1 2 3 4 0", "a": A01, "b": B01}),
+    ],
+)
+def test_an_odd_column_is_neither_raced_nor_dropped_unasked(table, columns):
+    odd, *others = columns
+    assert ways_out(refused(table, columns)) == [("ignore", odd), ("as_model", odd)]
+    assert list(models(table, columns, ReadOptions(ignore=(odd,)))) == others
+    assert list(models(table, columns, as_model=(odd,))) == list(columns)
+
+
+@pytest.mark.parametrize("word", ["-1", "unknown"])
+def test_a_word_that_may_be_a_class_or_an_abstention_is_asked_about(word):
+    columns = {"a": f"0 1 {word} 1 0 1", "b": f"{word} 1 0 0 0 1"}
+    assert ways_out(refused(BITS, columns)) == [("missing", word), ("classes", word)]
+    assert models(BITS, columns, ReadOptions(missing=(word,)))["a"] == "0 1 _ 1 0 1"
+
+
+def test_a_class_may_sound_like_a_failure():
+    columns = {
+        "a": A.replace("cat", "valid").replace("dog", "invalid"),
+        "b": " ".join(["valid"] * 6),
+    }
+    assert models(UNKNOWN, columns) == columns
 
 
 def test_a_copy_of_the_labels_shows_by_its_blanks():
@@ -236,6 +268,12 @@ LONG = {"id": f"{IDS} {IDS}", "model": "a " * 6 + "b " * 6}
         LONG | {"species": f"{TRUE} {TRUE}", "y_pred": f"{A} {B}", "fold": "0 1 " * 6},
         LONG
         | {"label": f"{TRUE} {TRUE}", "p_cat": f"{A_CAT} {B_CAT}", "p_dog": f"{A_DOG} {B_DOG}"},
+        {
+            "id": LONG["id"],
+            "who": LONG["model"],
+            "response": f"{A} {B}",
+            "size": "7 " * 6 + "9 " * 6,
+        },
         {"variable": LONG["model"], "value": f"{A} {B}"},
         {
             "wflow_id": "a " * 6 + "b " * 6,
@@ -348,6 +386,8 @@ def test_probabilities_are_kept_however_they_are_written(marker, write):
         (BITS, {"rf": A_DOG, "svm": B_DOG}, [A01, B01]),
         (BITS, {"model_0": A_DOG, "model_1": B_DOG, "model_2": A_CAT}, [A01, B01, "1 0 1 0 1 0"]),
         (BITS, {"rf_proba_0": A_CAT, "svm_p1": B_DOG}, [A01, B01]),
+        (PETS, {"tree_dog": "0.0 1.0 " * 3, "svm_dog": B_DOG}, [A, B]),
+        (BITS, {"tree_0": "1.0 0.0 " * 3, "tree_1": "0.0 1.0 " * 3}, [A01]),
         (BITS, {"rule": A01, "svm_proba": B_DOG}, [A01, B01]),
         (PETS, {"rf_p_cat": A_CAT, "P(dog) svm": B_DOG}, [A, B]),
         (PETS, {"rf_dog": "_ ERROR .2 .6 .5 1", "svm_dog": B_DOG}, ["_ _ cat dog cat dog", B]),

@@ -40,6 +40,7 @@ def paired(table, other, ignored=()):
         ("text: u v w", "input: w u v", MOVED, "input"),
         ("text: u v w", "text: w u v; : 0 1 2", MOVED, "text"),
         ("index: 2 0 1", "index: 1 2 0", MOVED, "index"),
+        ("x: u u v", "row_ids: 3 1 2", MOVED, "row_ids"),
         ("x: u u v", "row: 2 0 1", MOVED, "row"),
         ("x: u u v", "id: 1 2 3", ORDER, None),
         ("x: u u v", ": 71 5 18", ORDER, None),

@@ -1,7 +1,7 @@
 """A file's columns, lined up with the table's rows. A long file gives columns per model."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from race_tui.models.importing.predictions.headings import owner
 from race_tui.models.importing.predictions.spellings import Spellings, is_failure
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import Fix, InputError
-from race_tui.table.align import Pairing, pair_rows
+from race_tui.table.align import Pairing, names_rows, pair_rows
 from race_tui.table.formats.grid import Grid
 from race_tui.table.notation.names import match_name
 from race_tui.table.table import Table
@@ -67,8 +67,20 @@ class FileColumn:
         return numbers is not None and bool((numbers > np.floor(numbers)).any())
 
     @property
+    def holds_certainties(self) -> bool:
+        """Whether it holds only 0.0 and 1.0, as a tree's probabilities may."""
+        return bool(self.counts) and self.counts.keys() <= {"0.0", "1.0", "0,0", "1,0"}
+
+    @property
     def is_from_0_to_1(self) -> bool:
         return not ((self.numbers < 0) | (self.numbers > 1)).any()
+
+    def class_counts(self, spellings: Spellings) -> Counter[str]:
+        """How many cells name each class, by its key."""
+        keys: Counter[str] = Counter()
+        for text, cells in self.counts.items():
+            keys[spellings.key(spellings.name(text, self.heading))] += cells
+        return keys
 
     def place(self, row: int) -> str:
         return self.grid.place(int(self.rows[row]), self.heading)
@@ -99,21 +111,31 @@ def _number(text: str) -> float:
         return float(f"{number[:-1].strip()}e-2" if number.endswith("%") else number)
 
 
+def names_models(heading: str) -> bool:
+    """Whether a column of this name may say which model a line is from."""
+    return _MODEL_COLUMN.fullmatch(heading) is not None
+
+
 def lines_by_model(grid: Grid, rows: int | None = None) -> tuple[str, dict[str, Grid]] | None:
     """If there is a line per row and model: the column of models, and each model's lines.
 
     `rows` is the table's length, where that is known.
     """
     splits = []
-    for name in filter(_MODEL_COLUMN.fullmatch, grid.header):
+    has_ids = any(names_rows(name, grid) for name in grid.header)
+    for name in grid.header:
+        is_named = names_models(name)
+        if len(grid.rows) == rows or not (is_named or (rows and has_ids)):
+            continue
         lines: dict[str, list[int]] = {}
         for line, model in enumerate(grid.columns[name]):
             lines.setdefault(model, []).append(line)
-        if 1 < len(lines) <= len(grid.rows) // 2 and "" not in lines:
-            splits.append((name, lines))
-    if not splits or len(grid.rows) == rows:
+        fits = {*map(len, lines.values())} == {rows}
+        if 1 < len(lines) <= len(grid.rows) // 2 and "" not in lines and (is_named or fits):
+            splits.append(((is_named, fits), name, lines))
+    if not splits:
         return None
-    name, lines = max(splits, key=lambda split: {*map(len, split[1].values())} == {rows})
+    _, name, lines = max(splits, key=lambda split: split[0])
     return name, {model: take_lines(grid, kept) for model, kept in lines.items()}
 
 

@@ -50,13 +50,17 @@ class Group:
         """Rows by `columns`, as shares of 1. Logits and percentages are converted."""
         values = np.column_stack([column.numbers[rows] for column in self.columns.values()])
         is_blank = np.asarray(np.isnan(values).all(axis=1, keepdims=True))
+        has_gaps = np.isnan(values).any(axis=1)
         if self.holds_logits:
             values = np.nan_to_num(values, nan=-1e300, neginf=-1e300, posinf=1e300)
             values = np.exp(values - values.max(axis=1, keepdims=True))
             values /= values.sum(axis=1, keepdims=True)
         elif np.median(np.nansum(values, axis=1)[~is_blank[:, 0]].tolist() or [0]) > 50:
             values = values / 100
-        return np.where(is_blank, np.nan, np.where(np.isnan(values), 0, values))
+        values = np.where(is_blank, np.nan, np.where(np.isnan(values), 0, values))
+        # A blank stands for 0 if the rest add up. If not, the row gives no class.
+        values[has_gaps & _is_faulty(values)] = np.nan
+        return values
 
     def probabilities(self) -> Floats:
         values = self.values()
@@ -112,7 +116,8 @@ def _group(
         is_marked = not _OF_NUMBERS.isdisjoint(headings.words(group.first.heading))
         if not is_marked and not any(column.has_fractions for column in members.values()):
             # Two models of the classes 0 and 1 may happen to disagree on every row.
-            if members.keys() != known.keys() or (are_codes and len(group.first.codes) < 20):
+            is_telling = len(group.first.codes) >= 20 or group.first.holds_certainties
+            if members.keys() != known.keys() or (are_codes and not is_telling):
                 continue
         elif not (known or are_codes or (stem and is_prefix) or len(classes) < 2):
             continue

@@ -27,8 +27,15 @@ _MAYBE_TRUE = _set(
     "human expert manual annotator annotation annotations rater reviewer reviewed verified "
     "reference references ref real oracle original orig solution"
 )
+TOPICS = _set(
+    "species sentiment intent topic diagnosis status result survived churn fraud default grade "
+    "verdict decision type kind tag"
+)
+"""What a column of true labels is often called after."""
 _OF_A_CLASS = CLASS | _set("id ids idx index name names text str num code value values encoded")
-_OF_THE_TRUTH = _OF_A_CLASS | _set("ytest test val valid validation eval dev correct right known")
+_OF_THE_TRUTH = _OF_A_CLASS | _set(
+    "ground ytest test val valid validation eval dev correct right known"
+)
 _PLAIN_BOOKKEEPING = _set(
     "fold folds kfold cv split splits resample repeat repetition partition correct correctness "
     "agree agrees agreement latency timestamp set subset train test training val valid validation "
@@ -67,6 +74,10 @@ def owner(name: str) -> tuple[str, ...]:
     return tuple(word for word in words(name) if word not in MARKERS)
 
 
+def names_a_model(name: str) -> bool:
+    return not _MODEL.isdisjoint(words(name))
+
+
 def is_plainly_bookkeeping(name: str) -> bool:
     """Of the names whose role is bookkeeping, those that nobody would give to a model."""
     return not (_PLAIN_BOOKKEEPING | _NUMBERING).isdisjoint(words(name))
@@ -83,7 +94,12 @@ def role_of(name: str, label_name: str = "label") -> Role | None:
         return None
     is_predicted = not said.isdisjoint(_MODEL | PROBABILITY)
     if not is_predicted:
-        if said & _TRUE or (said & (CLASS | label) and said <= _OF_THE_TRUTH | label):
+        is_plain = said <= _TRUE | _MAYBE_TRUE | _OF_THE_TRUTH | label
+        if said & _TRUE:
+            # `true_species` and `species_true` are sure; `bootstrap_True` may be a setting.
+            is_sure = parts[0] in _TRUE or (len(parts) == 2 and name.islower())
+            return "truth" if is_plain or is_sure else "maybe truth"
+        if said & (CLASS | label) and said <= _OF_THE_TRUTH | label:
             return "truth"
         unnumbered = {word.rstrip("0123456789") for word in said} - {""}
         if unnumbered & _MAYBE_TRUE and unnumbered <= _MAYBE_TRUE | _OF_THE_TRUTH | label:

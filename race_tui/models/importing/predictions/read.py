@@ -12,6 +12,7 @@ from race_tui.models.families import check_pool_size
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.predictions import headings
 from race_tui.models.importing.predictions.columns import FileColumn, lined_up, lines_by_model
+from race_tui.models.importing.predictions.doubts import check_truth
 from race_tui.models.importing.predictions.entrants import gather, with_two_classes
 from race_tui.models.importing.predictions.probabilities import Entrant, with_thresholds
 from race_tui.models.importing.predictions.roles import TRUTH, Roles, find_roles
@@ -21,7 +22,7 @@ from race_tui.models.importing.predictions.rows_file import (
     with_label,
 )
 from race_tui.models.importing.predictions.spellings import Spellings
-from race_tui.models.importing.predictions.votes import check_truth, read_votes
+from race_tui.models.importing.predictions.votes import read_votes
 from race_tui.models.loss import NO_CLASS
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.support.errors import Fix, InputError

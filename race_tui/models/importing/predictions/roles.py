@@ -1,32 +1,32 @@
 """Which columns of a file of predictions are models, and why the others are not."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from race_tui.models.importing.classes import meaning_fixes
 from race_tui.models.importing.predictions import headings
 from race_tui.models.importing.predictions.columns import FileColumn
+from race_tui.models.importing.predictions.doubts import (
+    TRUTH_OR_MODEL,
+    doubt,
+    require_no_model,
+    require_no_odd_one,
+)
 from race_tui.models.importing.predictions.groups import Group, find_groups
-from race_tui.models.importing.predictions.spellings import CODE, Spellings, is_failure, is_sentence
-from race_tui.support.errors import InputError
-from race_tui.support.text import listed, quoted
+from race_tui.models.importing.predictions.spellings import Spellings, is_sentence
 from race_tui.table.align import names_rows
 from race_tui.table.notation.names import match_name, name_key
 from race_tui.table.table import Table
 
 _SCORE_WORDS = headings.PROBABILITY | headings.LOGIT | headings.CONFIDENCE
-_FRACTIONS = re.compile(r"[\[(\s]*-?[0-9]*[.,][0-9]+.*", re.DOTALL)
 
 TRUTH = "the true labels"
 SCORES = "scores"
 _COPIES = "copies of the table's columns"
 _BOOKKEEPING = "ids, folds or remarks"
 _ALIKE = "the same for every model"
-_TRUTH_OR_MODEL = "may hold the true labels, or a model's classes"
 _FLAGS = frozenset(["0", "1", "true", "false", "yes", "no"])
 _NO_CLASSES = "no classes in them"
 
@@ -73,19 +73,23 @@ def find_roles(
             roles.numbers.append(column)
         else:
             candidates.append(column)
+    if _are_probabilities_too(candidates, roles.numbers):
+        roles.numbers, candidates = [*roles.numbers, *candidates], []
     vocabulary = _vocabulary(table, candidates, roles, spellings)
     for column in candidates:
-        keys = _keys(column, spellings).keys()
+        keys = column.class_counts(spellings).keys()
         is_stray = len(keys) > 2 * len(vocabulary) + 2 and column.distinct_numbers is not None
         has_classes = bool(keys & vocabulary) if vocabulary else _could_be_classes(column)
         if column.heading in as_model or (has_classes and not (is_stray and vocabulary)):
             roles.classes.append(column)
         else:
             if not is_table:
-                _require_no_model(column, table, vocabulary)
+                require_no_model(column, table, vocabulary)
             roles.set_aside(column, _NO_CLASSES)
+    unstated = [column for column in roles.classes if column.heading not in as_model]
+    require_no_odd_one(table, unstated, spellings, vocabulary)
     for column in roles.classes:
-        vocabulary |= _keys(column, spellings).keys()
+        vocabulary |= column.class_counts(spellings).keys()
     for column in suspects:
         if _is_model_after_all(column, roles, spellings, vocabulary):
             roles.classes.append(column)
@@ -94,19 +98,15 @@ def find_roles(
     return roles
 
 
-def _keys(column: FileColumn, spellings: Spellings) -> Counter[str]:
-    """How many cells name each class."""
-    keys: Counter[str] = Counter()
-    for text, count in column.counts.items():
-        keys[spellings.key(spellings.name(text, column.heading))] += count
-    return keys
-
-
 def _is_model_after_all(
     column: FileColumn, roles: Roles, spellings: Spellings, vocabulary: set[str]
 ) -> bool:
     """A column called `fold` that holds 0 and 1 is no model, but one that says spam is."""
-    keys = _keys(column, spellings) if len(column.values) <= 2 * len(vocabulary) + 20 else Counter()
+    keys = (
+        column.class_counts(spellings)
+        if len(column.values) <= 2 * len(vocabulary) + 20
+        else Counter()
+    )
     has_classes = 4 * sum(keys[key] for key in vocabulary) >= 3 * len(column.codes)
     if has_classes and column.distinct_numbers is None and not keys.keys() <= _FLAGS:
         return True
@@ -116,7 +116,7 @@ def _is_model_after_all(
     is_about_a_model = bool(column.model) or column.key[:-1] in owners - {()}
     is_plain = headings.is_plainly_bookkeeping(column.heading) or _numbers_rows(column)
     if may_race and not (is_plain or is_about_a_model):
-        raise _doubt(column, "may be a model, or only bookkeeping")
+        raise doubt(column, "may be a model, or only bookkeeping")
     return False
 
 
@@ -143,7 +143,7 @@ def _reason(
         return None
     if role == "truth":
         if heading == "y" != table.label.name and {"x", "z"} <= set(column.grid.header):
-            raise _doubt(column, _TRUTH_OR_MODEL)
+            raise doubt(column, TRUTH_OR_MODEL)
         return TRUTH
     if column.model and any(map(_may_be_prediction, varying)):
         return _COPIES if is_copy else _ALIKE
@@ -152,12 +152,12 @@ def _reason(
     if is_copy and not holds_classes:
         return _COPIES
     if is_copy:
-        raise _doubt(column, "holds classes, but the table has a column of that name too")
+        raise doubt(column, "holds classes, but the table has a column of that name too")
     is_open = table.label.open
     if holds_classes and is_open.any() and _are_blank_alike(column, table):
         return TRUTH
     if role == "maybe truth" and not column.has_fractions and _could_be_classes(column):
-        raise _doubt(column, _TRUTH_OR_MODEL)
+        raise doubt(column, TRUTH_OR_MODEL)
     return None
 
 
@@ -176,13 +176,6 @@ def _are_blank_alike(column: FileColumn, table: Table) -> bool:
     return np.array_equal(is_blank, table.label.open) and is_blank.sum() > 1
 
 
-def _doubt(column: FileColumn, doubt: str) -> InputError:
-    return InputError(
-        f"{column.grid.source}: the column {quoted(column.heading)} {doubt}",
-        fixes=[column.not_a_model(), column.a_model()],
-    )
-
-
 def _holds_scores(column: FileColumn, columns: Sequence[FileColumn], spellings: Spellings) -> bool:
     if column.distinct_numbers is None:
         return False
@@ -192,6 +185,13 @@ def _holds_scores(column: FileColumn, columns: Sequence[FileColumn], spellings: 
     if not (is_marked or column.has_fractions):
         return False
     return not all(spellings.is_class(spellings.name(t, column.heading)) for t in column.counts)
+
+
+def _are_probabilities_too(candidates: list[FileColumn], numbers: list[FileColumn]) -> bool:
+    """Whether these few columns of 0.0 and 1.0 are of a kind with the lone probabilities."""
+    keys = {(), *(column.key for column in candidates)}
+    lone = [column for column in numbers if column.key not in keys and column.is_from_0_to_1]
+    return len(candidates) <= len(lone) and all(column.holds_certainties for column in candidates)
 
 
 def _vocabulary(
@@ -215,31 +215,3 @@ def _could_be_classes(column: FileColumn) -> bool:
     names = {text: n for text, n in column.counts.items() if not is_sentence(text)}
     is_unique = len(names) == len(column.codes) > 1000
     return 2 * sum(names.values()) >= len(column.codes) and not is_unique
-
-
-def _require_no_model(column: FileColumn, table: Table, vocabulary: set[str]) -> None:
-    """Refuse a column without classes that may be a model which writes them in another way."""
-    texts = [text for text in column.counts if not is_failure(text)]
-    filled = sum(column.counts.values())
-    is_named = not headings.PREDICTION.isdisjoint(headings.words(column.heading))
-    if not texts or (2 * filled < len(column.codes) and not is_named):
-        return
-    is_few = len(texts) <= max(2, len(vocabulary)) + 1 and not any(map(is_sentence, texts))
-    is_constant = len(texts) == 1 and not CODE.fullmatch(texts[0]) and len(column.codes) > 10
-    place, first = column.place_of(texts[0]), quoted(texts[0])
-    if is_few and (is_named or not is_constant) and len(texts) < max(filled, 3):
-        classes = table.classes if len(table.classes) > 1 else sorted(vocabulary)
-        raise InputError(
-            f"{place}: the class {first} is not among the table's or the other models', which "
-            f"are {listed(classes)}, and nor is anything else in this column",
-            fixes=[*meaning_fixes(texts, classes), column.not_a_model()],
-        )
-    sample = texts[:200]
-    mentions = sum(not vocabulary.isdisjoint(headings.words(text)) for text in sample)
-    fractions = sum(map(bool, map(_FRACTIONS.fullmatch, sample)))
-    is_worded = column.distinct_numbers is None
-    if is_named or (is_worded and 2 * max(mentions, fractions) > len(sample)):
-        raise InputError(
-            f"{place}: a model's cell holds one class or one probability, not {first}",
-            fixes=[column.not_a_model()],
-        )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import numpy as np
@@ -35,11 +35,7 @@ def read_votes(
     is_closed = len(table.classes) > 1 and (
         table.label.declared or set(map(name_key, table.classes)) <= set(map(name_key, stated))
     )
-    unusable = {
-        name
-        for name, models in everywhere.items()
-        if not spellings.is_class(name) and _is_no_class(name, is_common=models == len(named) > 1)
-    }
+    unusable = _unusable(table, everywhere, spellings, is_closed=is_closed)
     for column, names in zip(roles.classes, named, strict=True):
         strays = {text for text, name in names.items() if not spellings.is_class(name)}
         is_rare = 4 * sum(column.counts[text] for text in strays) <= len(column.codes)
@@ -77,9 +73,33 @@ def read_votes(
     return table, votes
 
 
-def _is_no_class(name: str, *, is_common: bool) -> bool:
-    """A word such as `unknown` that every model uses may be one more class."""
-    return name == "?" or "|" in name or is_sentence(name) or (is_failure(name) and not is_common)
+def _unusable(
+    table: Table, mentions: Counter[str], spellings: Spellings, *, is_closed: bool
+) -> set[str]:
+    """The cells that give no class. `mentions` says how many models write each."""
+    strays = [name for name in mentions if not spellings.is_class(name)]
+    unusable = {name for name in strays if name == "?" or "|" in name or is_sentence(name)}
+    words = [name for name in strays if is_failure(name) and name not in unusable]
+    # `invalid` or `none` may be a class, if several models say it or little else is said.
+    is_needed = len({*table.classes, *mentions} - {*unusable, *words}) < 2
+    for name in [*words, *(name for name in strays if name == "-1" and len(table.classes) > 1)]:
+        is_loud = not name[0].isalpha() or ":" in name or name.isupper() != _are_upper(mentions)
+        is_likely = (mentions[name] > 1 and not is_loud) or name == "-1"
+        if is_closed or not (is_needed or is_likely):
+            unusable.add(name)
+        elif len(table.classes) > 1:
+            raise InputError(
+                f"a model predicts {quoted(name)}, which is not among the table's classes",
+                fixes=[
+                    Fix("missing", name, _NO_CLASS_THERE),
+                    Fix("classes", name, "if it is a class"),
+                ],
+            )
+    return unusable
+
+
+def _are_upper(names: Iterable[str]) -> bool:
+    return all(name.isupper() for name in names)
 
 
 def _require_no_probabilities(
@@ -125,24 +145,3 @@ def _require_shown_classes(table: Table, predicted: Sequence[str], spellings: Sp
             field="classes",
             fixes=meaning_fixes(predicted, shown),
         )
-
-
-def check_truth(table: Table, column: FileColumn, spellings: Spellings, *, by_order: bool) -> int:
-    """How many known labels a copy of the truth contradicts. Too many show a wrong pairing."""
-    position = {name_key(name): at for at, name in enumerate(table.classes)}
-    keys = (name_key(spellings.name(text, column.heading)) for text in column.values)
-    classes = np.array([position.get(key, NO_CLASS) for key in keys])[column.codes]
-    rows = np.flatnonzero((classes != NO_CLASS) & ~table.label.blank)
-    apart = rows[~table.label.possible[rows, classes[rows]]]
-    # Where ids pair the rows, a few labels may have been corrected since.
-    if len(apart) > (0 if by_order else max(1, len(rows) // 4)):
-        row = int(apart[0])
-        fixes = [Fix("ignore", column.heading, "if the rows do pair so, and the table is right")]
-        is_label = name_key(column.heading) == name_key(table.label.name)
-        raise InputError(
-            f"{column.place(row)}: this looks like the true label, but the table's row "
-            f"{table.row_ids[row]} cannot be {quoted(table.classes[classes[row]])}, so the files' "
-            "rows may be in another order; give both files a column of the same ids",
-            fixes=[column.a_model()] if is_label else [*fixes, column.a_model()],
-        )
-    return len(apart)
