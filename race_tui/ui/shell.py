@@ -34,8 +34,8 @@ class KeyTaker(Protocol):
 class ShellApp(App[Outcome]):
     """The base of every app: quit, help, palette and theme keys, the engine thread, a size notice.
 
-    Keys take effect in the order of their arrival, so no binding needs `priority`. A binding with
-    a description is also in the command palette and the help.
+    Keys take effect in the order of their arrival, so a binding needs `priority` only to outrank
+    a widget's own. One with a description is also in the command palette and the help.
 
     Run it with `run_app`. Give a widget the class `panel` for the common frame, and set its
     `border_title` to `content(...)` of widgets/spans.py, never to a string with users' text in
@@ -65,7 +65,7 @@ class ShellApp(App[Outcome]):
         border-subtitle-color: $text-muted;
         background: $background;
     }
-    ScrollableContainer, VerticalScroll { scrollbar-size: 1 1; scrollbar-background: $background; }
+    ScrollableContainer { scrollbar-size-vertical: 1; scrollbar-background: $background; }
     .panel:focus, .panel:focus-within { border: round $primary; }
     """
 

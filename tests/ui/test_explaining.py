@@ -53,13 +53,13 @@ def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried)
         screen.wait_for(" model")
         screen.wait_for(" better, ")
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
-        assert re.search(rf"{name} .*% {likeliest.votes} model", first)
+        assert re.search(rf"{name} .*% · {likeliest.votes} model", first)
         screen.press("x")
         screen.wait_for("stays hidden")
         assert "vendor" not in screen.text[screen.text.index("If it is") :]
         screen.press("x", "h")
         screen.wait_for("E 1")
-        assert not re.search(r"% \d model|better, ", screen.text)
+        assert not re.search(r"% · \d model|better, ", screen.text)
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
         assert "kind 1 " in first
 

@@ -5,25 +5,33 @@ from race_tui.ui.help import HelpSection
 SECTIONS = (
     HelpSection(
         "The race",
-        "Some cells of the table are open: a range, a choice of classes, or a blank. So the number "
-        "of rows that a model gets wrong is only known to lie in a range, drawn as a bar. Further "
-        "left is better. Each answer may narrow the bars. The race asks what matters most, and "
-        "stops once no answer could let another model beat the winner. In a simulation, hidden "
+        "Some cells of the table are open: a range, a choice of classes, or a blank. So a model's "
+        "errors are only known to lie in a range, drawn as a bar. The thin line is certain, the "
+        "thick one is likely, and further left is better. The race asks what matters most, and "
+        "ends once no answer could let another model beat the winner. In a simulation, hidden "
         "true values give the answers.",
     ),
     HelpSection(
+        "Estimate, confident, proven",
+        "The thick range, the chance of being best and the answers left are estimates: they can "
+        "be wrong, and they never end a race. Models that tie all count as best, so the chances "
+        "may add up to more than 100%, and a real chance is 5% or more. If you ask for a "
+        "confidence, the race draws some questions at random, and ends once it is that confident. "
+        "A proof holds whatever the open cells contain.",
+    ),
+    HelpSection(
         "Undominated",
-        "A model is out (✗), or dominated, once one other model makes fewer errors whatever the "
-        "open cells hold. Their bars may still overlap, since a bad case for one can be a bad case "
+        "A model is out (✗), or dominated, once one other model does better whatever the open "
+        "cells hold. Their bars may still overlap, since a bad case for one can be a bad case "
         "for both. The undominated models are those still in the race. A proof need not put them "
         "all out: it is enough that none can beat the winner.",
     ),
     HelpSection(
         "Leader and regret",
-        "The leader (★) is the present best guess. A model's regret is how many errors it can at "
-        "worst be behind the best model. That is a guarantee: you can stop at any time and rely on "
-        "it. At regret 0 the model is proven best, on this table and among these models. The "
-        "screen quotes the lowest regret, which need not be the leader's.",
+        "The leader (★) is the present best guess. A model's regret is how far it can at worst be "
+        "behind the best model, in errors or in your penalties. That is a guarantee: you can stop "
+        "at any time and rely on it. At regret 0 the model is proven best, on this table and among "
+        "these models. The lowest regret of any model need not be the leader's.",
     ),
     HelpSection(
         "Score, E and J",
@@ -34,11 +42,11 @@ SECTIONS = (
     ),
     HelpSection(
         "Answering",
-        "For a number, just type it and press enter. For a class or category, press the key beside "
-        "it. If you know only part, type a narrower range (3-4, <5), or press enter and type "
-        "several names or keys (cat|dog, 1|3). An answer outside what is recorded is refused; if "
-        "it is the record that is wrong, ! then corrects it. An answer is on disk before it is "
-        "shown, so you can quit at any time and resume.",
+        "Type a number and press enter. For a class, press the key beside it, or type its name or "
+        "the start of it. If you know only part, type a narrower range (3-4, <5) or several names "
+        "(cat|dog). An answer outside what is recorded, or with a new name, is refused until you "
+        "confirm it with !. A letter that starts a name is never a command: use the command's ^ "
+        "key, or ^p. An answer is on disk before it is shown, so you can quit at any time.",
     ),
     HelpSection(
         "Safe bounds",

@@ -45,7 +45,7 @@ class Reasons:
         hints = {}
         for each in () if self.hides_answers else self.explanation.consequences:
             if isinstance(each.cell, Options) and (each.votes or each.chance >= 0.02):
-                votes = f" {counted(each.votes, 'model')}" if each.votes else ""
+                votes = f" · {counted(each.votes, 'model')}" if each.votes else ""
                 hints[min(each.cell.names)] = f"{words.chance(each.chance):>4}{votes}"
         return hints
 

@@ -39,8 +39,9 @@ class Prompt(VerticalGroup):
     """An `Input` above a picker. The input has the focus only while the person types."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "pick(1)", "pick", key_display="↑↓", tooltip=_PICK),
-        Binding("up", "pick(-1)", show=False),
+        # These two outrank the input's own, which would scroll it.
+        Binding("down", "pick(1)", "pick", key_display="↑↓", tooltip=_PICK, priority=True),
+        Binding("up", "pick(-1)", show=False, priority=True),
         Binding("tab", "complete", "complete", tooltip="While typing a name: complete it"),
         Binding("escape", "cancel", "cancel", tooltip="Drop what you have typed"),
     ]

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from race_tui.table.table import TextColumn
+from race_tui.table.table import CategoryColumn, Table, TextColumn
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.ask import AskPanel
 from race_tui.ui.race.panels.details import ModelDetails
@@ -21,7 +21,8 @@ Job = Literal["answering", "watching", "replaying"]
 
 _FEW_MODELS = 10
 _LONG_TEXT = 80
-_TALL = 32
+_SHORT_LIST = 4
+_LOW, _TALL = 24, 32
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,18 @@ class View:
 
 
 class Panels(Horizontal):
-    """Two columns. With long texts or few models, the row that is asked about gets one of them."""
+    """Two columns. With long texts, many classes or few models, the question gets one of them."""
 
     DEFAULT_CSS = """
     Panels #left { width: 50%; }
     Panels ModelList, Panels QuestionList, Panels EndingPanel { height: 1fr; }
+    Panels StandingPanel { max-height: 45%; }
     Panels AskPanel { height: 2fr; }
     Panels WhyPanel, Panels RecentPanel { height: 6; }
     Panels.tall WhyPanel { height: 11; }
     Panels.tall RecentPanel { height: 8; }
     Panels.watching WhyPanel { height: 10; }
+    Panels.watching AskPanel { height: 4fr; }
     Panels.replaying WhyPanel { height: 2fr; }
     Panels.reading #left { width: 46%; max-width: 72; }
     Panels.reading.ranked ModelList { height: auto; max-height: 50%; }
@@ -60,9 +63,9 @@ class Panels(Horizontal):
         self.standing, self.ending = StandingPanel(), EndingPanel()
         self.why, self.recent = WhyPanel(), RecentPanel()
         self._left, self._right = Vertical(id="left"), Vertical()
-        self._has_long_texts = _has_long_texts(frame)
+        self._row_needs_room = _needs_room(frame.problem.table)
         has_few_models = len(frame.snapshot.pool) <= _FEW_MODELS
-        self.set_class(job == "answering" and (self._has_long_texts or has_few_models), "reading")
+        self.set_class(job == "answering" and (self._row_needs_room or has_few_models), "reading")
 
     def compose(self) -> ComposeResult:
         below_models: list[Widget] = []
@@ -78,10 +81,11 @@ class Panels(Horizontal):
         yield self.details
 
     def show(self, frame: Frame, view: View) -> None:
-        is_tall = self.app.size.height >= _TALL
+        height = self.app.size.height
+        is_tall = height >= _TALL
         is_watched = self._job == "watching" and not view.is_asking
         has_race = not (view.is_row_alone or view.on_models)
-        needs_room = self._has_long_texts if self._job == "answering" else view.is_asking
+        needs_room = self._row_needs_room if self._job == "answering" else view.is_asking
         self._left.display = view.on_models or not view.is_row_alone
         self.details.display, self._right.display = view.on_models, not view.on_models
         self.ending.display = has_race and frame.has_ended
@@ -92,9 +96,12 @@ class Panels(Horizontal):
             self._ask.display = view.is_asking
         self.standing.show_frame(frame, is_brief=not (is_tall or is_watched or frame.has_ended))
         self.set_class(is_tall, "tall")
-        self.set_class(self.questions.display, "ranked")
+        self.set_class(self.questions.display and height >= _LOW, "ranked")
 
 
-def _has_long_texts(frame: Frame) -> bool:
-    texts = (c.texts[:200] for c in frame.snapshot.table.columns if isinstance(c, TextColumn))
-    return any(len(text) > _LONG_TEXT for column in texts for text in column)
+def _needs_room(table: Table) -> bool:
+    """Whether a question may come with a long text, or with a long list of names."""
+    texts = (column.texts[:200] for column in table.columns if isinstance(column, TextColumn))
+    asked = (c for c in table.columns if isinstance(c, CategoryColumn) and c.open.any())
+    has_long_texts = any(len(text) > _LONG_TEXT for column in texts for text in column)
+    return has_long_texts or any(len(column.named) > _SHORT_LIST for column in asked)

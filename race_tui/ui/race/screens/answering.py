@@ -9,6 +9,11 @@ from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.screens.live import LiveRace
 from race_tui.ui.widgets.key_footer import KeyFooter
 
+_FIRST_KEYS = (
+    *("answer", "pick(1)", "complete", "cancel"),
+    *("skip", "go_on", "undo", "requeue", "limits", "explain", "panel(1)", "row"),
+)
+
 
 class AnsweringScreen(AppScreen):
     """A live race that always has the keyboard. A new one opens with its notes."""
@@ -21,7 +26,7 @@ class AnsweringScreen(AppScreen):
 
     def compose(self) -> ComposeResult:
         yield self.race
-        yield KeyFooter("answer", "cancel", "complete")
+        yield KeyFooter(*_FIRST_KEYS)
 
     def on_mount(self) -> None:
         frame = self.race.frame

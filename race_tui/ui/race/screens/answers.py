@@ -92,10 +92,10 @@ class AnswerFinder(AppScreen):
     """Calls `then` with the cell that the person wants to correct."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "move(1)", "pick", key_display="↑↓"),
-        Binding("up", "move(-1)", show=False),
-        Binding("pagedown", "move(10)", show=False),
-        Binding("pageup", "move(-10)", show=False),
+        Binding("down", "move(1)", "pick", key_display="↑↓", priority=True),
+        Binding("up", "move(-1)", show=False, priority=True),
+        Binding("pagedown", "move(10)", show=False, priority=True),
+        Binding("pageup", "move(-10)", show=False, priority=True),
     ]
     DEFAULT_CSS = """
     AnswerFinder Input { margin: 0 1 1 1; }

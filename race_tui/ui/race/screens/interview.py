@@ -99,6 +99,8 @@ class Interview:
             self.return_to_question()
         if key.key == "escape" and board.asked.is_correction:
             self.put_question()
+            self._ask.prompt.say()
+            board.follow_question()
             return True
         is_bound = any(binding.key == key.key for binding in bindings_of(board.screen))
         is_taken = self._ask.takes(key, is_command=is_bound or key.key == "space")
