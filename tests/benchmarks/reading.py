@@ -1,5 +1,6 @@
-"""Reading ten times the rows, against the time and the peak memory of one time."""
+"""Reading ten times the rows, against one time; and a wide grid, against merely splitting it."""
 
+import csv
 import tempfile
 import time
 import tracemalloc
@@ -51,6 +52,20 @@ def _peak_bytes(path: Path) -> int:
     return peak
 
 
+def _wide_ratio(path: Path) -> float:
+    values = np.random.default_rng(0).normal(size=(ROWS, 100)).round(4).tolist()
+    rows = ([*numbers, "ab"[row % 2]] for row, numbers in enumerate(values))
+    write_grid(path, [*(f"x{at}" for at in range(100)), "label"], rows)
+
+    def splitting() -> float:
+        start = time.process_time()
+        list(csv.reader(path.read_text().splitlines()))
+        return time.process_time() - start
+
+    reading, bare = np.min([(_seconds(path, 1), splitting()) for _ in range(REPEATS)], axis=0)
+    return float(reading / bare)
+
+
 def measure() -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
         small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
@@ -60,8 +75,10 @@ def measure() -> list[Result]:
         pairs = [(_seconds(small, 3), _seconds(large, 1)) for _ in range(REPEATS)]
         fastest_small, fastest_large = np.min(pairs, axis=0)
         memory = _peak_bytes(large) / _peak_bytes(small)
+        wide = _wide_ratio(Path(folder, "wide.csv"))
     sizes = f"{10 * ROWS:,} rows against {ROWS:,}"
     return [
         Result(f"Time to read {sizes}", float(fastest_large / fastest_small), 12),
         Result(f"Peak memory to read {sizes}", memory, 12),
+        Result("Time to read 100 number columns, against splitting them with csv", wide, 10),
     ]

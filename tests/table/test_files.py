@@ -222,6 +222,7 @@ def test_damaged_files_never_crash(tmp_path):
 
 
 def test_sheets(tmp_path):
+    assert len(read(tmp_path, workbook(cover=[["Lead survey"], ["2020"]], data=ROWS))) == 5
     book = workbook(first=ROWS, second=[["x", "label"], [1.0, True], [0.1, False]])
     assert len(read(tmp_path, book)) == 5
     assert read(tmp_path, book, sheet="SECOND").classes == ("TRUE", "FALSE")

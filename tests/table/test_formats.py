@@ -14,7 +14,7 @@ from race_tui.support.errors import InputError
 from race_tui.table.convert import table_from_frame
 from race_tui.table.formats.grid import read_grid
 from race_tui.table.formats.number_formats import shown
-from race_tui.table.read import read_like
+from race_tui.table.read import ReadOptions, read_like
 from tests.table.helpers import cells, contents, fixed, read, refusal_text, saved
 
 
@@ -140,6 +140,13 @@ def test_json_lines_parquet_and_polars_read_like_a_file(tmp_path):
     assert "not a readable Parquet" in refusal_text(tmp_path, parquet.getvalue()[:-20])
     with pytest.raises(InputError, match="not LazyFrame"):
         table_from_frame(frame.lazy())
+
+
+def test_a_line_that_is_no_json_can_be_skipped(tmp_path):
+    path = saved(tmp_path, '// exported today\n{"x": 1}\n{"y": 2}\n', "rows.jsonl")
+    with pytest.raises(InputError, match="line 1: this is not JSON Lines"):
+        read_grid(path)
+    assert read_grid(path, ReadOptions(skip_rows=(1,))).rows == [("1", ""), ("", "2")]
 
 
 def test_parquet_without_its_extra(tmp_path, monkeypatch):

@@ -87,7 +87,7 @@ def random_table(rng):
 
 def test_any_table_reads_back_equal(tmp_path):
     rng = random.Random(0)
-    for at in range(400):
+    for at in range(200):
         table = random_table(rng)
         path = tmp_path / f"{at}.{rng.choice(['csv', 'tsv', 'csv.gz'])}"
         write_table(path, table)

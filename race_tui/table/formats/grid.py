@@ -94,8 +94,8 @@ def read_grid(
     text, encoding = decode(data, options.encoding, source)
     if is_arff(text):
         return make_grid(read_arff(text, source), source, options.skip_rows)
-    if _JSON.match(text):
-        return make_grid(read_json(text, source), source, options.skip_rows)
+    if _JSON.match(text) or source.lower().endswith((".jsonl", ".ndjson")):
+        return make_grid(read_json(text, options.skip_rows, source), source)
     if _MARKUP.match(text):
         raise InputError(f"{source}: this is HTML or XML; save the table as CSV or xlsx")
     records, delimiter = split_records(text, options.delimiter, source)

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from math import isnan
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from race_tui.support.errors import InputError
 from race_tui.table import limits
 from race_tui.table.cells import Interval, Options
-from race_tui.table.formats.records import Contents, Record
+from race_tui.table.formats.records import Contents, Record, skip_fix
 from race_tui.table.notation.names import braced, sorted_names
 from race_tui.table.notation.numbers import PointText, format_number
 
@@ -106,14 +106,19 @@ def read_parquet(data: bytes, source: str) -> Contents:
     )
 
 
-def read_json(text: str, source: str) -> Contents:
+def read_json(text: str, skip_rows: Collection[int], source: str) -> Contents:
     """One object on each line, or one array of objects. A key that a row lacks is unknown."""
+    rows: list[tuple[int, Any]]
     if text.lstrip().startswith("["):
-        rows = list(enumerate(_decoded(text, 1, source), 1))
+        items = enumerate(_decoded(text, 1, source), 1)
+        rows = [(at, item) for at, item in items if at not in skip_rows]
     else:
         limits.require_within(text.count("\n") - 1, limits.MAX_ROWS, "rows", source)
-        lines = enumerate(io.StringIO(text, newline=None), 1)
-        rows = [(at, _decoded(line.rstrip(), at, source)) for at, line in lines if line.strip()]
+        lines = enumerate(map(str.rstrip, io.StringIO(text, newline=None)), 1)
+        kept = ((at, line) for at, line in lines if line and at not in skip_rows)
+        rows = [(at, _decoded(line, at, source)) for at, line in kept]
+    if not rows:
+        raise InputError(f"{source}: the file is empty")
     for number, row in rows:
         if not isinstance(row, dict):
             raise InputError(f'{source}, line {number}: expected an object, such as {{"x": 1}}')
@@ -133,7 +138,8 @@ def _decoded(text: str, first_line: int, source: str) -> Any:
         line = first_line + getattr(error, "lineno", 1) - 1
         raise InputError(
             f"{source}, line {line}: this is not JSON Lines, with one whole object on each line "
-            f"({getattr(error, 'msg', 'too large')})"
+            f"({getattr(error, 'msg', 'too large')})",
+            fixes=[skip_fix(line)],
         ) from None
 
 

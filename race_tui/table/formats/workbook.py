@@ -39,7 +39,7 @@ _Span = tuple[tuple[int, int], tuple[int, int]]
 
 
 def read_workbook(data: bytes, options: ReadOptions, source: str, *, totals: bool) -> Contents:
-    """The table on the named sheet, else on the first visible one that has cells."""
+    """The table on the named sheet, else on the first visible one that has several columns."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -77,12 +77,17 @@ def _chosen_sheet(book: Any, sheet: str | None, source: str) -> Any:
                 field="sheet",
             )
         return book.get_sheet_by_name(name, load_merged_cells=True)
+    lone_column = None  # Probably a cover sheet.
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible:
             page = book.get_sheet_by_name(about.name, load_merged_cells=True)
-            if page.height:
+            if page.width > 1:
                 return page
-    raise InputError(f"{source}: the workbook is empty")
+            if page.height and lone_column is None:
+                lone_column = page
+    if lone_column is None:
+        raise InputError(f"{source}: the workbook is empty")
+    return lone_column
 
 
 def _apply_formats(
