@@ -131,9 +131,13 @@ def points_of(planes, box):
 
 
 class BruteRow:
-    """One row. A cell is a number's (low, high), or a list of category or class numbers."""
+    """One row. A cell is a number's (low, high), or a list of category or class numbers.
 
-    def __init__(self, table, row, models):
+    `costs` are true classes by predicted ones, and may be replaced at any time.
+    """
+
+    def __init__(self, table, row, models, costs=None):
+        self.costs = 1 - np.eye(len(table.classes), dtype=int) if costs is None else costs
         self.models = [on_inputs(model, table) for model in models]
         self.cells, self.starts, self.inputs = [], [], 0
         for column in (*table.features, table.label):
@@ -147,7 +151,7 @@ class BruteRow:
             else:
                 self.cells.append([column.categories.index(name) for name in cell.names])
                 self.inputs += len(column.categories) * (column is not table.label)
-        self.losses = cache(self._losses)
+        self.outcomes, self.answers = cache(self._outcomes), cache(self._answers)
 
     def _cases(self, cells, who):
         """For each choice of categories: the boundaries, the open numbers and the known inputs."""
@@ -167,8 +171,13 @@ class BruteRow:
                 planes = fixed(planes, at, known[at])
             yield planes, box, known
 
-    def _losses(self, who, position=None, value=None):
+    def losses(self, who, *answer):
         """Every tuple of losses that some completion gives these models."""
+        outcomes = self.outcomes(who, *answer)
+        return {tuple(int(self.costs[label][c]) for c in classes) for label, *classes in outcomes}
+
+    def _outcomes(self, who, position=None, value=None):
+        """Every tuple of the label and these models' classes that some completion gives."""
         cells = list(self.cells)
         if position is not None:
             cells[position] = [value] if isinstance(cells[position], list) else (value, value)
@@ -177,10 +186,10 @@ class BruteRow:
             for point in points_of(planes, box):
                 inputs = list((known | point).values())
                 classes = [predict(self.models[model], inputs) for model in who]
-                found |= {tuple(int(c != label) for c in classes) for label in cells[-1]}
+                found |= {(label, *classes) for label in cells[-1]}
         return found
 
-    def answers(self, who, position):
+    def _answers(self, who, position):
         if isinstance(self.cells[position], list):
             return self.cells[position]
         found = [
@@ -208,7 +217,7 @@ class BruteRow:
         return any(self.term(k, other, position, value) > self.term(k, other) for value in answers)
 
 
-def errors(table, models):
-    """Each model's errors on a precise table."""
-    rows = [BruteRow(table, row, models) for row in range(len(table))]
+def errors(table, models, costs=None):
+    """Each model's errors, or its summed costs, on a precise table."""
+    rows = [BruteRow(table, row, models, costs) for row in range(len(table))]
     return np.array([sum(row.risk(model)[0] for row in rows) for model in range(len(models))])

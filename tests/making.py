@@ -105,6 +105,23 @@ def random_mixed(rng, layout, grid):
 RANDOM_MODELS = {"linear": random_linear, "tree": random_tree, "mixed": random_mixed}
 
 
+PENALTIES = ("errors", "by class", "matrix")
+
+
+def random_penalties(rng, classes, form):
+    """Penalties for `Settings`, and their matrix. Some are 0; one is 1, so that the unit is too."""
+    size = len(classes)
+    shape = (size, size) if form == "matrix" else (size, 1)
+    amounts = [1] if form == "errors" else [0, 1, 2, 3, 7, rng.choice([100, 10**9])]
+    costs = np.broadcast_to(rng.choice(amounts, shape), (size, size)).copy()
+    costs[0, slice(1, 2 if form == "matrix" else None)] = 1
+    np.fill_diagonal(costs, 0)
+    pairs = np.argwhere(~np.eye(size, dtype=bool))
+    return {
+        (classes[true], classes[given]): int(costs[true, given]) for true, given in pairs
+    }, costs
+
+
 def play(race, truth):
     """Answer to the end, and give every snapshot."""
     snapshots = [race.snapshot()]
