@@ -18,9 +18,12 @@ from race_tui.models.linear.witnesses import seen_ahead
 from race_tui.models.study import Distance, Outcome, Regions, Study
 from race_tui.support.arrays import Bools, Floats, Ints
 
+_HARDEST = 2
+"""With many classes, only this many of a model's conditions are tested against all the others."""
+
 
 class LinearStudy(Study):
-    """A way to be wrong is one condition that fails."""
+    """A model has one way to be wrong per other class: that class's score beats the label's."""
 
     def __init__(self, planes: Hyperplanes, cases: Cases) -> None:
         self.conditions = conditions = Conditions(planes, cases)
@@ -32,26 +35,43 @@ class LinearStudy(Study):
         return np.asarray(asked & (twins[:, None] != twins[: asked.shape[2]]))
 
     def can_be_ahead(self, asked: Bools) -> Bools:
-        conditions, against = self.conditions, asked.shape[2]
-        is_all_pairs = against == conditions.models
+        conditions = self.conditions
+        is_all_pairs = asked.shape[2] == conditions.models
         ahead = seen_ahead(conditions) if is_all_pairs else np.zeros(asked.shape, dtype=bool)
-        left = np.ascontiguousarray(self.distinct(asked) & ~ahead)
-        for way in range(conditions.per_model):
-            tried = np.flatnonzero(left & conditions.can_fail[:, None, way, :against])
-            case, k, model = np.unravel_index(tried, asked.shape)
-            failing = conditions.number(case, way, model)
-            for step in range(conditions.per_model):
-                # The condition on the same class is the likeliest to stand in the way.
-                own = conditions.number(case, (way + step) % conditions.per_model, k)
-                tested = conditions.can_fail.ravel()[own]
-                passes = ~tested
-                passes[tested] = conditions.both(own[tested], failing[tested], second_holds=False)
-                tried, case, k, failing = tried[passes], case[passes], k[passes], failing[passes]
-                if not len(tried):
-                    break
-            ahead.put(tried, True)
-            left.put(tried, False)
+        pairs = np.flatnonzero(self.distinct(asked) & ~ahead)
+        # Most pairs that can be ahead are so by l's likeliest way to be wrong, so that goes first.
+        for ranks in (slice(0, 1), slice(1, None)):
+            case, k, model = np.unravel_index(pairs, asked.shape)
+            ways = conditions.hardest[case, ranks, model]
+            pair, rank = np.nonzero(conditions.can_fail[case[:, None], ways, model[:, None]])
+            passed = self._right_while_failing(case[pair], k[pair], ways[pair, rank], model[pair])
+            ahead.put(pairs[pair[passed]], True)
+            pairs = np.delete(pairs, pair[passed])
         return ahead
+
+    def _right_while_failing(self, case: Ints, k: Ints, way: Ints, model: Ints) -> Ints:
+        """The places where k may be right while `model` loses to the other class `way`."""
+        conditions, places = self.conditions, np.arange(len(case))
+        failing = conditions.number(case, way, model)
+        # k's condition on the same class is the likeliest to stand in the way.
+        hardest = conditions.hardest[case, :_HARDEST, k].T if conditions.per_model > 1 else ()
+        for turn, other in enumerate((way, *hardest)):
+            own = conditions.number(case, other, k)[places]
+            tested = conditions.can_fail.ravel()[own] & ((other != way)[places] | (turn == 0))
+            passes = ~tested
+            passes[tested] = conditions.both(
+                own[tested], failing[places[tested]], second_holds=False
+            )
+            places = places[passes]
+        return places
+
+    def can_predict(self, classes: int) -> Bools:
+        """A class is ruled out if it never beats the label, or the best other class of mid-box."""
+        conditions, case = self.conditions, np.arange(len(self.cases))
+        possible = np.empty((len(case), classes, conditions.models), dtype=bool)
+        possible[case[:, None], conditions.others] = conditions.can_fail & _can_lead(conditions)
+        possible[case, self.cases.labels] = ~self.must_err
+        return possible.transpose(0, 2, 1)
 
     def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
         conditions = self.conditions
@@ -60,7 +80,7 @@ class LinearStudy(Study):
             low, high = self._right_extent(case, model)
         elif outcome == "wrong":
             case, way, model = np.nonzero(conditions.can_fail & wanted[:, None])
-            form = conditions.clear(conditions.number(case, way, model), False)
+            form = conditions.positive_where(conditions.number(case, way, model), False)
             low, high = feasibility.extent([form], conditions.unbounded(case))
         else:
             case, way, model = np.nonzero(conditions.can_fail[:, :, :1] & wanted[:, None])
@@ -74,17 +94,23 @@ class LinearStudy(Study):
     def _right_extent(self, case: Ints, model: Ints) -> tuple[Floats, Floats]:
         conditions = self.conditions
         numbers = (conditions.number(case, other, model) for other in range(conditions.per_model))
-        forms = (conditions.clear(some, True) for some in numbers)
+        forms = (conditions.positive_where(some, True) for some in numbers)
         return feasibility.extent(forms, conditions.unbounded(case))
 
     def _ahead_extent(self, case: Ints, way: Ints, model: Ints) -> tuple[Floats, Floats]:
-        """Only the two conditions on the same class are blended, which costs the least."""
+        """Where `model` is right while the first model loses to the other class `way`.
+
+        Only their conditions on that class are tested together, so the extent may be too wide.
+        """
         conditions = self.conditions
         low, high = np.empty((2, len(conditions.middle), len(case)))
         for start in range(0, len(case), PAIRS_AT_ONCE):
             part = slice(start, start + PAIRS_AT_ONCE)
             first = conditions.number(case[part], way[part], 0)
-            f, g = conditions.clear(first + model[part], True), conditions.clear(first, False)
+            f, g = (
+                conditions.positive_where(first + model[part], True),
+                conditions.positive_where(first, False),
+            )
             unbounded = conditions.unbounded(case[part])
             low[:, part], high[:, part] = feasibility.extent(feasibility.blends(f, g), unbounded)
         if conditions.per_model > 1:
@@ -96,7 +122,7 @@ class LinearStudy(Study):
 
     @cached_property
     def _even_forms(self) -> Forms:
-        """Scaled so that every condition swings equally over its box."""
+        """The conditions, scaled so that each varies equally over its box."""
         forms = self.conditions.forms
         swing = np.abs(forms.slope).sum(axis=0)
         scale = 1 / np.maximum(swing, 1e-3 * np.abs(forms.base) + DOUBT)
@@ -105,7 +131,7 @@ class LinearStudy(Study):
         )
 
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        """By how much a bounded box overlaps the outcome, summed over the ways to be wrong."""
+        """How deep a bounded box reaches into the outcome, summed over the ways to be wrong."""
         conditions = self.conditions
         guesses = ((guesses.T - conditions.middle) / conditions.radius).astype(np.float32)
         now = np.zeros(wanted.shape, dtype=np.float32)
@@ -116,13 +142,13 @@ class LinearStudy(Study):
             pairs = np.argwhere(wanted & possible)
             for start in range(0, len(pairs), PAIRS_AT_ONCE):
                 case, model = pairs[start : start + PAIRS_AT_ONCE].T
-                forms = self._positive_where(outcome, case, way, model)
+                forms = self._outcome_forms(outcome, case, way, model)
                 before, after = feasibility.lowest_peak(forms, guesses.take(case, axis=2))
                 now[case, model] += before
                 removed[case, model] += (before - after).T
         return Distance(now, removed)
 
-    def _positive_where(
+    def _outcome_forms(
         self, outcome: Outcome, case: Ints, way: int, model: Ints
     ) -> Iterable[Forms]:
         even, number = self._even_forms, self.conditions.number
@@ -138,10 +164,29 @@ def _must_err(conditions: Conditions) -> Bools:
     """Where one of a model's conditions never holds, or two never hold together."""
     must_err = ~np.asarray(conditions.can_hold.all(axis=1))
     if conditions.per_model > 1:
-        undecided = conditions.can_fail & ~must_err[:, None]
-        ordered = np.tri(conditions.per_model, k=-1, dtype=bool)[:, :, None]
-        case, one, other, model = np.nonzero(undecided[:, :, None] & undecided[:, None] & ordered)
-        first, second = (conditions.number(case, which, model) for which in (one, other))
+        hardest = conditions.hardest
+        undecided = np.take_along_axis(conditions.can_fail, hardest, axis=1) & ~must_err[:, None]
+        later = ~np.tri(min(_HARDEST, conditions.per_model), conditions.per_model, dtype=bool)
+        tested = undecided[:, :_HARDEST, None] & undecided[:, None] & later[:, :, None]
+        case, *ranks, model = np.nonzero(tested)
+        first, second = (conditions.number(case, hardest[case, at, model], model) for at in ranks)
         apart = ~conditions.both(first, second, second_holds=True)
         must_err[case[apart], model[apart]] = True
     return must_err
+
+
+def _can_lead(conditions: Conditions) -> Bools:
+    """Whether each other class may reach the score of the one that leads them in mid-box."""
+    units = conditions.units.reshape(conditions.shape)
+    behind = conditions.forms.base.reshape(conditions.shape) * units
+    leading = np.where(conditions.is_fixed, np.inf, behind).argmin(axis=1, keepdims=True)
+    weights = conditions.planes.weights[
+        conditions.cases.open_inputs.T[..., None], conditions.others
+    ]
+    slope = weights - np.take_along_axis(weights, leading[None], axis=2)
+    slope *= conditions.radius[:, :, None, None]
+    base = np.take_along_axis(behind, leading, axis=1) - behind
+    base += DOUBT * (np.take_along_axis(units, leading, axis=1) + units)
+    gaps = Forms(base.ravel(), slope.reshape(len(slope), -1))
+    highest = feasibility.highest(gaps, conditions.unbounded_of_all)
+    return np.asarray((highest.reshape(conditions.shape) >= 0) | conditions.is_fixed)

@@ -4,6 +4,8 @@ A model is right where the label's score beats each other class's: one condition
 class. Floats decide what can hold, and fractions take over where rounding leaves doubt.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from race_tui.models.cases import Cases
@@ -19,18 +21,28 @@ _TOUCHING = 1e-7
 
 
 class Conditions:
-    """They are numbered in the order of an array of cases by other classes by models."""
+    """One linear form per case, other class and model: the label's score minus the other's.
+
+    A condition's number is its place in a flat array of that `shape`. Each form is divided by its
+    own rounding error, which `units` keeps. `can_hold` and `can_fail` have that shape, and say
+    exactly whether the condition holds, and fails, at some point of the box.
+    """
 
     def __init__(self, planes: Hyperplanes, cases: Cases) -> None:
         self.cases, self.planes = cases, planes
         self.per_model, self.models = len(planes.ranks) - 1, planes.ranks.shape[1]
         self.shape = (len(cases), self.per_model, self.models)
         others = np.arange(self.per_model)
-        self._others = others + (others >= cases.labels[:, None])
+        self.others = others + (others >= cases.labels[:, None])
+        """Cases by other classes: which class each is."""
+        self._lacks_label = (planes.ranks[cases.labels] == ABSENT)[:, None]
+        self.is_fixed = self._lacks_label | (planes.ranks[self.others] == ABSENT)
+        """Where the model lacks either class. Such a form is a constant far from zero."""
         self.below, self.above = (
             np.isinf(cases.open_low).T.copy(),
             np.isinf(cases.open_high).T.copy(),
         )
+        """Cells by cases: whether the cell has no lower end, and no upper one."""
         self.is_bounded = not (self.below.any() or self.above.any())
 
         finite_high = np.where(np.isinf(cases.high), 0, cases.high)
@@ -39,12 +51,12 @@ class Conditions:
         self.middle = cases.open_part((low + high) / 2).T.copy()
         half_width = cases.open_part((high - low) / 2).T
         self.radius = np.where(self.below | self.above, 1 + np.abs(self.middle), half_width)
-        """Cells by cases. A cell's value is its middle plus its radius times the forms' own."""
+        """Cells by cases. The forms take x, and the cell's value is middle + radius · x."""
         self.forms, self.units = self._forms_and_units(low, high)
         self.can_hold, self.can_fail = self._is_possible(True), self._is_possible(False)
 
     def _forms_and_units(self, low: Floats, high: Floats) -> tuple[Forms, Floats]:
-        planes, labels, others = self.planes, self.cases.labels, self._others
+        planes, labels, others = self.planes, self.cases.labels, self.others
         each, inputs = np.arange(len(labels)), self.cases.open_inputs.T
         scores = planes.scores((low + high) / 2)
         rounding = planes.rounding(np.maximum(np.abs(low), np.abs(high)))
@@ -57,12 +69,21 @@ class Conditions:
         if not self.is_bounded:
             unit += ROUNDING * np.abs(slope).sum(axis=0)
 
-        label_absent = (planes.ranks[labels] == ABSENT)[:, None]
-        is_fixed = label_absent | (planes.ranks[others] == ABSENT)
+        is_fixed, lacks_label = self.is_fixed, self._lacks_label
         scale = ~is_fixed / (unit + 1e-200)
-        base = np.where(is_fixed, np.where(label_absent, -1, 1) / ROUNDING, base * scale)
+        base = np.where(is_fixed, np.where(lacks_label, -1, 1) / ROUNDING, base * scale)
         slope *= scale
         return Forms(base.ravel(), slope.reshape(len(slope), -1)), unit.ravel()
+
+    @cached_property
+    def hardest(self) -> Ints:
+        """Cases by ranks by models: the other classes, from the likeliest to beat the label."""
+        if self.per_model == 1:
+            return np.zeros(self.shape, dtype=int)
+        swing = np.abs(self.forms.slope).sum(axis=0) + DOUBT
+        # Rounded, so that the order does not hang on last bits, which vary with the batch.
+        margin = (self.forms.base / swing).round(4).reshape(self.shape)
+        return np.argsort(np.where(self.can_fail, margin, np.inf), axis=1, kind="stable")
 
     def number(self, case: Ints, other: Ints | int, model: Ints | int) -> Ints:
         return np.asarray((case * self.per_model + other) * self.models + model)
@@ -72,6 +93,10 @@ class Conditions:
             return None
         return Unbounded(self.below.take(case, axis=1), self.above.take(case, axis=1))
 
+    @cached_property
+    def unbounded_of_all(self) -> Unbounded | None:
+        return self.unbounded(np.arange(len(self.cases)).repeat(self.per_model * self.models))
+
     def _case_of(self, numbers: Ints) -> Ints:
         return np.asarray(numbers // (self.per_model * self.models))
 
@@ -79,15 +104,17 @@ class Conditions:
         forms = self.forms.take(numbers)
         return forms if holds else -forms
 
-    def clear(self, numbers: Ints, holds: bool) -> Forms:
-        """The forms, but flat and far from zero where they are known to hold throughout."""
+    def positive_where(self, numbers: Ints, holds: bool) -> Forms:
+        """Forms that are positive where the conditions hold, or fail.
+
+        If that is so throughout the box, the form is a large constant, which leaves no doubt.
+        """
         forms = self._signed(numbers, holds)
         always = ~(self.can_fail if holds else self.can_hold).ravel()[numbers]
         return Forms(np.where(always, 1 / ROUNDING, forms.base), forms.slope * ~always)
 
     def _is_possible(self, holds: bool) -> Bools:
-        unbounded = self.unbounded(np.arange(len(self.cases)).repeat(self.per_model * self.models))
-        height = feasibility.highest(self.forms if holds else -self.forms, unbounded)
+        height = feasibility.highest(self.forms if holds else -self.forms, self.unbounded_of_all)
         possible = height > 0
         for number in np.flatnonzero(np.abs(height) <= DOUBT).tolist():
             form = self._exact(number, holds)
@@ -111,7 +138,7 @@ class Conditions:
 
     def _exact(self, number: int, holds: bool) -> ExactForm:
         case, other, model = (int(at) for at in np.unravel_index(number, self.shape))
-        planes, label, rival = self.planes, self.cases.labels[case], self._others[case, other]
+        planes, label, rival = self.planes, self.cases.labels[case], self.others[case, other]
         point = np.where(self.cases.low[case] < self.cases.high[case], 0, self.cases.low[case])
         weights = planes.weights[self.cases.open_inputs[case], :, model]
         form = ExactForm(
@@ -127,9 +154,10 @@ class Conditions:
         return feasibility.both_hold_exactly(f, g, *ends)
 
     def in_table_units(self, end: Floats, case: Ints, outward: int) -> Floats:
-        """The lower (-1) or upper (1) ends of regions, pushed out so that touching ones meet.
+        """The lower (`outward` is -1) or upper (1) ends of regions, from x to the cells' values.
 
-        An end that rounding may have put on a cell's own end is pulled in: doubt is an effect.
+        Ends move outwards a little, so that regions which touch leave no gap. An end just short
+        of the cell's own moves inwards instead, so that the cell still counts as having an effect.
         """
         first: Floats | float = -1.0
         last: Floats | float = 1.0

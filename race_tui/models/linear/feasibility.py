@@ -1,7 +1,7 @@
-"""Two linear conditions on a box: can both hold, and where?
+"""Whether two linear forms f and g can both be positive at one point of a box, and where.
 
-Both can be positive unless some blend t·f + (1 - t)·g is nowhere positive, and a blend is
-highest at a corner. This is the dual of a fractional knapsack, so no solver is needed.
+They can, unless some blend t·f + (1 - t)·g, with t from 0 to 1, is nowhere positive. A blend is
+linear, so it is highest at a corner, and no solver is needed. Many pairs are tested at once.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,10 @@ DOUBT = 2.0
 
 @dataclass(frozen=True, eq=False)
 class Forms:
-    """Linear forms, one per column. A bounded cell runs from -1 to 1, an unbounded one from 0."""
+    """Linear forms base + slope · x, one per column, where x has a value per open cell.
+
+    In a bounded cell x runs from -1 to 1. In a cell with one end, that end is at 0.
+    """
 
     base: Floats
     slope: Floats
@@ -30,6 +33,9 @@ class Forms:
 
     def take(self, forms: Ints) -> "Forms":
         return Forms(self.base[forms], self.slope.take(forms, axis=1))
+
+    def blend(self, other: "Forms", t: Floats) -> "Forms":
+        return Forms(t * self.base + (1 - t) * other.base, t * self.slope + (1 - t) * other.slope)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +55,7 @@ class Unbounded:
 
 
 def highest(forms: Forms, unbounded: Unbounded | None) -> Floats:
+    """Each form's greatest value on its box."""
     if unbounded is None:
         return np.asarray(forms.base + np.abs(forms.slope).sum(axis=0))
     height = forms.base + np.abs(forms.slope * ~unbounded.either).sum(axis=0)
@@ -60,21 +67,21 @@ def both_positive(f: Forms, g: Forms, unbounded: Unbounded | None) -> tuple[Bool
     if unbounded is None:
         return _walk_corners(f, g)
     least, most, contested = _finite_blends(f, g, unbounded)
-    bounded = ~unbounded.either
-    sure, doubtful = _walk_corners(
-        *(
-            Forms(t * f.base + (1 - t) * g.base, (t * f.slope + (1 - t) * g.slope) * bounded)
-            for t in (most.clip(0, 1), least.clip(0, 1))
-        )
-    )
-    sure |= least > most + 1e-9
+    # If every blend grows without limit, both forms can be made as large as is wished.
+    sure, doubtful = least > most + 1e-9, np.zeros(len(least), dtype=bool)
+    left = np.flatnonzero(~sure)
+    bounded = ~unbounded.either.take(left, axis=1)
+    cells = np.flatnonzero(bounded.any(axis=1))
+    f, g = (Forms(h.base[left], h.slope[cells].take(left, axis=1) * bounded[cells]) for h in (f, g))
+    first, last = (f.blend(g, t[left].clip(0, 1)) for t in (most, least))
+    sure[left], doubtful[left] = _walk_corners(first, last)
     return sure, (doubtful | contested) & ~sure
 
 
 def _finite_blends(f: Forms, g: Forms, unbounded: Unbounded) -> tuple[Floats, Floats, Bools]:
-    """The range of t in which the blend escapes along no cell. It may be empty.
+    """The least and greatest t whose blend has a finite maximum. The range may be empty.
 
-    It is contested if two cells allow exactly one blend, or by a hair none.
+    Also whether rounding could change that: two cells limit t to nearly the same single value.
     """
     f_escapes, g_escapes = unbounded.escapes(f.slope), unbounded.escapes(g.slope)
     size = np.abs(f.slope) + np.abs(g.slope)
@@ -87,7 +94,12 @@ def _finite_blends(f: Forms, g: Forms, unbounded: Unbounded) -> tuple[Floats, Fl
 
 
 def _walk_corners(f: Forms, g: Forms) -> tuple[Bools, Bools]:
-    """Close in on max min(f, g) from below by a chord of two corners, from above by a blend."""
+    """Whether the maximum of min(f, g) on a bounded box is surely positive, and if in doubt.
+
+    Corner a favours f and corner b favours g; `af` is f at a, and so on. The best point between
+    them bounds the maximum from below. The blend that is equal at both bounds it from above, and
+    its best corner replaces a or b, until the bounds agree on the sign.
+    """
     sure, doubtful = np.zeros((2, len(f.base)), dtype=bool)
     live = np.arange(len(f.base))
     (af, ag), (bf, bg) = _corner(f, g, f.slope), _corner(f, g, g.slope)
@@ -112,6 +124,7 @@ def _walk_corners(f: Forms, g: Forms) -> tuple[Bools, Bools]:
 
 
 def _corner(f: Forms, g: Forms, direction: Floats) -> tuple[Floats, Floats]:
+    """f and g at the corner that lies furthest in a direction."""
     corner = np.copysign(1.0, direction)
     return (
         f.base + np.einsum("cp,cp->p", f.slope, corner),
@@ -120,7 +133,7 @@ def _corner(f: Forms, g: Forms, direction: Floats) -> tuple[Floats, Floats]:
 
 
 def blends(f: Forms, g: Forms) -> Iterator[Forms]:
-    """The blends that can be lowest: f, g, and for each cell the one that is flat along it."""
+    """The blends whose maximum can be lowest: f, g, and per cell the one that ignores that cell."""
     yield f
     yield g
     for of_f, of_g in zip(np.abs(g.slope), np.abs(f.slope), strict=True):
@@ -135,7 +148,11 @@ def blends(f: Forms, g: Forms) -> Iterator[Forms]:
 
 
 def extent(forms: Iterable[Forms], unbounded: Unbounded | None) -> tuple[Floats, Floats]:
-    """Along each cell, the values that let every one of the forms be surely positive."""
+    """Cells by forms: the lowest and highest x at which each form can be surely positive.
+
+    The other cells take their best values. `rising` and `falling` keep the steepest slope per
+    unit of a form's height, which says how far x may move from its best end.
+    """
     rising: Floats = np.zeros(1)
     falling: Floats = np.zeros(1)
     low, high = np.full(1, -np.inf), np.full(1, np.inf)
@@ -152,7 +169,7 @@ def extent(forms: Iterable[Forms], unbounded: Unbounded | None) -> tuple[Floats,
             count = escapes.sum(axis=0)
             nowhere = nowhere | ((height <= 0) & (count == 0))
             pull *= count == 0
-            # With one way out, only the cell that is the way out is constrained.
+            # If a form grows without limit along one cell alone, only that cell is limited.
             alone = escapes & (count == 1)
             edge = -height / np.where(alone, form.slope, 1)
             low = np.maximum(low, np.where(alone & (form.slope > 0), edge, -np.inf))
@@ -166,10 +183,10 @@ def extent(forms: Iterable[Forms], unbounded: Unbounded | None) -> tuple[Floats,
 
 
 def lowest_peak(forms: Iterable[Forms], guesses: Floats) -> tuple[Floats, Floats]:
-    """The lowest of the forms' peaks, and its mean once each cell is fixed at the guesses.
+    """The lowest of the forms' maxima, and per cell its mean once that cell is fixed at a guess.
 
-    `guesses` are likely values by cells by forms. The lowest is taken anew after fixing: the
-    form that is lowest now is flat along one cell, and would never ask for it.
+    `guesses` are likely values by cells by forms. The lowest is chosen again after fixing, since
+    the blend that is lowest now ignores one cell and would show no gain from it.
     """
     now: Floats = np.full(guesses.shape[2], np.inf, dtype=np.float32)
     after, fixed = np.full_like(guesses, np.inf), np.empty_like(guesses)
@@ -199,6 +216,7 @@ class ExactForm:
 def both_hold_exactly(
     f: ExactForm, g: ExactForm, low: Sequence[float], high: Sequence[float]
 ) -> bool:
+    """The same test as `both_positive`, for one pair, in fractions."""
     opposed = [(abs(b), abs(a)) for a, b in zip(f.slope, g.slope, strict=True) if a * b < 0]
     for of_f, of_g in [(Fraction(1), Fraction(0)), (Fraction(0), Fraction(1)), *opposed]:
         height = of_f * f.base + of_g * g.base

@@ -17,11 +17,15 @@ from race_tui.support.arrays import Floats, Ints
 from race_tui.table.write import write_grid
 
 MAX_WEIGHT = 1e100
+_RARE = 0.1
+"""The share of rows below which a category counts as rare."""
 KEY_COLUMNS = ("model", "class", "intercept")
 """Of a file of linear models. The features follow."""
 
 
 class Score(msgspec.Struct):
+    """One class's linear score, as a session stores it."""
+
     of_class: int = msgspec.field(name="class")
     intercept: float = 0.0
     weights: list[float] = []
@@ -29,12 +33,16 @@ class Score(msgspec.Struct):
 
 
 class LinearModel(msgspec.Struct):
+    """One model, as a session stores it."""
+
     scores: list[Score]
     """Among equal scores the first wins. A class without one is never predicted."""
 
 
 @dataclass(frozen=True, eq=False)
 class LinearPool(Kind):
+    """Linear models, with weights in the table's own units."""
+
     kind = "linear"
 
     names: tuple[str, ...]
@@ -65,7 +73,7 @@ class LinearPool(Kind):
         return scores
 
     def _is_threshold(self, scores: list[Score]) -> bool:
-        """Whether one score against zero says it all."""
+        """Whether there are two classes, and the first one's score is always 0."""
         is_binary = len(scores) == len(self.layout.classes) == 2
         return is_binary and not (scores[0].intercept or scores[0].weights)
 
@@ -146,13 +154,17 @@ def train_logistic(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
 
 
 def train_linear(estimator: Any, points: Floats, labels: Ints) -> Any:
-    """Fit on standardised inputs, and give the weights in the table's units."""
+    """Fit on standardised inputs, and give the model's plain data in the table's units."""
     classes = np.unique(labels).tolist()
     if len(classes) == 1:
         return linear_model(classes, np.empty((0, 0)), np.empty(0))
-    varies = points.min(axis=0) < points.max(axis=0)
-    mean, spread = points.mean(axis=0), np.where(varies, points.std(axis=0), 1)
-    estimator.fit((points - mean) / spread * varies, labels)
-    # A solver's dust would let an unbounded cell flip a model that does not use it.
+    most = points.max(axis=0)
+    varies, mean = points.min(axis=0) < most, points.mean(axis=0)
+    spread = np.where(varies, points.std(axis=0), 1)
+    # A rare category is scaled but not centred: the SVM's solver skips zeros, and most values are.
+    is_rare = (most == 1) & (np.count_nonzero(points, axis=0) < _RARE * len(points))
+    centre = np.where(is_rare, 0, mean)
+    estimator.fit((points - centre) / spread * varies, labels)
+    # A weight that is only the solver's rounding error would let an unbounded cell flip the model.
     weights = np.atleast_2d(estimator.coef_).round(9) / spread
-    return linear_model(classes, weights, estimator.intercept_.round(9) - weights @ mean)
+    return linear_model(classes, weights, estimator.intercept_.round(9) - weights @ centre)

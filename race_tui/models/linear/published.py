@@ -10,6 +10,8 @@ from race_tui.support.arrays import Bools, Ints
 
 
 class PublishedStudy(LinearStudy):
+    """Compares two models by the difference of their scores."""
+
     def can_be_ahead(self, asked: Bools) -> Bools:
         """Unless k's score for the label stays below l's throughout the box."""
         conditions, (case, k, model) = self.conditions, np.nonzero(self.distinct(asked))
@@ -29,6 +31,8 @@ class PublishedStudy(LinearStudy):
 
 
 class PublishedPool(LinearPool):
+    """The same models, studied by the publication's rule."""
+
     def study_boxes(self, cases: Cases) -> PublishedStudy:
         return PublishedStudy(self.planes, cases)
 

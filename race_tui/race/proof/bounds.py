@@ -63,8 +63,8 @@ def _batches(
     for part, points in point_rows(pool, loss, boxes, rows):
         yield part, points.low, points.high, points.summed_terms()
     boxed = np.flatnonzero(boxes.has_open_features)
-    # A case takes room for all its pairs, and for sampled points of every class.
-    room = len(pool) * (len(pool) + 100 * len(loss.classes)) + 10_000
+    # A case takes room for all its pairs, and for each model's slopes towards every class.
+    room = len(pool) * (len(pool) + 20 * len(loss.classes)) + 4_000
     cases_at_once = max(1, _PAIRS_AT_ONCE // room)
     for group in group_rows(boxes.take(boxed), rows[boxed], 8 * cases_at_once):
         yield group.rows, *_of_group(pool, loss, group, cases_at_once)
