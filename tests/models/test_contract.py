@@ -136,7 +136,7 @@ def test_a_trained_family(family, classes):
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("kind", RANDOM_MODELS)
 def test_whole_races_never_lose_a_best_model(kind, classes, grid):
-    for seed, form in enumerate((*PENALTIES, "errors")):
+    for seed, form in enumerate(("errors", "errors", *PENALTIES)):
         rng = np.random.default_rng(seed)
         table, truth = random_problem(
             rng, 10, categories=1, classes=classes, grid=grid, unbounded=0.15

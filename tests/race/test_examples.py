@@ -1,12 +1,14 @@
 """The publication's examples, and the cases in which its shortcuts go wrong."""
 
 from math import inf
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
+from race_tui.race.strategies.racing import Racing
 from tests.making import linear, pool_of, table_of
 
 POSITIVE = 1
@@ -22,9 +24,8 @@ def term(box, k, other, dominance="exact", label=POSITIVE):
 
 def separating(box, k, leader, dominance="exact", label=POSITIVE):
     """The columns with J(k, leader) = 1."""
-    race = race_on(table_of([box], [label]), [leader, k], dominance)
-    race._strategy.leader = lambda: 0
-    snapshot = race.snapshot()
+    with patch.object(Racing, "leader", return_value=0):
+        snapshot = race_on(table_of([box], [label]), [leader, k], dominance).snapshot()
     assert snapshot.leader == "m1"
     return {question.column for question in snapshot.ranking if question.separates}
 
