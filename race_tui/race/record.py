@@ -1,9 +1,11 @@
 """The moves in force, and what they make of the table. No bound is worked out here."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
+from typing import Self
 
 import numpy as np
 
@@ -60,6 +62,14 @@ class Record:
         """Per revision, `start`, `named` and the entries of `_cells` as they were before it."""
         self._rows = RowFinder(table.row_ids)
         self._positions = {column.name: at for at, column in enumerate(value_columns(table))}
+
+    def copy(self) -> Self:
+        """A record with the same moves, and no draws."""
+        twin = copy(self)
+        twin.moves, twin.revisions = list(self.moves), list(self.revisions)
+        twin.skipped, twin._cells = dict(self.skipped), dict(self._cells)
+        twin._replaced, twin.draws = list(self._replaced), Draws()
+        return twin
 
     def table(self) -> Table:
         return edited(self.named, [(*place, cell) for place, cell in self._cells.items()])

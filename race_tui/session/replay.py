@@ -3,7 +3,6 @@
 from race_tui.race.course import Checkpoint
 from race_tui.race.journal import Journal
 from race_tui.race.race import Race
-from race_tui.race.record import Record
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
 from race_tui.session.session import Session
@@ -33,8 +32,7 @@ class Replay:
         self._moves, self._events = session.race.moves, list(session.logbook.events)
         self._draws = session.logbook.record.draws
         self._frames: dict[int, Snapshot] = {}
-        problem, self._record = session.problem, Record(session.problem.table)
-        self._record.go_to(self._moves)
+        problem, self._record = session.problem, session.logbook.record.copy()
         self._race = Race(
             problem.table,
             problem.pool,

@@ -180,7 +180,7 @@ class TestTheCacheOfBounds:
     def expected(self):
         with started() as session:
             answer(session, 6)
-        return state_document(session, session.snapshot(), 0, pairs=True)
+        return state_document(session, session.race, 0, pairs=True)
 
     @pytest.fixture
     def studied(self, expected, monkeypatch):
@@ -191,7 +191,7 @@ class TestTheCacheOfBounds:
 
     def reopened(self):
         session = Session.open(PATH)
-        return state_document(session, session.snapshot(), 0, pairs=True)
+        return state_document(session, session.race, 0, pairs=True)
 
     def test_it_spares_every_row(self, expected, studied):
         assert self.reopened() == expected and not studied
@@ -220,7 +220,7 @@ class TestTheCacheOfBounds:
                 for _ in range(added):
                     session.ask_truth(rank=3)
             entry.write_bytes(old)
-            assert self.reopened() == state_document(session, session.snapshot(), 0, pairs=True)
+            assert self.reopened() == state_document(session, session.race, 0, pairs=True)
 
 
 def test_a_long_table_comes_back_exactly():
