@@ -1,6 +1,7 @@
 """How commands start a race and run it, on the screen or without one."""
 
 from collections.abc import Callable
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,7 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
     from race_tui.session.storage.naming import argument_for
     from race_tui.table.summary import limits_advice
 
-    with progress_bar() as progress, start(progress) as session:
+    with progress_bar("Starting") as progress, start(progress) as session:
         notes = [*session.notices]
         if session.race.step == 0:
             notes += opening_notes(session)
@@ -58,7 +59,10 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
 
 
 def _play(session: "Session", progress: Progress) -> None:
-    models = len(session.race.pool)
     while session.oracle == "simulated" and session.race.status == "running":
-        progress("Racing: models out", models - session.outcome.undominated, models)
+        now = session.snapshot()
+        ends = [now.step + left for left in astuple(now.questions_left) if left is not None]
+        if now.settings.budget is not None:
+            ends.append(now.settings.budget)
+        progress("Racing: answers of those forecast", now.step, min(ends))
         session.ask_truth()

@@ -77,9 +77,8 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
     assert pool is not None
     if added := [name for name in table.classes if name not in reading.table.classes]:
         notes += (f"Classes that only the other files name: {listed(added)}",)
-    return Problem(
-        table, pool, reading.name, notes, recipe, truth, test, reading.header, spec.reading.limits
-    )
+    problem = Problem(table, pool, reading.name, notes, recipe, truth, test, reading.header)
+    return replace(problem, limits=spec.reading.limits, alternatives=reading.alternatives)
 
 
 def _taken_as_codes(as_read: Table, table: Table) -> list[str]:

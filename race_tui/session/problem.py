@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.models.training import Recipe
+from race_tui.support.errors import Fix
 from race_tui.support.text import counted
 from race_tui.table.table import Table
 
@@ -28,6 +29,8 @@ class Problem:
     """The file's columns, so that a cost can name one by position. It is not saved."""
     limits: tuple[str, ...] = ()
     """Those stated when the table was read, each COLUMN=LOW:HIGH. Every verdict rests on them."""
+    alternatives: tuple[Fix, ...] = ()
+    """Options that would undo what the notes report. They are not saved."""
 
     @property
     def pool_description(self) -> str:

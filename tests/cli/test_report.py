@@ -50,7 +50,7 @@ def test_a_report_has_the_verdict_its_basis_the_models_and_the_cost(name):
     now = state("answer s.jsonl 007 depth 31")
     run(f"export s.jsonl --report {name}")
     page = Page(name)
-    assert f"{now['leader']} leads, by the estimate" in page.texts
+    assert f"{now['leader']} leads so far" in page.texts
     assert "missing unsafe costs 2.5" in page.text and "limits: depth=0:300" in page.text
     for model in now["models"]:
         assert "{} {:g} to {:g}".format(model["name"], *model["risk"]) in page.text

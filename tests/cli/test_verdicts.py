@@ -77,6 +77,18 @@ def test_a_confident_race_names_its_winner_tolerance_and_confidence():
     assert "proven" not in text
 
 
+def test_a_sheet_under_a_confidence_saves_its_draws():
+    truth, _ = save_task(1500)
+    now = state("ask t.csv --predictions p.csv --within 1% --confidence 0.95 --save s.jsonl")
+    for number in range(12):
+        run(f"export s.jsonl --questions q{number}.csv --top 40")
+        rows = [line["row"] for line in lines_of(f"q{number}.csv")]
+        save(a="row,column,answer\n" + "".join(f"{r},label,c{truth[int(r[1:])]}\n" for r in rows))
+        if (now := state("answer s.jsonl --file a.csv"))["winner"]:
+            break
+    assert (now["status"], now["winner"]) == ("confident", "net0")
+
+
 def test_a_confident_stop_that_saves_little_is_announced():
     save_task(40)
     assert "will save little" in run("ask t.csv --predictions p.csv --confidence 0.95").err

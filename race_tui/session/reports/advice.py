@@ -20,14 +20,13 @@ _LONG_PROOF = 300
 
 def opening_notes(session: Session) -> list[str]:
     """How the files were read, and what the settings mean for this table."""
-    snapshot = session.snapshot()
-    notes = (
-        *session.problem.notes,
-        words.penalties(snapshot),
-        _imbalance(snapshot),
-        little_saved(snapshot),
-    )
-    return [note for note in notes if note]
+    problem, snapshot = session.problem, session.snapshot()
+    notes = list(problem.notes)
+    if problem.alternatives:
+        notes.append("To read it otherwise, start again with:")
+        notes += (fix.text(as_flag) for fix in problem.alternatives)
+    warnings = words.penalties(snapshot), _imbalance(snapshot), little_saved(snapshot)
+    return notes + [warning for warning in warnings if warning]
 
 
 def _imbalance(snapshot: Snapshot) -> str | None:

@@ -12,7 +12,7 @@ from race_tui.session.reports.listings import Listing, best_first
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
-from race_tui.table.notation.names import match_name
+from race_tui.table.notation.names import match_name, sorted_names
 
 _WORK = 200_000
 """Rows times classes times models: about what takes a tenth of a second."""
@@ -38,8 +38,12 @@ def chosen_models(snapshot: Snapshot, names: Sequence[str], most: int | None = N
 def class_listing(name: str, confusion: Confusion) -> Listing:
     """A row for each true class; with few classes, also a column for each predicted one."""
     classes, low, high = confusion.classes, confusion.low, confusion.high
-    said = [*classes, "no class"] if high[:, -1].any() else list(classes)
-    shown, note = list(range(len(classes))), "Ranges are what the open cells allow."
+    place = {each: at for at, each in enumerate(classes)}
+    shown = [place[each] for each in sorted_names(classes)]
+    said = [(at, classes[at]) for at in shown]
+    if high[:, -1].any():
+        said.append((-1, "no class"))
+    note = "Ranges are what the open cells allow."
     if len(classes) > _MOST_IN_A_GRID:
         said = []
     if len(classes) > _MOST_IN_A_LIST:
@@ -49,13 +53,13 @@ def class_listing(name: str, confusion: Confusion) -> Listing:
     rows = [
         (
             classes[true],
-            *(words.span((low[true, at], high[true, at])) for at in range(len(said))),
+            *(words.span((low[true, at], high[true, at])) for at, _ in said),
             words.share_span(_ends(confusion.recall[true])),
             words.share_span(_ends(confusion.precision[true])),
         )
         for true in shown
     ]
-    header = ("true class", *(f"says {each}" for each in said), "recall", "precision")
+    header = ("true class", *(f"says {each}" for _, each in said), "recall", "precision")
     return Listing(f"{name}, class by class", header, rows, note=note)
 
 

@@ -72,7 +72,7 @@ def _content(session: Session, with_cells: bool) -> dict[str, Any]:
     headline = words.headline(snapshot, problem)
     subtitle = f"{problem.name} · {problem.pool_description}"
     if snapshot.winner is None:
-        headline, subtitle = f"{snapshot.leader} leads, by the estimate", f"{subtitle} · {headline}"
+        headline, subtitle = f"{snapshot.leader} leads so far", f"{subtitle} · {headline}"
     if problem.scoring == "training":
         basis.append("The models were trained on these rows, so expect more errors on new ones.")
     if with_cells:
@@ -122,8 +122,8 @@ def _facts(session: Session, snapshot: Snapshot, steps: list[Step]) -> list[str]
     skips = counted(len(snapshot.skipped), "skipped cell")
     at_first = counted(session.problem.table.open_cells, "open cell")
     return [
-        f"A table of {counted(len(table), 'row')}, with {len(table.classes):,} classes in "
-        f"{table.label_name} and {at_first} at first. Its values and ranges are taken as true.",
+        f"A table of {counted(len(table), 'row')} and {len(table.classes):,} classes, with "
+        f"{at_first} at first. Its values and ranges are taken as true.",
         f"{counted(snapshot.step, 'answer')} from {source}, with {corrections} and {skips}.",
         f"The strategy {settings.strategy}, {settings.dominance} dominance, seed {settings.seed}.",
     ]

@@ -36,10 +36,7 @@ def choice_text(result: Result, problem: Problem) -> str:
     """Why the leader is the model that an export or a prediction uses."""
     lines = [f"{words.headline(result, problem)}."]
     if result.status not in ("proven", "confident"):
-        lines.append(
-            f"This is the leader by the estimate, {result.leader}. "
-            f"Guaranteed: {words.guarantee(result, problem)}."
-        )
+        lines.append(f"With no winner yet, this is the leader: {words.guarantee(result, problem)}.")
     return "\n".join(lines + words.basis(result, problem))
 
 

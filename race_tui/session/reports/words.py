@@ -170,7 +170,7 @@ def _short_of_proof(snapshot: Snapshot, problem: Problem) -> list[str]:
     if ahead := forecast(snapshot):
         lines.append(f"Forecast: {ahead}.")
     if snapshot.status == "confident":
-        return [*lines, f"The confidence rests on rows drawn at random. It is {_SCOPE}"]
+        return [*lines, f"The confidence is {_SCOPE}"]
     if not snapshot.is_exact:
         lines.append(SAFE_BOUNDS)
     if waits_on_skipped(snapshot):
@@ -189,7 +189,9 @@ def waits_on_skipped(snapshot: Snapshot) -> bool:
 def basis(state: Snapshot | Result, problem: Problem) -> list[str]:
     """The user's own choices and statements that a verdict rests on."""
     lines = [penalties(state)]
-    if state.status != "confident":  # Its headline names both.
+    if state.status == "confident":
+        lines.append(f"The {confidence(state.settings)} rests on rows that were drawn at random.")
+    else:  # A confident race's headline names its tolerance.
         if state.settings.within:
             lines.append(f"Tolerance: {_tolerance(state, problem)}.")
         if state.settings.confidence and state.status != "proven":
