@@ -140,7 +140,7 @@ def test_a_branch_shares_the_past_and_leaves_the_original_alone():
         ("ask wells.csv --save wells.csv", "already exists"),
         ("ask wells.csv --save absent/s.jsonl", "no folder absent"),
         ("ask wells.csv --label colour", "no column 'colour'"),
-        ("ask wells.csv --family forest", "svm, logistic, tree"),
+        ("ask wells.csv --family network", "svm, logistic, tree"),
         ("ask wells.csv --strategy best", "no strategy 'best'"),
         ("ask wells.csv --family tree --dominance published", "linear models of two classes"),
         ("simulate iris --dominance published", "linear models of two classes"),

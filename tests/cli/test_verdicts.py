@@ -176,6 +176,7 @@ def test_details_stay_small_with_many_classes():
     assert detailed["name"] == now["leader"] and detailed["confusion"]["matrix"] is None
     assert len(detailed["confusion"]["recall"]) == 300
     assert len(state("inspect s.jsonl --model net2")["models"][2]["confusion"]["matrix"]) == 300
+    assert all(model["confusion"] for model in state("inspect s.jsonl --model '*'")["models"])
     assert len(run("inspect s.jsonl").out.splitlines()) < 120
 
 

@@ -22,7 +22,7 @@ def inspect(
     step: Step = None,
     model: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Show this model class by class. Repeatable."),
+        typer.Option(metavar="NAME", help="Show this model class by class; * for all. Repeatable."),
     ] = None,
     output: OutputOptions,
 ) -> None:

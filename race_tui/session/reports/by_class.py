@@ -15,15 +15,17 @@ from race_tui.support.text import listed, quoted
 from race_tui.table.notation.names import match_name, sorted_names
 
 _WORK = 200_000
-"""Rows times classes times models: about what takes a tenth of a second."""
+"""Rows times classes times models: what can be worked out without a noticeable wait."""
 _MOST_IN_A_GRID = 8
 _MOST_IN_A_LIST = 30
 _MOST_IN_JSON = 100
 
 
-def chosen_models(snapshot: Snapshot, names: Sequence[str], most: int | None = None) -> list[int]:
-    """The named models or, with no names, the leader and as many more as are quick to work out."""
+def chosen_models(snapshot: Snapshot, names: Sequence[str], most: int = 20) -> list[int]:
+    """The named models, or all for `*`. With no names, the best few that are quick to work out."""
     known = snapshot.pool.names
+    if "*" in names:
+        return best_first(snapshot)
     for name in names:
         if match_name(name, known) is None:
             message = f"there is no model {quoted(name)}; the models are {listed(known)}"
@@ -32,7 +34,7 @@ def chosen_models(snapshot: Snapshot, names: Sequence[str], most: int | None = N
         return [known.index(str(match_name(name, known))) for name in names]
     classes = len(snapshot.table.classes)
     quick = _WORK // (classes * (len(snapshot.table) + 4 * classes))
-    return best_first(snapshot)[: max(quick, 1)][:most]
+    return best_first(snapshot)[: min(max(quick, 1), most)]
 
 
 def class_listing(name: str, confusion: Confusion) -> Listing:
