@@ -356,6 +356,7 @@ def test_a_column_per_model_and_class(naming, table):
     }
     columns = {naming.format(m=m, c=c): texts for (m, c), texts in cells.items()}
     assert models(table, columns) == {"rf": A, "rf_2": B}
+    assert models(table, columns, ReadOptions(ignore=("rf",))) == {"rf_2": B}
 
 
 def rewritten(texts, write):

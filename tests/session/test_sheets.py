@@ -223,7 +223,7 @@ def test_a_workbooks_number_has_no_mark_to_guess():
 def test_a_sheet_with_another_mark_than_the_table_is_refused_where_both_fit():
     ask_shares("id,share,label\na,1200.5,no\nb,?,yes\nc,?,no\n")
     save(back="row;column;answer\nb;share;1,125\nc;share;0,5\n")
-    assert "could mean 1.125 or 1125" in refusal("answer s.jsonl --file back.csv")
+    assert "'1,125' could mean" in refusal("answer s.jsonl --file back.csv")
 
 
 def test_the_tables_meanings_reach_a_sheet():

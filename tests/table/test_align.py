@@ -102,3 +102,10 @@ def test_a_truth_needs_only_the_labels_and_says_how_it_was_paired(truth):
     assert (
         "The predictions are paired with the table's rows by their order" in ended.out + ended.err
     )
+
+
+def test_a_truths_ids_never_match_the_numbers_of_a_table_without_any():
+    models = "model,class,intercept,x\nm,b,-2,1\nn,b,-6,1\n"
+    save(table="x,label\n0-9,a\n0-9,?\n0-9,?\n", models=models)
+    save(truth="id,x,label\n3,1,a\n1,5,b\n2,7,b\n")
+    assert "another order" in refusal("simulate table.csv --models models.csv --truth truth.csv")

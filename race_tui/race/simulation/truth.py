@@ -80,18 +80,19 @@ def _without_ids(grid: Grid, table: Table) -> Grid:
 def _pairing(table: Table, grid: Grid) -> Pairing:
     context = [column for column in table.columns if isinstance(column, TextColumn)]
     # Values are compared cell by cell afterwards, which also shows a wrong order.
-    values = [match_name(column.name, grid.header) for column in (*table.features, table.label)]
-    ignored = list(grid.header) if table.features and not (table.id_name or context) else values
+    values = (match_name(column.name, grid.header) for column in (*table.features, table.label))
+    ignored = set(filter(None, values))
+    if table.features and table.id_name is None:
+        ignored |= {*grid.unnamed, "Unnamed: 0"}  # The table's own index was not kept.
     try:
-        return pair_rows(replace(table, columns=tuple(context)), grid, set(filter(None, ignored)))
+        return pair_rows(replace(table, columns=tuple(context)), grid, ignored)
     except InputError as error:
+        # The option to ignore a column does not reach this file.
         fixes = [fix for fix in error.fixes if fix.field != "ignore"]
-        hint = (
-            ". If the rows are in the table's order, remove it"
-            if len(fixes) < len(error.fixes)
-            else ""
-        )
-        raise InputError(error.message + hint, fixes=fixes) from None
+        if len(fixes) == len(error.fixes):
+            raise
+        message = f"{error.message}. If the rows are in the table's order, remove that column"
+        raise InputError(message, fixes=fixes) from None
 
 
 def _require_agreement(table: Table, column: ValueColumn, true: ValueColumn, source: str) -> None:

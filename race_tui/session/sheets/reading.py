@@ -14,7 +14,6 @@ from race_tui.table.cells import Cell
 from race_tui.table.companion import read_companion
 from race_tui.table.formats.grid import Grid
 from race_tui.table.notation.answers import UnknownNameError, parse_answer, says_unknown
-from race_tui.table.notation.cells import spell_cell
 from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.decimal_mark import shown_mark
 from race_tui.table.notation.intervals import read_notation
@@ -88,13 +87,10 @@ class Replies:
         marks = {*self.marks, self.table.decimal or self._likely_mark(text)}
         if notation is None or not notation.is_ambiguous or marks in ({"."}, {","}):
             return marks.pop() if len(marks) == 1 else None
-        readings = {mark: notation.interval(mark) for mark in _MARKS}
-        fitting = [mark for mark, cell in readings.items() if contained(known, cell)]
+        fitting = [mark for mark in _MARKS if contained(known, notation.interval(mark))]
         if len(fitting) != 1:
-            raise InputError(
-                f"{quoted(text)} could mean {' or '.join(map(spell_cell, readings.values()))}; "
-                "leave out the thousands mark, or add a 0 to the decimals"
-            )
+            advice = "leave out the thousands mark, or add a 0 to the decimals"
+            raise InputError(f"{notation.doubt}; {advice}")
         return fitting[0]
 
     def _likely_mark(self, text: str) -> Mark | None:

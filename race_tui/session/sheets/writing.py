@@ -27,9 +27,8 @@ def write_questions(session: Session, path: Path, count: int) -> int:
     ids = _protected(table.row_ids, {question.row for question in questions})
     names = [column.name for column in table.columns]
     # Unlike a row, a column is not found again once its leading zeros are lost.
-    columns = _protected(names, set(names)) | {
-        n: f"{{{n}}}" for n in names if re.fullmatch("0[0-9]+", n)
-    }
+    padded = {name: f"{{{name}}}" for name in names if re.fullmatch("0[0-9]+", name)}
+    columns = _protected(names, set(names)) | padded
     rows = [
         (
             ids[question.row],

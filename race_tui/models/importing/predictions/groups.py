@@ -93,6 +93,11 @@ def find_groups(
     return groups
 
 
+def models_in(heading: str) -> set[str]:
+    """The names that a model may get if this column is one of its group."""
+    return {_without_markers(stem) for stem, _, _ in _splits(heading)}
+
+
 def _group(
     stem: str,
     parts: dict[str, FileColumn],

@@ -1,6 +1,6 @@
 """Any models at all, from a file or a data frame of their predictions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from race_tui.models.importing.predictions import headings
 from race_tui.models.importing.predictions.columns import FileColumn, lined_up, lines_by_model
 from race_tui.models.importing.predictions.doubts import check_truth
 from race_tui.models.importing.predictions.entrants import gather, with_two_classes
+from race_tui.models.importing.predictions.groups import models_in
 from race_tui.models.importing.predictions.probabilities import Entrant, with_thresholds
 from race_tui.models.importing.predictions.roles import TRUTH, Roles, find_roles
 from race_tui.models.importing.predictions.rows_file import (
@@ -31,7 +32,7 @@ from race_tui.table.companion import read_companion
 from race_tui.table.convert import grid_from_frame
 from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.notation.meanings import parse_meanings
-from race_tui.table.notation.names import match_name
+from race_tui.table.notation.names import match_name, name_key
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import Table, TextColumn
 
@@ -45,7 +46,7 @@ def read_predictions(
     options: ReadOptions = DEFAULT_OPTIONS,
     *,
     thresholds: Sequence[str | float] = (),
-    positive: str | None = None,
+    positive: str | int | None = None,
     as_model: Sequence[str] = (),
     is_table: bool = False,
 ) -> OwnModels:
@@ -68,6 +69,7 @@ def read_predictions(
         raced, votes = read_votes(table, roles, spellings, options.classes)
     except InputError as error:
         raise _doubting_the_label(error, table, options) from None
+    positive = None if positive is None else str(positive)
     if roles.numbers or positive is not None:
         raced = with_two_classes(raced, positive)
     at = _class_index(raced, positive, spellings)
@@ -79,21 +81,21 @@ def read_predictions(
         entrants = with_thresholds(entrants, list(map(str, thresholds)), raced.classes, at)
     check_pool_size(len(entrants), grid.source)
     require_no_other_label(raced, grid, options)
-    for column in {column.heading: column for column in roles.aside.get(TRUTH, ())}.values():
-        if apart := check_truth(raced, column, spellings, by_order=by_order):
-            rows = counted(apart, "row")
-            notes.append(f"{column.heading} differs from the table on {rows}; the table counts")
-    given = tuple(entrant.given for entrant in entrants)
-    pool = PrecomputedPool(
-        tuple(entrant.name for entrant in entrants),
-        Layout.of(raced),
-        np.column_stack([entrant.classes.astype(np.int16) for entrant in entrants]),
-        given if any(given) else (),
-    )
+    notes += _truth_notes(raced, roles, spellings, by_order=by_order)
     notes += _notes(raced, roles, entrants)
     if is_table:
         raced = _without_answers(raced, roles)
-    return OwnModels(raced, pool).noting(notes)
+    return OwnModels(raced, _pool(raced, entrants)).noting(notes)
+
+
+def _pool(table: Table, entrants: Sequence[Entrant]) -> PrecomputedPool:
+    given = tuple(entrant.given for entrant in entrants)
+    return PrecomputedPool(
+        tuple(entrant.name for entrant in entrants),
+        Layout.of(table),
+        np.column_stack([entrant.classes.astype(np.int16) for entrant in entrants]),
+        given if any(given) else (),
+    )
 
 
 def _open(path: Any, options: ReadOptions, *, is_table: bool) -> Grid:
@@ -119,16 +121,7 @@ def _columns(
     model_column, grids = lines_by_model(grid, len(table)) or (None, {"": grid})
     texts = split_names_of(options.ignore)
     ignored = {name for text in texts if (name := match_name(text, (*grid.header, *grids)))}
-    known = [*(column.name for column in table.columns), table.id_name or ""]
-    for text in options.ignore:
-        parts = [text] if match_name(text, (*known, *ignored)) else text.split(",")
-        for part in parts:
-            if not (part.strip().isdecimal() or match_name(part, (*known, *ignored))):
-                raise InputError(
-                    f"neither the table nor {grid.source} has a column {quoted(part)}; the "
-                    f"predictions have {listed(grid.header, 40)}",
-                    field="ignore",
-                )
+    _require_known(options.ignore, table, grid, grids)
     columns: list[FileColumn] = []
     notes = [f"{grid.source}: {note}" for note in grid.notes]
     pairings = []
@@ -143,6 +136,22 @@ def _columns(
         notes.append(f"The predictions have a line per row and model, named by {model_column}")
     notes.append(pairings[0].note("The predictions are"))
     return columns, any(pairing.key is None for pairing in pairings), notes
+
+
+def _require_known(ignore: Sequence[str], table: Table, grid: Grid, models: Iterable[str]) -> None:
+    """Each text names columns or models of either file. A number is a place in the table."""
+    known = {*grid.header, *models, table.id_name or "", *(c.name for c in table.columns)}
+    if ignore:
+        known.update(*map(models_in, grid.header))
+    keys = set(map(name_key, known))
+    for text in ignore:
+        for part in [text] if name_key(text) in keys else text.split(","):
+            if not (part.strip().isdecimal() or name_key(part) in keys):
+                raise InputError(
+                    f"neither the table nor {grid.source} has a column {quoted(part)}; the "
+                    f"predictions have {listed(grid.header, 40)}",
+                    field="ignore",
+                )
 
 
 def _column_named(text: str, grid: Grid) -> str:
@@ -188,6 +197,16 @@ def _no_models(grid: Grid, roles: Roles) -> InputError:
         "column of probabilities per class",
         fixes=list(dict.fromkeys(column.a_model() for column in columns))[:4],
     )
+
+
+def _truth_notes(
+    table: Table, roles: Roles, spellings: Spellings, *, by_order: bool
+) -> Iterator[str]:
+    """Check each copy of the truth against the known labels."""
+    for column in {column.heading: column for column in roles.aside.get(TRUTH, ())}.values():
+        if apart := check_truth(table, column, spellings, by_order=by_order):
+            rows = counted(apart, "row")
+            yield f"{column.heading} differs from the table's label on {rows}; the table's counts"
 
 
 def _notes(table: Table, roles: Roles, entrants: Sequence[Entrant]) -> Iterator[str]:

@@ -39,13 +39,13 @@ def read_rows(data: str, predictions: Path, options: ReadOptions) -> Reading:
         label = target or _label_among(free, grid, is_same=is_same)
         options = replace(options, label=label, unlabelled=label is None)
     table, notes, alternatives = build_table(grid, options)
+    if is_same:
+        # Some of these columns will turn out to be the models.
+        notes = [note for note in notes if not note.startswith("Kept from the models (context)")]
     # The predictions may have been saved with the same frame's index.
     first, held = grid.header[0], {table.id_name, *(column.name for column in table.columns)}
-    if (
-        first not in held
-        and is_row_index(ColumnTexts(grid, first))
-        and not counts_rows(grid.columns[first])
-    ):
+    is_index = first not in held and is_row_index(ColumnTexts(grid, first))
+    if is_index and not counts_rows(grid.columns[first]):
         index = TextColumn(first, tuple(map(str, grid.columns[first])), "row numbers")
         table = replace(table, columns=(index, *table.columns))
     return Reading(table, name, tuple(notes), grid.header, tuple(alternatives))
@@ -94,17 +94,11 @@ def _one_line_per_row(grid: Grid) -> Grid:
     if split is None:
         return grid
     first, *others = split[1].values()
-    key = next(
-        (
-            name
-            for name in grid.header[::-1]
-            if names_rows(name, grid) and name not in grid.unnamed and name != split[0]
-        ),
-        None,
-    )
+    named = [name for name in grid.header if name not in (split[0], *grid.unnamed)]
+    keys = [name for name in named if names_rows(name, grid)]
 
     def cells(lines: Grid, name: str) -> set[tuple[object, str]]:
-        rows = lines.columns[key] if key else range(len(lines.rows))
+        rows = lines.columns[keys[-1]] if keys else range(len(lines.rows))
         return set(zip(rows, lines.columns[name], strict=True))
 
     kept = [n for n in grid.header if all(cells(other, n) == cells(first, n) for other in others)]
