@@ -17,6 +17,8 @@ from race_tui.support.arrays import Floats, Ints
 from race_tui.table.write import write_grid
 
 MAX_WEIGHT = 1e100
+_LARGE = 200_000
+"""Rows times inputs."""
 _RARE = 0.1
 """The share of rows below which a category counts as rare."""
 KEY_COLUMNS = ("model", "class", "intercept")
@@ -144,7 +146,9 @@ def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) ->
 def train_svm(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
     from sklearn.svm import LinearSVC
 
-    return train_linear(LinearSVC(dual=False, max_iter=30), points, labels)
+    # On a large table the last digits take over half the time, and do not improve the model.
+    tolerance = 1e-2 if points.size > _LARGE else 1e-4
+    return train_linear(LinearSVC(dual=False, max_iter=30, tol=tolerance), points, labels)
 
 
 def train_logistic(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
@@ -164,7 +168,7 @@ def train_linear(estimator: Any, points: Floats, labels: Ints) -> Any:
     # A rare category is scaled but not centred: the SVM's solver skips zeros, and most values are.
     is_rare = (most == 1) & (np.count_nonzero(points, axis=0) < _RARE * len(points))
     centre = np.where(is_rare, 0, mean)
-    estimator.fit((points - centre) / spread * varies, labels)
+    estimator.fit((points - centre) / np.where(varies, spread, np.inf), labels)
     # A weight that is only the solver's rounding error would let an unbounded cell flip the model.
     weights = np.atleast_2d(estimator.coef_).round(9) / spread
     return linear_model(classes, weights, estimator.intercept_.round(9) - weights @ centre)
