@@ -6,6 +6,7 @@ import sys
 NAMES = (
     "steps",
     "scaling",
+    "engine",
     "screen",
     "replay",
     "reading",

@@ -12,7 +12,7 @@ from tests.benchmarks.races import blurred, started, step_times
 from tests.benchmarks.result import Result
 
 
-def _peak_bytes() -> int:
+def peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
         1 if sys.platform == "darwin" else 1024
     )
@@ -23,7 +23,7 @@ def _costs(rows: int) -> tuple[float, float, int]:
     started(blurred(50, "features"), Recipe(size=2))  # So that no import is timed.
     start = time.perf_counter()
     race = started(simulation, Recipe())
-    return time.perf_counter() - start, median(step_times(race, simulation, 1_000)), _peak_bytes()
+    return time.perf_counter() - start, median(step_times(race, simulation, 1_000)), peak_bytes()
 
 
 def measure() -> list[Result]:

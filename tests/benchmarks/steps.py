@@ -49,7 +49,7 @@ def measure() -> list[Result]:
     return [
         Result("labels, 10,000 rows: query / median step", large_query / labels, 25, True),
         Result("intervals, 1,000 rows: query / median step", query / median(intervals), 4, True),
-        Result("intervals, 1,000 rows: slowest step / query", max(intervals) / query, 5),
+        Result("intervals, 1,000 rows: slowest step / query", max(intervals) / query, 1),
         Result("breast-cancer: median step, 1,000 models / 100", many / few, 30),
         Result("intervals, 1,000 rows: median step, trees / SVMs", trees / median(intervals), 5),
     ]
