@@ -58,6 +58,8 @@ def test_a_rare_class_is_pointed_out_until_a_penalty_is_set():
     balanced = run("ask t.csv --predictions p.csv --penalty balanced").err
     assert "Only" not in balanced
     assert f"missing c1 costs {round((100 - rare) / rare, 3):g}" in balanced
+    save_task(120, known=100, shares=(0.48, 0.48, 0.04))
+    assert "labels are c2" in run("ask t.csv --predictions p.csv").err
     save_task(120, known=100)
     assert "Only" not in run("ask t.csv --predictions p.csv").err
 

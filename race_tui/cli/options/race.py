@@ -56,7 +56,7 @@ class ModelOptions(OptionGroup):
         from race_tui.session.spec import ModelFiles, PredictionsFile
 
         self.refuse_beside("models", *_RECIPE, "predictions")
-        self.refuse_beside("predictions", *_RECIPE)
+        self.refuse_beside("predictions", *_RECIPE, "model_classes")
         if self.predictions is not None:
             return PredictionsFile(self.predictions, **self.given(*_OF_PREDICTIONS))
         self.refuse_without("predictions", *_OF_PREDICTIONS)

@@ -9,9 +9,10 @@ from race_tui.session.session import Session
 from race_tui.session.storage.naming import argument_for
 from race_tui.support.text import counted
 
-_FEW_LABELS = 20
-_RARE = 5
-"""A class is rare if the commonest one has this many times its known labels."""
+_LABELS_PER_CLASS = 10
+"""With fewer known labels than this on average, a class may look rare by chance."""
+_RARE = 1 / 3
+"""Of an even share of the known labels. With two classes, that is one label in six."""
 _LITTLE_SAVED = 0.7
 """A confident stop saves little if it is forecast to take this share of a proof's answers."""
 _LONG_PROOF = 300
@@ -33,12 +34,9 @@ def _imbalance(snapshot: Snapshot) -> str | None:
     """A warning that counting errors neglects a rare class."""
     label = snapshot.table.label
     counts = label.possible[~label.open].sum(axis=0)
-    known = int(counts.sum())
-    if snapshot.settings.penalties or known < _FEW_LABELS:
-        return None
-    # With many classes and few labels, some are rare by chance alone.
-    rarest, is_dominated = int(counts.argmin()), counts.max() >= 0.5 * known
-    if not is_dominated or counts.max() < _RARE * counts[rarest]:
+    known, rarest, even_share = int(counts.sum()), int(counts.argmin()), counts.mean()
+    is_rare = even_share >= _LABELS_PER_CLASS and counts[rarest] <= _RARE * even_share
+    if snapshot.settings.penalties or not is_rare:
         return None
     name = label.categories[rarest]
     return (
