@@ -32,11 +32,11 @@ class Flags:
         return self.edits.get(row, self.base[row])
 
     def take(self, rows: Ints) -> Bools:
-        if len(rows) > len(self.base) // 100:
-            return self.whole[rows]
-        return np.array([self.row(row) for row in rows.tolist()], dtype=bool).reshape(
-            len(rows), self.base.shape[1]
-        )
+        taken = self.base[rows]
+        if self.edits:
+            for place in np.flatnonzero(np.isin(rows, list(self.edits))):
+                taken[place] = self.edits[rows[place]]
+        return taken
 
     def with_rows(self, edits: Mapping[int, Bools]) -> "Flags":
         # One full copy per as many edits as there are categories costs a byte a row for each.
