@@ -87,15 +87,21 @@ def check_size(table: Table, models: int, loss: Loss | None = None) -> None:
         table.open_cells, len(table), boxed_rows * len(table.classes), open_labels * uneven_classes
     )
     if per_model * models > MAX_WORK:
+        advice = f"race at most {MAX_WORK // per_model:,} of them, or fewer rows"
+        if per_model == open_labels * uneven_classes:
+            advice += ", or give penalties by true class alone"
         raise InputError(
             f"{models:,} models are too many for a table of {len(table):,} rows, "
-            f"{len(table.classes)} classes and {table.open_cells:,} open cells; "
-            f"race at most {MAX_WORK // per_model:,} of them, or fewer rows"
+            f"{len(table.classes):,} classes and {table.open_cells:,} open cells; {advice}"
         )
 
 
 class Knowledge:
     """The table as it stands, the pool, and the bounds that follow from them.
+
+    `unsettled` says per row whether some model's loss on it is still open. `pool` holds the models
+    as the rule of dominance studies them. `table` and `standing` are replaced by each change, and
+    the arrays are changed in place.
 
     `saved` is what `to_arrays` gave for the same table, pool, loss and dominance. With it, no row
     is studied. `start` is the table before any answer, if that was another.
@@ -142,7 +148,10 @@ class Knowledge:
     def change(self, edits: Sequence[Edit], before: Eliminations, step: int) -> None:
         """Set cells, in order, and judge the models from the eliminations that stood before."""
         rows = np.unique(np.array([row for row, _, _ in edits], dtype=int))
-        old = self._share_of(rows)
+        # The slow part comes first, so that interrupting it changes nothing.
+        old, boxes = self._share_of(rows), self._boxes_after(edits, rows)
+        new, unsettled = bounds_of_rows(self.pool, self.loss, boxes, rows)
+
         for position, cells in _by_position(edits).items():
             column = value_columns(self.table)[position].with_cells(cells)
             self.table = self.table.with_column(column)
@@ -151,12 +160,20 @@ class Knowledge:
             is_question = asked < len(self.questions)
             self.is_open[asked[is_question]] = column.open[rows[is_question]]
         self.changes.record(rows)
-
-        new, self.unsettled[rows] = self._bounds_of(rows)
-        self._is_loose[rows] = self._loose_among(self.boxes_of(rows))
+        self.unsettled[rows], self._is_loose[rows] = unsettled, self._loose_among(boxes)
         self._bounds += new - old
         self._remember(rows, new)
         self.standing = self._stand(self._bounds, before, step)
+
+    def _boxes_after(self, edits: Sequence[Edit], rows: Ints) -> Boxes:
+        """The boxes of the edited rows, as the edits would leave them."""
+        boxes = self.boxes.take(rows)
+        for position, cells in _by_position(edits).items():
+            places = np.searchsorted(rows, list(cells)).tolist()
+            column = value_columns(self.table)[position].take(rows)
+            column = column.with_cells(dict(zip(places, cells.values(), strict=True)))
+            boxes.put(np.arange(len(rows)), position, column)
+        return boxes
 
     def _share_of(self, rows: Ints) -> Bounds:
         """What these rows add to the bounds now."""
@@ -185,9 +202,7 @@ class Knowledge:
         A model that the cell would eliminate is marked as out at step 0.
         """
         rows = np.array([row])
-        boxes = self.boxes.take(rows)
-        column = value_columns(self.table)[position].take(rows).with_cells({0: cell})
-        boxes.put(np.array([0]), position, column)
+        boxes = self._boxes_after([(row, position, cell)], rows)
         new = bounds_of_rows(self.pool, self.loss, boxes, rows)[0]
         return self._stand(self._bounds + new - self._share_of(rows), self.standing.eliminations, 0)
 

@@ -1,5 +1,7 @@
 """Changing what is known, and saving it."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -55,6 +57,16 @@ def test_saved_bounds_give_the_same_knowledge_without_studying_a_row(monkeypatch
     assert_same(restored, knowledge)
     with pytest.raises(ValueError, match="reshape"):
         Knowledge(*parts, saved=knowledge.to_arrays() | {"low": np.zeros(2)})
+
+
+def test_an_interrupted_change_changes_nothing(monkeypatch):
+    (knowledge, edits), (untouched, _) = started(), started()
+    knowledge.standing_if(*edits[0])
+    with monkeypatch.context() as patch:
+        patch.setattr("race_tui.race.knowledge.bounds_of_rows", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            change(knowledge, edits[:1])
+    assert_same(knowledge, untouched)
 
 
 def test_a_cache_is_told_of_each_changed_row_once():
