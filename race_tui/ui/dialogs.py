@@ -81,7 +81,7 @@ class _Lines(LineList):
 
     def __init__(self, texts: Sequence[str]) -> None:
         super().__init__()
-        self.texts = texts
+        self.texts = list(texts)
 
     def on_mount(self) -> None:
         self.set_count(len(self.texts))
@@ -109,9 +109,8 @@ class ChoiceDialog(ModalScreen[None]):
             yield self._lines
         yield KeyFooter()
 
-    def reword(self, texts: Sequence[str]) -> None:
-        """The same choices, in other words."""
-        self._lines.texts = texts
+    def reword(self, index: int, text: str) -> None:
+        self._lines.texts[index] = text
         self._lines.refresh()
 
     def on_line_list_selected(self) -> None:

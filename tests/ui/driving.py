@@ -11,6 +11,8 @@ import time
 from contextlib import contextmanager
 
 from textual import events
+from textual.color import TRANSPARENT
+from textual.renderables.background_screen import BackgroundScreen
 
 PATIENCE_SECONDS = 30
 KEY_NAMES = {" ": "space", "-": "minus", "?": "question_mark"}
@@ -32,7 +34,10 @@ class Driver:
     @property
     def lines(self):
         async def read():
-            return [strip.text for strip in self.app.screen._compositor.render_strips()]
+            screen = BackgroundScreen(self.app.screen, TRANSPARENT)
+            options = self.app.console.options.update_dimensions(*self.app.size)
+            lines = self.app.console.render_lines(screen, options)
+            return ["".join(segment.text for segment in line) for line in lines]
 
         return self.run(read())
 

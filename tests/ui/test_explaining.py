@@ -127,7 +127,7 @@ def test_confidence_is_switched_on_and_ends_the_race_with_a_report(tmp_path, unh
     problem, report = predictions_problem(rows=1500, truth=True), tmp_path / "report.md"
     with racing(problem, tmp_path / "race.jsonl", strategy="regret") as screen:
         screen.press("space", "c")
-        screen.wait_for("about ")
+        screen.wait_until(lambda: "about " in screen.line_with("a proof that"))
         screen.press("down", "enter")
         assert "to 95% confidence" in screen.text
         session = screen.app.screen.race.desk.session

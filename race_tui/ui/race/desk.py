@@ -14,6 +14,7 @@ from race_tui.session.session import Session
 from race_tui.support.errors import InputError, SaveError
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.race.input.choices import Reply
+from race_tui.ui.shell import error_text
 
 Change = Callable[[Session], object]
 """Changes the session. If it returns a sentence, the screen shows that."""
@@ -80,7 +81,7 @@ class Desk:
                 kind = SaveError if isinstance(error, SaveError) else InputError
                 raise kind(
                     f"{self.session.path}, {cell}: your last answer, {reply.text!r}, does not "
-                    f"count: {error}. `race-tui resume` goes on from before it"
+                    f"count: {error_text(error)}. `race-tui resume` goes on from before it"
                 )
             if isinstance(error, SaveError):
                 raise error

@@ -11,7 +11,6 @@ from textual.widget import Widget
 from race_tui.race.ranking import Question
 from race_tui.support.text import counted
 from race_tui.ui.dialogs import Page
-from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query
 from race_tui.ui.race.input.playback import Playback
@@ -19,7 +18,7 @@ from race_tui.ui.race.panels.ask import AskPanel
 from race_tui.ui.race.panels.layout import Job, Panels, View
 from race_tui.ui.race.panels.recent import pace
 from race_tui.ui.race.panels.row import notes_page, row_lines
-from race_tui.ui.race.panels.why import Subject, explanation_page
+from race_tui.ui.race.panels.why import Subject, show_in_full
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.line_list import LineList
 
@@ -54,7 +53,6 @@ class Board(Vertical):
         """Whether to say how likely each class is, which may sway the person."""
         self._wants_whole_row = self._is_playing = self._explains_last_step = False
         self._subject: Subject | None = None
-        self._page_work = Afterwork(self)
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self.panels)
@@ -162,7 +160,7 @@ class Board(Vertical):
 
     def action_explain(self) -> None:
         if self._subject is not None:
-            self.app.push_screen(explanation_page(self._subject, self._page_work))
+            show_in_full(self.app, self._subject)
 
     def action_duel(self) -> None:
         self._focus(self.panels.details.rivals)

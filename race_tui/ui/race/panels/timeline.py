@@ -14,11 +14,15 @@ from race_tui.ui.widgets.spans import Span, content
 
 
 class Timeline(Widget):
+    """A track with the present step on it. ★ marks a new leader, and ✗ an elimination."""
+
     ALLOW_SELECT = False
     DEFAULT_CSS = "Timeline { height: 4; padding: 0 1; }"
 
     @dataclass
     class Clicked(Message):
+        """The person clicked on this step."""
+
         step: int
 
     def __init__(self, steps: Sequence[Step]) -> None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from textual.app import App
 from textual.message import Message
 
 from race_tui.race.race import Race
@@ -119,14 +121,14 @@ class WhyPanel(TextLines):
             self.show(lambda width: _introduction(frame))
 
 
-def explanation_page(subject: Subject, work: Afterwork) -> Page:
+def show_in_full(app: App[Any], subject: Subject) -> None:
     page = Page(subject.title, lambda width: [*subject.story(width), _WORKING], key="x")
 
     def draw(reasons: Reasons | None) -> None:
         page.text.show(lambda w: subject.story(w) + (reasons.in_full(w) if reasons else []))
 
-    subject.explain(work, draw)
-    return page
+    app.push_screen(page)
+    subject.explain(Afterwork(page), draw)
 
 
 def _introduction(frame: Frame) -> list[Line]:

@@ -78,25 +78,28 @@ def requeue(app: App[Any], snapshot: Snapshot, request: Request) -> None:
         app.push_screen(ChoiceDialog("Ask which skipped question again?", texts, choose))
 
 
-def choose_confidence(app: App[Any], frame: Frame, request: Request, work: Afterwork) -> None:
+def choose_confidence(app: App[Any], frame: Frame, request: Request) -> None:
     settings = frame.snapshot.settings
     own = [(settings.confidence or 0.95, settings.within)] if settings.within else []
     goals: list[tuple[float | None, float | str]] = [*dict.fromkeys([*own, *_GOALS]), (None, 0)]
-
-    def texts(forecasts: list[str]) -> list[str]:
-        return [
-            f"{_goal_text(frame, *goal):<52}{left}"
-            for goal, left in zip(goals, forecasts, strict=True)
-        ]
+    texts = [f"{_goal_text(frame, *goal):<52}" for goal in goals]
 
     def choose(at: int) -> None:
         request(partial(_set_goal, confidence=goals[at][0], within=goals[at][1]))
 
-    dialog = ChoiceDialog(
-        "How sure do you need to be?", texts(["…"] * len(goals)), choose, note=_CONFIDENCE
-    )
+    def forecast(at: int) -> None:
+        """One goal at a time, so that a choice never waits for them all."""
+
+        def show(answers: str) -> None:
+            dialog.reword(at, texts[at] + answers)
+            if at + 1 < len(goals):
+                forecast(at + 1)
+
+        Afterwork(dialog).ask(frame, lambda race: _forecast(race, *goals[at]), show)
+
+    dialog = ChoiceDialog("How sure do you need to be?", texts, choose, note=_CONFIDENCE)
     app.push_screen(dialog)
-    work.ask(frame, lambda race: texts([_forecast(race, *goal) for goal in goals]), dialog.reword)
+    forecast(0)
 
 
 def _goal_text(frame: Frame, confidence: float | None, within: float | str) -> str:
@@ -114,12 +117,10 @@ def _forecast(race: Race, confidence: float | None, within: float | str) -> str:
         race.set_limits(None, within)
         race.set_confidence(confidence)
         snapshot = race.snapshot()
+    if snapshot.winner:
+        return "reached already"
     left = snapshot.questions_left
-    return (
-        "reached"
-        if snapshot.winner
-        else words.about(min(left.proof, left.confidence or left.proof))
-    )
+    return words.about(min(left.proof, left.confidence or left.proof))
 
 
 def _set_goal(session: Session, confidence: float | None, within: float | str) -> str:

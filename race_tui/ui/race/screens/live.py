@@ -14,7 +14,6 @@ from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.table.notation.answers import parse_answer
 from race_tui.ui.navigation import OpenReplay
-from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change, Changed, Desk, Refused
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query, Reply
@@ -71,7 +70,6 @@ class LiveRace(Vertical):
             on_stray_word=lambda: self.app.warn(_ENDED),
         )
         self._is_simulated = job == "watching"
-        self._dialog_work = Afterwork(self)
         self._has_unbounded_cells = False
 
     def compose(self) -> ComposeResult:
@@ -187,7 +185,7 @@ class LiveRace(Vertical):
         decisions.state_limits(self.app, self.frame, self.request)
 
     def action_confidence(self) -> None:
-        decisions.choose_confidence(self.app, self.frame, self.request, self._dialog_work)
+        decisions.choose_confidence(self.app, self.frame, self.request)
 
     def action_hints(self) -> None:
         self.board.shows_hints = not self.board.shows_hints
