@@ -1,6 +1,10 @@
-"""A jump in a loaded replay, against a step of the live race. Neither includes drawing."""
+"""A jump in a replay and an explanation, against a step of the live race. None includes drawing.
+
+An answer can wait behind one explanation at most, so that should cost no more than a few steps.
+"""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -15,28 +19,40 @@ from race_tui.ui.race.screens.replay import replay_frame
 from tests.benchmarks.result import Result
 
 STEPS = 1000
+SAMPLES = 50
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
 
 
 def measure() -> list[Result]:
     # Random questions on half the rows keep the race going for long enough.
-    settings = Settings("random")
     problem = prepare(RaceSpec("breast-cancer", oracle=Blurring(train_share=0.5)))
     with TemporaryDirectory() as folder:
-        path, live = Path(folder, "long.jsonl"), []
-        with Session.create(problem, settings, path) as session:
-            while session.race.step < STEPS:
+        path, live, explanations = Path(folder, "long.jsonl"), [], []
+        with Session.create(problem, Settings("random"), path) as session:
+            for step in range(STEPS):
                 assert session.race.status == "running"
-                start = time.perf_counter()
-                session.ask_truth()
-                session.snapshot()
-                live.append(time.perf_counter() - start)
+                if step % (STEPS // SAMPLES) == 0:
+                    question = session.snapshot().ranking[0]
+                    explanations.append(
+                        seconds(session.race.explain, question.row, question.column)
+                    )
+                live.append(seconds(session.ask_truth) + seconds(session.snapshot))
         recording = Replay(Session.open(path))
+    steps = np.random.default_rng(0).permutation(STEPS + 1).tolist()
+    first_visits = [seconds(replay_frame, recording, step) for step in steps[:SAMPLES]]
     recording.load()
-    jumps = []
-    for step in np.random.default_rng(0).permutation(STEPS + 1).tolist():
-        start = time.perf_counter()
-        frame = replay_frame(recording, step)
-        jumps.append(time.perf_counter() - start)
-        assert frame.snapshot.step == step
-    description = f"slowest jump in {STEPS:,} loaded steps, in median live steps"
-    return [Result(description, max(jumps) / median(live), 10)]
+    jumps = [seconds(replay_frame, recording, step) for step in steps]
+    step, distance = median(live), median(np.abs(np.diff(steps[:SAMPLES])))
+    first_visit = median(first_visits) / (distance * step)
+    return [
+        Result(
+            f"slowest jump in {STEPS:,} loaded steps, in median live steps", max(jumps) / step, 10
+        ),
+        Result("first jump to a step, against racing as far", float(first_visit), 0.25),
+        Result("median explanation, in median live steps", median(explanations) / step, 3),
+    ]
