@@ -147,33 +147,31 @@ class Knowledge:
 
     def change(self, edits: Sequence[Edit], before: Eliminations, step: int) -> None:
         """Set cells, in order, and judge the models from the eliminations that stood before."""
-        rows = np.unique(np.array([row for row, _, _ in edits], dtype=int))
+        rows = np.array(sorted({row for row, _, _ in edits}), dtype=int)
         # The slow part comes first, so that interrupting it changes nothing.
-        old, boxes = self._share_of(rows), self._boxes_after(edits, rows)
+        old, (table, boxes) = self._share_of(rows), self._after(edits, rows)
         new, unsettled = bounds_of_rows(self.pool, self.loss, boxes, rows)
 
-        for position, cells in _by_position(edits).items():
-            column = value_columns(self.table)[position].with_cells(cells)
-            self.table = self.table.with_column(column)
-            self.boxes.put(rows, position, column)
-            asked = self.questions.at[rows, position]
-            is_question = asked < len(self.questions)
-            self.is_open[asked[is_question]] = column.open[rows[is_question]]
+        self.table = table
+        self.boxes.low[rows], self.boxes.high[rows] = boxes.low, boxes.high
+        self.boxes.labels[rows] = boxes.labels
+        for row, position, cell in edits:
+            if (question := self.questions.at[row, position]) < len(self.questions):
+                self.is_open[question] = cell.is_open
         self.changes.record(rows)
         self.unsettled[rows], self._is_loose[rows] = unsettled, self._loose_among(boxes)
         self._bounds += new - old
         self._remember(rows, new)
         self.standing = self._stand(self._bounds, before, step)
 
-    def _boxes_after(self, edits: Sequence[Edit], rows: Ints) -> Boxes:
-        """The boxes of the edited rows, as the edits would leave them."""
-        boxes = self.boxes.take(rows)
+    def _after(self, edits: Sequence[Edit], rows: Ints) -> tuple[Table, Boxes]:
+        """The table, and the boxes of the edited rows, as the edits would leave them."""
+        table, boxes = self.table, self.boxes.take(rows)
         for position, cells in _by_position(edits).items():
-            places = np.searchsorted(rows, list(cells)).tolist()
-            column = value_columns(self.table)[position].take(rows)
-            column = column.with_cells(dict(zip(places, cells.values(), strict=True)))
-            boxes.put(np.arange(len(rows)), position, column)
-        return boxes
+            column = value_columns(self.table)[position].with_cells(cells)
+            table = table.with_column(column)
+            boxes.put(np.arange(len(rows)), position, column.take(rows))
+        return table, boxes
 
     def _share_of(self, rows: Ints) -> Bounds:
         """What these rows add to the bounds now."""
@@ -202,7 +200,7 @@ class Knowledge:
         A model that the cell would eliminate is marked as out at step 0.
         """
         rows = np.array([row])
-        boxes = self._boxes_after([(row, position, cell)], rows)
+        boxes = self._after([(row, position, cell)], rows)[1]
         new = bounds_of_rows(self.pool, self.loss, boxes, rows)[0]
         return self._stand(self._bounds + new - self._share_of(rows), self.standing.eliminations, 0)
 

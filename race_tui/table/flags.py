@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from race_tui.support.arrays import Bools, Ints
 
 
@@ -34,8 +32,9 @@ class Flags:
     def take(self, rows: Ints) -> Bools:
         taken = self.base[rows]
         if self.edits:
-            for place in np.flatnonzero(np.isin(rows, list(self.edits))):
-                taken[place] = self.edits[rows[place]]
+            for place, row in enumerate(rows.tolist()):
+                if row in self.edits:
+                    taken[place] = self.edits[row]
         return taken
 
     def with_rows(self, edits: Mapping[int, Bools]) -> "Flags":

@@ -24,7 +24,7 @@ class PointRows:
     def __init__(self, predictions: Ints, labels: Bools, loss: Loss) -> None:
         self._predictions, self._labels, self._loss = predictions, labels, loss
         flat = labels & loss.is_flat
-        self._has_flat = np.count_nonzero(flat, axis=1) > 1
+        self._has_flat = flat.sum(axis=1, dtype=np.int16) > 1
         flat[~self._has_flat] = False
         self._tried = np.divmod(np.flatnonzero(labels ^ flat), labels.shape[1])
         """Rows and classes. A row's only flat class is tried like any other."""
@@ -46,8 +46,9 @@ class PointRows:
     def _tries(self) -> Iterator[tuple[Ints, Ints]]:
         """For each row's first class to try, then its second and so on: the rows, and the costs."""
         rows, classes = self._tried
-        turn = np.arange(len(rows)) - np.searchsorted(rows, rows)
-        for now in (turn == number for number in range(turn.max(initial=-1) + 1)):
+        turns = np.arange(len(rows)) - rows.searchsorted(rows)
+        for turn in range(turns.max(initial=-1) + 1):
+            now = turns == turn
             yield rows[now], self._loss.costs(classes[now, None], self._predictions[rows[now]])
 
     def terms(self, k: slice, other: slice) -> Ints:
@@ -69,6 +70,8 @@ class PointRows:
         left = np.asarray((self.low < self.high).any(axis=1))
         settled = self.low[~left].sum(axis=0, dtype=np.int64)
         total: Ints = settled[:, None] - settled
+        if not left.any():
+            return total
         if self._labels.shape[1] <= _FEW_CLASSES and np.count_nonzero(left) > 1:
             all_flat = left.copy()
             all_flat[self._tried[0]] = False
