@@ -46,7 +46,7 @@ def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = N
         free = [name for name in header if name not in taken]
         with suppress(InputError):
             guessed = default_label(free, texts, grid, is_optional=False)
-            if label == guessed != kinds.default_id(header) and not {"<", ">"} & {*table.classes}:
+            if label == guessed != kinds.default_id(header):
                 label = None
     has_header, keep_rows = _layout_options(grid)
     return ReadOptions(

@@ -99,11 +99,10 @@ def holds(column: Column, table: Table) -> str:
             count = dict(zip(column.categories, counts, strict=True))
             names = [f"{name} ({count[name]:,})" for name in names]
         return listed(names, 6) or "nothing known"
-    ends = np.concatenate([column.low, column.high])
-    ends = ends[np.isfinite(ends)]
-    if not len(ends):
+    observed = column.observed
+    if observed is None:
         return "nothing known"
-    seen = describe_cell(Interval(float(ends.min()), float(ends.max())), column)
+    seen = describe_cell(observed, column)
     if column.unit:
         seen = f"{seen} ({column.unit})"
     unbounded = _unbounded(column)

@@ -42,6 +42,13 @@ class NumberColumn:
     def open(self) -> Bools:
         return self.low < self.high
 
+    @property
+    def observed(self) -> Interval | None:
+        """From the least to the greatest finite end of the cells, if there is one."""
+        ends = np.concatenate([self.low, self.high])
+        ends = ends[np.isfinite(ends)]
+        return Interval(float(ends.min()), float(ends.max())) if len(ends) else None
+
     def cell(self, row: int) -> Interval:
         return Interval(float(self.low[row]), float(self.high[row]))
 

@@ -4,6 +4,7 @@ from math import inf
 
 import pytest
 
+from race_tui.support.errors import InputError
 from race_tui.table.read import ReadOptions, read_like, read_table
 from race_tui.table.table import OTHER
 from tests.table.helpers import cells, fixed, one_column, read, refusal, refusal_text, saved
@@ -88,6 +89,13 @@ def test_codes_for_unknown(tmp_path, code):
     assert cells(fixed(tmp_path, text, ("missing", code)).column("x"))[0] == (-inf, inf)
     real = fixed(tmp_path, text, ("means", f"x:{code}={code}"))
     assert real.column("x").low[0] == float(code)
+
+
+def test_a_code_with_a_decimal_comma(tmp_path):
+    text = one_column("-99,9", "1,25", "4")
+    assert fixed(tmp_path, text, ("missing", "-99,9")).open_cells == 1
+    assert read(tmp_path, text, missing=("-99.90",)).open_cells == 1
+    assert read(tmp_path, one_column("9,999", "1,25", "4"), missing=("9,999",)).open_cells == 1
 
 
 @pytest.mark.parametrize(
@@ -206,6 +214,24 @@ def test_more_rows_are_read_as_the_table_was(tmp_path):
     more = read_like(saved(tmp_path, "X;zone;label\n1.500;s;a\nND;n;b\n950;;a\n"), template).table
     assert cells(more.column("x")) == [(1500, 1500), (-inf, 2), (950, 950)]
     assert more.column("zone").categories == ("n", "s", OTHER)
+
+
+def test_more_rows_are_judged_by_the_tables_numbers(tmp_path):
+    template = read(tmp_path, "x;y;label\n12.000;0,5;a\n1;2;b\n950;1;b\n")
+
+    def more(*rows):
+        path = saved(tmp_path, "\n".join(["x;y;label", *rows]))
+        return read_like(path, template).table.column("x").low.tolist()
+
+    assert more("15.000;1;a") == [15_000]
+    assert more("2;1;a", "3;1;a", "999;1;a") == [2, 3, 999]
+    for row, cause in (("-9999;1;a", "code for unknown"), ("1;1.125;a", "1.125 or 1125")):
+        with pytest.raises(InputError, match=cause):
+            more(row)
+
+
+def test_flags_in_the_last_column_are_no_label(tmp_path):
+    assert "looks like flags" in refusal_text(tmp_path, "y,x,op\na,1,<\nb,2,=\n")
 
 
 def test_options_survive_being_written_as_text():

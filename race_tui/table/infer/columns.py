@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from race_tui.support.arrays import Floats
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, listed, quoted
 from race_tui.table.formats.grid import Grid
@@ -33,10 +34,13 @@ def build_table(grid: Grid, options: ReadOptions) -> Built:
     roles = role_of.stated_roles(grid, options)
     stated = set(roles)
     _assign_roles(roles, reader, options)
-    unstated = [name for name in roles if name not in stated and roles[name] not in (ID, INDEX)]
     if not options.context_only:
         numbers = [name for name in grid.header if roles.get(name) == kinds.NUMBER]
-        reader.read_numbers(numbers, unstated=unstated, label=_holder(roles, LABEL))
+        guessed = [name for name in roles if name not in stated]
+        reader.find_flags(
+            [name for name in guessed if roles[name] not in (ID, INDEX, LABEL)], numbers
+        )
+        reader.read_numbers(numbers, trusted=stated)
     names = [n for n in grid.header if n not in reader.absorbed and roles[n] not in (ID, INDEX)]
     pairable = [name for name in names if name in reader.numbers and name not in stated]
     pairs = {s: ends for s, ends in kinds.end_pairs(pairable).items() if s not in grid.header}
@@ -138,7 +142,16 @@ def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
     ]
     used = {name for names in sources.values() for name in names}
     unused = [name for name in grid.header if name not in used and name not in reader.absorbed]
-    reader.read_numbers(numbers, unstated=[*numbers, *unused])
+    stated = {match_name(text, unused) for text in (*options.ignore, *options.categories)}
+    reader.find_flags([name for name in unused if name not in stated], numbers)
+    familiar = [
+        name
+        for model in models
+        if isinstance(model, NumberColumn)
+        for name in sources[model.name]
+        if _lies_within(reader.texts[name].plain, model)
+    ]
+    reader.read_numbers(numbers, trusted=familiar)
     columns: list[Column] = []
     for model in models:
         name, *high = sources[model.name]
@@ -157,6 +170,12 @@ def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
         id_name = match_name(template.id_name or "", unused) or kinds.default_id(unused)
     label_name = template.label_name if template.label_name in sources else None
     return reader.table(columns, label_name, id_name)
+
+
+def _lies_within(values: Floats, model: NumberColumn) -> bool:
+    """Whether there are numbers, and the template has numbers as low and as high."""
+    values, seen = values[~np.isnan(values)], model.observed
+    return bool(len(values) and seen and seen.low <= values.min() and values.max() <= seen.high)
 
 
 def _require_same_unit(column: NumberColumn, model: NumberColumn, grid: Grid) -> None:

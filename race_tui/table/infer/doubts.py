@@ -133,7 +133,7 @@ def _missing_codes(column: ColumnTexts) -> list[float]:
         return [code for code in codes if code < -99]
 
     def is_apart(code: float) -> bool:
-        if abs(code) < 100 and count[code] == 1 and code != -99:
+        if -99 < code < 100 and count[code] == 1:
             return False
         is_far = abs(code) > 5 * np.abs(rest).max() and len(rest) > 1
         return bool(is_far or code < 0 <= rest.min())

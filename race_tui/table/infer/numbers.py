@@ -13,19 +13,20 @@ from race_tui.table.infer import doubts
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation import decimal_mark
 from race_tui.table.notation.meanings import means_fix
+from race_tui.table.notation.names import match_name
 from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PointText
 from race_tui.table.notation.phrases import CURRENCY_SIGNS, MONEY_POWERS
-from race_tui.table.table import Mark, NumberColumn
+from race_tui.table.table import Mark, NumberColumn, Table
 
 _LIST_OF_CHOICES = re.compile(r"[0-9](,[0-9])*")
 
 
 def read_numbers(
-    columns: Sequence[ColumnTexts], stated: Mark | None, *, known: Mark | None = None
+    columns: Sequence[ColumnTexts], stated: Mark | None, template: Table | None
 ) -> tuple[dict[str, NumberColumn], Mark | None]:
     """Each column by its name, and the table's decimal mark.
 
-    `known` is the mark of a table that these columns belong with. It counts if they show none.
+    If the columns are more rows for a `template` and show no mark, they take its mark.
     """
     shown = {column.name: _shown_marks(column) for column in columns}
     in_table: set[Mark] = set().union(*shown.values())
@@ -33,15 +34,26 @@ def read_numbers(
     if stated is None and with_commas and all(map(_may_be_choices, with_commas)):
         raise _choices_refusal(with_commas[0])
     if not in_table:
-        stated = stated or known
         notations = (notation for column in columns for notation in column.notations.values())
-        hint = decimal_mark.only_mark(n.is_in_order_with for n in notations)
+        hint = None if template is None else template.decimal
+        hint = hint or decimal_mark.only_mark(n.is_in_order_with for n in notations)
         in_table = set() if hint is None else {hint}
     read = {}
     for column in columns:
-        mark = _column_mark(column, shown[column.name], in_table, stated)
+        own = shown[column.name] or _mark_in_template(column.name, template, in_table)
+        mark = _column_mark(column, own, in_table, stated)
         read[column.name] = _read_column(column, mark)
     return read, stated or decimal_mark.only_mark(in_table)
+
+
+def _mark_in_template(name: str, template: Table | None, in_table: set[Mark]) -> set[Mark]:
+    """A template whose column holds large numbers, with decimal commas, vouches for 15.000."""
+    if template is None or template.decimal != "," or in_table != {","}:
+        return set()
+    columns = {c.name: c for c in template.features if isinstance(c, NumberColumn)}
+    found = match_name(name, columns)
+    seen = columns[found].observed if found else None
+    return {","} if seen and seen.high >= 100 else set()
 
 
 def _shown_marks(column: ColumnTexts) -> set[Mark]:

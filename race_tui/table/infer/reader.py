@@ -1,6 +1,6 @@
 """Reads the columns of one grid, once their roles are known."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +24,7 @@ from race_tui.table.notation.meanings import means_fix, parse_meanings
 from race_tui.table.notation.names import match_name
 from race_tui.table.notation.numbers import format_number
 from race_tui.table.options import ReadOptions, parse_limits
-from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
+from race_tui.table.table import CategoryColumn, Column, Mark, NumberColumn, Table, TextColumn
 
 
 class ColumnReader:
@@ -36,7 +36,8 @@ class ColumnReader:
         self.grid, self._options = grid, options
         self._means = parse_meanings(options.means, options.missing, grid.header)
         statements = options.qualifiers
-        self._decimal = None
+        self._template = template
+        self._decimal: Mark | None = None
         if template is not None:
             inherited = (
                 meaning._replace(column=match_name(meaning.column, grid.header) or meaning.column)
@@ -45,7 +46,6 @@ class ColumnReader:
                 for meaning in template.means
             )
             self._means = tuple(dict.fromkeys([*inherited, *self._means]))
-            self._decimal = template.decimal
             statements = tuple(text for text in statements if _has_flags(text, grid))
         self.texts = {name: ColumnTexts(grid, name, self._means) for name in grid.header}
         self.qualifiers = parse_qualifiers(statements, grid)
@@ -59,35 +59,26 @@ class ColumnReader:
         """The columns of flags and limits, which become part of the column that they qualify."""
         return {name for _, *names in self.qualifiers for name in names if name is not None}
 
-    def read_numbers(
-        self, names: Sequence[str], *, unstated: Sequence[str], label: str | None = None
-    ) -> None:
-        """Fill `numbers`. Only the `unstated` columns, whose kind was guessed, are doubted."""
-        texts = {name: self.texts[name] for name in names}
-        for name in unstated:
-            column = self.texts[name]
-            # Flags in the last column may have been taken for the label, but 0 and 1 are classes.
-            if name == label and not {"<", ">"} & column.counts.keys():
-                continue
-            if found := find_qualifier(column, texts):
+    def find_flags(self, candidates: Sequence[str], numbers: Sequence[str]) -> None:
+        """Look among the `candidates` for flags and units of the `numbers`."""
+        texts = {name: self.texts[name] for name in numbers}
+        for name in candidates:
+            if found := find_qualifier(self.texts[name], texts):
                 self.qualifiers.append(found)
                 self.alternatives.append(Fix("categories", name, "if it is a feature of its own"))
             elif name not in texts:
-                require_one_unit(column, names)
-        if label in self.absorbed:
-            raise InputError(
-                f"{self.grid.source}: the column {quoted(label)} holds flags, not classes",
-                fixes=[Fix("label", "COLUMN", "to name the label", is_example=True)],
-            )
+                require_one_unit(self.texts[name], numbers)
+
+    def read_numbers(self, names: Sequence[str], *, trusted: Container[str]) -> None:
+        """Fill `numbers`. The `trusted` columns are not searched for codes and dates."""
         absorbed = self.absorbed
         wanted = [name for name in names if name not in absorbed]
         wanted += dict.fromkeys(each.limits for each in self.qualifiers if each.limits)
         self.numbers, self._decimal = read_numbers(
-            [self.texts[name] for name in wanted], self._options.mark, known=self._decimal
+            [self.texts[name] for name in wanted], self._options.mark, self._template
         )
-        doubted = set(unstated)
         for name, numbers in self.numbers.items():
-            if name in doubted or any(name == each.values for each in self.qualifiers):
+            if name not in trusted:
                 require_no_doubt(self.texts[name], numbers)
         if units := [f"{name} ({c.unit})" for name, c in self.numbers.items() if c.unit]:
             self.notes.append(f"Units: {listed(units, 6)}")

@@ -96,6 +96,8 @@ def _unlike_classes(column: ColumnTexts, *, is_named: bool, is_optional: bool) -
             return "measurements"
     if is_named:
         return None
+    if {"<", ">"} & counts.keys():
+        return "flags"
     kind = kinds.infer_kind(column)
     if is_optional and len(counts) == known > 2 and any(" " in text for text in counts):
         return kinds.FREE_TEXT

@@ -20,7 +20,6 @@ from race_tui.table.notation.phrases import NO_ANSWER
 from race_tui.table.table import Mark, Meaning
 
 _NUMBER_CHARACTERS = re.compile(r"[-+0-9.eE?\n]*")
-_DIGIT = re.compile("[0-9０-９∞]|inf")
 _AS_NAN = {"": "nan", "?": "nan"}
 
 
@@ -90,8 +89,7 @@ class ColumnTexts:
         """`text` as a number or an interval, after the stated meanings."""
         key = text, type(text)
         if key not in self._notations:
-            meant = self.meanings.of_number(text)
-            self._notations[key] = read_notation(meant) if _DIGIT.search(meant) else None
+            self._notations[key] = read_notation(self.meanings.of_number(text))
         return self._notations[key]
 
     def is_no_number(self, text: str) -> bool:

@@ -5,8 +5,6 @@ from difflib import get_close_matches
 from math import inf, isfinite
 from typing import Self
 
-import numpy as np
-
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.cells import Cell, Interval, Options
@@ -117,8 +115,8 @@ def _require_same_scale(notation: Notation, cell: Interval, column: NumberColumn
     is_bare_percentage = unit == "%" and not column.unit
     if not (notation.is_ambiguous or is_bare_percentage):
         return
-    ends = np.abs(np.concatenate([column.low, column.high]))
-    largest = ends[np.isfinite(ends)].max(initial=0)
+    seen = column.observed
+    largest = max(-seen.low, seen.high) if seen else 0
     size = max((abs(end) for end in (cell.low, cell.high) if isfinite(end)), default=0)
     if is_bare_percentage and 0 < largest <= 1 < size:
         raise InputError(f"{text} is a percentage, but {column.name} holds numbers up to 1")

@@ -1,7 +1,9 @@
 """The notations for a number and for an interval, such as `<0.5`, `18-24 years` and `ND (2)`."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 from math import inf
 from typing import NamedTuple
 
@@ -18,31 +20,30 @@ from race_tui.table.table import Mark
 _LONGEST = 200
 _SIGNS = str.maketrans("−‐‑–—’＜＞．，０１２３４５６７８９", "-----'<>.,0123456789")
 _END = rf"(?:{QUANTITY}|[+-]?(?:inf(?:inity)?|∞))"
-_SINGLE = re.compile(QUANTITY)
-_BELOW = re.compile(rf"(?:{phrases.AT_MOST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_LESS})")
-_ABOVE = re.compile(
-    rf"(?:{phrases.AT_LEAST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_MORE})({UNIT})?"
-)
-_TOLERANCE = re.compile(rf"({QUANTITY}) ?(?:±|\+/?-) ?({QUANTITY})")
-_RANGES = [
-    re.compile(
-        rf"(?:(?:from|von|{phrases.AT_LEAST}) ?)?({_END}),? ?(?:(?:\.\.\.?|[-~]|to|through|bis)"
-        rf" ?(?:{phrases.AT_MOST})?|(?:and|but|&)? ?(?:{phrases.AT_MOST})|<=? ?x ?<=?) ?({_END})"
-    ),
-    re.compile(rf"between ({QUANTITY}) (?:and|&|-) ({QUANTITY})"),
-]
-_BRACKETS = re.compile(rf"[\[(\]] ?(.*?) ?[\])\[]({UNIT})?")
-_PAIRS = [re.compile(rf"({_END}|) ?{between} ?({_END}|)") for between in (";", ", ", ",")]
-_WRAPPED = re.compile(r"""(?:\\?['"])+(.+?)(?:\\?['"])+|\{([^,;|]+)\}|==? ?([^<>].*)""")
-_NOT_DETECTED = re.compile(
+_BELOW = rf"(?:{phrases.AT_MOST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_LESS})"
+_ABOVE = rf"(?:{phrases.AT_LEAST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_MORE})({UNIT})?"
+_NOT_DETECTED = (
     rf"(?:{phrases.NOT_DETECTED}) ?(?:at |[@:=] ?)?[(\[]? ?<? ?({QUANTITY})[)\]]?"
     rf"|(?:< ?)?({QUANTITY})(?: |(?= ?[(\[])) ?[(\[]?(?:{phrases.NOT_DETECTED})[)\]]?"
 )
+_TOLERANCE = rf"({QUANTITY}) ?(?:±|\+/?-) ?({QUANTITY})"
+_RANGE = (
+    rf"(?:(?:from|von|{phrases.AT_LEAST}) ?)?({_END}),? ?(?:(?:\.\.\.?|[-~]|to|through|bis)"
+    rf" ?(?:{phrases.AT_MOST})?|(?:and|but|&)? ?(?:{phrases.AT_MOST})|<=? ?x ?<=?) ?({_END})"
+)
+_BETWEEN = rf"between ({QUANTITY}) (?:and|&|-) ({QUANTITY})"
+_BRACKETS = rf"[\[(\]] ?(.*?) ?[\])\[]({UNIT})?"
+_PAIRS = [rf"({_END}|) ?{between} ?({_END}|)" for between in (";", ", ", ",")]
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
+"""The patterns above are long, and few tables need them all, so each is compiled on first use."""
+
+_WRAPPED = re.compile(r"""(?:\\?['"])+(.+?)(?:\\?['"])+|\{([^,;|]+)\}|==? ?([^<>].*)""")
 _NAMED = re.compile(
     r"(?:[^\W\d][^():]{0,30}: ?|\w{1,2}[.)] |age[ds]? )(.+)|[^\W\d][^()]{0,30} \((.+)\)"
 )
 """A bracket with its name: `q1: [1, 4)`, `b) 25-34`, `low (<10)`."""
 _AS_WRITTEN = re.compile(r"\[(-?[0-9]+(?:\.[0-9]+)?), (-?[0-9]+(?:\.[0-9]+)?)\]")
+_DIGIT = re.compile("[0-9０-９∞]|inf", re.IGNORECASE)
 _LAB_FLAG = re.compile(r"(.*[0-9]) ?\(?(uj|u|j)\)?")
 _WORD = re.compile(r"(?!(?:e|to|inf|infinity)(?![a-z]))(?<![a-z])[^\W\d_]")
 
@@ -101,7 +102,7 @@ class Notation(NamedTuple):
 
 def read_notation(text: str) -> Notation | None:
     """None if `text` is not written as a number or an interval. A reversed interval is one."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not _DIGIT.search(text):
         return None
     if pair := _AS_WRITTEN.fullmatch(text):  # Written tables are full of these.
         both = float(pair[1]), float(pair[2])
@@ -112,7 +113,7 @@ def read_notation(text: str) -> Notation | None:
     flag = ""
     if flagged := _LAB_FLAG.fullmatch(tidy):
         tidy, flag = flagged[1], flagged[2]
-        if flag != "j" and _SINGLE.fullmatch(tidy):
+        if flag != "j" and _match(QUANTITY, tidy):
             tidy = f"<{tidy}"
     if is_date(tidy):
         return None
@@ -164,25 +165,29 @@ class _Written(NamedTuple):
     """The decimal mark that the punctuation implies."""
 
 
+def _match(pattern: str, text: str) -> re.Match[str] | None:
+    return _compiled(pattern).fullmatch(text)
+
+
 def _split(text: str) -> _Written | None:
-    if brackets := _BRACKETS.fullmatch(text):
+    if brackets := _match(_BRACKETS, text):
         text, unit = brackets[1], brackets[2] or ""
         # Accountants write a negative number as (1,234).
         if brackets[0] == f"({text})" and "." in readings(text):
             return None
         for pair in _PAIRS if text.count(",") == 1 else _PAIRS[:2]:
-            if found := pair.fullmatch(text):
+            if found := _match(pair, text):
                 high = found[2] + unit if found[2][-1:].isdigit() else found[2]
                 return _Written(found[1], high, mark=None if pair is _PAIRS[0] else ".")
-    elif found := _BELOW.fullmatch(text) or _NOT_DETECTED.fullmatch(text):
+    elif found := _match(_BELOW, text) or _match(_NOT_DETECTED, text):
         return _Written("", found[1] or found[2])
-    elif found := _ABOVE.fullmatch(text):
+    elif found := _match(_ABOVE, text):
         return _Written(found[1] or found[2] + (found[3] or ""), "")
-    elif _SINGLE.fullmatch(text):
+    elif _match(QUANTITY, text):
         return _Written(text, text)
-    elif found := _TOLERANCE.fullmatch(text):
+    elif found := _match(_TOLERANCE, text):
         return _Written(found[1], found[2], is_tolerance=True)
-    found = _RANGES[0].fullmatch(text) or _RANGES[1].fullmatch(text)
+    found = _match(_RANGE, text) or _match(_BETWEEN, text)
     return _Written(found[1], found[2]) if found else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import quoted
 from race_tui.table.notation.names import match_name_or_position, name_key
-from race_tui.table.notation.numbers import PLAIN_NUMBER, PointText
+from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PLAIN_NUMBER, PointText
 from race_tui.table.table import Meaning
 
 SIGNS = {"<": "<", "<=": "<", "≤": "<", ">": ">", ">=": ">", "≥": ">", "=": "", "exact": ""}
@@ -51,8 +51,9 @@ class Meanings:
         own = (meaning for meaning in meanings if meaning.column in (None, column))
         ordered = sorted(own, key=lambda meaning: meaning.column is not None)
         self._notations = {_key(meaning.text): meaning.notation for meaning in ordered}
-        self.numbers = [key for key in self._notations if isinstance(key, float)]
-        """The plain numbers that have a meaning."""
+        with_points = (str(key).replace(",", ".") for key in self._notations)
+        self.numbers = [float(text) for text in with_points if PLAIN_NUMBER.fullmatch(text)]
+        """The plain numbers that may have a meaning."""
 
     def stated(self, text: str) -> str | None:
         """The notation that was stated for the whole of `text`."""
@@ -77,5 +78,7 @@ class Meanings:
 
 
 def _key(text: str) -> str | float:
+    """Spellings of one word or number share a key: `-99.9`, `-99,9` and `-99.90`."""
     key = name_key(text)
-    return float(key) if PLAIN_NUMBER.fullmatch(key) else key
+    number = key if AMBIGUOUS_NUMBER.fullmatch(key) else key.replace(",", ".")
+    return float(number) if PLAIN_NUMBER.fullmatch(number) else key
