@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -93,7 +94,7 @@ class CategoryColumn:
         return np.asarray(self.possible.sum(axis=1) != 1)
 
     def cell(self, row: int) -> Options:
-        return Options(frozenset(self.categories[at] for at in np.flatnonzero(self.flags.row(row))))
+        return Options(frozenset(compress(self.categories, self.flags.row(row).tolist())))
 
     def with_cells(self, cells: Mapping[int, Cell]) -> Self:
         """A copy with these cells, given by row number."""
