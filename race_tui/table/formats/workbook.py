@@ -1,7 +1,7 @@
 """One sheet of an xlsx workbook, by what its cells show.
 
 calamine reads values and merged cells quickly. It does not expose number formats or formulas, so
-openpyxl, which is ten times slower, reads those of a workbook in which they matter.
+openpyxl, which is much slower, reads those of a workbook in which they matter.
 """
 
 import datetime
