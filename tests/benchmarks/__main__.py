@@ -13,6 +13,7 @@ NAMES = (
     "predictions",
     "files",
     "commands",
+    "ensembles",
     "skeptic",
 )
 
