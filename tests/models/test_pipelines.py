@@ -159,6 +159,16 @@ def test_a_blank_may_be_a_category_that_only_the_encoder_knows_or_that_none_does
     assert pool.kind_of(0) == "linear"
 
 
+def test_flags_with_blanks_reach_an_encoder_as_the_objects_that_it_met():
+    X, y = patients(blanks=0.1)
+    X = X[NUMBERS].assign(old=(X.age > 55).astype(object).mask(X.age.isna()))
+    columns = make_column_transformer((OneHotEncoder(), ["old"]), remainder="passthrough")
+    models = [make_pipeline(columns, xgboost()).fit(X, y)]
+    assert from_estimators(table_for(X, y), models).pool.reads_features
+    own = from_estimators(table_for(X, y), models, only_labels=True)
+    assert predictions(own) == own_predictions(models, X)
+
+
 def test_a_leading_passthrough_still_matches_columns_by_name():
     X, y = patients()
     model = make_pipeline("passthrough", DecisionTreeClassifier(max_depth=3)).fit(
@@ -225,6 +235,7 @@ def test_an_encoder_gets_its_own_spelling_or_refuses_two_that_a_table_merges():
     X, y = patients()
     odd = X.replace({"red": "Red ", "green": " GREEN"})
     models = [prepared(last).fit(odd, y) for last in (LogisticRegression(), KNeighborsClassifier())]
+    models.append(ensemble.VotingClassifier([("only", models[0])]).fit(odd, y))
     assert predictions(from_estimators(table_for(X, y), models)) == own_predictions(models, odd)
     both = X.replace({"green": "RED"})
     with pytest.raises(InputError, match="tells 'RED' from 'red'"):
@@ -245,7 +256,7 @@ def test_what_cannot_be_read_rightly_is_named(monkeypatch):
         (X.replace({"pink": "mauve"}), [strict], "does not know the category 'mauve'"),
         (X.assign(colour=X.colour.str[0]), [coded], "does not know the category"),
         (blanks, [coded, forest().fit(X[["ward"]], y)], "takes 'ward' as a number"),
-        (blanks, [logged.fit(X, y)], "PowerTransformer is not supported"),
+        (blanks, [logged.fit(X, y)], "step .PowerTransformer"),
         (blanks, [lightgbm(linear_tree=True).fit(X[NUMBERS], y)], "linear_tree"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -9,26 +9,28 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size, pool_from_data
-from race_tui.models.importing.checking import check_import, completions
 from race_tui.models.importing.classes import OwnModels
-from race_tui.models.importing.feeding import Feeder
 from race_tui.models.importing.labels_only import (
     ONLY_LABELS,
     as_context,
     predictions_data,
     with_blanks,
 )
+from race_tui.models.importing.libraries.checking import check_import, completions
+from race_tui.models.importing.libraries.feeding import Feeder
 from race_tui.models.importing.libraries.fitted import Fitted
-from race_tui.models.importing.libraries.pipelines import is_missing, unknown_to
+from race_tui.models.importing.libraries.pipelines import is_missing
 from race_tui.models.importing.matching import Needs, about
 from race_tui.models.importing.numbered_classes import meet_classes
 from race_tui.models.importing.portable import UnsupportedError, plain_data
+from race_tui.models.importing.predictions.rows_file import with_label
 from race_tui.models.importing.saving import write_models
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK
 from race_tui.support.errors import InputError
 from race_tui.support.text import quoted
-from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table
+from race_tui.table.limits import MAX_CLASSES
+from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 
 Estimators = Mapping[str, Any] | Sequence[Any]
 _ROWS_CHECKED = 2_000
@@ -46,7 +48,7 @@ def from_estimators(
     With `only_labels`, any classifier takes the open features as NaN, and only labels are asked
     about. `model_classes` names the classes of the models that know them as 0, 1, and so on.
     """
-    models = _read(estimators, len(table.features))
+    table, models = with_label(table), _read(estimators, len(table.features))
     for name, fitted in models.items():
         with about(name):
             table = _needs(fitted).adapted(table)
@@ -91,30 +93,26 @@ def save_models(estimators: Estimators, path: str | Path, X: Any) -> None:
 
 def _table_of(X: Any) -> Table:
     """Some rows of X with no class yet. A column's type alone decides what it is read as."""
-    if (not hasattr(X, "columns") and np.ndim(X) != 2) or not len(X):
+    if np.ndim(X) != 2 or not np.shape(X)[0]:
         raise InputError("X must be rows by columns: a data frame or an array")
-    values = np.array(X[:_ROWS_CHECKED], dtype=object)
+    rows = X.tocsr()[:_ROWS_CHECKED].toarray() if hasattr(X, "tocsr") else X[:_ROWS_CHECKED]
+    values = np.array(rows, dtype=object)
     names = [str(name) for name in getattr(X, "columns", range(values.shape[1]))]
-    columns: list[Column] = []
-    for name, cells in zip(names, values.T, strict=True):
-        blank = np.array([is_missing(cell) or cell == BLANK for cell in cells])
-        if all(isinstance(cell, Real) and not isinstance(cell, bool) for cell in cells[~blank]):
-            numbers = np.where(blank, 0, cells).astype(float)
-            columns.append(
-                NumberColumn(
-                    name, np.where(blank, -np.inf, numbers), np.where(blank, np.inf, numbers)
-                )
-            )
-            continue
-        texts = np.array([class_name(cell) for cell in cells])
-        categories = np.unique(texts[~blank])
-        possible = (texts[:, None] == categories) | blank[:, None]
-        columns.append(CategoryColumn(name, tuple(categories.tolist()), possible, blank))
-    everything = np.ones(len(values), dtype=bool)
-    label = CategoryColumn(
-        unknown_to([*names, "label"]), (), np.empty((len(values), 0), dtype=bool), everything
-    )
-    return Table(tuple(map(str, range(len(values)))), (*columns, label), label.name)
+    columns = tuple(_column_of(name, cells) for name, cells in zip(names, values.T, strict=True))
+    return with_label(Table(tuple(map(str, range(len(values)))), columns, None))
+
+
+def _column_of(name: str, cells: Any) -> Column:
+    blank = np.array([is_missing(cell) or cell == BLANK for cell in cells])
+    if all(isinstance(cell, Real) and not isinstance(cell, bool) for cell in cells[~blank]):
+        low, high = (np.where(blank, end, cells).astype(float) for end in (-np.inf, np.inf))
+        return NumberColumn(name, low, high)
+    texts = np.array([class_name(cell) for cell in cells])
+    categories = np.unique(texts[~blank])
+    if len(categories) > MAX_CLASSES:
+        return TextColumn(name, tuple(texts.tolist()), "free text")
+    possible = (texts[:, None] == categories) | blank[:, None]
+    return CategoryColumn(name, tuple(categories.tolist()), possible, blank)
 
 
 def _read(estimators: Estimators, width: int) -> dict[str, Fitted]:
@@ -138,7 +136,12 @@ def _checked_data(fitted: Fitted, table: Table, classes: list[int]) -> dict[str,
     # An estimator that cannot predict one class per row is told so before anything else.
     feeder.predict(points[:2], rows[:2])
     portable = fitted.portable()
-    data = plain_data(needs.bound(portable, table, classes), layout)
+    try:
+        bound = needs.bound(portable, table, classes)
+    except InputError as error:
+        # It can predict, as from a column that is set aside, but not from the features alone.
+        raise UnsupportedError(f"it {error.message}", fixes=error.fixes) from None
+    data = plain_data(bound, layout)
     try:
         model = pool_from_data([{"name": "", **data}], layout)
     except ValueError as error:

@@ -9,13 +9,19 @@ from typing import NamedTuple, Self
 import numpy as np
 from msgspec.structs import replace
 
-from race_tui.models.importing.portable import Feature, Portable, UnsupportedError, Weights, rewired
-from race_tui.models.pool import class_name
+from race_tui.models.importing.categories import (
+    as_categories,
+    is_flag,
+    numbers_of,
+    spellings,
+    spelt,
+)
+from race_tui.models.importing.portable import Feature, Portable, Weights, rewired
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, listed, quoted
-from race_tui.table.limits import MAX_CLASSES, require_within
+from race_tui.table.limits import MAX_CLASSES
 from race_tui.table.notation.names import match_name, name_key, plain_name
 from race_tui.table.table import OTHER, CategoryColumn, NumberColumn, Table, TextColumn
 
@@ -99,7 +105,7 @@ class Needs:
                 other = at + step
                 while 0 <= other < len(self.features) and self._suffix(other, column):
                     run, other = [*run, other], other + step
-            known = [_spelt(self._suffix(other, column), column.named) for other in run]
+            known = [spelt(self._suffix(other, column), column.named) for other in run]
             if known[0] or any(known):
                 suffix = self._suffix(at, column)
                 return Source(
@@ -124,38 +130,27 @@ class Needs:
             if names is None or isinstance(column, TextColumn):
                 continue
             if isinstance(column, NumberColumn):
-                column = _as_categories(column, names)
+                column = as_categories(column, names)
             elif not source.category:
-                self.spellings(at, column)
-            new = {name_key(name): name for name in names if not _spelt(name, column.named)}
+                self._spellings(at, column)
+            new = {name_key(name): name for name in names if not spelt(name, column.named)}
             if not column.declared and len(column.categories) + len(new) <= MAX_CLASSES:
                 column = column.with_categories(filter(None, map(plain_name, new.values())))
             table = table.with_column(column)
         return table
 
-    def spellings(self, at: int, column: CategoryColumn) -> dict[str, str]:
-        """For each of the column's categories that the model knows, the model's name for it."""
-        known, name = self.features[at].categories or [], quoted(column.name)
-        alike: dict[str, list[str]] = {}
-        for category in known:
-            alike.setdefault(name_key(category), []).append(category)
-        found = {}
-        for category in column.named:
-            group = alike.get(name_key(category), [])
-            if len(group) > 1 and not set(group) <= set(column.named):
-                raise InputError(
-                    f"tells {quoted(group[0])} from {quoted(group[1])} in {name}, but a table "
-                    "reads them as one category; spell them alike and fit it again"
-                )
-            spelt = category if category in group else next(iter(group), None)
-            if spelt := spelt or _same_number(category, known):
-                found[category] = spelt
-        held = set(np.array(column.categories)[column.possible[~column.blank].any(axis=0)].tolist())
-        strangers = [name for name in column.named if name in held and name not in found]
-        if strangers and (self.features[at].is_closed or not found):
+    def _spellings(self, at: int, column: CategoryColumn) -> dict[str, str]:
+        """As `spellings`, but categories that the model cannot have been meant for are refused."""
+        feature = self.features[at]
+        if feature.categories is None:
+            return {}
+        found = spellings(feature.categories, column)
+        held = np.array(column.categories)[column.possible[~column.blank].any(axis=0)].tolist()
+        strangers = [name for name in held if name != OTHER and name not in found]
+        if strangers and (feature.is_closed or not found):
             raise InputError(
-                f"does not know the category {quoted(strangers[0])} of {name}; "
-                f"it knows {listed(known)}"
+                f"does not know the category {quoted(strangers[0])} of {quoted(column.name)}; "
+                f"it knows {listed(feature.categories)}"
             )
         return found
 
@@ -165,15 +160,14 @@ class Needs:
             self.sources(table),
             {c.name: at for at, c in enumerate(table.features)},
         )
-        spellings: dict[int, dict[str, str]] = {}
+        spelling: dict[int, dict[str, str]] = {}
         columns = []
         for own in portable.model.columns:
             source = sources[own.feature]
             assert source is not None
             column = table.column(source.column)
             if isinstance(column, TextColumn):
-                absent = _absent(table, column.name)
-                raise UnsupportedError(f"it {absent.message}", fixes=absent.fixes)
+                raise _absent(table, column.name)
             at = positions[column.name]
             if isinstance(column, NumberColumn):
                 columns.append(replace(own, feature=at))
@@ -182,10 +176,9 @@ class Needs:
             elif own.values is None:
                 columns.append(own.through(at, numbers_of(column) | {BLANK: np.nan}, np.nan))
             else:
-                if own.feature not in spellings:
-                    is_known = self.features[own.feature].categories is not None
-                    spellings[own.feature] = self.spellings(own.feature, column) if is_known else {}
-                columns.append(_respelt(own, at, spellings[own.feature]))
+                if own.feature not in spelling:
+                    spelling[own.feature] = self._spellings(own.feature, column)
+                columns.append(_respelt(own, at, spelling[own.feature]))
         return rewired(portable.model, classes, columns)
 
     def check_numbers_are_listed(self, portable: Portable, table: Table) -> None:
@@ -199,7 +192,7 @@ class Needs:
             if (
                 isinstance(column, CategoryColumn)
                 and OTHER in column.categories
-                and not _is_flag(column)
+                and not is_flag(column)
             ):
                 raise InputError(
                     f"takes {quoted(column.name)} as a number, but it races as categories, and a "
@@ -208,61 +201,10 @@ class Needs:
                 )
 
 
-def numbers_of(column: CategoryColumn) -> dict[str, float]:
-    """The categories of a column that a model takes as numbers. True is 1, and False is 0."""
-    if _is_flag(column):
-        return {name: float(name_key(name) == "true") for name in column.named}
-    numbers = {name: _number(name) for name in column.named}
-    if words := [name for name, number in numbers.items() if np.isnan(number)]:
-        raise InputError(
-            f"takes {quoted(column.name)} as numbers, but it holds words such as "
-            f"{quoted(words[0])}; put the encoder that turns them into numbers in its pipeline"
-        )
-    return numbers
-
-
-def _is_flag(column: CategoryColumn) -> bool:
-    return set(map(name_key, column.named)) <= {"true", "false"}
-
-
-def _number(name: str) -> float:
-    try:
-        return float(name)
-    except ValueError:
-        return np.nan
-
-
-def _same_number(name: str, names: Sequence[str]) -> str | None:
-    number = _number(name)
-    return None if np.isnan(number) else next((n for n in names if _number(n) == number), None)
-
-
-def _spelt(name: str, names: Sequence[str]) -> str | None:
-    spaced = {name.replace(" ", "_"): name for name in names}
-    return match_name(name, names) or spaced.get(name) or _same_number(name, names)
-
-
-def _respelt(column: Recoding, feature: int, spellings: dict[str, str]) -> Recoding:
+def _respelt(column: Recoding, feature: int, spelling: dict[str, str]) -> Recoding:
     own = column.values or {}
-    pairs = (spellings | {BLANK: BLANK}).items()
+    pairs = (spelling | {BLANK: BLANK}).items()
     return replace(column, feature=feature, values={n: own[m] for n, m in pairs if m in own})
-
-
-def _as_categories(column: NumberColumn, known: Sequence[str]) -> CategoryColumn:
-    """An open cell may be any code within it, or a number that is none of the codes."""
-    seen, codes = column.low[~column.open].tolist(), [_number(name) for name in known]
-    if np.isnan(codes).any() and seen:
-        raise InputError(f"takes {quoted(column.name)} as {listed(known)}, but it holds numbers")
-    names = {class_name(number): number for number in seen} | {
-        plain_name(name): code for name, code in zip(known, codes, strict=True) if code not in seen
-    }
-    require_within(len(names), MAX_CLASSES, "categories", f"takes {quoted(column.name)} as codes")
-    numbers = np.array(list(names.values()))
-    possible = ~((numbers < column.low[:, None]) | (numbers > column.high[:, None]))
-    if column.open.any():
-        names, possible = names | {OTHER: np.nan}, np.column_stack([possible, column.open])
-    blank = np.isinf(column.low) & np.isinf(column.high)
-    return CategoryColumn(column.name, tuple(names), possible, blank)
 
 
 def _absent(table: Table, name: str) -> InputError:

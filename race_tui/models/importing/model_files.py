@@ -14,7 +14,8 @@ from race_tui.models.importing.formats import models_in
 from race_tui.models.importing.labels_only import as_context, stored_predictions
 from race_tui.models.importing.matching import Needs, about
 from race_tui.models.importing.numbered_classes import meet_classes
-from race_tui.models.importing.portable import Portable, plain_data
+from race_tui.models.importing.portable import Portable, Weights, plain_data
+from race_tui.models.importing.predictions.rows_file import with_label
 from race_tui.models.importing.saving import Registered
 from race_tui.models.importing.weights_file import read_weights
 from race_tui.models.trees.ensembles.nodes import Nodes
@@ -35,24 +36,31 @@ def read_models(
     only_labels: bool = False,
     model_classes: Sequence[object] = (),
 ) -> OwnModels:
-    """Race the models of one file or of several: a table of linear models, XGBoost's JSON,
-    LightGBM's text, or what `save_models` writes. The options are those of `from_estimators`."""
+    """Race the models of one file or of several, with the options of `from_estimators`.
+
+    A file is XGBoost's JSON, LightGBM's text, what `save_models` writes, or linear models' weights.
+    """
     paths = [Path(path)] if isinstance(path, str | Path) else list(map(Path, path))
     if len({file.resolve() for file in paths}) < len(paths):
         raise InputError("a file is given twice", field="models")
+    table, source = with_label(table), listed(map(str, paths))
+    numbers = [column.name for column in table.features if isinstance(column, NumberColumn)]
     files = {file: models_in(file) for file in paths}
     models = {(f, name): model for f, own in files.items() for name, model in (own or {}).items()}
     portables = {key: model for key, model in models.items() if isinstance(model, Portable)}
+    notes: list[str] = []
     for (file, name), portable in portables.items():
         with about(name, file):
             table = Needs.of(portable).adapted(table)
+        notes += Needs.of(portable).notes(name, table)
+    if coded := [name for name in numbers if not isinstance(table.column(name), NumberColumn)]:
+        notes.append(f"Read as categories after all, since a model encodes them: {listed(coded)}")
     own_classes = {key: model.classes for key, model in portables.items()}
-    table, classes = meet_classes(table, own_classes, model_classes, listed(map(str, paths)))
-    linear_files = [file for file, own in files.items() if own is None]
-    notes: list[str] = []
-    for file in linear_files:
-        own = read_weights(table, file)
-        table, notes = own.table, [*notes, *own.notes]
+    table, classes = meet_classes(table, own_classes, model_classes, source)
+    for file in paths:
+        if files[file] is None:
+            own = read_weights(table, file)
+            table, notes = own.table, [*notes, *own.notes]
 
     # The table now has its last class and category, so each model can be put on its layout.
     data: dict[tuple[Path, str], dict[str, Any]] = {}
@@ -61,48 +69,39 @@ def read_models(
             with about(name, file):
                 if isinstance(model, Portable):
                     data[file, name] = _of_portable(model, table, classes[file, name], only_labels)
-                    notes += Needs.of(model).notes(name, table)
                 else:
-                    stored = (
-                        _of_registered(model, table) if isinstance(model, Registered) else model
-                    )
-                    data[file, name] = stored_predictions(stored, table) if only_labels else stored
+                    data[file, name] = _of_kind(model, table, only_labels)
+    check_pool_size(len(data), source)
     if only_labels:
         table = as_context(table)
-    check_pool_size(len(data), listed(map(str, paths)))
-    named = [
-        model | {"name": name}
-        for name, model in zip(_names(list(data)), data.values(), strict=True)
-    ]
-    try:
-        return OwnModels(table, pool_from_data(named, Layout.of(table))).noting(notes)
-    except ValueError as error:
-        raise InputError(f"{listed(map(str, paths))}: {error}") from None
+    uses = Counter(name for _, name in data)
+    named = [own | {"name": _name(*key, uses)} for key, own in data.items()]
+    return OwnModels(table, pool_from_data(named, Layout.of(table))).noting(notes)
 
 
 def _linear_models(table: Table, file: Path) -> dict[str, Any]:
     return {model["name"]: model for model in pool_to_data(read_weights(table, file).pool)}
 
 
-def _names(models: list[tuple[Path, str]]) -> list[str]:
+def _name(file: Path, name: str, uses: Counter[str]) -> str:
     """A name that two files use is told apart by the file."""
-    uses = Counter(name for _, name in models)
-    return [
-        name if uses[name] == 1 else str(file) if name == file.stem else f"{file}:{name}"
-        for file, name in models
-    ]
+    if uses[name] == 1:
+        return name
+    return str(file) if name == file.stem else f"{file}:{name}"
 
 
 def _of_portable(
     portable: Portable, table: Table, classes: list[int], only_labels: bool
 ) -> dict[str, Any]:
-    needs = Needs.of(portable)
+    needs, layout = Needs.of(portable), Layout.of(table)
     model = needs.bound(portable, table, classes)
     if portable.by_position and isinstance(model, Ensemble):
         _check_order(model, table)
+    if isinstance(model, Weights):
+        _usable(plain_data(model, layout), layout)
     if not only_labels:
         needs.check_numbers_are_listed(portable, table)
-        return plain_data(model, Layout.of(table))
+        return plain_data(model, layout)
     sources = zip(needs.sources(table), portable.features, strict=True)
     refusing = {source.column for source, feature in sources if source and not feature.takes_blank}
     return stored_predictions(model, table, refusing)
@@ -127,10 +126,22 @@ def _check_order(model: Ensemble, table: Table) -> None:
             )
 
 
-def _of_registered(model: Registered, table: Table) -> dict[str, Any]:
-    if model.layout != Layout.of(table):
-        raise InputError(
-            "is of a kind that fits only the table that it came from: the same features, "
-            "categories and classes, in the same order"
-        )
-    return model.data
+def _of_kind(model: Registered | dict[str, Any], table: Table, only_labels: bool) -> dict[str, Any]:
+    """Of a model that is a kind's plain data already."""
+    layout = Layout.of(table)
+    if isinstance(model, Registered):
+        if model.layout != layout:
+            raise InputError(
+                "is of a kind that fits only the table that it came from: the same features, "
+                "categories and classes, in the same order"
+            )
+        model = _usable(model.data, layout)
+    return stored_predictions(model, table) if only_labels else model
+
+
+def _usable(data: dict[str, Any], layout: Layout) -> dict[str, Any]:
+    try:
+        pool_from_data([{**data, "name": "in this file"}], layout)
+    except ValueError as error:
+        raise InputError(f"cannot be used: {error}") from None
+    return data

@@ -32,10 +32,10 @@ def meet_classes(
         named[model] = names if is_stated else [meanings.of(name) for name in own]
     try:
         table = with_classes(table, list(named.values()), source)
-    except InputError:
+    except InputError as error:
         for own in named.values():
             if own == _numbers(len(own)) and not all(match_name(n, table.classes) for n in own):
-                raise _unnamed(table, len(own), source) from None
+                raise _unnamed(table, len(own), source, error.fixes) from None
         raise
     layout = Layout.of(table)
     numbers = {model: class_indices(own, layout) for model, own in named.items()}
@@ -49,11 +49,11 @@ def _numbers(count: int) -> list[str]:
     return [str(number) for number in range(count)]
 
 
-def _unnamed(table: Table, count: int, source: str) -> InputError:
+def _unnamed(table: Table, count: int, source: str, fixes: Sequence[Fix]) -> InputError:
     guess = [*sorted(table.classes), *["CLASS"] * count][:count]
     when = "the classes that 0, 1, ... stand for, in that order"
     return InputError(
         f"{source}: a model knows its classes only as {listed(_numbers(count))}, "
         f"and the table's are {listed(table.classes) or 'named by the other models'}",
-        fixes=[Fix("model_classes", braced(guess)[1:-1], when, is_example=True)],
+        fixes=[Fix("model_classes", braced(guess)[1:-1], when, is_example=True), *fixes],
     )

@@ -88,7 +88,10 @@ def _portable(data: dict[str, Any], layout: Layout) -> Portable | Registered:
         for name, names in zip(layout.features, layout.categories, strict=True)
     ]
     columns = [_for_any_table(column, layout) for column in model.columns]
-    return Portable(list(layout.classes), features, replace(model, columns=columns))
+    classes = [layout.classes[at] for at in model.classes]
+    return Portable(
+        classes, features, replace(model, classes=list(range(len(classes))), columns=columns)
+    )
 
 
 def _for_any_table(column: Recoding, layout: Layout) -> Recoding:

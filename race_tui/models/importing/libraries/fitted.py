@@ -57,6 +57,7 @@ class Fitted:
         self._preprocessing = Preprocessing(self.features)
         self.categories = self._preprocessing.categories
         """Per feature, the value by which the estimator knows each of its categories."""
+        self.as_objects = self._preprocessing.as_objects
         self.pandas_categoricals: set[int] = set()
         """The features that it takes only with that dtype."""
         self.used = set(range(len(names))) - dropped_by(every[0])
@@ -65,6 +66,7 @@ class Fitted:
             self._model = self._read(steps)
         except InputError as error:
             self._model = error.message
+            self._preprocessing.search(estimator)
 
     @property
     def is_supported(self) -> bool:

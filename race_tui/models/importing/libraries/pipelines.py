@@ -1,7 +1,7 @@
 """scikit-learn's preprocessing, followed column by column."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import FeatureUnion, Pipeline
 
+from race_tui.models.importing.libraries.scalers import scalings_of
 from race_tui.models.importing.portable import Feature
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import (
@@ -21,6 +22,7 @@ from race_tui.models.trees.ensembles.recoding import (
     as_value,
     scaled,
 )
+from race_tui.support.text import quoted
 
 Columns = list[Recoding]
 _ENCODERS = (preprocessing.OneHotEncoder, preprocessing.OrdinalEncoder, preprocessing.TargetEncoder)
@@ -61,6 +63,8 @@ class Preprocessing:
         self.features = features
         self.categories: dict[int, dict[str, Any]] = {}
         """Per feature, the value by which an encoder knows each of its categories."""
+        self.as_objects: set[int] = set()
+        """The features whose encoder met Python objects, and cannot take an array of numbers."""
         self.is_sparse = False
         self.obstacle: str | None = None
         """The first step that could not be followed."""
@@ -70,10 +74,30 @@ class Preprocessing:
         for step in steps:
             found = None if is_overridden(step) else self._through(step, columns)
             if found is None:
-                self.obstacle = self.obstacle or type(step).__name__
+                self.obstacle = self.obstacle or quoted(" ".join(repr(step).split()))
                 return None
             columns = found
         return columns
+
+    def search(self, estimator: Any) -> None:
+        """Learn the categories of a model that cannot be followed, such as a vote of pipelines.
+
+        Any part of it that takes some of the named features may lead to an encoder.
+        """
+        names = [feature.name for feature in self.features]
+        found, waiting, seen = Preprocessing(list(map(Feature, names))), [estimator], set()
+        for part in waiting:
+            if isinstance(part, list | tuple):
+                waiting += part
+            elif type(part).__module__.startswith("sklearn.") and id(part) not in seen:
+                seen.add(id(part))
+                waiting += getattr(part, "__dict__", {}).values()
+                taken = list(getattr(part, "feature_names_in_", ()))
+                if taken and set(taken) <= set(names):
+                    found.obstacle = None
+                    found.follow(steps_of(part), [Recoding(names.index(name)) for name in taken])
+        self.categories |= found.categories
+        self.as_objects |= found.as_objects
 
     def _through(self, step: Any, columns: Columns) -> Columns | None:
         if isinstance(step, ColumnTransformer):
@@ -93,7 +117,7 @@ class Preprocessing:
             return [columns[at] for at in step.get_support(indices=True)]
         if isinstance(step, preprocessing.FunctionTransformer):
             return columns if step.func is None else None
-        if (scalings := _scalings(step, len(columns), self.is_sparse)) is None:
+        if (scalings := scalings_of(step, len(columns), self.is_sparse)) is None:
             return None
         return [_scaled(*pair) for pair in zip(columns, scalings, strict=True)]
 
@@ -149,6 +173,8 @@ class Preprocessing:
             named = {class_name(value): value for value in real if value != BLANK}
             self.categories[column.feature] = named | self.categories.get(column.feature, {})
             feature.categories = list(self.categories[column.feature])
+            if step.categories_[at].dtype == object:
+                self.as_objects.add(column.feature)
             missing = next((value for value in known[::-1] if is_missing(value)), np.nan)
             given = named | {BLANK: missing if column.blank is None else column.blank}
         else:
@@ -213,33 +239,3 @@ def _scaled(column: Recoding, steps: Sequence[Step]) -> Recoding:
         return column
     column = _each_value(column, lambda value: as_value(scaled(as_number(value), steps)))
     return replace(column, steps=(*column.steps, *steps)) if column.values is None else column
-
-
-def _scalings(step: Any, count: int, is_sparse: bool) -> list[list[Step]] | None:
-    """Per column, what a scaler does, in its own order of operations. None for any other step."""
-    if not (operations := list(_operations(step, is_sparse))):
-        return None
-    numbers = np.array([np.broadcast_to(number, count) for _, number in operations], dtype=float)
-    names = [name for name, _ in operations]
-    return [list(zip(names, own, strict=True)) for own in numbers.T.tolist()]
-
-
-def _operations(step: Any, is_sparse: bool) -> Iterator[tuple[Any, Any]]:
-    if isinstance(step, preprocessing.MinMaxScaler):
-        yield from (("multiply", step.scale_), ("add", step.min_))
-        limits = step.feature_range
-    elif isinstance(step, _DIVIDING):
-        if getattr(step, "with_mean", False):
-            yield "add", -step.mean_
-        if getattr(step, "with_centering", False):
-            yield "add", -step.center_
-        scale = 1.0 if step.scale_ is None else step.scale_
-        yield ("multiply", 1 / scale) if is_sparse else ("divide", scale)
-        limits = (-1, 1)
-    else:
-        return
-    if getattr(step, "clip", False):
-        yield from zip(("at least", "at most"), limits, strict=True)
-
-
-_DIVIDING = (preprocessing.StandardScaler, preprocessing.RobustScaler, preprocessing.MaxAbsScaler)

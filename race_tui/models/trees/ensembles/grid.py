@@ -10,7 +10,7 @@ from race_tui.support.arrays import Floats, Ints
 
 MAX_PLANE_CELLS = 8_000_000
 """Cells times classes that are listed where one or two open inputs are cut."""
-MAX_SOLID_CELLS = 8_000
+MAX_SOLID_CELLS = 600
 """The same for more inputs, where the cells merge into far more boxes."""
 
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from itertools import chain
 from typing import Self
 
+import msgspec
 import numpy as np
 
 from race_tui.models.boxes import Layout
@@ -50,6 +52,11 @@ class Nodes:
     @cached_property
     def start(self) -> Floats:
         return np.array(self.ensemble.start, dtype=self.ensemble.adds)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Identical models share it."""
+        return blake2b(msgspec.msgpack.encode(self.ensemble)).digest()
 
     def predict(self, points: Floats) -> Ints:
         return np.asarray(self.classes[self.scores(points).argmax(axis=1)])

@@ -100,8 +100,8 @@ class EnsemblePool(Kind):
     @cached_property
     def twins(self) -> Ints:
         """For each model, the first that is identical to it."""
-        ensembles = [model.nodes.ensemble for model in self.models]
-        return np.array([ensembles.index(ensemble) for ensemble in ensembles])
+        first: dict[bytes, int] = {}
+        return np.array([first.setdefault(m.nodes.digest, at) for at, m in enumerate(self.models)])
 
     def predict(self, points: Floats, rows: Ints) -> Ints:
         return np.column_stack([model.nodes.predict(points) for model in self.models])

@@ -115,8 +115,10 @@ class Ensemble(msgspec.Struct, omit_defaults=True, tag="ensemble", tag_field="ki
             raise ValueError("it scores an unknown class, or one class twice")
         if len(self.start) != len(self.classes) or not _are_usable(self.start):
             raise ValueError("its starting scores are not one number per class")
-        if not all(0 <= c.feature < features and c.keeps_order for c in self.columns):
-            raise ValueError("a column has an unknown feature, or a scale that is not positive")
+        if self.by_input or not _are_below([column.feature for column in self.columns], features):
+            raise ValueError("a column has an unknown feature")
+        if not all(column.keeps_order for column in self.columns):
+            raise ValueError("a column has a scale that is not positive")
         for number, tree in enumerate(self.trees, 1):
             if not self._is_whole(tree):
                 raise ValueError(f"its tree {number} is damaged")

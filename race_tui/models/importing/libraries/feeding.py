@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from race_tui.models.boxes import Layout
+from race_tui.models.importing.categories import numbers_of, spellings
 from race_tui.models.importing.labels_only import chosen_categories
 from race_tui.models.importing.libraries.fitted import Fitted
 from race_tui.models.importing.libraries.pipelines import unknown_to
-from race_tui.models.importing.matching import Needs, Source, numbers_of
+from race_tui.models.importing.matching import Needs, Source
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK
 from race_tui.support.arrays import Floats, Ints
@@ -101,8 +102,7 @@ class Feeder:
             except InputError:
                 if self._fitted.is_supported and at in self._needs.used and not known:
                     raise
-        if known:
-            raw |= {name: known[own] for name, own in self._needs.spellings(at, column).items()}
+        raw |= {name: known[own] for name, own in spellings(known, column).items()}
         raw |= {OTHER: unknown_to([*known.values(), *raw.values()]), BLANK: np.nan}
-        has_words = any(isinstance(value, str) for value in raw.values())
-        return np.array([raw[name] for name in names], dtype=object if has_words else float)
+        as_objects = at in self._fitted.as_objects or any(isinstance(v, str) for v in raw.values())
+        return np.array([raw[name] for name in names], dtype=object if as_objects else float)

@@ -1,0 +1,85 @@
+"""A table's categories as a model knows them: under other spellings, or as numbers.
+
+Errors from here continue a sentence about the model.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from race_tui.models.pool import class_name
+from race_tui.support.errors import InputError
+from race_tui.support.text import listed, quoted
+from race_tui.table.limits import MAX_CLASSES, require_within
+from race_tui.table.notation.names import match_name, name_key, plain_name
+from race_tui.table.table import OTHER, CategoryColumn, NumberColumn
+
+
+def spellings(known: Iterable[str], column: CategoryColumn) -> dict[str, str]:
+    """For each of the column's categories that a model knows, the model's name for it."""
+    alike: dict[str, list[str]] = {}
+    for category in (known := list(known)):
+        alike.setdefault(name_key(category), []).append(category)
+    found = {}
+    for category in column.named:
+        group = alike.get(name_key(category), [])
+        if len(group) > 1 and not set(group) <= set(column.named):
+            raise InputError(
+                f"tells {quoted(group[0])} from {quoted(group[1])} in {quoted(column.name)}, but "
+                "a table reads them as one category; spell them alike and fit it again"
+            )
+        own = category if category in group else next(iter(group), None)
+        if own := own or _same_number(category, known):
+            found[category] = own
+    return found
+
+
+def numbers_of(column: CategoryColumn) -> dict[str, float]:
+    """The categories of a column that a model takes as numbers. True is 1, and False is 0."""
+    if is_flag(column):
+        return {name: float(name_key(name) == "true") for name in column.named}
+    numbers = {name: _number(name) for name in column.named}
+    if words := [name for name, number in numbers.items() if np.isnan(number)]:
+        raise InputError(
+            f"takes {quoted(column.name)} as numbers, but it holds words such as "
+            f"{quoted(words[0])}; put the encoder that turns them into numbers in its pipeline"
+        )
+    return numbers
+
+
+def is_flag(column: CategoryColumn) -> bool:
+    return set(map(name_key, column.named)) <= {"true", "false"}
+
+
+def _number(name: str) -> float:
+    try:
+        return float(name)
+    except ValueError:
+        return np.nan
+
+
+def _same_number(name: str, names: Sequence[str]) -> str | None:
+    number = _number(name)
+    return None if np.isnan(number) else next((n for n in names if _number(n) == number), None)
+
+
+def spelt(name: str, names: Sequence[str]) -> str | None:
+    spaced = {name.replace(" ", "_"): name for name in names}
+    return match_name(name, names) or spaced.get(name) or _same_number(name, names)
+
+
+def as_categories(column: NumberColumn, known: Sequence[str]) -> CategoryColumn:
+    """An open cell may be any code within it, or a number that is none of the codes."""
+    seen, codes = column.low[~column.open].tolist(), [_number(name) for name in known]
+    if np.isnan(codes).any() and seen:
+        raise InputError(f"takes {quoted(column.name)} as {listed(known)}, but it holds numbers")
+    names = {class_name(number): number for number in seen} | {
+        plain_name(name): code for name, code in zip(known, codes, strict=True) if code not in seen
+    }
+    require_within(len(names), MAX_CLASSES, "categories", f"takes {quoted(column.name)} as codes")
+    numbers = np.array(list(names.values()))
+    possible = ~((numbers < column.low[:, None]) | (numbers > column.high[:, None]))
+    if column.open.any():
+        names, possible = names | {OTHER: np.nan}, np.column_stack([possible, column.open])
+    blank = np.isinf(column.low) & np.isinf(column.high)
+    return CategoryColumn(column.name, tuple(names), possible, blank)
