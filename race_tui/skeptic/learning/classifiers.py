@@ -14,9 +14,9 @@ from race_tui.skeptic.learning.blend import BlendMembers
 from race_tui.skeptic.learning.counts import BINS, Counts
 from race_tui.skeptic.learning.ensemble import (
     MEMBERS,
-    Ensemble,
     EnsembleForecast,
     EnsembleView,
+    LabelEnsemble,
     Members,
 )
 from race_tui.skeptic.learning.forecast import Forecast, check_caution
@@ -112,7 +112,7 @@ class EnsembleCredalClassifier(CredalClassifier):
     intervals, and can be changed without fitting again.
     """
 
-    ensemble_: Ensemble[Members]
+    ensemble_: LabelEnsemble[Members]
 
     def __init__(
         self,
@@ -139,7 +139,7 @@ class EnsembleCredalClassifier(CredalClassifier):
             return RefittedMembers(self.estimator, X, labels, self.members, rng, self.n_jobs)
 
         rng = np.random.default_rng(self.random_state)
-        self.ensemble_ = Ensemble(table.features, labels, fit, rng)
+        self.ensemble_ = LabelEnsemble(table.features, labels, fit, rng)
 
     def _forecast(self, table: Table) -> Forecast:
         view = EnsembleView(self.ensemble_, table.features, len(table))

@@ -18,7 +18,7 @@ from race_tui.skeptic.learning.forecast import (
     sides,
 )
 from race_tui.skeptic.sets.hull import MemberHull
-from race_tui.skeptic.sets.probabilities import Probabilities
+from race_tui.skeptic.sets.probabilities import WrittenProbabilities
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.progress import Progress, unwatched
 from race_tui.table.table import ValueColumn
@@ -45,7 +45,7 @@ def row_weights(members: int, rows: int, rng: np.random.Generator) -> Floats:
     return rng.dirichlet(np.ones(rows), size=members) * rows
 
 
-class Ensemble(Generic[Fitted_co]):
+class LabelEnsemble(Generic[Fitted_co]):
     """Members fitted to a table by `fit(X, rng)`. `labels` has NaN where one is missing."""
 
     def __init__(
@@ -81,7 +81,7 @@ class EnsembleView:
     """An ensemble's log odds for new rows, worked out a block at a time and shared by cautions."""
 
     def __init__(
-        self, ensemble: Ensemble[Members], features: Sequence[ValueColumn], rows: int
+        self, ensemble: LabelEnsemble[Members], features: Sequence[ValueColumn], rows: int
     ) -> None:
         self.ensemble, self.rows = ensemble, rows
 
@@ -117,7 +117,7 @@ class EnsembleForecast(Forecast):
         chances, _ = self._chances(row, row + 1)
         if settled is not None:
             chances = np.where(np.isnan(settled), chances, settled)
-        return MemberHull(Probabilities(chances.reshape(-1, chances.shape[2])), self._labels)
+        return MemberHull(WrittenProbabilities(chances.reshape(-1, chances.shape[2])), self._labels)
 
     def predictions(
         self,

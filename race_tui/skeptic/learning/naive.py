@@ -17,7 +17,7 @@ from race_tui.skeptic.learning.forecast import (
 )
 from race_tui.skeptic.sets.credal import CredalSet
 from race_tui.skeptic.sets.independent import IndependentLabels
-from race_tui.skeptic.sets.probabilities import Probabilities
+from race_tui.skeptic.sets.probabilities import WrittenProbabilities
 from race_tui.skeptic.sets.tree import CredalTree, check_label_count
 from race_tui.skeptic.sets.vectors import values_of
 from race_tui.support.arrays import Bools, Floats
@@ -92,7 +92,7 @@ class NaiveForecast(Forecast):
                 top = top * np.column_stack([factors[..., 0].min(0), factors[..., 1].max(0)])
         bounds = _fractions(top, top + bottom)
         bounds[settled == 0], bounds[settled == 1] = Fraction(0), Fraction(1)
-        return IndependentLabels(Probabilities(bounds), self._labels)
+        return IndependentLabels(WrittenProbabilities(bounds), self._labels)
 
     @cached_property
     def _label_factors(self) -> Floats:

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from race_tui.skeptic.learning.counts import Counts
-from race_tui.skeptic.learning.ensemble import MEMBERS, Ensemble, EnsembleForecast, EnsembleView
+from race_tui.skeptic.learning.ensemble import (
+    MEMBERS,
+    EnsembleForecast,
+    EnsembleView,
+    LabelEnsemble,
+)
 from race_tui.skeptic.learning.forecast import Forecast, check_caution, sides
 from race_tui.skeptic.learning.naive import NaiveForecast
 from race_tui.skeptic.learning.scores import Scores
@@ -128,11 +133,11 @@ class Predictor:
         )
 
     @cached_property
-    def _ensemble(self) -> "Ensemble[BlendMembers]":
+    def _ensemble(self) -> "LabelEnsemble[BlendMembers]":
         # This loads scikit-learn, which the naive classifier does without.
         from race_tui.skeptic.learning.blend import BlendMembers
 
-        return Ensemble(
+        return LabelEnsemble(
             self._features,
             self._labels,
             lambda X, rng: BlendMembers(X, self._labels, MEMBERS, rng, self.progress),

@@ -8,7 +8,7 @@ import numpy as np
 
 from race_tui.skeptic.sets.corners import GainCorners, product_distributions
 from race_tui.skeptic.sets.dependent import DependentLabels
-from race_tui.skeptic.sets.probabilities import Number, Probabilities, Values
+from race_tui.skeptic.sets.probabilities import Number, Values, WrittenProbabilities
 from race_tui.support.arrays import Bools, Floats, Ints
 
 
@@ -71,11 +71,11 @@ class MemberHull(DependentLabels):
 
     def __init__(
         self,
-        members: Sequence[Sequence[Number]] | Floats | Probabilities,
+        members: Sequence[Sequence[Number]] | Floats | WrittenProbabilities,
         labels: Sequence[str] | None = None,
     ) -> None:
-        if not isinstance(members, Probabilities):
-            members = Probabilities.members(members)
+        if not isinstance(members, WrittenProbabilities):
+            members = WrittenProbabilities.members(members)
         super().__init__(members.floats.shape[1], labels)
         self._members = members
 
@@ -99,10 +99,10 @@ class MemberHull(DependentLabels):
         """Adds, for each end of each label's interval, its member with that one label moved out."""
         members, labels = self._members.fractions, np.arange(len(self.labels))
         ends = np.column_stack([members.argmin(axis=0), members.argmax(axis=0)])
-        wider = Probabilities(members[ends, labels[:, None]]).widened(amount)
+        wider = WrittenProbabilities(members[ends, labels[:, None]]).widened(amount)
         added = members[ends.ravel()]
         added[np.arange(len(added)), labels.repeat(2)] = wider.fractions.ravel()
-        return type(self)(Probabilities(np.vstack([members, added])), self.labels)
+        return type(self)(WrittenProbabilities(np.vstack([members, added])), self.labels)
 
     @cached_property
     def _floating(self) -> _MemberCorners:

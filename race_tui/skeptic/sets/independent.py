@@ -8,7 +8,7 @@ import numpy as np
 
 from race_tui.skeptic.sets.corners import Corners, product_distributions
 from race_tui.skeptic.sets.credal import CredalSet
-from race_tui.skeptic.sets.probabilities import Number, Probabilities, Values
+from race_tui.skeptic.sets.probabilities import Number, Values, WrittenProbabilities
 from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, VectorSet, signs_of, spelled
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.progress import Progress
@@ -35,12 +35,14 @@ class IndependentLabels(CredalSet):
 
     def __init__(
         self,
-        marginals: Sequence[Sequence[Number]] | Floats | Probabilities,
+        marginals: Sequence[Sequence[Number]] | Floats | WrittenProbabilities,
         labels: Sequence[str] | None = None,
     ) -> None:
         super().__init__(len(marginals), labels)
-        if not isinstance(marginals, Probabilities):
-            marginals = Probabilities.intervals(marginals, lambda at: f"label {self.labels[at]!r}")
+        if not isinstance(marginals, WrittenProbabilities):
+            marginals = WrittenProbabilities.intervals(
+                marginals, lambda at: f"label {self.labels[at]!r}"
+            )
         self._bounds = marginals
 
     @property

@@ -24,7 +24,7 @@ DOUBT = 1e-10
 _MOST_DECIMAL_PLACES = 350  # Enough for any float.
 
 
-class Probabilities:
+class WrittenProbabilities:
     """A matrix of probabilities, as floats at once and in exact forms on demand."""
 
     def __init__(self, written: Values) -> None:

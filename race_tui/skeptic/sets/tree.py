@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from race_tui.skeptic.sets.dependent import MOST_LABELS, DependentLabels
-from race_tui.skeptic.sets.probabilities import DOUBT, Number, Probabilities
+from race_tui.skeptic.sets.probabilities import DOUBT, Number, WrittenProbabilities
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet
 from race_tui.skeptic.sets.walks import TreeCorners
 from race_tui.support.arrays import Bools, Floats
@@ -43,7 +43,7 @@ class CredalTree(DependentLabels):
 
     def __init__(
         self,
-        nodes: Mapping[str, Sequence[Number]] | Floats | Probabilities,
+        nodes: Mapping[str, Sequence[Number]] | Floats | WrittenProbabilities,
         labels: Sequence[str] | None = None,
     ) -> None:
         pairs = _in_order(nodes) if isinstance(nodes, Mapping) else nodes
@@ -51,8 +51,8 @@ class CredalTree(DependentLabels):
             raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(pairs)}")
         super().__init__(len(pairs).bit_length(), labels)
         check_label_count(len(self.labels))
-        if not isinstance(pairs, Probabilities):
-            pairs = Probabilities.intervals(pairs, lambda at: f'node "{_prefix(at)}"')
+        if not isinstance(pairs, WrittenProbabilities):
+            pairs = WrittenProbabilities.intervals(pairs, lambda at: f'node "{_prefix(at)}"')
         self._bounds = pairs
 
     def lower_expectation(self, values: ArrayLike) -> float:

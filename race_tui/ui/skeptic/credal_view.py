@@ -18,7 +18,7 @@ from race_tui.support.progress import Progress
 from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.skeptic.hamming_listing import HammingListing
-from race_tui.ui.skeptic.listing import F1Listing, Listing, on_its_own, ranking_listing
+from race_tui.ui.skeptic.listing import AnswerListing, F1Listing, on_its_own, ranking_listing
 from race_tui.ui.skeptic.lists import AnswerList, LabelList
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.spans import Line, Span, content
@@ -42,7 +42,7 @@ class _Built(Message):
 @dataclass
 class _Decided(Message):
     turn: int
-    outcome: Listing | TooLargeError
+    outcome: AnswerListing | TooLargeError
 
 
 class _Superseded(Exception):
@@ -98,7 +98,7 @@ class CredalView(Vertical):
         """Counts the requests, so that a result that comes too late is dropped."""
         self._credal: CredalSet | None = None
         """None while the set to show is being made."""
-        self._outcome: Listing | TooLargeError | None = None
+        self._outcome: AnswerListing | TooLargeError | None = None
 
     def compose(self) -> ComposeResult:
         self.labels.border_title = "Labels: the probability of a 1"
@@ -158,7 +158,7 @@ class CredalView(Vertical):
             return
         self._outcome = outcome = message.outcome
         answers = self._answers
-        if isinstance(outcome, Listing):
+        if isinstance(outcome, AnswerListing):
             answers.show(outcome)
             answers.border_title, answers.border_subtitle = outcome.title, outcome.subtitle
             self.labels.annotate(outcome.notes)
@@ -172,7 +172,7 @@ class CredalView(Vertical):
         self._verdict.border_subtitle = f"{criterion.heading}: vectors {criterion.meaning}"
         if self._loss is LabelLoss.RANKING:
             self._verdict.border_subtitle = "maximality: rankings that no other always beats"
-        self._counter.display = isinstance(outcome, Listing)
+        self._counter.display = isinstance(outcome, AnswerListing)
         self.explain()
 
     def on_progressed(self, message: Progressed) -> None:
@@ -224,7 +224,7 @@ class CredalView(Vertical):
 
 def _listing(
     credal: CredalSet, loss: LabelLoss, criterion: Criterion, progress: Progress
-) -> Listing:
+) -> AnswerListing:
     match loss:
         case LabelLoss.HAMMING:
             return HammingListing(credal, criterion, progress)

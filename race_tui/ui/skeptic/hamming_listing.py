@@ -6,7 +6,7 @@ from race_tui.skeptic.sets.credal import CredalSet, Criterion
 from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.skeptic.sets.vectors import VectorSet, count_text
 from race_tui.support.progress import Progress
-from race_tui.ui.skeptic.listing import Listing, vector_counter
+from race_tui.ui.skeptic.listing import AnswerListing, vector_counter
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.spans import Line, Span, fit
 
@@ -16,7 +16,7 @@ _LONGEST_PATTERN = 20
 _SHORTEST_BAR = 11
 
 
-class HammingListing(Listing):
+class HammingListing(AnswerListing):
     """The kept vectors first, each group by its worst case. Raises TooLargeError past a limit.
 
     Of many labels outside a tree, only the least certain vary; the rest take their safest value.

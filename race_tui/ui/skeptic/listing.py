@@ -32,7 +32,7 @@ def vector_counter(maximal: VectorSet) -> list[Span]:
     return [Span(share, "strong"), Span(" vectors (exact)   ")]
 
 
-class Listing(ABC):
+class AnswerListing(ABC):
     """One credal set's answers under one loss: `count` lines, and the words that go round them."""
 
     count: int
@@ -67,7 +67,7 @@ def on_its_own(value: str) -> str:
     return f" is {value}: all of its range lies {'above' if value == '1' else 'below'} one half."
 
 
-class F1Listing(Listing):
+class F1Listing(AnswerListing):
     """The maximal vectors under F1. Raises TooLargeError past the limit."""
 
     title = "Label vectors: expected F1, higher is better"
@@ -114,7 +114,7 @@ class F1Listing(Listing):
         return vector_width, Axis(0, 1, width - vector_width - 12)
 
 
-class OrderListing(Listing):
+class OrderListing(AnswerListing):
     """The labels by the places that they may take, for when the rankings are too many to list."""
 
     title = "Labels: the places that they may take"
@@ -124,6 +124,7 @@ class OrderListing(Listing):
         super().__init__(credal)
         self._places = places(credal.order)
         self._by_place = np.argsort(self._places.sum(axis=1), kind="stable")
+        self._longest = max(map(width_of, ["label", *self.names]))
         self.count = labels = len(self.names)
         self.notes = ["place", *(places_text(*ends) for ends in self._places.tolist())]
         self.counter = [
@@ -132,13 +133,14 @@ class OrderListing(Listing):
         ]
 
     def header(self, width: int) -> Line:
-        return [Span(fit("label", width // 3) + self._axis(width).ticks(whole=True), "muted")]
+        name_width, axis = self._layout(width)
+        return [Span(fit("label", name_width) + axis.ticks(whole=True), "muted")]
 
     def line(self, index: int, width: int) -> Line:
         label = self._by_place[index]
         first, last = self._places[label]
-        name = Span(fit(self.names[label], width // 3 - 1) + " ")
-        return [name, *self._axis(width).bar(first, last, "good")]
+        name_width, axis = self._layout(width)
+        return [Span(fit(self.names[label], name_width - 1) + " "), *axis.bar(first, last, "good")]
 
     def reason(self, index: int) -> str:
         label = int(self._by_place[index])
@@ -153,8 +155,9 @@ class OrderListing(Listing):
         ]
         return f" is always {', and '.join(sides)}." if sides else " may take any place."
 
-    def _axis(self, width: int) -> Axis:
-        return Axis(1, len(self.names), width - width // 3 - 1)
+    def _layout(self, width: int) -> tuple[int, Axis]:
+        name_width = min(self._longest + 1, width // 3)
+        return name_width, Axis(1, len(self.names), width - name_width - 1)
 
 
 class RankingListing(OrderListing):
@@ -189,7 +192,7 @@ class RankingListing(OrderListing):
         return width_of(" > ".join(self.names)) <= width - 2
 
 
-def ranking_listing(credal: CredalSet, progress: Progress) -> Listing:
+def ranking_listing(credal: CredalSet, progress: Progress) -> AnswerListing:
     try:
         return RankingListing(credal, progress)
     except TooLargeError:

@@ -6,7 +6,7 @@ from race_tui.skeptic.io.words import interval_text
 from race_tui.skeptic.sets.credal import CredalSet
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import Table, TextColumn
-from race_tui.ui.skeptic.listing import Listing, without_prefix
+from race_tui.ui.skeptic.listing import AnswerListing, without_prefix
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
@@ -66,17 +66,17 @@ class LabelList(LineList):
     def _layout(self, width: int) -> tuple[int, Axis]:
         room = width - 17 - self._note_width
         wanted = max(self._longest + len(str(self.count)) + 2, 8)
-        name_width = min(wanted, max(room - 21, room // 3))
+        name_width = min(wanted, max(room - 15, room // 3))
         # An odd width puts one half on a column.
         return name_width, Axis(0, 1, (room - name_width - 1) | 1)
 
 
 class AnswerList(LineList):
-    """The lines of a `Listing`."""
+    """The lines of a `AnswerListing`."""
 
-    listing: Listing
+    listing: AnswerListing
 
-    def show(self, listing: Listing) -> None:
+    def show(self, listing: AnswerListing) -> None:
         self.listing = listing
         self.set_count(listing.count, 0)
 

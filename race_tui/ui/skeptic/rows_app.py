@@ -62,12 +62,12 @@ class RowsApp(ShellApp[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "row(-1)", show=False, tooltip=_ROW),
         Binding("right", "row(1)", show=False, tooltip=_ROW),
-        Binding("n", "next_star", "next *", tooltip="Go to the next undecided label"),
+        Binding("n", "next_star", "next", tooltip="Go to the next undecided label"),
         Binding("0", "settle(0)", show=False, tooltip=_SETTLE, key_display="0/1"),
         Binding("1", "settle(1)", "settle", tooltip=_SETTLE, key_display="0/1"),
-        Binding("u", "undo", "undo", tooltip="Take back the last answer"),
         Binding("plus,equals_sign", "caution(1)", "caution", key_display="+/-", tooltip=_CAUTION),
         Binding("minus", "caution(-1)", show=False),
+        Binding("u", "undo", "undo", tooltip="Take back the last answer"),
         Binding("m", "model", "model", tooltip="Next model: ensemble, naive or naive chain"),
     ]
     CSS = (
