@@ -87,3 +87,16 @@ def test_a_kind_with_only_the_required_methods_is_safe_under_a_matrix(monkeypatc
     assert (snapshots[0].standing.pairs < pairs).any()
     losses = brute.errors(truth, models, costs)
     assert losses[snapshots[-1].ranking.leader] == losses.min()
+
+
+@pytest.mark.parametrize("scale", [1e-60, 1e-42, 1, 1e45, 1e90])
+def test_predictions_are_exact_at_near_ties_and_extreme_weights(scale):
+    rng = np.random.default_rng(0)
+    table, _ = random_problem(rng, 1, numbers=3, classes=6)
+    models = [random_linear(rng, Layout.of(table), grid=True) for _ in range(5)]
+    for score in (score for model in models for score in model["scores"]):
+        score["intercept"] *= scale
+        score["weights"] = [weight * scale for weight in score["weights"]]
+    points = rng.integers(-2, 3, (60, 3)) + rng.choice([0, 1e-8, -1e-14, 1e-50], (60, 3))
+    expected = [[brute.predict(m, list(map(brute.exact, at))) for m in models] for at in points]
+    assert pool_of(table, models).predict(points, np.zeros(60, dtype=int)).tolist() == expected

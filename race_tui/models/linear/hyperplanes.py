@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.exact import as_written
 
 ABSENT = -1
@@ -14,6 +14,10 @@ ABSENT = -1
 ROUNDING = 1e-11
 """A generous bound on a score's rounding error, relative to the size of its terms."""
 _SCORES_AT_ONCE = 100_000
+_TINY = 1e-30
+"""Added to sizes, to cover numbers too small for float32."""
+_IN_DOUBT = -1
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +50,15 @@ class Hyperplanes:
         return np.abs(self.weights)
 
     @cached_property
-    def _gap_rounding(self) -> Floats:
-        """What the intercept, then each input, adds to the error of a gap between two scores."""
-        sizes = np.vstack([np.abs(self.intercepts).max(axis=0), self._sizes.max(axis=1)])
-        return np.asarray(2 * ROUNDING * sizes)
+    def _scorers(self) -> tuple["_Scorer", "_Scorer"]:
+        """A quick one in float32, and a finer one."""
+        intercepts = np.where(self.ranks == ABSENT, -np.inf, self.intercepts)
+        weights = np.concatenate([intercepts[None], self.weights])
+        sizes = np.vstack([np.abs(self.intercepts).max(axis=0), self._sizes.max(axis=1)]) + _TINY
+        with np.errstate(over="ignore"):
+            coarse = weights.astype(np.float32), sizes.astype(np.float32)
+        error = (len(weights) + 4) * float(np.finfo(np.float32).eps)
+        return _Scorer(*coarse, error), _Scorer(weights, sizes, ROUNDING)
 
     def scores(self, points: Floats) -> Floats:
         """Points by classes by models. Not even the last bits depend on the other points."""
@@ -66,31 +75,56 @@ class Hyperplanes:
         return sum(terms, as_written(self.intercepts[of_class, model]))
 
     def predict(self, points: Floats) -> Ints:
-        """Points by models. Scores too close to tell apart are compared in fractions."""
-        best = np.empty((len(points), self.ranks.shape[1]), dtype=np.int16)
-        intercepts = np.where(self.ranks == ABSENT, -np.inf, self.intercepts).ravel()
-        weights = self.weights.reshape(-1, self.ranks.size)
-        classes = np.arange(len(self.ranks), dtype=np.int16)[:, None]
-        step = max(32, _SCORES_AT_ONCE // self.ranks.size)
-        for start in range(0, len(points), step):
-            part = points[start : start + step]
-            # Most inputs that stand for categories are 0 throughout a few rows.
-            used = np.flatnonzero(part.any(axis=0))
-            scores = part[:, used] @ (weights if len(used) == len(weights) else weights[used])
-            scores += intercepts
-            scores = scores.reshape(len(part), *self.ranks.shape)
-            rounding = np.abs(part[:, used]) @ self._gap_rounding[used + 1] + self._gap_rounding[0]
-            contenders = scores >= (scores.max(axis=1) - rounding)[:, None]
-            best[start : start + step] = (contenders * classes).max(axis=1)
-            if np.count_nonzero(contenders) > rounding.size:
-                for point, model in np.argwhere(contenders.sum(axis=1) > 1):
-                    close = np.flatnonzero(contenders[point, :, model])
-                    best[start + point, model] = self._exact_best(model, close, part[point])
+        """Points by models. Where rounding leaves doubt, finer floats and then fractions decide."""
+        quick, fine = self._scorers
+        best = quick.best(points)
+        if len(doubtful := np.flatnonzero((best == _IN_DOUBT).any(axis=1))):
+            best[doubtful] = fine.best(points[doubtful])
+            for point, model in np.argwhere(best == _IN_DOUBT):
+                close = np.flatnonzero(fine.contenders(points[[point]], [model])[0, :, 0])
+                best[point, model] = self._exact_best(model, close, points[point])
         return best
 
     def _exact_best(self, model: int, classes: Ints, point: Floats) -> int:
         by_rank = sorted(classes.tolist(), key=lambda of_class: self.ranks[of_class, model])
         return int(max(by_rank, key=lambda of_class: self.exact_score(model, of_class, point)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Scorer:
+    """Finds the highest scores in one type of float. The intercept counts as the first input."""
+
+    weights: Floats
+    """Inputs by classes by models."""
+    sizes: Floats
+    """Inputs by models: the largest weight of any class, without its sign."""
+    error: float
+    """A bound on a score's rounding error, relative to the size of its terms."""
+
+    def best(self, points: Floats) -> Ints:
+        """Points by models: the class that surely has the highest score, or `_IN_DOUBT`."""
+        _, classes, models = self.weights.shape
+        best = np.empty((len(points), models), dtype=np.int16)
+        # One product gives both how many classes contend and the sum of their numbers.
+        tally = np.array([np.ones(classes), np.arange(classes)], dtype=np.float32)
+        step = max(16, _SCORES_AT_ONCE // (classes * models))
+        for start in range(0, len(points), step):
+            found = tally @ self.contenders(points[start : start + step]).astype(np.float32)
+            best[start : start + step] = np.where(found[:, 0] == 1, found[:, 1], _IN_DOUBT)
+        return best
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def contenders(self, points: Floats, models: slice | list[int] = _ALL) -> Bools:
+        """Points by classes by models: whether it may score highest. On overflow, all or none."""
+        inputs = np.ones((len(points), len(self.weights)), dtype=self.weights.dtype)
+        inputs[:, 1:] = points
+        weights, sizes = self.weights[..., models], self.sizes[:, models]
+        rounding = 2 * self.error * ((np.abs(inputs) + _TINY) @ sizes)
+        # Most inputs that stand for categories are 0 throughout a few rows.
+        if not (used := inputs.any(axis=0)).all():
+            inputs, weights = inputs[:, used], weights[used]
+        scores = (inputs @ weights.reshape(len(weights), -1)).reshape(-1, *weights.shape[1:])
+        return np.asarray(scores >= (scores.max(axis=1) - rounding)[:, None])
 
 
 def _apply(weights: Floats, intercepts: Floats, points: Floats) -> Floats:
