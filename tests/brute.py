@@ -13,6 +13,7 @@ import numpy as np
 from race_tui.table.cells import Interval
 
 
+@cache
 def exact(number):
     return Fraction(repr(float(number)))
 
@@ -173,6 +174,8 @@ class BruteRow:
 
     def losses(self, who, *answer):
         """Every tuple of losses that some completion gives these models."""
+        if who > who[::-1]:
+            return {losses[::-1] for losses in self.losses(who[::-1], *answer)}
         outcomes = self.outcomes(who, *answer)
         return {tuple(int(self.costs[label][c]) for c in classes) for label, *classes in outcomes}
 
