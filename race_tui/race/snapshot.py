@@ -8,7 +8,7 @@ import numpy as np
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.confidence.audit import Evidence
-from race_tui.race.estimate.guesses import Estimate
+from race_tui.race.estimate.estimate import Estimate
 from race_tui.race.moves import Move, Skip
 from race_tui.race.ranking import Ranking
 from race_tui.race.settings import Settings

@@ -1,40 +1,30 @@
 """Everything that is guessed about a race: the estimate, the forecast and the likely answers."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from race_tui.models.boxes import Boxes
-from race_tui.race.estimate.completions import Completions
-from race_tui.race.estimate.label_rows import LabelRows
+from race_tui.race.estimate.estimate import Estimate, Outlook
+from race_tui.race.estimate.features.completions import Completions, losses_of
+from race_tui.race.estimate.features.gains import Gains
+from race_tui.race.estimate.features.sampler import Sampler
+from race_tui.race.estimate.features.spread import Spread
+from race_tui.race.estimate.forecast import answers_to_proof
+from race_tui.race.estimate.labels.learner import Learner
+from race_tui.race.estimate.labels.rows import LabelRows
+from race_tui.race.estimate.outcomes import LikelyAnswer, likely_options, likely_stretches
 from race_tui.race.knowledge import Knowledge, value_columns
-from race_tui.support.arrays import Floats, Ints, unpack
-from race_tui.table.cells import Cell, Interval, Options
+from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import NumberColumn
 
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """A guess at the models' true losses. Each array has one entry per model, in loss units."""
-
-    loss: Floats
-    """The expected loss."""
-    low: Floats
-    high: Floats
-    """A 90% range, which lies inside the certain one and holds `loss`."""
-    chance: Floats
-    """That no model beats this one. Models that tie all count, so the sum may exceed 1."""
-    leader: int
-    """The undominated model that is expected to be best."""
-
-
-class LikelyAnswer(NamedTuple):
-    cell: Cell
-    """A class, a category, or a part of a number's range."""
-    chance: float
-    typical: Cell
-    """One precise value inside `cell`."""
+_DRAWS = 256
+_LABEL_WIDENING = 1.2
+_FEATURE_WIDENING = 1.2
+"""Each guess rests on a law that is not quite right, so the true losses stray further."""
+_ROWS_PER_BIAS = 100
+"""Over this many rows, what the samples all get wrong is as large as their own spread."""
 
 
 class Guesses:
@@ -42,74 +32,159 @@ class Guesses:
 
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         self._knowledge = knowledge
-        self.completions = Completions(knowledge, seed)
-        self._rows = np.flatnonzero(
-            ~self.completions.has_open_features & knowledge.start.label.open
-        )
-        self.labels = LabelRows(knowledge, self._rows, self.completions.clues)
-        self._noise = np.random.default_rng([seed, 4]).standard_normal((len(knowledge.pool), 64))
-        self._range = Boxes.of(knowledge.start).observed_range()
+        start, rng = Boxes.of(knowledge.start), np.random.default_rng([seed, 3])
+        self._sampler = Sampler(start, rng)
+        self._completions = Completions(knowledge, start, self._sampler, rng)
+        self._labels: LabelRows | None = None
+        if knowledge.start.label.open.any() and len(knowledge.loss.classes) > 1:
+            learner = Learner(start, knowledge.pool, knowledge.loss, self._sampler, rng)
+            self._labels = LabelRows(knowledge, learner, self._completions, _DRAWS, rng)
+        self._spread = Spread(knowledge, self._completions)
+        self._sample_of = rng.permutation(_DRAWS) % self._completions.samples
+        self._widths = np.sqrt(rng.permutation(np.linspace(0.3, 1.7, _DRAWS, dtype=np.float32)))
 
-    def _label_losses(self, rows: Ints) -> tuple[Floats, Floats]:
-        knowledge, loss = self._knowledge, self._knowledge.loss
-        units = np.column_stack([loss.units, loss.worst])
-        predictions = knowledge.pool.predict(knowledge.boxes.low[rows], rows)
-        chances = self.labels.chances()[:, np.searchsorted(self._rows, rows)]
-        return chances, units[:, predictions].astype(float)
+        self._known = np.zeros((len(start), len(knowledge.pool)), dtype=np.float32)
+        """Rows by models: the expected loss if the row's label is known, and else 0."""
+        self._known_total = np.zeros(len(knowledge.pool))
+        self._stale = knowledge.stale_rows()
+        self._outlook: Outlook | None = None
+
+    def outlook(self) -> Outlook:
+        """Brings every part up to date."""
+        rows, kept = self._stale.take(), self._outlook
+        if kept is None or len(rows):
+            self._completions.update()
+            self._update_known(rows)
+            kept = self._simulate()
+        elif kept.standing is not self._knowledge.standing:
+            kept = replace(kept, standing=self._knowledge.standing)
+        self._outlook = kept
+        return kept
+
+    def _update_known(self, rows: Ints) -> None:
+        knowledge = self._knowledge
+        self._known_total -= self._known[rows].sum(axis=0, dtype=float)
+        self._known[rows] = 0
+        rows = rows[~knowledge.table.label.open[rows]]
+        for at, predictions in self._completions.predictions_on(rows):
+            labels = knowledge.boxes.labels[rows[at]].argmax(axis=1)[:, None, None]
+            self._known[rows[at]] = losses_of(knowledge.loss, labels, predictions).mean(axis=2)
+        self._known_total += self._known[rows].sum(axis=0, dtype=float)
+
+    def _simulate(self) -> Outlook:
+        standing, means = self._knowledge.standing, self._known_total.copy()
+        deviations = np.zeros((_DRAWS, len(means)), dtype=np.float32)
+        if self._labels is not None:
+            self._labels.update()
+            means += self._labels.losses
+            contenders = np.lexsort([means, ~standing.is_undominated])
+            by_labels, self._slopes = self._labels.summarise(contenders)
+            deviations += _LABEL_WIDENING * by_labels
+        by_features, rows = self._completions.deviations()
+        if rows:
+            widening = _FEATURE_WIDENING * np.sqrt(1 + rows / _ROWS_PER_BIAS)
+            deviations += (widening * by_features).T[self._sample_of]
+        worst = self._knowledge.loss.worst
+        mistake = float(min(worst[worst > 0], default=1))
+        return Outlook(standing, means, deviations * self._widths[:, None], mistake)
+
+    @property
+    def has_open_features(self) -> bool:
+        """Whether the starting table had any."""
+        return bool(len(self._completions.rows))
 
     def estimate(self) -> Estimate:
         """Each model's likely loss, and its chance of being best."""
-        standing = self._knowledge.standing
-        self.completions.update()
-        samples = self.completions.totals.astype(float)
-        if len(self._rows):
-            chances, losses = self._label_losses(self._rows)
-            means = np.einsum("cr,crk->rk", chances, losses)
-            spread = ((losses - means) * np.sqrt(chances)[..., None]).reshape(-1, len(samples))
-            root = np.linalg.cholesky(4 * spread.T @ spread + 1e-6 * np.eye(len(samples)))
-            samples += means.sum(axis=0)[:, None] + root @ self._noise
-        samples = samples.clip(standing.low[:, None], standing.high[:, None])
-        loss, whole = samples.mean(axis=1), samples.round()
-        low, high = np.quantile(whole, [0.05, 0.95], axis=1)
-        is_best = (whole <= whole[standing.undominated].min(axis=0)).mean(axis=1)
-        return Estimate(
-            loss,
-            np.minimum(low, loss),
-            np.maximum(high, loss),
-            is_best * standing.is_undominated,
-            standing.first_by(loss.round(3)),
-        )
+        return self.outlook().estimate
 
     def differences(self, leader: int, rows: Ints) -> tuple[Floats, Floats]:
         """The mean and the mean square of loss(k) - loss(leader), as rows by models k."""
-        self.completions.update()
-        errs = unpack(self.completions.errs[rows][..., None]).astype(np.float32)
-        apart = errs - errs[:, [leader]]
-        mean, square = apart.mean(axis=2), (apart**2).mean(axis=2)
-        if (by_label := np.isin(rows, self._rows)).any():
-            chances, losses = self._label_losses(rows[by_label])
-            apart = losses - losses[..., [leader]]
-            mean[by_label] = np.einsum("cr,crk->rk", chances, apart)
-            square[by_label] = np.einsum("cr,crk->rk", chances, apart**2)
-        return mean, square
+        self.outlook()
+        mean = self._known[rows] - self._known[rows, leader, None]
+        variance = np.zeros_like(mean)
+        if self._labels is not None:
+            is_open = self._knowledge.table.label.open[rows]
+            places = np.searchsorted(self._labels.rows, rows[is_open])
+            mean[is_open], variance[is_open] = self._labels.differences(leader, places)
+        if (is_sampled := self._completions.covers[rows]).any():
+            sampled = self._spread.moments(leader)[1, self._completions.place[rows[is_sampled]]]
+            variance[is_sampled] = np.maximum(variance[is_sampled], sampled)
+        return mean, variance + mean**2
+
+    def variance_removed(self, leader: int, rivals: Ints, weights: Floats) -> Floats:
+        """Per question: by how much it should settle the differences from the weighted rivals."""
+        self.outlook()
+        scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
+        if self.has_open_features:
+            scores = self._spread.explained(leader, rivals, weights)
+        if self._labels is not None:
+            models, weights = _with_leader(leader, rivals, weights)
+            removed = weights @ self._labels.explained(models, weights, self._slopes)
+            scores[self._labels.questions] = removed
+        return scores
+
+    def variance_removed_by(
+        self, question: int, leader: int, rivals: Ints, weights: Floats
+    ) -> Floats:
+        """The same for one question, split by rival."""
+        self.outlook()
+        if (place := self._label_place(question)) is None or self._labels is None:
+            return weights * self._spread.explained_by(leader, rivals, question)
+        models, weights = _with_leader(leader, rivals, weights)
+        parts = weights * self._labels.explained(models, weights, self._slopes, place)[:, 0]
+        return np.asarray(parts[1:] * parts.sum() / max(parts[1:].sum(), 1e-30))
+
+    def progress(self, leader: int, weights: Floats) -> Floats:
+        """Per question: how far it should raise the weighted models' bounds against the leader."""
+        self.outlook()
+        scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
+        if self.has_open_features:
+            gains = self._gains.of(leader)
+            scores[: len(gains)] = gains @ weights
+        if self._labels is not None:
+            rises = self._labels.rises(leader, weights[None])[0]
+            scores[self._labels.questions] += rises * self._labels.is_precise
+        return scores
+
+    def progress_by(self, question: int, leader: int, weights: Floats) -> Floats:
+        """The same for one question, split by model."""
+        self.outlook()
+        place, labels = self._label_place(question), self._labels
+        if labels is not None and place is not None and labels.is_precise[place].all():
+            return labels.rises(leader, np.diag(weights), place)[:, 0]
+        gains = self._gains.of(leader)
+        return weights * (gains[question] if question < len(gains) else 0)
+
+    @cached_property
+    def _gains(self) -> Gains:
+        return Gains(self._knowledge, self._completions, self._sampler.observed_range)
+
+    def _label_place(self, question: int) -> Ints | None:
+        """Where a question stands among the label rows, as an array of one, if it is a label."""
+        places = () if self._labels is None else np.flatnonzero(self._labels.questions == question)
+        return np.asarray(places) if len(places) else None
 
     def answers_to_proof(self, leader: int, tolerance: int) -> int:
         """A forecast of the answers that it takes to prove the leader within the tolerance."""
-        knowledge = self._knowledge
-        deficit = int(knowledge.standing.regret[leader]) - tolerance
-        return int(np.clip(deficit, 0, np.count_nonzero(knowledge.is_open)))
+        return answers_to_proof(self._knowledge, leader, tolerance)
 
     def outcomes(self, row: int, position: int) -> list[LikelyAnswer]:
         """The answers that an open cell may get. Their chances sum to 1."""
-        knowledge = self._knowledge
-        column = value_columns(knowledge.table)[position]
+        knowledge, completions, leader = self._knowledge, self._completions, self.outlook().leader
+        column, question = (
+            value_columns(knowledge.table)[position],
+            knowledge.questions.at[row, position],
+        )
         if isinstance(column, NumberColumn):
-            box = knowledge.boxes.take(np.array([row])).within(*self._range)
-            value = float(box.middles()[0, box.layout.slices[position].start])
-            return [LikelyAnswer(column.cell(row), 1.0, Interval(value, value))]
-        chances = column.possible[row] / column.possible[row].sum()
-        if position == len(knowledge.table.features) and row in self._rows:
-            chances = self._label_losses(np.array([row]))[0][:, 0]
-        cells = [Options(frozenset([name])) for name in column.categories]
-        likeliest = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
-        return [LikelyAnswer(cells[at], float(chances[at]), cells[at]) for at in likeliest]
+            losses = completions.losses(completions.place[[row]])[0, knowledge.lineup(leader)]
+            return likely_stretches(column.cell(row), completions.values[question], losses.T)
+        if self._labels is not None and (place := self._label_place(question)) is not None:
+            return likely_options(column.categories, self._labels.class_chances(int(place[0])))
+        sampled = completions.values[question].astype(int)
+        counts = np.bincount(sampled, minlength=len(column.categories))
+        weights = counts + 0.5 * column.flags.take(np.array([row]))[0]
+        return likely_options(column.categories, weights / weights.sum())
+
+
+def _with_leader(leader: int, rivals: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    return np.append(leader, rivals), np.append(np.float32(1), weights)

@@ -3,53 +3,41 @@
 import numpy as np
 
 from race_tui.models.boxes import Boxes
+from race_tui.models.loss import NO_CLASS
+from race_tui.race.estimate.batches import in_batches
 from race_tui.race.knowledge import Knowledge
-from race_tui.support.arrays import Bools, Floats, Ints
-
-_ROWS_AT_ONCE = 4096
-
-
-def known_labels(possible: Bools) -> Floats:
-    """Classes by rows: 1 where that class alone is possible."""
-    return np.asarray(possible & (possible.sum(axis=0) == 1), dtype=np.float32)
+from race_tui.support.arrays import Floats, Ints
 
 
 class Votes:
+    """The models that give one class on a row form a camp. A row has few, however many classes."""
+
     def __init__(self, knowledge: Knowledge, rows: Ints) -> None:
-        self._knowledge, self.rows = knowledge, rows
+        self._knowledge, self._rows = knowledge, rows
         self._range = Boxes.of(knowledge.start).observed_range()
         self._stale = knowledge.stale_rows(rows)
-        # The first class's votes are whatever the others leave.
-        shape = (len(knowledge.table.classes) - 1, len(rows), len(knowledge.pool))
-        self._for_class = np.zeros(shape, dtype=np.float32)
+        models = len(knowledge.pool)
+        self.predictions = np.zeros((len(rows), models), dtype=np.int16)
+        self.classes = np.zeros((len(rows), min(models, len(knowledge.loss.classes) + 1)), int)
+        """Rows by camps: the camp's class, or `NO_CLASS` for none."""
+        self._camps = np.zeros((len(rows), models), dtype=np.intp)
+        """Rows by models: the place of its camp in `classes`, flattened."""
 
-    def _current(self) -> Floats:
-        knowledge = self._knowledge
-        stale = self._stale.take()
-        for start in range(0, len(stale), _ROWS_AT_ONCE):
-            part = stale[start : start + _ROWS_AT_ONCE]
-            middles = knowledge.boxes.take(self.rows[part]).within(*self._range).middles()
-            predictions = knowledge.pool.predict(middles, self.rows[part])
-            classes = np.arange(1, len(self._for_class) + 1)
-            self._for_class[:, part] = predictions == classes[:, None, None]
-        return self._for_class
+    def update(self) -> None:
+        knowledge, width = self._knowledge, self.classes.shape[1]
+        for places in in_batches(self._stale.take(), len(knowledge.pool)):
+            rows = self._rows[places]
+            middles = knowledge.boxes.take(rows).within(*self._range).middles()
+            self.predictions[places] = predictions = knowledge.pool.predict(middles, rows)
+            order = predictions.argsort(axis=1)
+            rising = np.take_along_axis(predictions, order, axis=1)
+            camps = np.cumsum(np.diff(rising, prepend=rising[:, :1]) > 0, axis=1)
+            self.classes[places] = NO_CLASS
+            self.classes[places[:, None], camps] = rising
+            self._camps[places[:, None], order] = camps + width * places[:, None]
 
     def tally(self, weights: Floats) -> Floats:
-        """Classes by rows: the summed weight of the models that predict it."""
-        others = self._current() @ weights.astype(np.float32)
-        first = weights.sum(dtype=np.float32) - others.sum(axis=0)
-        # Subtraction leaves dust where nobody votes for the first class.
-        return np.vstack([first * (first > 1e-5 * np.abs(weights).sum()), others])
-
-    def of_model(self, model: int) -> Floats:
-        """Classes by rows: 1 where the model predicts it."""
-        others = self._current()[:, :, model]
-        return np.vstack([1 - others.sum(axis=0), others])
-
-    def agreement(self, labels: Floats) -> Floats:
-        """Per model, how often it is right, given classes by rows of chances or of certainties."""
-        surplus = (labels[1:] - labels[0]).astype(np.float32).ravel()
-        for_class = self._current()
-        return np.asarray(
-            labels[0].sum() + surplus @ for_class.reshape(len(surplus), for_class.shape[2])
-        )
+        """Rows by camps: the summed weight of its models, or 0 if it has no class."""
+        each = np.broadcast_to(weights, self._camps.shape).ravel()
+        sums = np.bincount(self._camps.ravel(), each, minlength=self.classes.size)
+        return np.asarray(sums.reshape(self.classes.shape) * (self.classes != NO_CLASS))

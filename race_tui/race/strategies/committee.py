@@ -9,7 +9,10 @@ from race_tui.support.arrays import Floats, Ints
 
 
 class Committee(Strategy):
+    """A question's score is the entropy of its row's vote, in bits."""
+
     reason = "in the row where the models' vote is most split"
+    needs_values = False
 
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         super().__init__(knowledge, seed)
@@ -17,7 +20,8 @@ class Committee(Strategy):
         self._votes = Votes(knowledge, rows)
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
-        voters = self.knowledge.standing.is_undominated
-        shares = self._votes.tally(voters.astype(np.float32)) / np.float32(voters.sum())
-        entropy = -(shares * np.log2(np.maximum(shares, 1e-30))).sum(axis=0)
+        self._votes.update()
+        counts = self._votes.tally(self.knowledge.standing.is_undominated.astype(float))
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        entropy = -(shares * np.log2(np.maximum(shares, 1e-30))).sum(axis=1)
         return np.asarray(entropy[self._row_of])

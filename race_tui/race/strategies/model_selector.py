@@ -1,40 +1,60 @@
 """Model Selector (arXiv 2410.13609): the label that most concentrates a belief over models."""
 
+from typing import ClassVar
+
 import numpy as np
 
-from race_tui.race.estimate.votes import Votes, known_labels
+from race_tui.race.estimate.votes import Votes
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
-from race_tui.support.arrays import Floats, Ints
-
-_NOISE = 0.46
-_GAIN = (1 - _NOISE) / _NOISE
+from race_tui.support.arrays import Bools, Floats, Ints
 
 
 class ModelSelector(Strategy):
+    """A right answer multiplies a model's weight by (1 - ε) / ε.
+
+    Under penalties, that factor is raised to what missing the class costs, as a share of the most.
+    """
+
     reason = "the label expected to single out one model the most"
+    needs_values = False
+    epsilon: ClassVar[float] = 0.46
 
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         super().__init__(knowledge, seed)
         self._votes = Votes(knowledge, np.arange(len(knowledge.table)))
+        worst = knowledge.loss.worst
+        self._log_gains = np.log(1 / self.epsilon - 1) * worst / max(worst.max(), 1)
+
+    def _known(self, among: Bools | bool = True) -> tuple[Ints, Ints]:
+        """The known labels of some rows as a column, and the predictions beside them."""
+        self._votes.update()
+        rows = np.flatnonzero(~self.knowledge.table.label.open & among)
+        labels = self.knowledge.boxes.labels[rows].argmax(axis=1)
+        return labels[:, None], self._votes.predictions[rows]
 
     def leader(self) -> int:
-        standing, known = self.knowledge.standing, known_labels(self.knowledge.boxes.labels.T)
-        return standing.first_by(-self._votes.agreement(known), standing.low)
+        """The model that loses least on the known labels."""
+        losses = self.knowledge.loss.costs(*self._known()).sum(axis=0, dtype=np.int64)
+        return self.knowledge.standing.first_by(losses, self.knowledge.standing.low)
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
-        knowledge = self.knowledge
-        possible = knowledge.boxes.labels.T
-        right = self._votes.agreement(known_labels(possible) * knowledge.start.label.open)
-        surprise = (right.max() - right) * np.log(_GAIN)
+        knowledge, votes = self.knowledge, self._votes
+        labels, predictions = self._known(knowledge.start.label.open)
+        belief = self._log_gains[labels[:, 0]] @ (predictions == labels)
+        surprise = belief.max() - belief
         weights = np.exp(-surprise)
-        # Entropy after each answer, from the two sums that the answer changes.
-        backing, weighted = self._votes.tally(weights), self._votes.tally(weights * surprise)
-        total = weights.sum() + (_GAIN - 1) * backing
-        spread = weights @ surprise + (_GAIN - 1) * weighted - _GAIN * np.log(_GAIN) * backing
-        entropy = ((np.log(total) + spread / total) * possible).sum(axis=0) / possible.sum(axis=0)
-        disagree = self._votes.tally(np.ones(len(weights))).max(axis=0) < len(weights)
+        # The entropy after each answer, from the two sums that the answer changes.
+        log_gain = self._log_gains[votes.classes]
+        gain, backing = np.exp(log_gain), votes.tally(weights)
+        total = weights.sum() + (gain - 1) * backing
+        spread = weights @ surprise + (gain - 1) * votes.tally(weights * surprise)
+        after = np.log(total) + (spread - gain * log_gain * backing) / total
+        before = np.log(weights.sum()) + weights @ surprise / weights.sum()
+        possible = knowledge.boxes.labels
+        drops = (before - after) * np.take_along_axis(possible, votes.classes, axis=1)
+        drop = drops.sum(axis=1) / np.count_nonzero(possible, axis=1)
+        asked = (np.ptp(votes.predictions, axis=1) > 0) & knowledge.table.label.open
+        above_worst = (drop - drop.min(where=asked, initial=0) + 1e-6) * asked
         is_label = knowledge.questions.position == len(knowledge.table.features)
-        asked = disagree & (possible.sum(axis=0) > 1)
-        above_worst = (entropy.max(where=asked, initial=0) - entropy + 1e-6) * asked
         return np.asarray(above_worst[knowledge.questions.row] * is_label)

@@ -7,6 +7,8 @@ from race_tui.support.arrays import Floats, Ints
 
 
 class Racing(Strategy):
+    """A question's score is its value."""
+
     reason = "the cell that may move the most bounds"
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:

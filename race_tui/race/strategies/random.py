@@ -7,7 +7,10 @@ from race_tui.support.arrays import Floats, Ints
 
 
 class Random(Strategy):
+    """The baseline."""
+
     reason = "a cell drawn at random"
+    needs_values = False
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
         return np.ones(len(values), dtype=np.float32)

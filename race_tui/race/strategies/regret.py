@@ -1,47 +1,96 @@
-"""The cell expected to bring a proof closest, for the model likeliest to be proven soon."""
+"""Search, then prove: first find the best model, and then bring its proof closer."""
 
 import numpy as np
 
-from race_tui.race.estimate.gains import Gains
-from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Floats, Ints
 
-_PER_EXTRA_ERROR = 4.0
-"""How sharply a sampled completion tells against a model that is not best on it."""
+_SURE_ENOUGH = 0.02
+"""The search ends once the chance that the leader is outside the tolerance is below this."""
+_EVEN_DOUBT = 0.3
+"""On open features, the search and the proof count alike at this chance."""
+_LONG_PROOF = 500
+"""Beside a proof of this many answers, a search costs little."""
+_SEARCHED_RIVALS = 11
+_REACH = 3.0
+"""A rival's weight in the search falls to a quarter at this squared distance, in deviations."""
+_TIE_BREAK = np.float32(1e-5)
+"""Where no guess sees a gain, a cell in a row with an open loss still beats one in another."""
 
 
 class Regret(Strategy):
-    reason = "the cell expected to bring a proof closest"
+    """Its leader is the estimate's. With too small a budget for a proof, it only searches."""
 
-    def __init__(self, knowledge: Knowledge, seed: int) -> None:
-        super().__init__(knowledge, seed)
-        self._completions = self.guesses.completions
-        self._gains = Gains(knowledge, self._completions)
-        self._label_rows = self.guesses.labels
+    reason = "the cell expected to find the best model, and then to bring its proof closest"
+    needs_values = False
 
     def leader(self) -> int:
-        """The least work left for a proof, per chance that the proof is there to be had."""
-        standing = self.knowledge.standing
-        self._completions.update()
-        among = standing.undominated
-        errors = self._completions.totals[among] + self._label_rows.expected_errors()[among, None]
-        excess = errors - errors.min(axis=0)
-        chance_of_best = np.exp(-_PER_EXTRA_ERROR * excess).mean(axis=1)
-        deficits = np.maximum(-standing.pairs[among][:, among], 0).astype(np.float32)
-        work = 1 + np.sqrt((deficits**2).mean(axis=0))
-        return int(among[np.log(work / (chance_of_best + 1e-9)).round(3).argmin()])
+        return self.guesses.outlook().leader
+
+    def reason_now(self, leader: int, within: int) -> str:
+        if self._share_of_search(leader, within) > 0.5:
+            return "the cell expected to tell the likeliest best models apart"
+        return "the cell expected to bring a proof closest"
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
-        """In hundredths of an error, averaged over the rivals that stand in the proof's way."""
+        """Out of 100, for a cell that is the best both for the search and for the proof."""
+        guesses, share = self.guesses, self._share_of_search(leader, within)
+        scores = _TIE_BREAK * values
+        self._scales = [0.0, 0.0]
+        if share > 0:
+            removed = guesses.variance_removed(leader, *self._contenders(leader))
+            self._scales[0] = 100 * share / self._highest(removed)
+            scores += self._scales[0] * removed
+        if share < 1:
+            progress = guesses.progress(leader, self._obstacles(leader, within))
+            self._scales[1] = 100 * (1 - share) / self._highest(progress)
+            scores += self._scales[1] * progress
+        return np.asarray(scores)
+
+    def contributions(self, leader: int, question: int, within: int) -> Floats:
+        guesses, parts = self.guesses, np.zeros(len(self.knowledge.pool))
+        self.scores(leader, np.zeros(len(self.knowledge.questions), dtype=np.int16), within)
+        of_search, of_proof = self._scales
+        if of_search:
+            rivals, weights = self._contenders(leader)
+            removed = guesses.variance_removed_by(question, leader, rivals, weights)
+            parts[rivals] = of_search * removed
+        if of_proof:
+            parts += of_proof * guesses.progress_by(
+                question, leader, self._obstacles(leader, within)
+            )
+        return parts
+
+    def _highest(self, scores: Floats) -> float:
+        return float((scores * self.knowledge.is_open).max(initial=1e-6))
+
+    def _share_of_search(self, leader: int, within: int) -> float:
+        """From 0, when only the proof counts, to 1, when only the search does."""
+        guesses, left = self.guesses, self.answers_left
+        if self.knowledge.standing.regret[leader] <= within or not len(self._contenders(leader)[0]):
+            return 0
+        doubt = guesses.outlook().chance_beyond(within)
+        if left is not None and left < guesses.answers_to_proof(leader, within):
+            return 1
+        if doubt <= _SURE_ENOUGH:
+            return 0
+        # A label that tells models apart serves any proof. A feature may serve only a loser's.
+        if not guesses.has_open_features or guesses.answers_to_proof(leader, within) > _LONG_PROOF:
+            return 1
+        return doubt / (doubt + _EVEN_DOUBT)
+
+    def _contenders(self, leader: int) -> tuple[Ints, Floats]:
+        """The rivals that are likeliest to beat the leader, each with a weight of up to 1."""
+        behind, doubt = self.guesses.outlook().apart(leader)
+        may_win = (self.knowledge.standing.pairs[:, leader] < 0) & (doubt > 1e-3)
+        rivals = np.flatnonzero(may_win & self.knowledge.standing.is_undominated)
+        weights = (1 + (np.maximum(behind[rivals], 0) / doubt[rivals]) ** 2 / _REACH) ** -2
+        heaviest = np.argsort(-weights, kind="stable")[:_SEARCHED_RIVALS]
+        return rivals[heaviest], weights[heaviest].astype(np.float32)
+
+    def _obstacles(self, leader: int, within: int) -> Floats:
+        """Per model, a weight by how far it stands in the way of a proof. They sum to 1 or 0."""
         standing = self.knowledge.standing
-        self._completions.update()
         deficits = np.maximum(-standing.pairs[:, leader] - within, 0) * standing.is_undominated
         weights = deficits.astype(np.float32) ** 2
-        weights /= max(weights.sum(), 1)
-        # Where no guess sees a gain, a cell that can move a bound still beats one that cannot.
-        scores = np.float32(1e-7) * values
-        if self._completions.has_open_features.any():
-            scores += self._gains.of(leader) @ weights
-        scores[self._label_rows.questions] += self._label_rows.gains(leader, weights)
-        return np.asarray(100 * scores)
+        return np.asarray(weights / max(weights.sum(), 1))

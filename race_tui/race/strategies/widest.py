@@ -9,7 +9,10 @@ from race_tui.support.arrays import Floats, Ints
 
 
 class Widest(Strategy):
+    """A score is the share of the column's range or options that the cell leaves open."""
+
     reason = "the widest cell, relative to its column"
+    needs_values = False
 
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         super().__init__(knowledge, seed)

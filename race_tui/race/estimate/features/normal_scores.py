@@ -12,6 +12,8 @@ _KNOTS = np.arange(-5, 6) * _STEP
 
 
 class NormalScores:
+    """Piecewise linear, through each column's quantiles."""
+
     def __init__(self, boxes: Boxes) -> None:
         numbers, seen = boxes.layout.is_number, boxes.within(*boxes.observed_range())
         low, high = seen.low[:, numbers], seen.high[:, numbers]

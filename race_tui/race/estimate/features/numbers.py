@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from race_tui.models.boxes import Boxes
-from race_tui.race.estimate.normal_scores import NormalScores
+from race_tui.race.estimate.features.normal_scores import NormalScores
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _FITTING_ROUNDS = 6
@@ -27,27 +27,28 @@ class _Guess:
 
 
 class NumberGuess:
+    """Fitted to `boxes` by expectation-maximisation. It works on normal scores."""
+
     def __init__(self, boxes: Boxes) -> None:
         self._inputs = np.flatnonzero(boxes.layout.is_number)
         self._normal_scores = NormalScores(boxes)
         low, high = self._scores(boxes)
-        self.filled: Floats = (low + high) / 2
-        """The table's numbers as normal scores, with the best guess where they are open."""
+        filled = (low + high) / 2
         scatter = np.diag(((high - low) ** 2).sum(axis=0) / 12)
         for _ in range(_FITTING_ROUNDS):
-            self._fit(boxes.labels, scatter)
+            self._fit(filled, boxes.labels, scatter)
             scatter = np.zeros_like(scatter)
             for guess in self._guesses(low, high, boxes.labels):
-                self.filled[guess.rows[:, None], guess.columns] = guess.mean
+                filled[guess.rows[:, None], guess.columns] = guess.mean
                 pairs = guess.columns[:, :, None], guess.columns[:, None]
                 np.add.at(scatter, pairs, guess.covariance)
 
-    def _fit(self, labels: Bools, scatter: Floats) -> None:
+    def _fit(self, filled: Floats, labels: Bools, scatter: Floats) -> None:
         known = labels & (labels.sum(axis=1, keepdims=True) == 1)
-        overall = self.filled.mean(axis=0)
+        overall = filled.mean(axis=0)
         # Three imagined average rows keep a rare class's mean modest.
-        self._means = overall + known.T @ (self.filled - overall) / (known.sum(axis=0)[:, None] + 3)
-        residuals = self.filled - self._expected(labels)
+        self._means = overall + known.T @ (filled - overall) / (known.sum(axis=0)[:, None] + 3)
+        residuals = filled - self._expected(labels)
         covariance = (residuals.T @ residuals + scatter) / len(labels)
         self._precision = np.linalg.inv(_shrunk(covariance, len(labels)))
 
@@ -64,7 +65,9 @@ class NumberGuess:
         return low, np.where(is_open, np.maximum(high, low + 1e-3), high)
 
     def _guesses(self, low: Floats, high: Floats, labels: Bools) -> Iterator[_Guess]:
-        is_open, expected = low < high, self._expected(labels)
+        if not (is_open := low < high).any():
+            return
+        expected = self._expected(labels)
         pull = ((expected - low) * ~is_open) @ self._precision
         widths = is_open.sum(axis=1)
         for width in np.unique(widths[widths > 0]).tolist():
@@ -77,25 +80,34 @@ class NumberGuess:
                 mean, covariance = _cut_normal(precision, pull[at], *ends)
                 yield _Guess(rows, columns, mean + expected[at], covariance)
 
-    def draw(self, boxes: Boxes, noise: Floats, points: Floats) -> Floats:
-        """Fill the open numbers of `points` (rows by samples by inputs), and give their scores.
+    def centre(self, boxes: Boxes, points: Floats) -> Floats:
+        """Fill the open numbers of `points` (rows by inputs) with one best guess each.
 
-        `noise` is standard normal: samples by at least as many columns as there are numbers.
+        The labels are not looked at. It gives all of the rows' numbers as normal scores.
         """
         low, high = self._scores(boxes)
-        scores = np.repeat(low[:, :, None], len(noise), axis=2)
-        for guess in self._guesses(low, high, boxes.labels):
-            at = guess.rows[:, None], guess.columns
-            drawn = (
-                guess.mean[..., None]
-                + np.linalg.cholesky(guess.covariance) @ noise.T[guess.columns]
-            )
-            scores[at] = drawn = drawn.clip(low[at][..., None], high[at][..., None])
-            cells = guess.rows[:, None], self._inputs[guess.columns]
-            values = self._normal_scores.back(drawn, guess.columns[..., None])
-            ends = boxes.low[cells][..., None], boxes.high[cells][..., None]
-            points[cells[0], :, cells[1]] = values.clip(*ends)
-        return scores.transpose(0, 2, 1)
+        scores = low.copy()
+        for guess in self._guesses(low, high, np.ones_like(boxes.labels)):
+            scores[guess.rows[:, None], guess.columns] = guess.mean
+            self._put(guess, guess.mean[..., None], boxes, points[:, None])
+        return scores
+
+    def draw(self, boxes: Boxes, noise: Floats, picks: Ints, points: Floats) -> None:
+        """Fill the open numbers of `points` (rows by samples by inputs).
+
+        `noise` is standard normal, with a line per number. `picks` are rows by samples: which of
+        its columns each sample takes.
+        """
+        for guess in self._guesses(*self._scores(boxes), boxes.labels):
+            picked = noise[guess.columns[..., None], picks[guess.rows][:, None]]
+            drawn = guess.mean[..., None] + np.linalg.cholesky(guess.covariance) @ picked
+            self._put(guess, drawn, boxes, points)
+
+    def _put(self, guess: _Guess, scores: Floats, boxes: Boxes, points: Floats) -> None:
+        rows, inputs = guess.rows[:, None], self._inputs[guess.columns]
+        values = self._normal_scores.back(scores, guess.columns[..., None])
+        ends = boxes.low[rows, inputs, None], boxes.high[rows, inputs, None]
+        points[rows, :, inputs] = values.clip(*ends)
 
 
 def _shrunk(covariance: Floats, rows: int) -> Floats:

@@ -1,0 +1,89 @@
+"""The estimate: each model's likely loss and its chance of being best, from simulated losses."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from race_tui.race.standing import Standing
+from race_tui.support.arrays import Floats
+
+_NINETY_PERCENT = 1.645
+_STEADINESS = 0.3
+"""In mistakes: what the lead is worth to a model whose proof takes e times less work."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A guess at the models' true losses. Each array has one entry per model, in loss units."""
+
+    loss: Floats
+    """The expected loss."""
+    low: Floats
+    high: Floats
+    """A 90% range, which lies inside the certain one and holds `loss`."""
+    chance: Floats
+    """That no model beats this one. Models that tie all count, so the sum may exceed 1."""
+    leader: int
+    """The undominated model that is expected to be best."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """The guessed law of the models' true losses at one step."""
+
+    standing: Standing
+    means: Floats
+    """Per model."""
+    deviations: Floats
+    """Draws by models: how far the loss lies from its mean."""
+    mistake: float
+    """The units that a mistake costs, for the class that is cheapest to miss."""
+
+    def apart(self, model: int) -> tuple[Floats, Floats]:
+        """Per model k, the mean and the standard deviation of loss(k) - loss(model)."""
+        spread = self.deviations - self.deviations[:, [model]]
+        variance = np.einsum("dk,dk->k", spread, spread) / len(spread)
+        return self.means - self.means[model], np.sqrt(variance)
+
+    @cached_property
+    def leader(self) -> int:
+        """The least expected loss, with a small bonus for being close to a proof.
+
+        Work on a proof brings its model closer, so the lead seldom changes hands for nothing.
+        """
+        standing, among = self.standing, self.standing.undominated
+        if standing.regret.min() == 0:
+            return standing.safest
+        behind = (self.means[among] - self.means[among].min()) / self.mistake
+        close, behind = among[behind < 1], behind[behind < 1]
+        deficits = np.maximum(-standing.pairs[among[:, None], close], 0) / self.mistake
+        work = 1 + np.sqrt((deficits**2).mean(axis=0))
+        return int(close[(behind + _STEADINESS * np.log(work)).round(2).argmin()])
+
+    @cached_property
+    def _against_leader(self) -> Floats:
+        """Draws by the undominated models: whole units of loss(k) - loss(leader) that can be."""
+        leader, among, pairs = self.leader, self.standing.undominated, self.standing.pairs
+        drawn = self.deviations[:, among] - self.deviations[:, [leader]]
+        drawn += (self.means[among] - self.means[leader]).astype(np.float32)
+        least, most = np.array([pairs[among, leader], -pairs[leader, among]], dtype=np.float32)
+        return np.asarray(np.minimum(np.maximum(np.rint(drawn), least), most))
+
+    def chance_beyond(self, tolerance: int) -> float:
+        """That some model beats the leader by more than the tolerance."""
+        return float((self._against_leader.min(axis=1) < -tolerance).mean())
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        standing, drawn = self.standing, self._against_leader
+        chance = np.zeros(len(self.means))
+        chance[standing.undominated] = (drawn == drawn.min(axis=1, keepdims=True)).mean(axis=0)
+        # Only the bounds can make a model certain to be best.
+        chance = np.where(standing.regret == 0, 1, np.minimum(chance, 1 - 0.5 / len(drawn)))
+        loss = self.means.clip(standing.low, standing.high)
+        variance = np.einsum("dk,dk->k", self.deviations, self.deviations) / len(drawn)
+        reach = _NINETY_PERCENT * np.sqrt(variance)
+        low = np.maximum(np.minimum(np.rint(loss - reach), np.floor(loss)), standing.low)
+        high = np.minimum(np.maximum(np.rint(loss + reach), np.ceil(loss)), standing.high)
+        return Estimate(loss, low, high, chance, self.leader)

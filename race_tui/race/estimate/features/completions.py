@@ -1,0 +1,127 @@
+"""Likely completions of the rows with open features, and what the models predict on them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from race_tui.models.boxes import Boxes
+from race_tui.models.loss import Loss
+from race_tui.race.estimate.batches import in_batches
+from race_tui.race.estimate.features.sampler import SAMPLES, Sampler
+from race_tui.race.knowledge import Knowledge
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_MOST_POINTS = 640_000
+_MOST_PREDICTIONS = 16_000_000
+"""A table past either of these gets fewer samples per row."""
+_FEWEST_SAMPLES = 8
+_TRUST_IN_VOTES = 3.0
+"""The log odds of a sample's label that all models vote for, against one that none does."""
+
+
+class Completions:
+    """Samples of the rows that had open features at the start. Arrays go by place in `rows`."""
+
+    def __init__(
+        self, knowledge: Knowledge, start: Boxes, sampler: Sampler, rng: np.random.Generator
+    ) -> None:
+        self._knowledge, self._sampler = knowledge, sampler
+        self.covers = start.has_open_features
+        """Per row of the table."""
+        self.rows = np.flatnonzero(self.covers)
+        self.place = np.cumsum(self.covers) - 1
+        """Per row of the table that it covers, the place in `rows`."""
+        rows, models = len(self.rows), len(knowledge.pool)
+        room = min(_MOST_POINTS, _MOST_PREDICTIONS // models) // max(rows, 1)
+        self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, SAMPLES)))
+        # Rows share their noise, so each takes it in an order of its own.
+        in_order = np.tile(np.arange(SAMPLES, dtype=np.int8), (rows, 1))
+        self._picks = rng.permuted(in_order, axis=1)[:, :samples]
+
+        class_type = np.min_scalar_type(-len(knowledge.loss.classes))
+        self.predictions = np.zeros((rows, models, samples), dtype=class_type)
+        self.labels = np.zeros((rows, samples), dtype=class_type)
+        self.values = np.zeros(((len(knowledge.questions) if rows else 0) + 1, samples))
+        """Questions by samples: a number, or the place of a category or class among its names.
+        The spare last line takes what is written for cells that are no question."""
+        self._totals = np.zeros((models, samples), dtype=np.int64)
+        self._is_varied = np.zeros(rows, dtype=bool)
+        self._stale = knowledge.stale_rows(self.rows)
+
+    def update(self) -> None:
+        knowledge = self._knowledge
+        scores = len(knowledge.pool) * len(knowledge.loss.classes)
+        entries = self.samples * max(scores, knowledge.boxes.low.shape[1])
+        for places in in_batches(self._stale.take(), entries):
+            self._totals -= self.losses(places).sum(axis=0, dtype=np.int64)
+            self._sample(places)
+            losses = self.losses(places)
+            self._totals += losses.sum(axis=0, dtype=np.int64)
+            self._is_varied[places] = (losses != losses[..., :1]).any(axis=(1, 2))
+
+    def _sample(self, places: Ints) -> None:
+        knowledge, rows, picks = self._knowledge, self.rows[places], self._picks[places]
+        boxes = knowledge.boxes.take(rows)
+        points = self._sampler.points(boxes, picks)
+        flat = knowledge.pool.predict(points.reshape(picks.size, -1), rows.repeat(self.samples))
+        predictions = flat.reshape(*picks.shape, -1)
+        self.predictions[places] = predictions.transpose(0, 2, 1)
+
+        labels = np.repeat(boxes.labels.argmax(axis=1)[:, None], self.samples, axis=1)
+        if (is_open := boxes.labels.sum(axis=1) > 1).any():
+            votes = count_votes(predictions[is_open], boxes.labels.shape[1]) / len(knowledge.pool)
+            odds = np.exp(_TRUST_IN_VOTES * votes) * boxes.labels[is_open, None]
+            labels[is_open] = self._sampler.choose(odds, -1, picks[is_open])
+        self.labels[places] = labels
+
+        questions, slices = knowledge.questions.at[rows], boxes.layout.slices
+        values = points[:, :, [part.start for part in slices]]
+        for feature in boxes.layout.category_features:
+            values[:, :, feature] = points[:, :, slices[feature]].argmax(axis=2)
+        self.values[questions[:, :-1]] = values.transpose(0, 2, 1)
+        self.values[questions[:, -1]] = labels
+
+    def losses(self, places: Ints) -> Ints:
+        """Places by models by samples."""
+        return losses_of(self._knowledge.loss, self.labels[places, None], self.predictions[places])
+
+    def deviations(self) -> tuple[Floats, int]:
+        """Models by samples: the total loss less its mean. And on how many rows it varies."""
+        spread = self._totals - self._totals.mean(axis=1, keepdims=True)
+        return spread, int(np.count_nonzero(self._is_varied))
+
+    def predictions_on(self, rows: Ints, room: int = 1) -> Iterator[tuple[Ints, Ints]]:
+        """In batches, any rows of the table: places in `rows`, and those by models by samples.
+
+        A row with precise features has one sample. A batch leaves `room` entries per prediction.
+        """
+        knowledge, is_covered = self._knowledge, self.covers[rows]
+        entries = len(knowledge.pool) * room
+        for part in in_batches(np.flatnonzero(is_covered), entries * self.samples):
+            yield part, self.predictions[self.place[rows[part]]]
+        for part in in_batches(np.flatnonzero(~is_covered), entries):
+            precise = rows[part]
+            yield part, knowledge.pool.predict(knowledge.boxes.low[precise], precise)[..., None]
+
+
+def losses_of(loss: Loss, true: Ints, predicted: Ints) -> Ints:
+    """`loss.costs`, but quicker where `true` has far fewer entries than `predicted`."""
+    if loss.is_by_class:
+        return np.asarray((predicted != true) * loss.costs(true, np.array(-1)))
+    return loss.costs(true, predicted)
+
+
+def count_votes(predictions: Ints, classes: int) -> Ints:
+    """The last axis goes from models to classes. A model that gave no class has no vote."""
+    lines = predictions.reshape(-1, predictions.shape[-1])
+    keys = lines + (1 + (classes + 1) * np.arange(len(lines)))[:, None]
+    counts = np.bincount(keys.ravel(), minlength=len(lines) * (classes + 1))
+    return counts.reshape(*predictions.shape[:-1], classes + 1)[..., 1:]
+
+
+def as_sets(flags: Bools) -> NDArray[np.unsignedinteger[Any]]:
+    """The last axis, of samples, as the bits of one number."""
+    packed = np.packbits(flags, axis=-1)
+    return packed.view(f"u{packed.shape[-1]}")[..., 0]

@@ -1,0 +1,170 @@
+"""How much each answer is expected to help each rival's bound against the leader."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from race_tui.models.cases import Cases
+from race_tui.models.study import Distance
+from race_tui.race.estimate.features.completions import Completions, as_sets
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.proof.changes import StaleRows
+from race_tui.race.proof.duel import Duel
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_FAR = 30
+"""Where an unbounded cell is taken to end, in ranges of its column. It is then asked first."""
+_UNSAMPLED = 0.02
+"""The chance of an ending that no sample shows."""
+_DOUBT_WEIGHT = 30
+"""Rows on which the leader may lose come first: on a false leader, all other work is wasted."""
+_AHEAD_WEIGHT = 0.5
+_SHARE_POWER = 0.7
+"""Below 1, it favours a cell that helps against many rivals over one that settles a few."""
+_FIRST_ENTRIES = 300_000
+"""Of questions times models. On a larger table, only the first questions are worked out."""
+_QUESTIONS_PER_ANSWER = 6
+"""How many more of them each answer brings in."""
+_KEPT_LEADERS = 4
+
+
+@dataclass
+class _Entry:
+    """One leader's gains."""
+
+    gains: Floats
+    stale: StaleRows
+    is_done: Bools
+    """Per sampled row."""
+    rivals: Bools
+    """The models that every finished row's gains hold for."""
+
+
+class Gains:
+    """For the questions on rows with open features.
+
+    A row's term rises to 0 when "the rival is ahead" is ruled out, and above 0 when the rival is
+    surely wrong and the leader surely right. Towards each goal, an answer gains the share of the
+    remaining distance that it removes, times the chance of reaching the goal at all, times what
+    a mistake on the row costs.
+    """
+
+    def __init__(
+        self, knowledge: Knowledge, completions: Completions, observed: tuple[Floats, Floats]
+    ) -> None:
+        self._knowledge, self._completions = knowledge, completions
+        self._least, self._most = least, most = observed
+        self._far = _FAR * np.where(most > least, most - least, 1 + np.abs(most))
+        self._entries: dict[int, _Entry] = {}
+
+    def of(self, leader: int) -> Floats:
+        """The first questions by models. Later questions count as gaining nothing."""
+        knowledge, rows = self._knowledge, self._completions.rows
+        undominated, questions = knowledge.standing.is_undominated, knowledge.questions
+        entry = self._entries.pop(leader, None)
+        if entry is None or (undominated & ~entry.rivals).any():
+            # The spare last line takes what is written for cells that are no question.
+            gains = np.zeros((len(questions) + 1, len(undominated)), dtype=np.float32)
+            entry = _Entry(
+                gains, knowledge.stale_rows(rows), np.zeros(len(rows), bool), undominated
+            )
+        entry.is_done[entry.stale.take()] = False
+        count = self._questions_in_view()
+        places = np.flatnonzero(~entry.is_done & (rows <= questions.row[count - 1]))
+        self._fill(entry.gains, knowledge.lineup(leader), rows[places])
+        entry.is_done[places], entry.rivals = True, undominated
+        self._entries[leader] = entry
+        if len(self._entries) > _KEPT_LEADERS:
+            del self._entries[next(iter(self._entries))]
+        return entry.gains[:count]
+
+    def _questions_in_view(self) -> int:
+        knowledge = self._knowledge
+        answers = len(knowledge.questions) - int(np.count_nonzero(knowledge.is_open))
+        count = _FIRST_ENTRIES // min(len(knowledge.pool), 100) + _QUESTIONS_PER_ANSWER * answers
+        return min(count, len(knowledge.questions))
+
+    def _with_far_ends(self, cases: Cases) -> Cases:
+        far_below = np.minimum(self._least, cases.high) - self._far
+        far_above = np.maximum(self._most, cases.low) + self._far
+        return replace(
+            cases,
+            low=np.where(np.isinf(cases.low), far_below, cases.low),
+            high=np.where(np.isinf(cases.high), far_above, cases.high),
+        )
+
+    def _fill(self, gains: Floats, lineup: Ints, rows: Ints) -> None:
+        knowledge = self._knowledge
+        gains[knowledge.questions.at[rows]] = 0
+        rows = rows[knowledge.boxes.take(rows).has_open_features]
+        for duel in knowledge.duels(lineup, rows, self._with_far_ends):
+            group = duel.group
+            numbers = knowledge.boxes.layout.feature_of[group.open_inputs]
+            positions = np.hstack([group.choice_positions, numbers])
+            questions = knowledge.questions.at[group.rows[:, None], positions]
+            gains[questions[..., None], lineup] = self._of_duel(duel, lineup)
+
+    def _likely_values(self, duel: Duel) -> Floats:
+        """Cases by open inputs by three values that stand for all of the cell's samples."""
+        layout, group = self._knowledge.boxes.layout, duel.group
+        inputs, samples = group.open_inputs, self._completions.samples
+        questions = self._knowledge.questions.at[group.rows[:, None], layout.feature_of[inputs]]
+        values = self._completions.values[questions]
+        if not layout.is_number[inputs].all():
+            # A row with too many categories to list has each as an input from 0 to 1.
+            option = inputs - np.searchsorted(layout.feature_of, layout.feature_of[inputs])
+            is_number = layout.is_number[inputs, None]
+            values = np.where(is_number, values, values == option[..., None])
+        return duel.for_cases(np.sort(values)[..., [samples // 6, samples // 2, samples * 5 // 6]])
+
+    def _in_cases(self, duel: Duel) -> Bools:
+        """Cases by samples: whether the sample has the case's label and categories."""
+        knowledge, completions, cases = self._knowledge, self._completions, duel.study.cases
+        inside = completions.labels[completions.place[cases.rows]] == cases.labels[:, None]
+        feature_of = knowledge.boxes.layout.feature_of
+        for features in duel.for_cases(duel.group.choice_positions[:, :-1]).T:
+            values = completions.values[knowledge.questions.at[cases.rows, features]]
+            inputs = np.searchsorted(feature_of, features.reshape(-1, 1)) + values.astype(int)
+            inside &= np.take_along_axis(cases.low, inputs, axis=1) > 0
+        return np.asarray(inside)
+
+    def _of_duel(self, duel: Duel, lineup: Ints) -> Floats:
+        """Rows by cells by the lineup. The choices come first, then the open inputs."""
+        study, completions, guesses = duel.study, self._completions, self._likely_values(duel)
+        places = completions.place[duel.group.rows]
+        is_wrong = completions.predictions[places] != completions.labels[places, None]
+        errs = duel.for_cases(as_sets(is_wrong)[:, lineup])
+        in_case = as_sets(self._in_cases(duel))[:, None]
+        per_sample = np.float32(1 / completions.samples)
+        ends_behind = per_sample * np.bitwise_count(in_case & ~errs & errs[:, :1])
+        ends_level = per_sample * np.bitwise_count(in_case) - ends_behind
+        ends_ahead = per_sample * np.bitwise_count(in_case & errs & ~errs[:, :1])
+        stakes = self._knowledge.loss.worst[study.cases.labels, None].astype(np.float32)
+
+        to_level = study.distance("ahead", duel.may_be_ahead, guesses)
+        worth = ends_level + _DOUBT_WEIGHT * np.sqrt(ends_level * ends_behind)
+        worth += _UNSAMPLED / duel.group.cases_per_row
+
+        is_hopeful = duel.in_some_case(ends_ahead > 0)
+        right = study.distance("right", duel.for_cases(is_hopeful) & ~study.must_err, guesses)
+        wrong = study.distance("wrong", study.first_may_err, guesses)
+        to_ahead = Distance(right.now + wrong.now[:, :1], right.removed + wrong.removed[:, :1])
+        levelling = _progress(duel, to_level, stakes * worth)
+        return levelling + _progress(duel, to_ahead, stakes * _AHEAD_WEIGHT * ends_ahead)
+
+
+def _progress(duel: Duel, distance: Distance, worth: Floats) -> Floats:
+    """`worth` is cases by models: what reaching the goal is worth, times the case's chance."""
+    now = duel.by_row(distance.now).sum(axis=1)
+    per_distance = (now > 0) / np.maximum(now, np.float32(1e-30))
+    choices = np.zeros((len(now), len(duel.group.shape), now.shape[1]), dtype=np.float32)
+    for axis in duel.choice_axes:
+        # Choosing an option removes the cases of all the others.
+        removed = now[:, None] - duel.by_option(distance.now, axis).sum(axis=2)
+        expected = (duel.by_option(worth, axis).sum(axis=2) * removed).sum(axis=1)
+        choices[:, axis] = expected * per_distance
+    shares = duel.by_row(distance.removed).sum(axis=1) * per_distance[..., None]
+    # Rounding leaves dust where nothing is removed, and the power would blow it up.
+    shares = np.maximum(shares, 1e-5) ** _SHARE_POWER * (shares > 1e-5)
+    numbers = shares * duel.by_row(worth).sum(axis=1)[..., None]
+    return np.concatenate([choices, numbers.transpose(0, 2, 1)], axis=1)

@@ -1,0 +1,86 @@
+"""The few classes that are told apart on each row, so that work does not grow with the classes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from race_tui.models.loss import NO_CLASS, Loss
+from race_tui.race.estimate.features.completions import count_votes, losses_of
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_MOST_SLOTS = 10
+_FEWEST_SLOTS = 5
+_MOST_ENTRIES = 25_000_000
+"""Of rows times slots times models. A larger table gets fewer slots."""
+_TRUST_IN_VOTES = 3.0
+"""How much likelier, in log odds, a sample is under a label that all models vote for on it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Gives each row `slots` classes. If there are more, the last slot stands for all the rest."""
+
+    loss: Loss
+    shares: Floats
+    """Per class, how common it seems to be. They sum to 1, and none is 0."""
+    slots: int
+
+    @classmethod
+    def of(cls, loss: Loss, predictions: Ints, known: Ints, rows: int) -> "Candidates":
+        """From the predictions (rows by models) and the known labels of some of the `rows`."""
+        classes, models = len(loss.classes), predictions.shape[1]
+        counts = count_votes(predictions.ravel(), classes) / models
+        counts += np.bincount(known, minlength=classes)
+        counts += 0.1 * counts.mean() + 1e-3
+        room = max(_MOST_ENTRIES // (rows * models), _FEWEST_SLOTS)
+        return cls(loss, counts / counts.sum(), min(classes, models + 1, _MOST_SLOTS, room))
+
+    @property
+    def has_rest(self) -> bool:
+        return self.slots < len(self.shares)
+
+    def choose(self, predictions: Ints, possible: Bools) -> Ints:
+        """Rows by the slots that hold one class: possible classes first, then by their votes."""
+        if not self.has_rest:
+            return np.tile(np.arange(self.slots), (len(predictions), 1))
+        named, classes = self.slots - 1, len(self.shares)
+        keys = count_votes(predictions, classes).astype(np.int32)
+        keys += possible * np.int32(predictions.shape[1] + 1)
+        keys *= -classes
+        keys += np.argsort(np.argsort(-self.shares, kind="stable")).astype(np.int32)
+        return np.sort(np.argpartition(keys, named, axis=1)[:, :named], axis=1)
+
+    def allowed(self, classes: Ints, possible: Bools) -> Floats:
+        """Rows by slots: how much of each slot the label's cell leaves, from 0 to 1."""
+        named = np.take_along_axis(possible, classes, axis=1).astype(float)
+        if not self.has_rest:
+            return named
+        rest = np.count_nonzero(possible, axis=1) - named.sum(axis=1)
+        return np.column_stack([named, rest / (len(self.shares) - classes.shape[1])])
+
+    def costs(self, classes: Ints, predictions: Ints) -> Floats:
+        """Rows by slots by models: the expected loss if the label is in that slot.
+
+        `predictions` are rows by models by samples.
+        """
+        true, predicted = classes[..., None, None], predictions[:, None]
+        losses = losses_of(self.loss, true, predicted)
+        if predictions.shape[2] == 1:
+            named = plain = losses[..., 0].astype(float)
+        else:
+            # A label goes together with the samples on which the models vote for it.
+            weights = np.exp(_TRUST_IN_VOTES * (predicted == true).mean(axis=2))
+            weights /= weights.sum(axis=2, keepdims=True)
+            named, plain = np.einsum("rcks,rcs->rck", losses, weights), losses.mean(axis=3)
+        if not self.has_rest:
+            return named
+        shares = self.shares[classes]
+        rest = self._usual_costs[predictions].mean(axis=2) - np.einsum("rck,rc->rk", plain, shares)
+        return np.hstack([named, (rest / (1 - shares.sum(axis=1, keepdims=True)))[:, None]])
+
+    @cached_property
+    def _usual_costs(self) -> Floats:
+        """Per predicted class, and last for no class: the loss averaged over the true classes."""
+        classes = np.arange(len(self.shares))
+        return self.shares @ self.loss.costs(classes[:, None], np.append(classes, NO_CLASS))

@@ -1,0 +1,179 @@
+"""What speaks for each candidate class of a row, as the inputs of a logit model.
+
+A class's log odds are a prior part plus a weighted sum of: which models vote for it, or their
+probabilities; how many do; the row's features; and a constant. A weight has a part that all
+classes share, and a part for each of the commonest classes. The weights are written in a basis in
+which their prior is standard normal, and only its most telling directions are kept.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from race_tui.race.estimate.features.completions import count_votes
+from race_tui.race.estimate.labels.candidates import Candidates
+from race_tui.race.estimate.labels.logit import covariance_root
+from race_tui.support.arrays import Bools, Floats, Ints
+
+_CONSENSUS = 4.0
+"""The prior log odds of a class that all models vote for, against one that none does."""
+_CONSENSUS_SD = 1.5
+_MODEL_SD = 0.8
+_MODEL_CLASS_SD = 4.0
+_MODEL_CLASS_SD_OF_TWO = 1.0
+_FEATURES_SD = 2.0
+"""These four are of the summed effect of all the models or features."""
+_CLASS_SD = 1.0
+_MISTAKEN_SD = 2.0
+_UNVOTED_SD = 1.0
+_KNOWN_AT_START_SD = 1.5
+"""The models may have been trained on such rows, and then their votes seem too good there."""
+_TAKEN_FROM_CONSENSUS = 0.7
+"""Where one model stands out, this share of its extra weight comes from all the others."""
+_ALIKE = 0.5
+"""Models that disagree less than this share of the usual rate split one vote between them."""
+_LOWEST_VOICE = 0.3
+_MOST_COMPARISONS = 50_000_000
+_MOST_CLUES = 24
+_MOST_OWN_CLASSES = 16
+_MOST_OWN_WEIGHTS = 1600
+
+
+@dataclass(frozen=True, eq=False)
+class Ballots:
+    """What is seen of some rows, other than their labels."""
+
+    predictions: Ints
+    """Rows by models."""
+    classes: Ints
+    """From `Candidates.choose`."""
+    probabilities: Floats | None
+    """Rows by models by `classes`; NaN for a model that gave none."""
+    clues: Floats
+    """Rows by features, on about a unit scale."""
+    was_known: Bools
+    """Per row, whether its label was known at the start."""
+
+
+class Evidence:
+    """Fitted to a sample of rows, with at most `size` weights."""
+
+    def __init__(
+        self, candidates: Candidates, sample: Ballots, size: int, rng: np.random.Generator
+    ) -> None:
+        self._candidates = candidates
+        self.voices = _voices(sample.predictions, len(candidates.shares))
+        """Per model, its share of the consensus."""
+        self._clue_basis = _leading_directions(sample.clues, _MOST_CLUES, rng)
+        clues = sample.clues @ self._clue_basis
+        self._clue_basis *= _FEATURES_SD / np.sqrt(2 * (clues**2).sum(axis=1).mean() + 1e-9)
+
+        models, classes = len(self.voices), len(candidates.shares)
+        own = min(classes, _MOST_OWN_CLASSES, max(2, _MOST_OWN_WEIGHTS // models))
+        self._plain_group = own
+        self._group = np.argsort(np.argsort(-candidates.shares, kind="stable")).clip(max=own)
+        """Per class, which own weights it has. The last group has none."""
+        self._mistaken = np.flatnonzero(self._group < (min(own, 8) if classes > 2 else 0))
+        """Votes for these classes may speak for any other, which the models mistake for them."""
+        no_clues, root = np.zeros(clues.shape[1] + len(self._mistaken)), np.sqrt(self.voices)
+        per_class = _MODEL_CLASS_SD if classes > 2 else _MODEL_CLASS_SD_OF_TWO
+        shared_sd = np.r_[
+            _MODEL_SD * root, _CONSENSUS_SD, _UNVOTED_SD, _KNOWN_AT_START_SD, 0, no_clues
+        ]
+        own_sd = np.r_[per_class * root, 0, 0, 0, _CLASS_SD, no_clues + 1]
+        sds = np.vstack([shared_sd, np.tile(own_sd, (own, 1))])
+        basis = np.zeros((*sds.shape, min(size, int(np.count_nonzero(sds)))))
+        basis[sds > 0] = self._directions(sample, sds, size, rng)
+        parts = sds[..., None] * basis
+        self._weights = parts[0] + np.concatenate([parts[1:], 0 * parts[:1]])
+        """Groups by inputs by directions."""
+        self.standouts: Floats = (
+            basis[0, :models] / shared_sd[:models, None]
+            - basis[0, models] * _TAKEN_FROM_CONSENSUS / _CONSENSUS_SD
+        ).T
+        """Directions by models: the change that gives one model's vote 1 more in log odds."""
+
+    def _directions(
+        self, sample: Ballots, sds: Floats, size: int, rng: np.random.Generator
+    ) -> Floats:
+        inputs, groups, prior = self._inputs(sample)
+        has_part = np.stack([groups >= 0, *(groups == own for own in range(len(sds) - 1))], axis=2)
+        part, of_input = np.nonzero(sds)
+        spread = (inputs.astype(np.float32)[..., of_input] * has_part[..., part]).transpose(1, 0, 2)
+        spread *= sds[part, of_input]
+        # A model's own weight matters more than its prior says, since one of them may stand out.
+        spread[..., : len(self.voices)] *= 2
+        odds = np.exp(prior.T / 2).astype(np.float32)
+        lines = covariance_root(spread[1:] - spread[0], odds / odds.sum(axis=0))
+        return _leading_directions(lines, size, rng)
+
+    def _inputs(self, ballots: Ballots) -> tuple[Floats, Ints, Floats]:
+        """Rows by slots by inputs; and as rows by slots, the groups and the prior log odds."""
+        candidates, classes, models = self._candidates, ballots.classes, len(self.voices)
+        mistaken = (ballots.predictions[:, None] == self._mistaken[:, None]) @ self.voices
+        clues = np.hstack([ballots.clues @ self._clue_basis, _MISTAKEN_SD * mistaken])
+        named = classes.shape[1]
+        inputs = np.zeros((len(classes), candidates.slots, models + 4 + clues.shape[1]))
+        support = inputs[:, :named, :models]
+        support[:] = ballots.predictions[:, None] == classes[..., None]
+        is_unvoted = ~inputs[..., :models].any(axis=2)
+        if ballots.probabilities is not None:
+            soft = 1 + np.log(ballots.probabilities.transpose(0, 2, 1) + 0.02) / -np.log(0.02)
+            np.copyto(support, soft, where=~np.isnan(soft))
+        consensus = inputs[..., :models] @ self.voices
+        inputs[..., models] = consensus
+        inputs[..., models + 1] = is_unvoted
+        inputs[..., models + 2] = consensus * ballots.was_known[:, None]
+        inputs[..., models + 3] = 1
+        inputs[..., models + 4 :] = clues[:, None]
+
+        groups = np.full(consensus.shape, self._plain_group)
+        groups[:, :named] = self._group[classes]
+        commonness = np.sqrt(candidates.shares * len(candidates.shares))
+        prior = _CONSENSUS * consensus - np.log(max(1, len(commonness) / 6)) * is_unvoted
+        prior[:, :named] += np.log(commonness[classes])
+        if candidates.has_rest:
+            prior[:, -1] += np.log(commonness.sum() - commonness[classes].sum(axis=1))
+        return inputs, groups, prior
+
+    def of(self, ballots: Ballots) -> tuple[Floats, Floats]:
+        """The prior log odds as slots by rows, and the design.
+
+        The design is slots after the first by rows by directions. Times the weights, it gives what
+        they add to each slot's log odds against the first.
+        """
+        inputs, groups, prior = self._inputs(ballots)
+        design = np.empty((*groups.shape, self._weights.shape[2]))
+        for group in np.unique(groups).tolist():
+            design[groups == group] = inputs[groups == group] @ self._weights[group]
+        contrasts = (design[:, 1:] - design[:, :1]).transpose(1, 0, 2)
+        return prior.T.astype(np.float32), contrasts.astype(np.float32, order="C")
+
+
+def _voices(predictions: Ints, classes: int) -> Floats:
+    """Per model, its share of the consensus.
+
+    Near copies of a model add little to what it says, so they share one voice. A model that
+    agrees with the others no more than by chance (Cohen's kappa) has a low one.
+    """
+    some = predictions[:: 1 + len(predictions) * predictions.shape[1] ** 2 // _MOST_COMPARISONS]
+    apart = np.array([(some != votes[:, None]).mean(axis=0) for votes in some.T])
+    usual = apart.sum() / max(np.count_nonzero(apart), 1)
+    likeness = np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2))
+    voices = 1 / likeness.sum(axis=1)
+    shares = count_votes(some.T, classes) / len(some)
+    kappa = 1 - (apart + 1e-9) / (1 - shares @ shares.T + 1e-9)
+    np.fill_diagonal(kappa, 0)
+    support = np.maximum(kappa @ voices, 0)
+    voices *= _LOWEST_VOICE + support / (support.max() + 1e-9)
+    return np.asarray(voices / voices.sum())
+
+
+def _leading_directions(lines: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """At most `count` orthonormal columns along which the lines vary most, found by sketching."""
+    if lines.shape[1] <= count:
+        return np.eye(lines.shape[1])
+    basis = rng.standard_normal((lines.shape[1], count), dtype=np.float32)
+    for _ in range(2):
+        basis = np.linalg.qr(lines.T @ (lines @ basis) + np.float32(1e-3) * basis)[0]
+    return basis.astype(float)
