@@ -10,6 +10,8 @@ from race_tui.models.pool import Pool
 from race_tui.support.arrays import Bools
 
 _SCORES_AT_ONCE = 50_000
+_MOST_TRIED = 12
+"""With more candidate classes in a case, and bounds that are only safe, all count as possible."""
 
 
 def possible_predictions(model: Pool, boxes: Boxes) -> Bools:
@@ -31,8 +33,12 @@ def possible_predictions(model: Pool, boxes: Boxes) -> Bools:
         if not group.open_inputs.size:
             possible[cases.rows, model.predict(cases.low, cases.rows)[:, 0]] = True
             continue
+        candidates = model.study_boxes(cases).can_predict(classes)[:, 0]
+        is_tried = (candidates.sum(axis=1, keepdims=True) <= _MOST_TRIED) | model.is_exact
+        case, label = np.nonzero(candidates & ~is_tried)
+        possible[cases.rows[case], label] = True
         # A model can give a class if it could be right with that class as the label.
-        case, label = np.nonzero(model.study_boxes(cases).can_predict(classes)[:, 0])
+        case, label = np.nonzero(candidates & is_tried)
         for start in range(0, len(case), len(cases)):
             part = slice(start, start + len(cases))
             tried = replace(cases.take(case[part]), labels=label[part])

@@ -26,36 +26,35 @@ class Confusion:
 
 
 def confusion(knowledge: Knowledge, model: int) -> Confusion:
-    pool, boxes = knowledge.pool.take(np.array([model])), knowledge.boxes
-    true, predicted = boxes.labels, possible_predictions(pool, boxes)
-    sure_true, sure_predicted = (flags & _is_single(flags)[:, None] for flags in (true, predicted))
-    given, sure_given = predicted[:, :-1], sure_predicted[:, :-1]
-    sure_hits, possible_hits = _count(sure_true & sure_given), _count(true & given)
-    recall = _share_range(
-        sure_hits, possible_hits, _count(sure_true & ~given), _count(true & ~sure_given)
-    )
-    precision = _share_range(
-        sure_hits, possible_hits, _count(sure_given & ~true), _count(given & ~sure_true)
-    )
-    low, high = _crossed(sure_true, sure_predicted), _crossed(true, predicted)
-    is_exact = not loose_rows(boxes, exact_on_numbers=pool.is_exact).any()
+    pool, true = knowledge.pool.take(np.array([model])), knowledge.boxes.labels
+    classes = true.shape[1]
+    # One entry per row and class that the model may give to it, sorted by that class.
+    possible = np.flatnonzero(possible_predictions(pool, knowledge.boxes))
+    row, given = np.divmod(possible[np.argsort(possible % (classes + 1))], classes + 1)
+    is_only = np.bincount(row)[row] == 1
+    known = np.flatnonzero(~knowledge.table.label.open)
+    label = np.full(len(true), -1)
+    label[known] = true[known].argmax(axis=1)
+    may_hit, is_label = (given < classes) & true[row, given % classes], label[row] == given
+
+    def count(entries: Bools) -> Ints:
+        return np.bincount(given[entries], minlength=classes)[:classes]
+
+    hits = count(is_only & is_label), count(may_hit)
+    sure_misses = np.bincount(label[known], minlength=classes) - count(is_label)
+    recall = _share_range(*hits, sure_misses, _column_sums(true) - count(is_only & may_hit))
+    precision = _share_range(*hits, count(is_only & ~may_hit), count(~is_label))
+
+    low, is_sure = np.zeros((classes, classes + 1), dtype=int), is_only & (label[row] >= 0)
+    np.add.at(low, (label[row[is_sure]], given[is_sure]), 1)
+    by_class = np.split(row, np.searchsorted(given, np.arange(1, classes + 1)))
+    high = np.column_stack([_column_sums(true[rows]) for rows in by_class])
+    is_exact = not loose_rows(knowledge.boxes, exact_on_numbers=pool.is_exact).any()
     return Confusion(pool.layout.classes, low, high, recall, precision, is_exact)
 
 
-def _is_single(flags: Bools) -> Bools:
-    return np.asarray(np.count_nonzero(flags, axis=1) == 1)
-
-
-def _count(flags: Bools) -> Ints:
+def _column_sums(flags: Bools) -> Ints:
     return np.asarray(flags.sum(axis=0, dtype=np.int32))
-
-
-def _crossed(true: Bools, predicted: Bools) -> Ints:
-    """True classes by predicted ones: the rows that allow both."""
-    rows, classes = np.divmod(np.flatnonzero(predicted), predicted.shape[1])
-    order = np.argsort(classes, kind="stable")
-    starts = np.searchsorted(classes[order], np.arange(1, predicted.shape[1]))
-    return np.column_stack([_count(true[some]) for some in np.split(rows[order], starts)])
 
 
 def _share_range(
