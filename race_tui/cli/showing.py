@@ -79,10 +79,11 @@ def chosen_model(session: "Session", retrain: bool) -> tuple["Pool", str]:
     from race_tui.session.reports.text import choice_text
 
     race = session.race
-    if retrain:
+    if retrain and not session.problem.has_learners:
         with progress_bar("Training on the answers"):
-            model = retrained_model(race.table, session.problem.recipe)
+            model = retrained_model(race.table, session.problem.recipe, race.loss)
         return model, "This model is trained on the answered table. It took no part in the race."
     result = Result.of(session)
-    leader = race.pool.names.index(result.leader)
-    return kept_model(race.pool, leader), choice_text(result, session.problem)
+    with progress_bar(f"Preparing {result.leader}"):
+        model = kept_model(race.pool, race.pool.names.index(result.leader), race.table, race.loss)
+    return model, choice_text(result, session.problem)

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from race_tui.models.boxes import Layout
+from race_tui.models.learners.catalogue import LEARNERS
+from race_tui.models.learners.pool import OUT_OF_FOLD, OutOfFoldPool
 from race_tui.models.linear.pool import LinearPool, train_logistic, train_svm
 from race_tui.models.mixed import MixedPool
 from race_tui.models.pool import Kind, Pool
@@ -14,7 +16,6 @@ from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.trees.ensembles.pool import EnsemblePool
 from race_tui.models.trees.ensembles.training import train_boosting, train_forest
 from race_tui.models.trees.pool import TreePool, train_tree
-from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.table.limits import MAX_POOL_SIZE
 
@@ -25,16 +26,18 @@ class Family:
 
     noun: str
     pool: type[Kind]
-    train: Callable[[Floats, Ints, int, int], Any]
+    train: Callable[..., Any]
     """From points, labels, a seed and a depth limit to one model's plain data."""
+    takes_weights: bool = False
+    """Whether `train` takes the rows' weights too, or None. If not, rows are repeated instead."""
 
 
 FAMILIES = {
-    "svm": Family("SVM", LinearPool, train_svm),
-    "logistic": Family("logistic model", LinearPool, train_logistic),
-    "tree": Family("tree", TreePool, train_tree),
-    "forest": Family("random forest", EnsemblePool, train_forest),
-    "boosting": Family("boosted model", EnsemblePool, train_boosting),
+    "svm": Family("SVM", LinearPool, train_svm, True),
+    "logistic": Family("logistic model", LinearPool, train_logistic, True),
+    "tree": Family("tree", TreePool, train_tree, True),
+    "forest": Family("random forest", EnsemblePool, train_forest, True),
+    "boosting": Family("boosted model", EnsemblePool, train_boosting, True),
 }
 """A program may add to it at any time. Its kinds then save and reopen like the others."""
 
@@ -44,7 +47,8 @@ KINDS: dict[str, type[Kind]] = {PrecomputedPool.kind: PrecomputedPool}
 
 def family_named(name: str) -> Family:
     if name not in FAMILIES:
-        raise InputError(f"there is no family {name!r}; choose from {', '.join(FAMILIES)}")
+        names = ", ".join([LEARNERS, *FAMILIES])
+        raise InputError(f"there is no family {name!r}; choose from {names}")
     return FAMILIES[name]
 
 
@@ -72,6 +76,8 @@ def pool_from_data(models: Sequence[dict[str, Any]], layout: Layout) -> Pool:
     """Raises ValueError if the data is not a pool for this layout."""
     check_pool_size(len(models), "the models")
     names, kinds = ([str(model.get(key)) for model in models] for key in ("name", "kind"))
+    if set(kinds) == {OUT_OF_FOLD}:
+        return OutOfFoldPool.from_data(names, models, layout, pool_from_data)
     parts = []
     for kind in dict.fromkeys(kinds):
         places = np.flatnonzero(np.array(kinds) == kind)

@@ -1,4 +1,4 @@
-"""Pools trained on sampled completions of a table."""
+"""Training a pool from a recipe. A family's models each train on a sampled completion."""
 
 import warnings
 from dataclasses import dataclass
@@ -6,7 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from race_tui.models.boxes import Boxes
+from race_tui.models.examples import Examples
 from race_tui.models.families import family_named
+from race_tui.models.learners.catalogue import CATALOGUE, LEARNERS
+from race_tui.models.learners.pool import OutOfFoldPool
+from race_tui.models.learners.training import train_learners
+from race_tui.models.loss import Loss, Penalties
 from race_tui.models.pool import Pool
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import Fix, InputError
@@ -20,6 +25,8 @@ MAX_DEPTH = 10
 
 @dataclass(frozen=True)
 class Recipe:
+    """Which models to train: `size` of one family, or the learners, which are a fixed list."""
+
     family: str = "svm"
     size: int = 100
     depth: int = 4
@@ -27,7 +34,13 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        family_named(self.family)
+        if self.family == LEARNERS:
+            for field in ("size", "depth"):
+                if getattr(self, field) != getattr(Recipe, field):
+                    fix = Fix("family", "tree", "to train a pool of one family", is_example=True)
+                    raise InputError("the learners are a fixed list", field=field, fixes=[fix])
+        else:
+            family_named(self.family)
         if not 1 <= self.size <= MAX_POOL_SIZE:
             message = f"a pool holds 1 to {MAX_POOL_SIZE:,} models, not {self.size:,}"
             raise InputError(message, field="size")
@@ -36,30 +49,51 @@ class Recipe:
 
     @property
     def description(self) -> str:
+        if self.family == LEARNERS:
+            return LEARNERS
         return counted(self.size, family_named(self.family).noun)
 
+    @property
+    def kind(self) -> type[Pool]:
+        return OutOfFoldPool if self.family == LEARNERS else family_named(self.family).pool
 
-def train_pool(table: Table, recipe: Recipe | None = None, progress: Progress = unwatched) -> Pool:
-    """Train each model on its own uniformly drawn completion."""
-    recipe = recipe or Recipe()
+    @property
+    def most_models(self) -> int:
+        return len(CATALOGUE) if self.family == LEARNERS else self.size
+
+
+def train_pool(
+    table: Table,
+    recipe: Recipe | None = None,
+    progress: Progress = unwatched,
+    *,
+    penalties: Penalties | None = None,
+) -> Pool:
+    """With `penalties`, as `Settings` takes them, the models are trained to keep those low."""
+    recipe, loss = recipe or Recipe(), Loss.of(table, penalties)
+    if recipe.family == LEARNERS:
+        check_trainable(table)
+        return train_learners(table, loss, recipe.seed, progress)
     boxes = trainable_boxes(table)
     rng = np.random.default_rng([recipe.seed, 1])
     data = []
     for model in range(recipe.size):
         progress("Training models", model, recipe.size)
-        data.append(_fit(recipe, *draw_completion(boxes, rng), int(rng.integers(2**31))))
+        examples = Examples.under(loss, *draw_completion(boxes, rng))
+        data.append(_fit(recipe, examples, int(rng.integers(2**31))))
     names = [f"m{number}" for number in range(1, recipe.size + 1)]
     return family_named(recipe.family).pool.from_data(names, data, boxes.layout)
 
 
-def train_on_midpoints(table: Table, recipe: Recipe, name: str) -> Pool:
+def train_on_midpoints(table: Table, recipe: Recipe, name: str, loss: Loss) -> Pool:
     """One model, on the rows whose label is known, with open features at their middle."""
     boxes = trainable_boxes(table)
     known = np.flatnonzero(boxes.labels.sum(axis=1) == 1)
     if not len(known):
         raise InputError("no row has a known label to train on")
     boxes = boxes.take(known)
-    data = _fit(recipe, boxes.middles(), boxes.labels.argmax(axis=1), recipe.seed % 2**31)
+    examples = Examples.under(loss, boxes.middles(), boxes.labels.argmax(axis=1))
+    data = _fit(recipe, examples, recipe.seed % 2**31)
     return family_named(recipe.family).pool.from_data([name], [data], boxes.layout)
 
 
@@ -95,7 +129,10 @@ def _draw_option(possible: Bools, rng: np.random.Generator) -> Ints:
     return np.asarray(((1 + rng.random(possible.shape)) * possible).argmax(axis=1))
 
 
-def _fit(recipe: Recipe, points: Floats, labels: Ints, seed: int) -> object:
+def _fit(recipe: Recipe, examples: Examples, seed: int) -> object:
+    family = family_named(recipe.family)
+    weighing = {"weights": examples.weights} if family.takes_weights else {}
+    examples = examples if family.takes_weights else examples.repeated()
     # An unconverged model is still a fair runner: the proof holds for whatever was fitted.
     with warnings.catch_warnings(action="ignore"):
-        return family_named(recipe.family).train(points, labels, seed, recipe.depth)
+        return family.train(examples.points, examples.labels, seed, recipe.depth, **weighing)

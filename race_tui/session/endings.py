@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from race_tui.models.learners.pool import OutOfFoldPool
+from race_tui.models.learners.training import train_learner
+from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.models.prediction import accuracy
 from race_tui.models.training import Recipe, train_on_midpoints
@@ -12,25 +15,27 @@ from race_tui.support.errors import InputError
 from race_tui.table.table import Table
 
 
-def kept_model(pool: Pool, leader: int) -> Pool:
-    """The winner or, before a proof, the leader."""
+def kept_model(pool: Pool, leader: int, table: Table, loss: Loss) -> Pool:
+    """The winner or, before a proof, the leader. A learner is trained on the answered table."""
+    if isinstance(pool, OutOfFoldPool):
+        return train_learner(pool.names[leader], table, loss)
     return pool.take(np.array([leader]))
 
 
-def retrained_model(table: Table, recipe: Recipe | None) -> Pool:
+def retrained_model(table: Table, recipe: Recipe | None, loss: Loss) -> Pool:
     if recipe is None:
         raise InputError(
             "these are your own models, which race-tui cannot retrain; "
             "export the table to train them on the answers"
         )
-    return train_on_midpoints(table, recipe, "retrained")
+    return train_on_midpoints(table, recipe, "retrained", loss)
 
 
 def accuracy_of_endings(snapshot: Snapshot, problem: Problem) -> Accuracy | None:
     if problem.test is None:
         return None
-    retrained = None
-    if problem.recipe is not None and not snapshot.table.label.open.all():
-        retrained = accuracy(retrained_model(snapshot.table, problem.recipe), problem.test)
-    kept = kept_model(snapshot.pool, snapshot.ranking.leader)
+    table, loss, retrained = snapshot.table, snapshot.loss, None
+    if problem.scoring == "training" and not table.label.open.all():
+        retrained = accuracy(retrained_model(table, problem.recipe, loss), problem.test)
+    kept = kept_model(snapshot.pool, snapshot.ranking.leader, table, loss)
     return Accuracy(accuracy(kept, problem.test), retrained)

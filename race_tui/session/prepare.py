@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from race_tui.models.families import family_named
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.model_files import read_models
 from race_tui.models.importing.predictions.read import read_predictions
 from race_tui.models.importing.predictions.rows_file import is_same_file, read_rows
+from race_tui.models.learners.catalogue import LEARNERS
+from race_tui.models.learners.training import lack_of_labels
 from race_tui.models.loss import Loss
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, check_trainable, train_pool
@@ -70,10 +71,16 @@ def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
     recipe = spec.models if isinstance(spec.models, Recipe) else None
     if recipe is not None:
         check_trainable(table)
-        check_size(table, recipe.size)
+        if recipe.family == LEARNERS and (lack := lack_of_labels(table)):
+            recipe = Recipe(seed=recipe.seed)
+            notes += (
+                f"Too few known labels for folds: {lack}. So {recipe.description} race instead, "
+                "and are scored on their own training rows",
+            )
+        check_size(table, recipe.most_models)
         if spec.settings.dominance == "published":
-            check_published(family_named(recipe.family).pool, len(table.classes))
-        pool = train_pool(table, recipe, progress)
+            check_published(recipe.kind, len(table.classes))
+        pool = train_pool(table, recipe, progress, penalties=spec.settings.penalties)
     assert pool is not None
     if added := [name for name in table.classes if name not in reading.table.classes]:
         notes += (f"Classes that only the other files name: {listed(added)}",)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.models.training import Recipe
@@ -33,12 +34,20 @@ class Problem:
     """Options that would undo what the notes report. They are not saved."""
 
     @property
+    def has_learners(self) -> bool:
+        return isinstance(self.pool, OutOfFoldPool)
+
+    @property
     def pool_description(self) -> str:
+        if self.has_learners:
+            return counted(len(self.pool), "learner")
         return self.recipe.description if self.recipe else counted(len(self.pool), "own model")
 
     @property
     def scoring(self) -> str:
         """How the models met the rows that judge them, as a word to put before "errors"."""
+        if self.has_learners:
+            return "out-of-fold"
         return "" if self.recipe is None else "training"
 
     def noun(self, loss: Loss) -> str:

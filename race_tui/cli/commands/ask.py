@@ -17,8 +17,8 @@ def ask(
 ) -> None:
     """Race on your table, and give the answers yourself.
 
-    It trains models, or takes your own, and asks about the imprecise cells that decide which is
-    best. Every answer is saved at once.
+    It trains a dozen learners, or takes your own models, and asks about the imprecise cells that
+    decide which is best. Every answer is saved at once.
 
     Example: race-tui ask wells.csv --penalty unsafe=10 --budget 30
     """

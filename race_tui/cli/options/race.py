@@ -26,9 +26,13 @@ class ModelOptions(OptionGroup):
 
     family: Annotated[
         str | None,
-        Help("NAME", "The models to train: svm (default), logistic, tree, forest, boosting."),
+        Help(
+            "NAME",
+            "What to train: learners (the default of ask), or a pool of svm (the default "
+            "elsewhere), logistic, tree, forest or boosting.",
+        ),
     ] = None
-    size: Annotated[int | None, Help("N", "How many to train. Default: 100.")] = None
+    size: Annotated[int | None, Help("N", "How many of one family. Default: 100.")] = None
     depth: Annotated[int | None, Help("N", "The greatest depth of a tree. Default: 4.")] = None
     models: Annotated[list[Path] | None, Help("FILE", "Race your own models. Repeatable.")] = None
     only_labels: Annotated[
@@ -51,7 +55,8 @@ class ModelOptions(OptionGroup):
         list[str] | None, Help("COLUMN", "Race this column of the predictions. Repeatable.")
     ] = None
 
-    def chosen(self) -> "Models":
+    def chosen(self, *, prefer_learners: bool) -> "Models":
+        from race_tui.models.learners.catalogue import LEARNERS
         from race_tui.models.training import Recipe
         from race_tui.session.spec import ModelFiles, PredictionsFile
 
@@ -63,7 +68,8 @@ class ModelOptions(OptionGroup):
         self.refuse_without("models", "only_labels", "model_classes")
         if self.models:
             return ModelFiles(**self.given("models", "only_labels", "model_classes"))
-        return Recipe(**self.given(*_RECIPE))
+        given = self.given(*_RECIPE)
+        return Recipe(LEARNERS) if prefer_learners and not given else Recipe(**given)
 
 
 @dataclass(frozen=True)
@@ -186,4 +192,6 @@ def race_spec(
     from race_tui.session.spec import RaceSpec
 
     oracle = None if truth is None else truth.oracle(models)
-    return RaceSpec(data, table.read_options(), models.chosen(), oracle, race.settings())
+    # The published rule can compare only the publication's pool.
+    chosen = models.chosen(prefer_learners=truth is None and race.dominance != "published")
+    return RaceSpec(data, table.read_options(), chosen, oracle, race.settings())

@@ -7,7 +7,7 @@ import numpy as np
 
 from race_tui.experiments.runner import Runner
 from race_tui.models.boxes import Boxes
-from race_tui.models.families import family_named
+from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.pool import Pool
 from race_tui.models.prediction import accuracy
 from race_tui.models.training import Recipe, check_trainable, train_on_midpoints, train_pool
@@ -17,6 +17,7 @@ from race_tui.race.race import Race
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.blurring import Blurring, blur
 from race_tui.race.simulation.oracle import reply
+from race_tui.session.endings import kept_model
 from race_tui.support.arrays import Ints
 from race_tui.support.errors import InputError
 from race_tui.support.text import counted
@@ -47,7 +48,7 @@ class RaceProtocol:
 
     def _check_published(self, tables: Sequence[Table]) -> None:
         for table in tables:
-            check_published(family_named(self.recipe.family).pool, len(table.classes))
+            check_published(self.recipe.kind, len(table.classes))
 
     def _usual_strategies(self, tables: Sequence[Table]) -> tuple[str, ...]:
         if self.blurring.blur == "labels":
@@ -96,7 +97,7 @@ def run_protocol(protocol: RaceProtocol, readings: Sequence[Reading], runner: Ru
                 "an experiment needs a precise table to hide; `race-tui check` lists them"
             )
         simulation = blur(reading.table, protocol.blurring)
-        check_size(simulation.table, protocol.recipe.size)
+        check_size(simulation.table, protocol.recipe.most_models)
         if simulation.test is None:
             raise InputError(f"no row is left to test on in {reading.name}", field="train_share")
         tables[reading.name + f" ({len(tables) + 1})" * (reading.name in tables)] = reading.table
@@ -134,20 +135,23 @@ def run_trial(trial: Trial) -> Run:
     assert proof is not None
 
     errors = race.standing.low
-    on_test = _predictions(pool, test)
-    agreement = (on_test == on_test[:, [errors.argmin()]]).mean(axis=0)
-    endings = {"winner": pool.take(np.array([proof.ranking.leader]))}
-    for name, table in (
-        ("retrained", proof.table),
-        ("midpoints", simulation.table),
-        ("precise", truth),
-    ):
-        if not table.label.open.all():
-            endings[name] = train_on_midpoints(table, trial.recipe, name)
+    best, loss = int(errors.argmin()), race.loss
+    models = {at: kept_model(pool, at, truth, loss) for at in {*leaders, best}}
+    on_test = {at: _predictions(model, test) for at, model in models.items()}
+    agreement = np.array([(on_test[at] == on_test[best]).mean() for at in leaders])
+    endings = {"winner": kept_model(pool, proof.ranking.leader, proof.table, loss)}
+    if trial.recipe.family == LEARNERS:
+        endings["midpoints"] = kept_model(pool, leaders[0], simulation.table, loss)
+        endings["precise"] = models[best]
+    else:
+        tables = {"retrained": proof.table, "midpoints": simulation.table, "precise": truth}
+        for name, table in tables.items():
+            if not table.label.open.all():
+                endings[name] = train_on_midpoints(table, trial.recipe, name, loss)
     return Run(
         open_cells=simulation.table.open_cells,
         questions=proof.step,
-        agreement=agreement[leaders].round(5).tolist(),
+        agreement=agreement.round(5).tolist(),
         undominated=[milestone.undominated for milestone in race.course],
         excess=(errors - errors.min())[leaders].tolist(),
         accuracy={name: accuracy(model, test) for name, model in endings.items()},

@@ -7,12 +7,21 @@ from typing import Any
 import numpy as np
 
 from race_tui.experiments.race.protocol import RaceProtocol, Results, Run
+from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.support.arrays import Floats
 from race_tui.support.charts import Chart, Curve
 from race_tui.support.text import counted
 from race_tui.support.text_table import columns_text
 
 ENDINGS = ("winner", "retrained", "midpoints", "precise")
+_OF_A_POOL = (
+    "Test accuracy in percent: the winner, a model retrained after the race, one\n"
+    "trained on midpoints with no question, and one trained on the precise table\n"
+)
+_OF_LEARNERS = (
+    "Test accuracy in percent: the winner trained on the answers, the leader with no\n"
+    "question (midpoints), and the best learner trained on the precise table\n"
+)
 
 
 def _with_spread(values: Sequence[float], digits: int) -> str:
@@ -61,8 +70,7 @@ def text(protocol: RaceProtocol, results: Results) -> str:
             f"{protocol.recipe.description}, blurred {protocol.blurring.blur}, "
             f"{counted(protocol.repeats, 'repeat')}: mean ± standard deviation.\n"
             f"Open cells: {open_cells}.",
-            "Test accuracy in percent: the winner, a model retrained after the race, one\n"
-            "trained on midpoints with no question, and one trained on the precise table\n"
+            (_OF_LEARNERS if protocol.recipe.family == LEARNERS else _OF_A_POOL)
             + _accuracies(results),
             "The leader's errors beyond the best model's, averaged over all steps\n"
             + _by_strategy(results, lambda run: float(np.mean(run.excess)), 2),

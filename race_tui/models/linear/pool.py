@@ -143,21 +143,27 @@ def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) ->
     return msgspec.to_builtins(LinearModel(scores))
 
 
-def train_svm(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+def train_svm(
+    points: Floats, labels: Ints, seed: int, depth: int, weights: Floats | None = None
+) -> Any:
     from sklearn.svm import LinearSVC
 
     # On a large table the last digits take over half the time, and do not improve the model.
     tolerance = 1e-2 if points.size > _LARGE else 1e-4
-    return train_linear(LinearSVC(dual=False, max_iter=30, tol=tolerance), points, labels)
+    return train_linear(LinearSVC(dual=False, max_iter=30, tol=tolerance), points, labels, weights)
 
 
-def train_logistic(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+def train_logistic(
+    points: Floats, labels: Ints, seed: int, depth: int, weights: Floats | None = None
+) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    return train_linear(LogisticRegression(max_iter=300), points, labels)
+    return train_linear(LogisticRegression(max_iter=300), points, labels, weights)
 
 
-def train_linear(estimator: Any, points: Floats, labels: Ints) -> Any:
+def train_linear(
+    estimator: Any, points: Floats, labels: Ints, weights: Floats | None = None
+) -> Any:
     """Fit on standardised inputs, and give the model's plain data in the table's units."""
     classes = np.unique(labels).tolist()
     if len(classes) == 1:
@@ -168,7 +174,8 @@ def train_linear(estimator: Any, points: Floats, labels: Ints) -> Any:
     # A rare category is scaled but not centred: the SVM's solver skips zeros, and most values are.
     is_rare = (most == 1) & (np.count_nonzero(points, axis=0) < _RARE * len(points))
     centre = np.where(is_rare, 0, mean)
-    estimator.fit((points - centre) / np.where(varies, spread, np.inf), labels)
+    weighing = {} if weights is None else {"sample_weight": weights}
+    estimator.fit((points - centre) / np.where(varies, spread, np.inf), labels, **weighing)
     # A weight that is only the solver's rounding error would let an unbounded cell flip the model.
-    weights = np.atleast_2d(estimator.coef_).round(9) / spread
-    return linear_model(classes, weights, estimator.intercept_.round(9) - weights @ centre)
+    slopes = np.atleast_2d(estimator.coef_).round(9) / spread
+    return linear_model(classes, slopes, estimator.intercept_.round(9) - slopes @ centre)

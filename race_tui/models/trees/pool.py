@@ -152,10 +152,12 @@ class TreePool(Kind):
         return cls(tuple(names), layout, trees, Leaves.of(trees))
 
 
-def train_tree(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+def train_tree(
+    points: Floats, labels: Ints, seed: int, depth: int, weights: Floats | None = None
+) -> Any:
     from sklearn.tree import DecisionTreeClassifier
 
-    fitted = DecisionTreeClassifier(max_depth=depth, random_state=seed).fit(points, labels)
+    fitted = DecisionTreeClassifier(max_depth=depth, random_state=seed).fit(points, labels, weights)
     tree = fitted.tree_
     classes = fitted.classes_[tree.value[:, 0].argmax(axis=1)]
     parts = (classes, tree.feature, tree.threshold, tree.children_left, tree.children_right)

@@ -75,6 +75,11 @@ def _content(session: Session, with_cells: bool) -> dict[str, Any]:
         headline, subtitle = f"{snapshot.leader} leads so far", f"{subtitle} · {headline}"
     if problem.scoring == "training":
         basis.append("The models were trained on these rows, so expect more errors on new ones.")
+    if problem.has_learners:
+        basis.append(
+            "Each row was judged by a copy of the learner that never saw it. The model handed "
+            "back is the same learner, trained on every row whose label is known."
+        )
     if with_cells:
         tables.append(listings.answers(snapshot, steps))
         basis += problem.notes

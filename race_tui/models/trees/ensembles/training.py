@@ -13,14 +13,18 @@ TREES = 20
 """Per model, and for boosting per class. A pool holds many models, so each is kept small."""
 
 
-def train_forest(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+def train_forest(
+    points: Floats, labels: Ints, seed: int, depth: int, weights: Floats | None = None
+) -> Any:
     from sklearn.ensemble import RandomForestClassifier
 
     forest = RandomForestClassifier(TREES, max_depth=depth, random_state=seed)
-    return train_ensemble(forest, points, labels)
+    return train_ensemble(forest, points, labels, weights)
 
 
-def train_boosting(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
+def train_boosting(
+    points: Floats, labels: Ints, seed: int, depth: int, weights: Floats | None = None
+) -> Any:
     from sklearn.ensemble import GradientBoostingClassifier
 
     booster = GradientBoostingClassifier(
@@ -30,10 +34,10 @@ def train_boosting(points: Floats, labels: Ints, seed: int, depth: int) -> Any:
         max_features="sqrt",
         random_state=seed,
     )
-    return train_ensemble(booster, points, labels)
+    return train_ensemble(booster, points, labels, weights)
 
 
-def train_ensemble(estimator: Any, points: Floats, labels: Ints) -> Any:
+def train_ensemble(estimator: Any, points: Floats, labels: Ints, weights: Floats | None) -> Any:
     """Fit a scikit-learn ensemble on the layout's inputs, and give its plain data."""
     from race_tui.models.importing.libraries.sklearn_trees import ensemble_of
 
@@ -42,6 +46,7 @@ def train_ensemble(estimator: Any, points: Floats, labels: Ints) -> Any:
         model = Ensemble([0], [], [0.0], [ScoreTree([0.0])])
     else:
         model = ensemble_of(
-            estimator.fit(points, labels), list(map(Recoding, range(points.shape[1])))
+            estimator.fit(points, labels, sample_weight=weights),
+            list(map(Recoding, range(points.shape[1]))),
         )
     return msgspec.to_builtins(msgspec.structs.replace(model, classes=classes, by_input=True))

@@ -1,0 +1,50 @@
+"""Training examples, weighted so that a classifier which counts errors minimises the penalties."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from race_tui.models.loss import Loss
+from race_tui.support.arrays import Floats, Ints
+
+_MOST_REPEATED = 50_000
+"""Repeating rows for their weights grows a table to this size at most."""
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Points, as rows by inputs, each with a class."""
+
+    points: Floats
+    labels: Ints
+    weights: Floats | None = None
+    """None if all count alike."""
+
+    @classmethod
+    def under(cls, loss: Loss, points: Floats, labels: Ints) -> Self:
+        """A row counts for each class by what predicting it saves, against the worst mistake.
+
+        The class of most weight around a point is then the one of least expected penalty. With a
+        penalty per true class, each row simply weighs its penalty. The weights sum to the number
+        of rows, so that a model's regularisation keeps its strength.
+        """
+        savings = loss.worst[:, None] - loss.units
+        is_even = loss.is_by_class and (loss.worst == loss.worst[0]).all()
+        if is_even or not loss.worst[labels].any():
+            return cls(points, labels)
+        rows, classes = np.nonzero((savings > 0)[labels])
+        weights = savings[labels[rows], classes].astype(float)
+        return cls(points[rows], classes, weights * len(labels) / weights.sum())
+
+    def repeated(self) -> "Examples":
+        """For a model that takes no weights: each row about as often as its weight asks."""
+        if self.weights is None:
+            return self
+        total = self.weights.sum()
+        size = max(len(self.labels), min(total / self.weights.min(), 10 * total, _MOST_REPEATED))
+        # Rounding the running sum class by class keeps each class's share.
+        order = np.argsort(self.labels, kind="stable")
+        ends = (np.cumsum(self.weights[order]) * size / total).round().astype(int)
+        rows = np.sort(order.repeat(np.diff(ends, prepend=0)))
+        return Examples(self.points[rows], self.labels[rows])

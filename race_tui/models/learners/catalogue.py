@@ -1,0 +1,81 @@
+"""The learners by name. A session stores the name, and this module knows what it stands for."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from race_tui.support.errors import InputError
+from race_tui.table.limits import MAX_CLASSES
+
+LEARNERS = "learners"
+"""The name by which a recipe asks for them."""
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A scikit-learn classifier with its parameters."""
+
+    classifier: str
+    """Its module and class within scikit-learn."""
+    parameters: dict[str, Any]
+    is_scaled: bool = False
+    """Whether its inputs are standardised first."""
+    most_classes: int = MAX_CLASSES
+    """With more classes than this, it takes too long to train and stays out of the race."""
+
+    def build(self) -> Any:
+        """An unfitted pipeline."""
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        module, name = self.classifier.split(".")
+        classifier = getattr(import_module(f"sklearn.{module}"), name)(**self.parameters)
+        return make_pipeline(*([StandardScaler()] if self.is_scaled else []), classifier)
+
+    @property
+    def code(self) -> str:
+        """The Python expression that builds it."""
+        arguments = ", ".join(f"{name}={value!r}" for name, value in self.parameters.items())
+        call = f"{self.classifier.split('.')[1]}({arguments})"
+        return f"make_pipeline(StandardScaler(), {call})" if self.is_scaled else call
+
+
+def _linear(classifier: str, **parameters: Any) -> Learner:
+    return Learner(classifier, parameters, is_scaled=True)
+
+
+def _trees(classifier: str, most_classes: int = MAX_CLASSES, **parameters: Any) -> Learner:
+    return Learner(classifier, parameters | {"random_state": 0}, most_classes=most_classes)
+
+
+_LOGISTIC = "linear_model.LogisticRegression"
+_TREE = "tree.DecisionTreeClassifier"
+_BOOSTING = "ensemble.GradientBoostingClassifier"
+
+# Bounds cost more with every tree and leaf, so the ensembles are small.
+CATALOGUE = {
+    "logistic": _linear(_LOGISTIC, max_iter=200),
+    "logistic-stiff": _linear(_LOGISTIC, C=0.1, max_iter=200),
+    "logistic-loose": _linear(_LOGISTIC, C=30, max_iter=200),
+    "svm": _linear("svm.LinearSVC", dual=False, max_iter=30),
+    "svm-stiff": _linear("svm.LinearSVC", C=0.03, dual=False, max_iter=30),
+    "discriminant": _linear(
+        "discriminant_analysis.LinearDiscriminantAnalysis", solver="lsqr", shrinkage=0.02
+    ),
+    "forest": _trees("ensemble.RandomForestClassifier", n_estimators=30, max_leaf_nodes=48),
+    "extra-trees": _trees("ensemble.ExtraTreesClassifier", n_estimators=30, max_leaf_nodes=64),
+    "boosting": _trees(_BOOSTING, 10, n_estimators=30, learning_rate=0.25, max_features=0.4),
+    "stumps": _trees(
+        _BOOSTING, 10, n_estimators=40, learning_rate=0.4, max_depth=1, max_features=0.4
+    ),
+    "small-tree": _trees(_TREE, max_depth=3),
+    "large-tree": _trees(_TREE, max_depth=8, min_samples_leaf=5),
+}
+
+
+def learner_named(name: str) -> Learner:
+    if name not in CATALOGUE:
+        raise InputError(
+            f"this release has no learner called {name!r}; export the table to train it yourself"
+        )
+    return CATALOGUE[name]

@@ -1,0 +1,120 @@
+"""Training the learners: once per fold for the race, and on the whole table at its end."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from race_tui.models.boxes import Boxes, Layout
+from race_tui.models.examples import Examples
+from race_tui.models.families import pool_from_data
+from race_tui.models.learners.catalogue import CATALOGUE, Learner, learner_named
+from race_tui.models.learners.filling import Filling
+from race_tui.models.learners.pool import OutOfFoldPool
+from race_tui.models.linear.pool import LinearPool, linear_model
+from race_tui.models.loss import Loss
+from race_tui.models.pool import Pool
+from race_tui.support.arrays import Ints
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.progress import Progress
+from race_tui.support.threads import one_thread
+from race_tui.table.table import Table
+
+FOLDS = 5
+_FEWEST_LABELS = 2 * FOLDS
+_MOST_ROWS = 4_000
+"""That a copy is trained on."""
+
+
+def lack_of_labels(table: Table) -> str | None:
+    """Why the table cannot be split into folds, if it cannot."""
+    label = table.label
+    counts = label.possible[~label.open].sum(axis=0)
+    if (known := int(counts.sum())) < _FEWEST_LABELS:
+        return f"learners need {_FEWEST_LABELS} known labels, and the table has {known}"
+    if np.count_nonzero(counts > 1) < 2:
+        return "learners need two classes with two known labels each"
+    return None
+
+
+@one_thread()
+def train_learners(table: Table, loss: Loss, seed: int, progress: Progress) -> OutOfFoldPool:
+    """Each learner, once per fold, on the known labels of the other folds."""
+    if lack := lack_of_labels(table):
+        raise InputError(lack, field="family", fixes=[Fix("family", "svm", "to race without")])
+    boxes = Boxes.of(table)
+    layout, filling, labels = boxes.layout, Filling.of(boxes), _known_labels(boxes)
+    folds, order = _deal(labels, np.random.default_rng([seed, 5]))
+    classes = len(np.unique(labels[order]))
+    names = [name for name, learner in CATALOGUE.items() if classes <= learner.most_classes]
+    copies = []
+    for fold in range(FOLDS):
+        rows = np.sort(order[folds[order] != fold][:_MOST_ROWS])
+        examples = Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
+        models = []
+        for at, name in enumerate(names):
+            progress("Training learners", fold * len(names) + at, FOLDS * len(names))
+            models.append(_plain_data(name, examples, layout))
+        copies.append(pool_from_data(models, layout))
+    return OutOfFoldPool(tuple(names), layout, folds, tuple(copies))
+
+
+@one_thread()
+def train_learner(name: str, table: Table, loss: Loss) -> Pool:
+    """A pool of one model: the learner, trained on every row whose label is known."""
+    boxes = Boxes.of(table)
+    examples = known_examples(boxes, Filling.of(boxes), loss)
+    return pool_from_data([_plain_data(name, examples, boxes.layout)], boxes.layout)
+
+
+def known_examples(boxes: Boxes, filling: Filling, loss: Loss) -> Examples:
+    labels = _known_labels(boxes)
+    rows = np.flatnonzero(labels >= 0)
+    return Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
+
+
+def fitted(learner: Learner, examples: Examples) -> Any:
+    """The learner's pipeline, fitted. It is a constant classifier if there is one class only."""
+    from sklearn.dummy import DummyClassifier
+    from sklearn.utils.validation import has_fit_parameter
+
+    pipeline = learner.build()
+    last, classifier = pipeline.steps[-1]
+    if len(np.unique(examples.labels)) == 1:
+        pipeline.steps[-1] = last, DummyClassifier()
+    if not has_fit_parameter(classifier, "sample_weight"):
+        examples = examples.repeated()
+    weights = {} if examples.weights is None else {f"{last}__sample_weight": examples.weights}
+    # An unconverged model is still a fair runner: the proof holds for whatever was fitted.
+    with warnings.catch_warnings(action="ignore"):
+        return pipeline.fit(examples.points, examples.labels, **weights)
+
+
+def _plain_data(name: str, examples: Examples, layout: Layout) -> dict[str, Any]:
+    from race_tui.models.importing.libraries.fitted import estimator_data
+
+    pipeline = fitted(learner_named(name), examples)
+    if len(classes := pipeline.classes_.tolist()) == 1:
+        constant = linear_model(classes, np.empty((0, 0)), np.empty(0))
+        return {"name": name, "kind": LinearPool.kind, **constant}
+    return {"name": name, **estimator_data(pipeline, layout)}
+
+
+def _known_labels(boxes: Boxes) -> Ints:
+    """Per row, its class, or -1 if that is open."""
+    return np.where(boxes.labels.sum(axis=1) == 1, boxes.labels.argmax(axis=1), -1)
+
+
+def _deal(labels: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Each row's fold, and the rows of known label in the order in which training takes them.
+
+    Each class is spread evenly over the folds, and over that order.
+    """
+    dealt = np.lexsort([rng.random(len(labels)), labels])
+    folds = np.empty(len(labels), dtype=np.uint8)
+    folds[dealt] = np.arange(len(labels)) % FOLDS
+    known = dealt[labels[dealt] >= 0]
+    classes = labels[known]
+    rank = np.arange(len(known)) - classes.searchsorted(classes)
+    # Whole rounds of the folds are taken together, so that every copy meets a rare class.
+    return folds, known[np.argsort(rank // FOLDS / np.bincount(classes)[classes], kind="stable")]
