@@ -5,7 +5,7 @@ import numpy as np
 from race_tui.models.trees.ensembles.reach import Reach
 from race_tui.support.arrays import Bools, Floats, Ints
 
-MAX_SPLITS = 64
+MAX_SPLITS = 32
 """Per box and model. It is a count and never a clock, so that a race replays alike."""
 _WITNESSES = 8
 
