@@ -171,6 +171,11 @@ def test_damaged_and_oversized_files_are_named(tmp_path, monkeypatch):
         (tmp_path / "bad.model").write_text(text)
         with pytest.raises(InputError, match=f"bad.model: .*{cause}"):
             read_models(table, "bad.model")
+    saved_boosters(with_categoricals(X), y)
+    old = json.loads((tmp_path / FILES[0]).read_text()) | {"version": [2, 1, 0]}
+    (tmp_path / "old.json").write_text(json.dumps(old))
+    with pytest.raises(InputError, match="what its categories' codes mean"):
+        read_models(table, "old.json")
     models[0].save_model("binary.ubj")
     with pytest.raises(InputError, match="binary format"):
         read_models(table, "binary.ubj")

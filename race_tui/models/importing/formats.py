@@ -18,12 +18,12 @@ from race_tui.table.limits import require_within
 
 MAX_FILE_BYTES = 256_000_000
 _HEAD = 4096
-_PICKLE_ENDINGS = {".pkl", ".pickle", ".joblib", ".sav", ".dill", ".skops"}
-# A pickle of protocol 2 to 5 or of 0 and 1, or one that joblib packed with zlib, bz2, xz or lz4.
+_PICKLE_ENDINGS = {".pkl", ".pickle", ".joblib", ".sav", ".dill"}
 _PICKLED = re.compile(
-    rb"\x80[\x02-\x05]|\(?[dl]?p?\d*\n?ccopy_reg\n|x[\x01\x9c\xda]|x\^[\x80-\xff]|BZh\d1AY|\xfd7zXZ|\]\0\0|\x04\"M\x18"
+    rb"(?s)\x80[\x02-\x05]|.*ccopy_reg\n"  # Protocols 2 to 5, and the two before them.
+    rb"|x[\x01\x9c\xda]|x\^.?[\x80-\xff]|BZh\d1AY|\xfd7zXZ|\]\0\0|\x04\"M\x18"  # Packed by joblib.
 )
-_BINARY_XGBOOST = re.compile(rb"\{L\0\0|binf")
+_BINARY_XGBOOST = b"{L\0\0"
 _NOT_CODE = (
     "is a pickle, which could run any code when read. In Python, load it yourself and write it "
     "as plain data with race_tui.save_models(estimators, path, X)"
@@ -52,6 +52,9 @@ def models_in(path: Path) -> dict[str, Portable | Registered] | None:
 
 def _content(path: Path) -> str | None:
     try:
+        # A pipe can be read only once.
+        if not path.is_file():
+            return None
         with path.open("rb") as file:
             head = file.read(_HEAD)
         if is_packed := head.startswith(b"\x1f\x8b"):
@@ -62,7 +65,7 @@ def _content(path: Path) -> str | None:
         return None
     if _PICKLED.match(head) or _PICKLE_ENDINGS & {ending.lower() for ending in path.suffixes}:
         raise InputError(_NOT_CODE)
-    if _BINARY_XGBOOST.match(head):
+    if head.startswith(_BINARY_XGBOOST):
         raise InputError(
             "is in XGBoost's binary format; save the model under a name ending in .json"
         )

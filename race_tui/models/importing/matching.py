@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -64,11 +66,11 @@ class Needs:
             return list(self._in_order(table))
         names = [column.name for column in table.columns if column.name != table.label_name]
         # LightGBM writes a space as an underscore.
-        spellings = {name.replace(" ", "_"): name for name in names} | {n: n for n in names}
+        written = {name.replace(" ", "_"): name for name in names} | {n: n for n in names}
         found: list[Source | None] = []
         for at, feature in enumerate(self.features):
-            name = match_name(feature.name, spellings)
-            found.append(Source(spellings[name]) if name else self._dummy(table, at))
+            name = match_name(feature.name, written)
+            found.append(Source(written[name]) if name else self._dummy(table, at))
             if at in self.used and found[-1] is None:
                 raise _absent(table, feature.name)
         return found
@@ -98,27 +100,18 @@ class Needs:
     def _dummy(self, table: Table, at: int) -> Source | None:
         """A category that no row shows counts if it stands beside the dummies of those that do."""
         for column in sorted(table.features, key=lambda column: -len(column.name)):
-            if not isinstance(column, CategoryColumn) or not self._suffix(at, column):
+            if not isinstance(column, CategoryColumn):
                 continue
-            run = [at]
-            for step in (-1, 1):
-                other = at + step
-                while 0 <= other < len(self.features) and self._suffix(other, column):
-                    run, other = [*run, other], other + step
-            known = [spelt(self._suffix(other, column), column.named) for other in run]
-            if known[0] or any(known):
-                suffix = self._suffix(at, column)
-                return Source(
-                    column.name, known[0] or (BLANK if suffix == "nan" else suffix.strip())
-                )
+            suffix_of = partial(_suffix, column.name)
+            if not (suffix := suffix_of(self.features[at])):
+                continue
+            if category := spelt(suffix, column.named):
+                return Source(column.name, category)
+            sides = self.features[:at][::-1], self.features[at + 1 :]
+            beside = (other for side in sides for other in takewhile(bool, map(suffix_of, side)))
+            if any(spelt(other, column.named) for other in beside):
+                return Source(column.name, BLANK if suffix == "nan" else plain_name(suffix))
         return None
-
-    def _suffix(self, at: int, column: CategoryColumn) -> str:
-        name, cut = self.features[at].name, len(column.name)
-        stems = (name_key(column.name), name_key(column.name.replace(" ", "_")))
-        return (
-            name[cut + 1 :] if name_key(name[:cut]) in stems and name[cut : cut + 1] in "_=" else ""
-        )
 
     def adapted(self, table: Table) -> Table:
         """The table with the categories that only the model knows, and its codes as categories."""
@@ -156,10 +149,8 @@ class Needs:
 
     def bound(self, portable: Portable, table: Table, classes: Sequence[int]) -> Ensemble | Weights:
         """The model on the features of an adapted table. `classes` renumbers its own."""
-        sources, positions = (
-            self.sources(table),
-            {c.name: at for at, c in enumerate(table.features)},
-        )
+        sources = self.sources(table)
+        positions = {column.name: at for at, column in enumerate(table.features)}
         spelling: dict[int, dict[str, str]] = {}
         columns = []
         for own in portable.model.columns:
@@ -199,6 +190,13 @@ class Needs:
                     "blank there may be a value that no row shows. List its values: as a pandas "
                     f"categorical, or by writing {'|'.join(column.named[:3])} for a blank"
                 )
+
+
+def _suffix(column: str, feature: Feature) -> str:
+    """`red` for the feature `colour_red` or `colour=red` of the column `colour`, else nothing."""
+    stem, rest = feature.name[: len(column)], feature.name[len(column) :]
+    is_same = name_key(stem) in (name_key(column), name_key(column.replace(" ", "_")))
+    return rest[1:] if is_same and rest.startswith(("_", "=")) else ""
 
 
 def _respelt(column: Recoding, feature: int, spelling: dict[str, str]) -> Recoding:

@@ -18,6 +18,7 @@ from race_tui.models.importing.portable import Portable, Weights, plain_data
 from race_tui.models.importing.predictions.rows_file import with_label
 from race_tui.models.importing.saving import Registered
 from race_tui.models.importing.weights_file import read_weights
+from race_tui.models.pool import Pool
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.errors import InputError
@@ -57,15 +58,16 @@ def read_models(
         notes.append(f"Read as categories after all, since a model encodes them: {listed(coded)}")
     own_classes = {key: model.classes for key, model in portables.items()}
     table, classes = meet_classes(table, own_classes, model_classes, source)
+    linear: dict[Path, Pool] = {}
     for file in paths:
         if files[file] is None:
-            own = read_weights(table, file)
-            table, notes = own.table, [*notes, *own.notes]
+            table, linear[file] = own = read_weights(table, file)
+            notes += own.notes
 
     # The table now has its last class and category, so each model can be put on its layout.
     data: dict[tuple[Path, str], dict[str, Any]] = {}
     for file in paths:
-        for name, model in (files[file] or _linear_models(table, file)).items():
+        for name, model in (files[file] or _linear_models(linear[file], table, file)).items():
             with about(name, file):
                 if isinstance(model, Portable):
                     data[file, name] = _of_portable(model, table, classes[file, name], only_labels)
@@ -79,8 +81,11 @@ def read_models(
     return OwnModels(table, pool_from_data(named, Layout.of(table))).noting(notes)
 
 
-def _linear_models(table: Table, file: Path) -> dict[str, Any]:
-    return {model["name"]: model for model in pool_to_data(read_weights(table, file).pool)}
+def _linear_models(pool: Pool, table: Table, file: Path) -> dict[str, Any]:
+    """The file is read again if a later one has added a class or a category."""
+    if pool.layout != Layout.of(table):
+        pool = read_weights(table, file).pool
+    return {model["name"]: model for model in pool_to_data(pool)}
 
 
 def _name(file: Path, name: str, uses: Counter[str]) -> str:

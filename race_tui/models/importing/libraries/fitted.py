@@ -13,6 +13,7 @@ from race_tui.models.importing.libraries.pipelines import (
     Columns,
     Preprocessing,
     dropped_by,
+    is_missing,
     is_overridden,
     steps_of,
 )
@@ -44,9 +45,8 @@ class Fitted:
             raise InputError("is not a fitted classifier of one label")
         self.classes = [class_name(name) for name in np.asarray(classes).tolist()]
         *steps, self.last = every = steps_of(estimator)
-        if getattr(getattr(self.last, "_label_binarizer", None), "y_type_", "").startswith(
-            "multilabel"
-        ):
+        binarizer = getattr(self.last, "_label_binarizer", None)
+        if getattr(binarizer, "y_type_", "").startswith("multilabel"):
             raise InputError("predicts several labels at once, and a race has one")
         names = [str(name) for name in getattr(every[0], "feature_names_in_", ())]
         # LightGBM makes up names for an array's columns.
@@ -61,6 +61,7 @@ class Fitted:
         self.pandas_categoricals: set[int] = set()
         """The features that it takes only with that dtype."""
         self.used = set(range(len(names))) - dropped_by(every[0])
+        """The features that its first step does not drop."""
         self._model: Ensemble | Weights | str
         try:
             self._model = self._read(steps)
@@ -79,24 +80,14 @@ class Fitted:
         return Portable(self.classes, self.features, self._model, self.by_position)
 
     def _read(self, steps: list[Any]) -> Ensemble | Weights:
-        last, columns = (
-            self.last,
-            self._follow(steps, list(map(Recoding, range(len(self.features))))),
-        )
+        last = self.last
+        columns = self._follow(steps, list(map(Recoding, range(len(self.features)))))
         if is_overridden(last):
             raise UnsupportedError("it predicts by code of its own")
         if hasattr(last, "get_booster"):
             booster = read_xgboost(bytes(last.get_booster().save_raw("json")))
-            # XGBoost takes what a sparse matrix leaves out as missing.
-            gaps = {0.0} if self._preprocessing.is_sparse else set()
-            if last.missing is not None and not np.isnan(last.missing):
-                gaps.add(float(np.float32(last.missing)))
-            if len(gaps) > 1:
-                raise UnsupportedError("it takes two numbers as missing")
-            columns = [
-                replace(column, gap=(gap, gap)) for gap in gaps for column in columns
-            ] or columns
-            return self._behind(columns, booster)
+            gap = self._missing_in_xgboost()
+            return self._behind([replace(column, gap=gap) for column in columns], booster)
         if hasattr(last, "booster_"):
             return self._behind(columns, read_lightgbm(last.booster_.model_to_string()))
         if len(columns) != getattr(last, "n_features_in_", len(columns)):
@@ -112,6 +103,15 @@ class Fitted:
         if is_linear(last):
             return weights_of(last, columns)
         raise UnsupportedError("it is neither a linear model nor made of trees")
+
+    def _missing_in_xgboost(self) -> tuple[float, float] | None:
+        """Beside NaN, it takes its `missing` as missing, and the zeros of a sparse matrix."""
+        numbers = {0.0} if self._preprocessing.is_sparse else set()
+        if not is_missing(self.last.missing):
+            numbers.add(float(np.float32(self.last.missing)))
+        if len(numbers) > 1:
+            raise UnsupportedError("it takes two numbers as missing")
+        return (min(numbers), max(numbers)) if numbers else None
 
     def _follow(self, steps: list[Any], columns: Columns) -> Columns:
         followed = self._preprocessing.follow(steps, columns)

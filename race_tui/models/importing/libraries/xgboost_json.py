@@ -42,7 +42,6 @@ class _Names(msgspec.Struct):
 class _Trees(msgspec.Struct):
     trees: list[_Tree] = []
     tree_info: list[int] = []
-    iteration_indptr: list[int] = []
     gbtree_model_param: dict[str, str] = {}
     cats: dict[str, list[_Names | int]] = {}
 
@@ -60,18 +59,18 @@ class _Learner(msgspec.Struct):
     objective: dict[str, Any]
     attributes: dict[str, str] = {}
     feature_names: list[str] = []
-    feature_types: list[str] = []
 
 
 class _File(msgspec.Struct):
     learner: _Learner
+    version: list[int]
 
 
 def read_xgboost(text: bytes) -> Booster:
     """Raises ValueError or LookupError if the text is damaged."""
     # Some releases write NaN, which is not JSON, as the threshold of a split on categories.
     text = text.replace(b"[NaN", b"[null").replace(b",NaN", b",null")
-    learner = msgspec.json.decode(text, type=_File).learner
+    learner, version = msgspec.structs.astuple(msgspec.json.decode(text, type=_File))
     booster, sizes = learner.gradient_booster, learner.learner_model_param
     if booster.name not in ("gbtree", "dart"):
         raise UnsupportedError(f"its booster is {quoted(booster.name)}, which has no trees")
@@ -86,28 +85,39 @@ def read_xgboost(text: bytes) -> Booster:
         _tree(model.trees[at], model.tree_info[at] + unscored, weights[at]) for at in range(kept)
     ]
 
-    count = int(sizes["num_feature"])
+    if version < [3, 1] and any(tree.codes_left for tree in trees):
+        raise UnsupportedError("XGBoost before 3.1 does not store what its categories' codes mean")
+    features, columns, known = _features(learner, model, trees)
+    classes = list(range(len(start)))
+    ensemble = Ensemble(classes, columns, start, trees, "float32", "float32")
+    portable = Portable(list(map(str, classes)), features, ensemble, not learner.feature_names)
+    return Booster(portable, known)
+
+
+def _features(
+    learner: _Learner, model: _Trees, trees: list[ScoreTree]
+) -> tuple[list[Feature], list[Recoding], dict[int, list[Any]]]:
+    """The features, their columns, and the categories of those that were pandas categoricals."""
+    count = int(learner.learner_model_param["num_feature"])
     require_within(count, MAX_COLUMNS, "features", "the model")
     names = learner.feature_names or [f"f{at}" for at in range(count)]
     features, columns = list(map(Feature, names)), list(map(Recoding, range(count)))
+    known = {
+        at: _categories(stored, names[at])
+        for at, stored in enumerate(model.cats.get("enc", ()))
+        if isinstance(stored, _Names) and stored.values
+    }
     listed: dict[int, set[int]] = {}
     for tree in trees:
         for split, codes in tree.codes_left.items():
             listed.setdefault(tree.columns[split], set()).update(codes)
-    stored = enumerate(model.cats.get("enc", ()))
-    known = {
-        at: _categories(of, names[at]) for at, of in stored if isinstance(of, _Names) and of.values
-    }
     for at in known.keys() | listed.keys():
         if at in known:
             pairs = [(category, code) for code, category in enumerate(known[at])]
         else:
             pairs = [(code, code) for code in sorted(listed[at])]
         features[at], columns[at] = coded(at, names[at], pairs, -1.0, is_closed=at in known)
-    classes = list(range(len(start)))
-    ensemble = Ensemble(classes, columns, start, trees, "float32", "float32")
-    portable = Portable(list(map(str, classes)), features, ensemble, not learner.feature_names)
-    return Booster(portable, known)
+    return features, columns, known
 
 
 def _start(learner: _Learner) -> list[float]:
