@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import overload
 
 import numpy as np
 
 from race_tui.race.knowledge import Questions, value_columns
 from race_tui.race.proof.effect_cache import LeaderEffects
-from race_tui.support.arrays import Bools, Floats, Ints, Words, unpack
+from race_tui.support.arrays import Bools, Floats, Ints, unpack
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
 
@@ -82,21 +83,24 @@ class Ranking(Sequence[Question]):
         return self.order.nbytes + self.scores.nbytes + self.effects.nbytes
 
     def _numbered(self, numbers: Ints) -> list[Question]:
-        return list(map(self._question, numbers.tolist(), self.effects.of(numbers)))
-
-    def _question(self, number: int, effects: Words) -> Question:
-        row = int(self.questions.row[number])
-        column = value_columns(self.table)[self.questions.position[number]]
-        moved = np.flatnonzero(unpack(effects)).tolist()
-        return Question(
-            self.table.row_ids[row],
-            column.name,
-            row,
-            column.cell(row),
-            float(f"{self.scores[number]:.4g}"),
-            self.leader in moved,
-            tuple(self.names[model] for model in moved if model != self.leader),
-        )
+        columns, moved = value_columns(self.table), unpack(self.effects.of(numbers, self.order))
+        narrows = moved[:, self.leader].tolist()
+        moved[:, self.leader] = False
+        rows, positions = self.questions.row[numbers], self.questions.position[numbers]
+        return [
+            Question(
+                self.table.row_ids[row],
+                columns[position].name,
+                row,
+                columns[position].cell(row),
+                float(f"{self.scores[numbers[at]]:.4g}"),
+                narrows[at],
+                tuple(compress(self.names, moved[at].tobytes())),
+            )
+            for at, (row, position) in enumerate(
+                zip(rows.tolist(), positions.tolist(), strict=True)
+            )
+        ]
 
 
 class Ties:

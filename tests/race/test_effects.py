@@ -47,4 +47,7 @@ def test_only_the_rows_that_are_looked_at_are_studied_and_only_once(monkeypatch)
     assert ranking[:6] == ranking[:6]
     assert studied
     assert len(studied) == len(set(studied))
-    assert set(studied) <= {question.row_number for question in ranking[:6]}
+    with_open_features = np.any([column.open for column in race.table.features], axis=0)
+    assert {row for row in studied if with_open_features[row]} <= {
+        q.row_number for q in ranking[:6]
+    }

@@ -14,6 +14,8 @@ from race_tui.table.table import Table
 
 _KEPT_BYTES = 150_000_000
 _NEVER = -1
+_AHEAD = 200
+"""How far down the ranking cheap rows are worked out in advance."""
 
 
 @dataclass(eq=False)
@@ -47,34 +49,47 @@ class LeaderEffects:
     def nbytes(self) -> int:
         return self.versions.nbytes + self.unsettled.nbytes
 
-    def of(self, questions: Ints) -> Words:
-        """Questions by words, with a bit per model: E for the leader, J for undominated rivals."""
+    def of(self, questions: Ints, order: Ints) -> Words:
+        """Questions by words, with a bit per model: E for the leader, J for undominated rivals.
+
+        `order` is the ranking, whose first questions are likely to be looked at soon.
+        """
         with self.found.lock:
-            self._update(np.unique(self.knowledge.questions.row[questions]))
-            return self.found.bits[questions] & self._pack(np.ones(len(self.lineup), dtype=bool))
+            self._update(self.knowledge.questions.row[questions], order[:_AHEAD])
+            return self.found.bits[questions] & self._in_lineup
 
     def values(self) -> Ints:
         """E + ΣJ of every question."""
         with self.found.lock:
-            self._update(np.arange(len(self.table)))
-            bits = self.found.bits[:-1] & self._pack(np.ones(len(self.lineup), dtype=bool))
+            self._update(np.arange(len(self.table)), np.empty(0, dtype=int))
+            bits = self.found.bits[:-1] & self._in_lineup
         return sum((np.bitwise_count(word) for word in bits.T), np.zeros(len(bits), np.int16))
+
+    @property
+    def _in_lineup(self) -> Words:
+        return self._pack(np.ones(len(self.lineup), dtype=bool))
 
     def _pack(self, by_lineup: Bools) -> Words:
         flags = np.zeros((*by_lineup.shape[:-1], 64 * self.found.bits.shape[1]), dtype=bool)
         flags[..., self.lineup] = by_lineup
         return pack(flags)
 
-    def _update(self, rows: Ints) -> None:
-        found = self.found
+    def _update(self, rows: Ints, soon: Ints) -> None:
+        found, questions = self.found, self.knowledge.questions
         # An undo, or an older snapshot, can bring back a rival that the bits left out.
         if not found.rivals[self.lineup].all():
             found.versions[:] = _NEVER
         found.rivals[:] = False
         found.rivals[self.lineup] = True
-        stale = rows[found.versions[rows] != self.versions[rows]]
+        if (found.versions[rows] == self.versions[rows]).all():
+            return
+        # Rows with only the label open cost next to nothing more when done together.
+        others = questions.row[soon]
+        only_label = (questions.at[others, :-1] == len(questions)).all(axis=1)
+        rows = np.concatenate([rows, others[only_label]])
+        stale = np.unique(rows[found.versions[rows] != self.versions[rows]])
         found.versions[stale] = _NEVER
-        found.bits[self.knowledge.questions.at[stale]] = 0
+        found.bits[questions.at[stale]] = 0
         if len(unsettled := stale[self.unsettled[stale]]):
             self._work_out(unsettled)
         found.versions[stale] = self.versions[stale]
