@@ -237,6 +237,13 @@ class Race:
     def set_confidence(self, confidence: float | None) -> None:
         self._change([SetConfidence(Settings(confidence=confidence).confidence)])
 
+    def aim(self, goal: Settings) -> None:
+        """Before the first move, take the budget, tolerance and confidence of `goal` instead.
+
+        The bounds and the guesses depend on none of them, and are kept. Nothing is logged.
+        """
+        self._settings, self._moment = self._settings.with_goal_of(goal), None
+
     @one_thread()
     def draw(self, questions: int) -> int:
         """Draw rows for the confident stop until this many questions are pending, as for a sheet.

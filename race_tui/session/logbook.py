@@ -69,6 +69,11 @@ class Logbook(Journal):
             problem.table, problem.pool, settings, progress, record=self.record, journal=self
         )
 
+    def aim(self, goal: Settings) -> None:
+        """As `Race.aim`, before a session begins."""
+        self.race.aim(goal)
+        self.first_settings = self.race.settings
+
     def _add(self, event: AnyEvent) -> None:
         if isinstance(event, Entry):
             self.in_force.append(len(self.events))

@@ -44,7 +44,8 @@ class Session:
     ) -> None:
         self.path, self.problem, self.race = path, logbook.problem, logbook.race
         self.logbook, self.notices = logbook, tuple(notices)
-        self._opening = opening
+        self.opening = opening
+        """The outcome on the first line."""
 
     @classmethod
     def create(
@@ -57,20 +58,27 @@ class Session:
     ) -> Self:
         """Start a session, perhaps from another one's first `events`."""
         settings = (settings or Settings()).for_columns(problem.table, problem.header)
-        logbook = Logbook(problem, settings, events, progress)
+        return cls.begin(Logbook(problem, settings, events, progress), path, progress)
+
+    @classmethod
+    def begin(
+        cls, logbook: Logbook, path: str | Path | None = None, progress: Progress = unwatched
+    ) -> Self:
+        """Give a file to a race that has none yet. What it has worked out so far is kept."""
+        problem, settings, events = logbook.problem, logbook.first_settings, logbook.events
         race = logbook.race
         opening = Outcome(0, "running", race.course[0].undominated)
         # A race that cannot even rank its questions leaves no file behind.
         progress("Ranking the questions", 0, 1)
         race.snapshot()
         if events:
-            logbook.events[-1] = logbook.with_full_outcome(events[-1])
+            events[-1] = logbook.with_full_outcome(events[-1])
         else:
             opening = logbook.outcome()
         with ExitStack() as on_failure:
             writer = claim(None if path is None else Path(path), problem.name)
             on_failure.callback(writer.close)
-            digest = writer.begin(header_of(problem, settings, opening, now()), logbook.events)
+            digest = writer.begin(header_of(problem, settings, opening, now()), events)
             on_failure.pop_all()
         logbook.writer, logbook.cache = writer, BoundsCache(digest)
         return cls(writer.path, logbook, opening)
@@ -135,7 +143,7 @@ class Session:
     def outcome(self) -> Outcome:
         """As the last line has it."""
         events = self.logbook.events
-        return events[-1].outcome if events else self._opening
+        return events[-1].outcome if events else self.opening
 
     def result(self) -> Outcome:
         """The outcome with its leader. It takes no bound, unless another release saved it."""

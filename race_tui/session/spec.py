@@ -86,8 +86,14 @@ class RaceSpec:
         return isinstance(self.models, PredictionsFile)
 
 
-def command_line(spec: RaceSpec) -> str:
+def command_line(spec: RaceSpec, save: Path | None = None) -> str:
     """The command that starts this race, quoted for a shell."""
+    values = [*stated_texts(spec), *([("save", str(save))] if save else [])]
+    return as_command("ask" if spec.oracle is None else "simulate", spec.data, values)
+
+
+def stated_texts(spec: RaceSpec) -> list[tuple[str, str | bool]]:
+    """Each field that is stated, with a value as it would be typed. A field may recur."""
     values = spec.reading.as_texts()
     if isinstance(spec.models, Recipe):
         # The two commands train different families by default.
@@ -96,8 +102,7 @@ def command_line(spec: RaceSpec) -> str:
         values += _stated(spec.models)
     if spec.oracle is not None:
         values += _stated(spec.oracle, "seed")
-    values += _stated(spec.settings)
-    return as_command("ask" if spec.oracle is None else "simulate", spec.data, values)
+    return [*values, *_stated(spec.settings)]
 
 
 def _stated(part: Any, *left_out: str) -> Iterator[tuple[str, str | bool]]:
