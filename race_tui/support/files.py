@@ -13,6 +13,15 @@ REPORT_ENDINGS = (".html", ".md")
 _LONGEST_NAME = 240
 """File systems allow 255 bytes, and the name of a session's lock file takes a few more."""
 
+Version = tuple[int, ...]
+
+
+def typed_path(text: str) -> Path:
+    """A path as no shell has read it: `~` is the home folder, and quotes around it are dropped."""
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1]
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
+
 
 def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:
     """Refuse a name that has none of these endings, is taken, or cannot be written."""
@@ -57,6 +66,15 @@ def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> No
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def version_of(path: str | Path) -> Version:
+    """A value that changes whenever the file does, for the key of a cache."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def sync(file: int) -> None:

@@ -1,14 +1,36 @@
-"""A session's report as a page."""
+"""A session's report as a page, and as a file."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from race_tui.session.history import history
 from race_tui.session.reports import listings
 from race_tui.session.reports import text as report
+from race_tui.session.reports.report import write_report
 from race_tui.session.session import Session
-from race_tui.ui.dialogs import Page
+from race_tui.support.files import REPORT_ENDINGS, require_new, typed_path
+from race_tui.ui.dialogs import Page, TextDialog
 from race_tui.ui.waiting import ScreenMaker
 from race_tui.ui.widgets.spans import Line, Span
+
+_NOTE = "One file, ending in .html or .md. It holds no cell of your table."
+
+
+def report_dialog(saved: Path, then: Callable[[Callable[[Session], str]], object]) -> TextDialog:
+    """Asks where the report goes. `then` gets the writing of it, to run on the engine thread."""
+
+    def accept(text: str) -> None:
+        path = typed_path(text)
+        require_new(path, REPORT_ENDINGS)
+
+        def write(session: Session) -> str:
+            write_report(session, path)
+            return f"Wrote {path.resolve()}"
+
+        then(write)
+
+    return TextDialog("Write a report to", f"{saved.stem}.html", accept, note=_NOTE)
 
 
 def report_page(session: Session) -> ScreenMaker:

@@ -1,35 +1,31 @@
 """The small choices of a running race. Each asks in a dialog, and then requests its change."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from textual.app import App
 
-from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
-from race_tui.session.reports import report, words
+from race_tui.session.reports import words
 from race_tui.session.session import Session
-from race_tui.support.files import REPORT_ENDINGS, require_new
 from race_tui.support.text import counted
 from race_tui.table.cells import Interval
-from race_tui.ui.dialogs import ChoiceDialog, TextDialog
+from race_tui.ui.dialogs import ChoiceDialog
+from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
 from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.screens.limits import LimitsDialog
+from race_tui.ui.sessions.report import report_dialog
 
 Request = Callable[[Change], object]
 
 _MORE_QUESTIONS = (10, 1, 25, 100)
-_GOALS = ((0.95, "1%"), (0.95, "2%"), (0.99, "1%"), (0.95, 0))
 _CONFIDENCE = (
     "The race can stop long before a proof, once it is confident that the leader is the best model "
     "or close to it. Some questions are then drawn at random. The counts are forecasts."
 )
-_REPORT = "One file, ending in .html or .md. It holds no cell of your table."
 
 
 def ending_keys(frame: Frame, is_simulated: bool) -> list[tuple[str, str]]:
@@ -80,47 +76,26 @@ def requeue(app: App[Any], snapshot: Snapshot, request: Request) -> None:
 
 def choose_confidence(app: App[Any], frame: Frame, request: Request) -> None:
     settings = frame.snapshot.settings
-    own = [(settings.confidence or 0.95, settings.within)] if settings.within else []
-    goals: list[tuple[float | None, float | str]] = [*dict.fromkeys([*own, *_GOALS]), (None, 0)]
-    texts = [f"{_goal_text(frame, *goal):<52}" for goal in goals]
+    own = [Goal(settings.confidence or 0.95, settings.within)] if settings.within else []
+    goals = [*dict.fromkeys([*own, *CONFIDENT_GOALS]), PROOF]
+    texts = [f"{goal.text(frame.snapshot.loss, frame.problem.table):<52}" for goal in goals]
 
     def choose(at: int) -> None:
-        request(partial(_set_goal, confidence=goals[at][0], within=goals[at][1]))
+        request(partial(_set_goal, confidence=goals[at].confidence, within=goals[at].within))
 
     def forecast(at: int) -> None:
         """One goal at a time, so that a choice never waits for them all."""
 
-        def show(answers: str) -> None:
-            dialog.reword(at, texts[at] + answers)
+        def show(answers: int) -> None:
+            dialog.reword(at, texts[at] + forecast_text(answers))
             if at + 1 < len(goals):
                 forecast(at + 1)
 
-        Afterwork(dialog).ask(frame, lambda race: _forecast(race, *goals[at]), show)
+        Afterwork(dialog).ask(frame, goals[at].forecast, show)
 
     dialog = ChoiceDialog("How sure do you need to be?", texts, choose, note=_CONFIDENCE)
     app.push_screen(dialog)
     forecast(0)
-
-
-def _goal_text(frame: Frame, confidence: float | None, within: float | str) -> str:
-    if confidence is None:
-        return "a proof that it is the best"
-    settings = replace(frame.snapshot.settings, confidence=confidence, within=within)
-    loss = frame.snapshot.loss
-    amount = loss.describe(settings.tolerance(loss, frame.problem.table))
-    share = f"{within} ({amount})" if isinstance(within, str) else amount
-    return f"{words.confidence(settings)}, {f'within {share}' if within else 'the very best'}"
-
-
-def _forecast(race: Race, confidence: float | None, within: float | str) -> str:
-    with race.trial():
-        race.set_limits(None, within)
-        race.set_confidence(confidence)
-        snapshot = race.snapshot()
-    if snapshot.winner:
-        return "reached already"
-    left = snapshot.questions_left
-    return words.about(min(left.proof, left.confidence or left.proof))
 
 
 def _set_goal(session: Session, confidence: float | None, within: float | str) -> str:
@@ -145,16 +120,4 @@ def state_limits(app: App[Any], frame: Frame, request: Request) -> None:
 
 
 def write_report(app: App[Any], frame: Frame, request: Request) -> None:
-    def accept(text: str) -> None:
-        path = Path(text).expanduser()
-        require_new(path, REPORT_ENDINGS)
-
-        def write(session: Session) -> str:
-            report.write_report(session, path)
-            return f"Wrote {path.resolve()}"
-
-        request(write)
-
-    app.push_screen(
-        TextDialog("Write a report to", f"{frame.path.stem}.html", accept, note=_REPORT)
-    )
+    app.push_screen(report_dialog(frame.path, request))
