@@ -43,7 +43,7 @@ def inspect(
         from race_tui.session.reports.text import listing_text
         from race_tui.session.storage.paths import saved_sessions
 
-        saved = saved_sessions(path)
+        saved = saved_sessions(path) if path else saved_sessions()
         if output.json:
             print_json({"sessions": [listing_document(entry) for entry in saved]})
         else:

@@ -120,6 +120,8 @@ def listing_document(entry: SavedSession) -> dict[str, Any]:
         "strategy": entry.title.settings.strategy,
         "step": entry.outcome.step,
         "status": entry.outcome.status,
+        "leader": entry.leader,
+        "winner": entry.winner,
         "date": entry.changed,
     }
 

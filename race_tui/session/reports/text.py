@@ -16,7 +16,7 @@ from race_tui.session.storage.naming import argument_for
 from race_tui.session.storage.paths import SavedSession, local_time
 from race_tui.support.text_table import columns_text
 
-LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "date")
+LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "leader", "date")
 _MOST_MODELS = 15
 _MOST_ON_A_SHEET = 20
 _MOST_BY_CLASS = 3
@@ -138,15 +138,15 @@ def comparison_text(sessions: Sequence[Session]) -> str:
 def listing_row(entry: SavedSession) -> tuple[str, ...]:
     title, outcome = entry.title, entry.outcome
     if title is None or outcome is None:
-        return (str(entry.path), "", "", "", "", "damaged", "")
+        return (str(entry.path), "", "", "", "", "damaged", "", "")
     facts = title.data, title.oracle, title.settings.strategy, str(outcome.step), outcome.status
-    return (str(entry.path), *facts, local_time(entry.changed))
+    return (str(entry.path), *facts, entry.leader or "", local_time(entry.changed))
 
 
 def listing_text(saved: Sequence[SavedSession]) -> str:
     if not saved:
         return "No session is saved yet. `race-tui simulate iris` makes one."
-    table = _table(LISTING_HEADER, map(listing_row, saved), 0, 1, 2, 3, 5)
+    table = _table(LISTING_HEADER, map(listing_row, saved), 0, 1, 2, 3, 5, 6)
     faults = (entry.fault for entry in saved if entry.fault)
     return "\n".join([table, *faults, "", "Next: race-tui inspect, replay or resume SESSION"])
 

@@ -93,6 +93,24 @@ def read_log(path: Path, header_type: type[T]) -> Log[T]:
     return Log(records[0], records[1:count], size, check, data[size:], torn_line, _digest(lines[0]))
 
 
+def read_ends(path: Path) -> tuple[Title, AnyEvent | None]:
+    """The title and the last event. It checks the whole file, but decodes only those two."""
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        *lines, rest = path.read_bytes().split(b"\n")
+        first, *events = lines
+        check = 0
+        for line in lines:
+            check = zlib.crc32(memoryview(line)[:-_CHECK_LENGTH], check)
+        if not rest and lines[-1].endswith(b'"%08x"}' % check):
+            title = msgspec.json.decode(first[: first.index(b',"notes":')] + b"}", type=Title)
+            last = msgspec.json.decode(events[-1], type=AnyEvent) if events else None
+            if title.format == FORMAT and title.version <= VERSION and not (last and last.more):
+                return title, last
+    # Anything unusual takes the full reading, which also names a fault.
+    log = read_log(path, Title)
+    return log.header, log.events[-1] if log.events else None
+
+
 def _digest(line: bytes) -> str:
     return hashlib.sha256(line.rstrip()).hexdigest()
 

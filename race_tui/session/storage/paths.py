@@ -5,14 +5,15 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
 
 from race_tui.session.storage.format import Outcome, Title
-from race_tui.session.storage.log import BusyError, Writer, read_log
+from race_tui.session.storage.log import BusyError, Writer, read_ends
 from race_tui.support.errors import InputError, SaveError
-from race_tui.support.files import require_short_name
+from race_tui.support.files import Version, require_short_name, version_of
 
 
 def folders() -> list[Path]:
@@ -66,22 +67,33 @@ class SavedSession:
     fault: str | None = None
     """Why the file cannot be read. It then has no title and no outcome."""
 
+    @property
+    def leader(self) -> str | None:
+        """None if an earlier release wrote the last line, since those did not record it."""
+        return None if self.outcome is None else self.outcome.leader
 
-def saved_sessions(folder: Path | None = None) -> list[SavedSession]:
-    """Newest first, damaged ones last."""
-    places = dict.fromkeys(folders() if folder is None else [folder])
-    listed = [_listed(path) for place in places for path in sorted(place.glob("*.jsonl"))]
+    @property
+    def winner(self) -> str | None:
+        has_won = self.outcome is not None and self.outcome.status in ("proven", "confident")
+        return self.leader if has_won else None
+
+
+def saved_sessions(*places: Path) -> list[SavedSession]:
+    """Those in these folders, or in the usual ones. Newest first, damaged ones last."""
+    paths = (path for place in dict.fromkeys(places or folders()) for path in place.glob("*.jsonl"))
+    listed = [_listed(path, version_of(path)) for path in sorted(paths)]
     return sorted(listed, key=lambda entry: entry.changed, reverse=True)
 
 
-def _listed(path: Path) -> SavedSession:
+@lru_cache(maxsize=10_000)
+def _listed(path: Path, version: Version) -> SavedSession:
     try:
-        log = read_log(path, Title)
+        title, last = read_ends(path)
     except InputError as error:
         return SavedSession(path, fault=str(error))
-    if not log.events:
-        return SavedSession(path, log.header, log.header.outcome, log.header.created)
-    return SavedSession(path, log.header, log.events[-1].outcome, log.events[-1].time)
+    if last is None:
+        return SavedSession(path, title, title.outcome, title.created)
+    return SavedSession(path, title, last.outcome, last.time)
 
 
 def local_time(iso: str) -> str:

@@ -101,7 +101,9 @@ class BrowserScreen(navigation.AppScreen):
         yield from (self._heading, self._list, self._about, KeyFooter())
 
     def on_screen_resume(self) -> None:
-        self.app.engine.submit(self, lambda: Found(saved_sessions(self._folder)), merge="list")
+        self.app.engine.submit(
+            self, lambda: Found(saved_sessions(*filter(None, [self._folder]))), merge="list"
+        )
 
     def on_found(self, message: Found) -> None:
         self._list.show(message.saved)
