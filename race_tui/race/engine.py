@@ -18,7 +18,7 @@ from race_tui.race.ranking import Ranking, Ties
 from race_tui.race.record import Record, edited
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import QuestionsLeft, Snapshot, Status
-from race_tui.race.strategies import STRATEGIES
+from race_tui.race.strategies import strategy_named
 from race_tui.support.arrays import Bools, Ints
 from race_tui.support.progress import Progress
 from race_tui.table.table import Table
@@ -52,7 +52,7 @@ class Engine:
         milestones = checkpoint.milestones if checkpoint else ()
         self.course = Course(knowledge, settings.price, done, milestones)
         self.course.follow(record.revisions, progress)
-        self.strategy = STRATEGIES[settings.strategy](knowledge, settings.seed)
+        self.strategy = strategy_named(settings.strategy)(knowledge, settings.seed)
         self.effects, self.terms = Effects(knowledge), RowTerms(knowledge)
         self.ties = Ties(len(knowledge.questions), settings.seed)
         prices = [settings.price(column.name) for column in value_columns(record.start)]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from race_tui.experiments.race import protocol as race_protocol
+from race_tui.experiments.race import trial
 from race_tui.support import cache
 from tests.cli.running import WELLS, attempt, lines_of, refusal, run, save, state
 
@@ -48,7 +48,7 @@ def test_a_repeat_is_the_simulation_of_its_seed_continued_to_the_last_cell(optio
 
 @pytest.mark.filterwarnings("ignore:.*tasks")
 def test_an_interrupted_run_goes_on_where_it_stopped(monkeypatch):
-    trained, train = [], race_protocol.train_pool
+    trained, train = [], trial.train_pool
 
     def interrupted_once(*arguments):
         trained.append(arguments)
@@ -56,7 +56,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(monkeypatch):
             raise KeyboardInterrupt
         return train(*arguments)
 
-    monkeypatch.setattr(race_protocol, "train_pool", interrupted_once)
+    monkeypatch.setattr(trial, "train_pool", interrupted_once)
     ended = attempt(f"{SMALL} --jobs 1")
     assert ended.status == 130 and "the same command goes on" in ended.err
     resumed = state(f"{SMALL} --jobs 1")
@@ -87,5 +87,44 @@ def test_tables_csv_and_picture_hold_the_figures():
 )
 def test_bad_input_is_refused_before_any_race(options, cause, monkeypatch):
     save(wells=WELLS)
-    monkeypatch.setattr(race_protocol, "train_pool", None)
+    monkeypatch.setattr(trial, "train_pool", None)
     assert cause in refusal(f"experiment {options} --jobs 1")
+
+
+def save_predictions():
+    """Model a errs on 6 rows of class x, b on 15 of class y, and c on a third of all rows."""
+    labels = "xy" * 60
+    wrong = {"a": range(0, 12, 2), "b": range(1, 31, 2), "c": range(0, 120, 3)}
+    other = {"x": "y", "y": "x"}
+    lines = [
+        f"r{row}," + ",".join(other[true] if row in rows else true for rows in wrong.values())
+        for row, true in enumerate(labels)
+    ]
+    truth = [f"r{row},{true}" for row, true in enumerate(labels)]
+    save(votes="\n".join(["id,a,b,c", *lines]), truth="\n".join(["id,label", *truth]))
+    return "votes.csv --predictions votes.csv --unlabelled --truth truth.csv"
+
+
+@pytest.mark.parametrize(
+    ("penalty", "excesses", "greatest"),
+    [("", {0, 9, 34}, 120), ("--penalty x=5", {15, 0, 105}, 600)],
+)
+def test_predictions_race_as_their_simulation_does(penalty, excesses, greatest):
+    problem = f"{save_predictions()} {penalty}"
+    line = f"experiment {problem} --strategy random,model-selector=0.4 --repeats 2 --jobs 1"
+    for repeat in state(f"{line} --stop-early")["runs"]:
+        seed, excess = repeat["repeat"] - 1, repeat["excess"]
+        alone = state(f"simulate {problem} --strategy {repeat['strategy']} --seed {seed}")
+        assert repeat["questions"] == repeat["questions_to_stop"] == alone["step"]
+        assert len(excess) == alone["step"] + 1 and set(excess) <= excesses
+        assert repeat["gap"] == pytest.approx(100 * sum(excess[10:]) / 191 / greatest)
+        assert not repeat["is_wrong_stop"] and 0.5 < repeat["in_range"] <= 1
+
+
+def test_a_cut_race_has_no_proof_and_a_share_of_rows_is_drawn_anew():
+    line = f"experiment {save_predictions()} --strategy regret --repeats 3 --jobs 1"
+    runs = state(f"{line} --rows 90 --steps 4")["runs"]
+    assert {(r["open_cells"], r["questions"], len(r["excess"])) for r in runs} == {(90, None, 5)}
+    assert run(f"{line} --rows 90 --steps 4").out.splitlines()[-1].split()[-1] == "-"
+    assert len({r["questions"] for r in state(f"{line} --rows 60 --stop-early")["runs"]}) > 1
+    assert "from 0.01 to 0.5" in refusal(f"{line} --strategy model-selector=2")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from race_tui.cli.options.experiment import Repeats, RunOptions, Seed
-from race_tui.cli.options.groups import Only, Without
+from race_tui.cli.options.groups import Without
 from race_tui.cli.options.output import JsonOption
 from race_tui.cli.options.race import ModelOptions, RaceOptions, TruthOptions, race_spec
 from race_tui.cli.options.table import TableOptions
@@ -15,22 +15,37 @@ from race_tui.cli.output import print_json, say, tell
 
 def experiment(
     *,
-    data: Annotated[list[str], typer.Argument(metavar="DATA", help="Precise tables.")],
+    data: Annotated[
+        list[str], typer.Argument(metavar="DATA", help="Precise tables, or one with --truth.")
+    ],
     strategy: Annotated[
         list[str] | None,
         typer.Option(
             "--strategy",
             metavar="NAME[:DOMINANCE]",
-            help="A strategy to compare, such as regret or racing:published. Repeatable. "
-            "Default: all that apply.",
+            help="A strategy to compare, such as regret, racing:published or, with its epsilon, "
+            "model-selector=0.44. Repeatable. Default: all that apply.",
         ),
     ] = None,
     repeats: Repeats = 10,
     seed: Seed = 0,
-    truth: Annotated[TruthOptions, Without("truth")],
-    race: Annotated[RaceOptions, Only("dominance", "within")],
-    models: Annotated[ModelOptions, Only("family", "size", "depth")],
-    table: Annotated[TableOptions, Without("limits", "unlabelled")],
+    rows: Annotated[
+        int | None,
+        typer.Option(
+            "--rows", min=2, metavar="N", help="Race on N random rows of the predictions."
+        ),
+    ] = None,
+    steps: Annotated[
+        int | None,
+        typer.Option("--steps", min=0, metavar="N", help="Cut each race after N answers."),
+    ] = None,
+    stop_early: Annotated[
+        bool, typer.Option("--stop-early", help="Stop at the winner, not at the last cell.")
+    ] = False,
+    truth: TruthOptions,
+    race: Annotated[RaceOptions, Without("costs", "strategy", "seed")],
+    models: ModelOptions,
+    table: Annotated[TableOptions, Without("limits")],
     run: RunOptions,
     output: JsonOption,
 ) -> None:
@@ -42,22 +57,15 @@ def experiment(
     """
     from race_tui.experiments.race import report
     from race_tui.experiments.race.protocol import RaceProtocol, run_protocol
-    from race_tui.models.training import Recipe
-    from race_tui.race.simulation.blurring import Blurring
-    from race_tui.session.prepare import read_data
     from race_tui.support.charts import chart_text, save_charts
     from race_tui.table.write import write_grid
 
     run.check_files()
     specs = [race_spec(source, table, models, replace(race, seed=seed), truth) for source in data]
-    recipe, blurring, settings = specs[0].models, specs[0].oracle, specs[0].settings
-    assert isinstance(recipe, Recipe) and isinstance(blurring, Blurring)
     strategies = tuple(name.strip() for text in strategy or () for name in text.split(","))
-    protocol = RaceProtocol(
-        recipe, blurring, strategies, settings.dominance, settings.within, repeats
-    )
+    protocol = RaceProtocol(specs, strategies, repeats, rows, steps, stop_early)
     with run.runner() as runner:
-        results = run_protocol(protocol, [read_data(spec) for spec in specs], runner)
+        results = run_protocol(protocol, runner)
     charts = report.charts(results)
     if output.json:
         print_json(report.document(results))

@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from race_tui.experiments.race.protocol import RaceProtocol, Results, Run
+from race_tui.experiments.race.protocol import RaceProtocol, Results
+from race_tui.experiments.race.trial import FORECASTS_FROM, GAP_STEPS, SURE, Run
 from race_tui.models.learners.catalogue import LEARNERS
+from race_tui.models.training import Recipe
+from race_tui.race.simulation.blurring import Blurring
 from race_tui.support.arrays import Floats
 from race_tui.support.charts import Chart, Curve
 from race_tui.support.text import counted
@@ -25,19 +28,22 @@ _OF_LEARNERS = (
 
 
 def _with_spread(values: Sequence[float], digits: int) -> str:
-    if not values:
+    if not values or np.isnan(values).any():
         return "-"
     spread = f" ± {np.std(values, ddof=1):.{digits}f}" if len(values) > 1 else ""
     return f"{np.mean(values):.{digits}f}{spread}"
 
 
-def _by_strategy(results: Results, measure: Callable[[Run], float], digits: int) -> str:
+def _by_strategy(results: Results, measure: Callable[[Run], float | None], digits: int) -> str:
+    """A dash stands where some race stopped too early to have the measure."""
     names = list(next(iter(results.values())))
     values = {
-        data: [[measure(run) for run in runs] for runs in strategies.values()]
+        data: np.array([[measure(run) for run in runs] for runs in strategies.values()], float)
         for data, strategies in results.items()
     }
-    rows = [(data, *(_with_spread(of, digits) for of in row)) for data, row in values.items()]
+    rows = [
+        (data, *(_with_spread(of.tolist(), digits) for of in row)) for data, row in values.items()
+    ]
     if len(rows) > 1:
         totals = np.sum(list(values.values()), axis=0)
         rows.append(("total", *(_with_spread(of.tolist(), digits) for of in totals)))
@@ -60,23 +66,64 @@ def _accuracies(results: Results) -> str:
     return columns_text(("data", "strategy", *ENDINGS), rows, left=(0, 1))
 
 
-def text(protocol: RaceProtocol, results: Results) -> str:
+def _share(part: float, whole: float) -> str:
+    return f"{part / whole:.0%}" if whole else "-"
+
+
+def _checks(results: Results) -> str:
+    rows = []
+    for data, strategies in results.items():
+        for name, runs in strategies.items():
+            in_range = [run.in_range for run in runs if run.in_range is not None]
+            factors = [run.forecast_factor for run in runs if run.forecast_factor is not None]
+            stops = sum(run.questions_to_stop is not None for run in runs)
+            figures = (
+                _share(sum(in_range), len(in_range)),
+                _share(sum(r.sure_and_best for r in runs), sum(r.sure_steps for r in runs)),
+                _share(sum(factor <= 2 for factor in factors), len(factors)),
+                f"{sum(run.is_wrong_stop for run in runs)} of {stops}",
+            )
+            rows.append((data, name, *figures))
+    header = ("data", "strategy", "in range", "sure and best", "forecast", "wrong stops")
+    return columns_text(header, rows, left=(0, 1))
+
+
+def _opening(protocol: RaceProtocol, results: Results) -> str:
+    spec = protocol.specs[0]
+    parts = [spec.models.description if isinstance(spec.models, Recipe) else "Your own models"]
+    if isinstance(spec.oracle, Blurring):
+        parts.append(f"blurred {spec.oracle.blur}")
+    parts.append(counted(protocol.repeats, "repeat"))
     open_cells = ", ".join(
         f"{data} {np.mean([run.open_cells for run in next(iter(strategies.values()))]):.0f}"
         for data, strategies in results.items()
     )
-    return "\n\n".join(
-        [
-            f"{protocol.recipe.description}, blurred {protocol.blurring.blur}, "
-            f"{counted(protocol.repeats, 'repeat')}: mean ± standard deviation.\n"
-            f"Open cells: {open_cells}.",
-            (_OF_LEARNERS if protocol.recipe.family == LEARNERS else _OF_A_POOL)
-            + _accuracies(results),
-            "The leader's errors beyond the best model's, averaged over all steps\n"
-            + _by_strategy(results, lambda run: float(np.mean(run.excess)), 2),
-            "Questions to a proof\n" + _by_strategy(results, lambda run: run.questions, 1),
-        ]
-    )
+    return f"{', '.join(parts)}: mean ± standard deviation.\nOpen cells: {open_cells}."
+
+
+def text(protocol: RaceProtocol, results: Results) -> str:
+    spec = protocol.specs[0]
+    settings, sections = spec.settings, [_opening(protocol, results)]
+    if any(run.accuracy for *_, run in _runs(results)):
+        has_learners = isinstance(spec.models, Recipe) and spec.models.family == LEARNERS
+        sections.append((_OF_LEARNERS if has_learners else _OF_A_POOL) + _accuracies(results))
+    loss = "penalty points" if settings.penalties else "errors"
+    sections += [
+        "How often the true loss was in its 90% range; the leader was best when its chance was\n"
+        f"{SURE:.0%} or more; and a race's forecasts after {FORECASTS_FROM} answers were within a "
+        "factor of 2\n" + _checks(results),
+        f"The leader's {loss} beyond the best model's, averaged over all steps\n"
+        + _by_strategy(results, lambda run: float(np.mean(run.excess)), 2),
+        f"The same over steps {GAP_STEPS[0]} to {GAP_STEPS[-1]}, in percent of the greatest "
+        "possible loss\n" + _by_strategy(results, lambda run: run.gap, 3),
+    ]
+    if settings.confidence is not None:
+        sections.append(
+            f"Questions to {100 * settings.confidence:g}% confidence, or to a proof if sooner\n"
+            + _by_strategy(results, lambda run: run.questions_to_stop, 1)
+        )
+    sections.append("Questions to a proof\n" + _by_strategy(results, lambda r: r.questions, 1))
+    return "\n\n".join(sections)
 
 
 def _padded(curves: Sequence[Sequence[float]]) -> Floats:
@@ -113,8 +160,13 @@ def grid(results: Results) -> tuple[list[str], Iterator[Sequence[object]]]:
     """One line per step of every race."""
     header = ["data", "strategy", "repeat", "step", "agreement", "undominated", "excess_errors"]
     header += ["questions_to_proof", *(f"{ending}_accuracy" for ending in ENDINGS)]
+    header += ["gap", "questions_to_stop"]
+
+    def of_race(run: Run) -> tuple[object, ...]:
+        return run.questions, *map(run.accuracy.get, ENDINGS), run.gap, run.questions_to_stop
+
     return header, (
-        (data, name, repeat, step, *values, run.questions, *map(run.accuracy.get, ENDINGS))
+        (data, name, repeat, step, *values, *of_race(run))
         for data, name, repeat, run in _runs(results)
         for step, values in enumerate(zip(run.agreement, run.undominated, run.excess, strict=True))
     )

@@ -1,4 +1,4 @@
-"""The registry of strategies."""
+"""The rules that choose the next question. Start at `base.py`; the default is `regret.py`."""
 
 from race_tui.race.strategies.base import Strategy
 from race_tui.race.strategies.committee import Committee
@@ -7,6 +7,7 @@ from race_tui.race.strategies.racing import Racing
 from race_tui.race.strategies.random import Random
 from race_tui.race.strategies.regret import Regret
 from race_tui.race.strategies.widest import Widest
+from race_tui.support.errors import InputError
 
 STRATEGIES: dict[str, type[Strategy]] = {
     "regret": Regret,
@@ -16,3 +17,14 @@ STRATEGIES: dict[str, type[Strategy]] = {
     "committee": Committee,
     "model-selector": ModelSelector,
 }
+
+
+def strategy_named(text: str) -> type[Strategy]:
+    """A registered name, or `model-selector=EPSILON`."""
+    name, _, epsilon = str(text).partition("=")
+    if text in STRATEGIES:
+        return STRATEGIES[text]
+    if name == "model-selector":
+        return ModelSelector.with_epsilon(epsilon)
+    choices = ", ".join(STRATEGIES)
+    raise InputError(f"there is no strategy {text!r}; choose from {choices}", field="strategy")

@@ -1,5 +1,6 @@
 """Model Selector (arXiv 2410.13609): the label that most concentrates a belief over models."""
 
+import re
 from typing import ClassVar
 
 import numpy as np
@@ -8,6 +9,7 @@ from race_tui.race.estimate.votes import Votes
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.errors import InputError
 
 
 class ModelSelector(Strategy):
@@ -25,6 +27,12 @@ class ModelSelector(Strategy):
         self._votes = Votes(knowledge, np.arange(len(knowledge.table)))
         worst = knowledge.loss.worst
         self._log_gains = np.log(1 / self.epsilon - 1) * worst / max(worst.max(), 1)
+
+    @classmethod
+    def with_epsilon(cls, text: str) -> type["ModelSelector"]:
+        if not re.fullmatch(r"0?\.\d+", text) or not 0.01 <= float(text) <= 0.5:
+            raise InputError(f"epsilon is from 0.01 to 0.5, not {text!r}", field="strategy")
+        return type(cls.__name__, (cls,), {"epsilon": float(text)})
 
     def _known(self, among: Bools | bool = True) -> tuple[Ints, Ints]:
         """The known labels of some rows as a column, and the predictions beside them."""

@@ -8,7 +8,7 @@ from race_tui.models.loss import Loss
 from race_tui.race.moves import Limits, Move, Skip
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot
-from race_tui.race.strategies import STRATEGIES
+from race_tui.race.strategies import strategy_named
 from race_tui.session.history import Step
 from race_tui.session.problem import Problem
 from race_tui.session.reports.result import Result
@@ -258,7 +258,7 @@ def why(step: Step, strategy: str) -> str:
     asked = step.asked
     chosen = "on a sheet of questions" if step.by == "sheet" else "chosen by hand"
     if asked.is_first:
-        chosen = asked.reason or STRATEGIES[asked.strategy or strategy].reason
+        chosen = asked.reason or strategy_named(asked.strategy or strategy).reason
     return f"{chosen} (score {asked.score:g}, E {asked.narrows}, ΣJ {len(asked.separates)})"
 
 
