@@ -1,10 +1,45 @@
-"""A forecast of the answers that a proof still takes."""
+"""A forecast of the answers that a proof still takes under `regret`.
+
+It is a power law, fitted to simulated races on labels and on features of every shape.
+"""
 
 import numpy as np
 
+from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.knowledge import Knowledge
 
+_SCALE = 0.75
+_OF_HARDEST_RIVAL = 0.72
+"""The rest of a power of 1 goes to the rows with an open loss."""
+_ROWS_PER_DEFICIT = 12
+"""More rows than this many are rows on which the models agree."""
+_OF_RIVALS = 0.15
+_OF_CELLS_PER_ROW = 0.4
+_OF_CELLS_PER_ROW_IF_LINEAR = 0.6
+"""A linear model reads every feature, and an unbounded one can sway it whatever the others are."""
 
-def answers_to_proof(knowledge: Knowledge, leader: int, tolerance: int) -> int:
-    deficit = int(knowledge.standing.regret[leader]) - tolerance
-    return int(np.clip(deficit, 0, np.count_nonzero(knowledge.is_open)))
+
+def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolerance: int) -> int:
+    standing, questions, worst = knowledge.standing, knowledge.questions, knowledge.loss.worst
+    rivals = standing.is_undominated & (standing.pairs[:, leader] < -tolerance)
+    is_useful = knowledge.is_open & knowledge.unsettled[questions.row]
+    if not rivals.any() or not (cells := np.count_nonzero(is_useful)):
+        return 0
+    mistake = np.exp(np.log(worst[worst > 0]).mean())
+    deficits = (-standing.pairs[rivals, leader] - tolerance) / mistake
+    margins = np.maximum(outlook.means[rivals] - outlook.means[leader] + tolerance, 0) / mistake
+    # The further a rival is expected to end behind, the more an answer raises its bound.
+    work = deficits**2 / (deficits + margins + 1)
+    rows = np.count_nonzero(knowledge.unsettled)
+    labels = np.count_nonzero(is_useful & (questions.position == len(knowledge.table.features)))
+
+    answers = _SCALE * (work.max() + 0.5) ** _OF_HARDEST_RIVAL
+    answers *= min(rows, _ROWS_PER_DEFICIT * deficits.max()) ** (1 - _OF_HARDEST_RIVAL)
+    answers *= (work.sum() / work.max()) ** (_OF_RIVALS * labels / cells)
+    if labels < cells and knowledge.pool.kind_of(leader) == "linear":
+        boxes = knowledge.boxes
+        is_unbounded = np.isinf(boxes.high - boxes.low)[knowledge.unsettled]
+        answers *= (cells / rows * (1 + is_unbounded.sum() / rows)) ** _OF_CELLS_PER_ROW_IF_LINEAR
+    else:
+        answers *= (cells / rows) ** _OF_CELLS_PER_ROW
+    return round(float(np.clip(answers, max(deficits.max() / 2, 1), cells)))

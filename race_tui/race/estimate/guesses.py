@@ -1,6 +1,5 @@
 """Everything that is guessed about a race: the estimate, the forecast and the likely answers."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -41,6 +40,7 @@ class Guesses:
             self._labels = LabelRows(knowledge, learner, self._completions, _DRAWS, rng)
         self._spread = Spread(knowledge, self._completions)
         self._sample_of = rng.permutation(_DRAWS) % self._completions.samples
+        self._shared_noise = np.resize(np.float32([1, -1]), (_DRAWS, 1))
         self._widths = np.sqrt(rng.permutation(np.linspace(0.3, 1.7, _DRAWS, dtype=np.float32)))
 
         self._known = np.zeros((len(start), len(knowledge.pool)), dtype=np.float32)
@@ -48,18 +48,15 @@ class Guesses:
         self._known_total = np.zeros(len(knowledge.pool))
         self._stale = knowledge.stale_rows()
         self._outlook: Outlook | None = None
+        self._forecasts: dict[tuple[int, int], int] = {}
 
     def outlook(self) -> Outlook:
         """Brings every part up to date."""
-        rows, kept = self._stale.take(), self._outlook
-        if kept is None or len(rows):
+        if self._outlook is None or self._outlook.standing is not self._knowledge.standing:
             self._completions.update()
-            self._update_known(rows)
-            kept = self._simulate()
-        elif kept.standing is not self._knowledge.standing:
-            kept = replace(kept, standing=self._knowledge.standing)
-        self._outlook = kept
-        return kept
+            self._update_known(self._stale.take())
+            self._outlook, self._forecasts = self._simulate(), {}
+        return self._outlook
 
     def _update_known(self, rows: Ints) -> None:
         knowledge = self._knowledge
@@ -80,6 +77,7 @@ class Guesses:
             contenders = np.lexsort([means, ~standing.is_undominated])
             by_labels, self._slopes = self._labels.summarise(contenders)
             deviations += _LABEL_WIDENING * by_labels
+            deviations += self._labels.shared_doubt(contenders[0]) * self._shared_noise
         by_features, rows = self._completions.deviations()
         if rows:
             widening = _FEATURE_WIDENING * np.sqrt(1 + rows / _ROWS_PER_BIAS)
@@ -166,7 +164,11 @@ class Guesses:
 
     def answers_to_proof(self, leader: int, tolerance: int) -> int:
         """A forecast of the answers that it takes to prove the leader within the tolerance."""
-        return answers_to_proof(self._knowledge, leader, tolerance)
+        outlook = self.outlook()
+        if (leader, tolerance) not in self._forecasts:
+            forecast = answers_to_proof(self._knowledge, outlook, leader, tolerance)
+            self._forecasts[leader, tolerance] = forecast
+        return self._forecasts[leader, tolerance]
 
     def outcomes(self, row: int, position: int) -> list[LikelyAnswer]:
         """The answers that an open cell may get. Their chances sum to 1."""

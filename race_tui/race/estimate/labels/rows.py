@@ -17,6 +17,7 @@ _SUMMED_ROWS = 600
 _CONTENDERS = 8
 """That sample favours the rows on which the best few models disagree."""
 _NOISE_LINES = 2053
+_SHARED_DOUBT = 0.35
 
 
 class LabelRows:
@@ -145,6 +146,20 @@ class LabelRows:
         by_luck = self._label_noise[lines].T @ of_losses
         by_weights = self._posterior.draw(slopes, self._weight_noise)
         return by_weights + np.stack([by_luck, -by_luck], axis=1).reshape(by_weights.shape), slopes
+
+    def shared_doubt(self, model: int) -> float:
+        """How far all models' losses may be off together, judged by a good one's.
+
+        The rows that get asked are those on which models differ, and say little about the rest.
+        """
+        greatest = np.count_nonzero(self.is_open) * (
+            self._learner.candidates.shares @ self._knowledge.loss.worst
+        )
+        loss = float(self.losses[model])
+        known = len(self._knowledge.table) - len(self.rows) + np.count_nonzero(~self.is_open) / 20
+        return float(
+            _SHARED_DOUBT * loss * max(1 - loss / (greatest + 1e-9), 0.3) / np.sqrt(1 + known / 30)
+        )
 
     def _sample(self, contenders: Ints) -> tuple[Ints, Floats]:
         """Priority sampling: some open rows, and how many rows each of them stands for."""
