@@ -1,7 +1,8 @@
 """One contract for every strategy, and what sets each apart."""
 
-from dataclasses import replace
+import gc
 from functools import cache
+from types import FunctionType, ModuleType
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from race_tui.race.settings import Settings
 from race_tui.race.simulation.blurring import SHAPES, Blurring, blur
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.strategies import STRATEGIES
+from race_tui.session.problem import Problem
+from race_tui.session.session import Session
 from race_tui.table.convert import table_from_arrays
 from tests.making import linear, play, pool_of, random_problem, table_of
 
@@ -66,17 +69,37 @@ def test_the_same_answers_give_the_same_ranking_however_they_came_about(strategy
         assert fresh.snapshot().runners == race.snapshot().runners == snapshot.runners
 
 
+def reaches(start, wanted):
+    """Whether some chain of references leads from an object to one of these arrays or a view."""
+    seen, waiting = set(), [start]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen or isinstance(item, type | ModuleType):
+            continue
+        seen.add(id(item))
+        if isinstance(item, np.ndarray) and any(np.shares_memory(item, a) for a in wanted):
+            return True
+        is_function = isinstance(item, FunctionType)
+        waiting += (item.__closure__ or ()) if is_function else gc.get_referents(item)
+    return False
+
+
 @every_strategy
-def test_it_cannot_tell_two_truths_apart_before_it_asks(strategy):
+def test_nothing_that_it_holds_leads_to_the_truth(strategy, monkeypatch, tmp_path):
     table, truth, pool = problem("svm")
-    questions = asked(play(Race(table, pool, Settings(strategy)), truth))
-    late = next(at for at in range(4, len(questions)) if questions[at][1] == "label")
-    labels = truth.label.possible.copy()
-    row = table.row_ids.index(questions[late][0])
-    labels[row] = np.arange(3) == np.flatnonzero(table.label.possible[row] & ~labels[row])[0]
-    other = truth.with_column(replace(truth.label, possible=labels))
-    other_questions = asked(play(Race(table, pool, Settings(strategy)), other))
-    assert other_questions[: late + 1] == questions[: late + 1]
+    secrets, made = [truth.features[0].low, truth.features[1].low], []
+
+    def watched(*arguments, kind=STRATEGIES[strategy]):
+        made.append(kind(*arguments))
+        return made[-1]
+
+    monkeypatch.setitem(STRATEGIES, strategy, watched)
+    hidden = Problem(table, pool, truth=truth)
+    with Session.create(hidden, Settings(strategy), tmp_path / "race.jsonl") as session:
+        session.race.make(reply(truth, session.race.snapshot().ranking[0]))
+        session.race.snapshot()
+        assert reaches(session, secrets)
+        assert made and not reaches(made, secrets)
 
 
 def test_the_seed_breaks_ties():
@@ -114,9 +137,10 @@ def test_committee_asks_the_most_split_vote():
     assert [question.row for question in race.snapshot().ranking] == ["2", "1", "3"]
 
 
-def test_model_selector_follows_its_definition():
-    predictions = np.random.default_rng(0).integers(2, size=(14, 7))
-    race, weights, gain = voting(predictions, "model-selector"), np.ones(7), 0.54 / 0.46
+@pytest.mark.parametrize(("name", "gain"), [("model-selector", 54 / 46), ("model-selector=.2", 4)])
+def test_model_selector_follows_its_definition(name, gain):
+    predictions = np.random.default_rng(0).integers(-1, 2, size=(14, 7))
+    race, weights = voting(predictions, name), np.ones(7)
 
     def entropy_after(row):
         updated = [weights * gain ** (predictions[row] == label) for label in (0, 1)]

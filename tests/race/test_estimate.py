@@ -1,0 +1,249 @@
+"""The estimate: what always holds of it, its maths, and its calibration on seeded races."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from race_tui import Blurring, Race, Recipe, Settings, blur, reply, table_from_arrays, train_pool
+from race_tui.models.boxes import Boxes, Layout
+from race_tui.models.loss import NO_CLASS, Loss
+from race_tui.models.precomputed import PrecomputedPool, Probabilities
+from race_tui.race.estimate.labels.candidates import Candidates
+from race_tui.race.estimate.labels.logit import Normal, Posterior, covariance_root
+from tests.making import (
+    PENALTIES,
+    RANDOM_MODELS,
+    linear,
+    options,
+    play,
+    pool_of,
+    random_penalties,
+    random_problem,
+    table_of,
+)
+from tests.race.label_races import label_problem
+
+
+def losses_on(truth, snapshot):
+    predictions = snapshot.pool.predict(Boxes.of(truth).low, np.arange(len(truth)))
+    labels = truth.label.possible.argmax(axis=1)[:, None]
+    return snapshot.loss.costs(labels, predictions).sum(axis=0, dtype=np.int64)
+
+
+def mixed_race(form, classes=3):
+    """Open numbers, categories and labels. The last two models are copies of the first."""
+    rng = np.random.default_rng(len(form))
+    table, truth = random_problem(rng, 12, numbers=2, categories=1, classes=classes, unbounded=0.1)
+    models = [RANDOM_MODELS["mixed"](rng, Layout.of(table), False) for _ in range(5)]
+    penalties, _ = random_penalties(rng, table.classes, form)
+    return Race(
+        table, pool_of(table, models + models[:1] * 2), Settings(penalties=penalties)
+    ), truth
+
+
+def misleading_votes(seed, rows=300, classes=3):
+    """Eight near copies of a weak model outvote three good ones."""
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(classes, size=rows)
+
+    def spoil(source, share):
+        return np.where(rng.random(rows) < share, rng.integers(classes, size=rows), source)
+
+    weak = spoil(labels, 0.55)
+    columns = [spoil(weak, 0.15) for _ in range(8)] + [spoil(labels, s) for s in (0.3, 0.1, 0.35)]
+    return label_problem(np.column_stack(columns), labels)
+
+
+@cache
+def label_races():
+    problems = [misleading_votes(seed) for seed in range(4)]
+    return [(play(Race(table, pool), truth), truth) for table, truth, pool in problems]
+
+
+@cache
+def feature_races():
+    races = []
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        points = rng.normal(size=(90, 4)) + rng.normal(size=(90, 1))
+        labels = points @ [1, -0.7, 0.5, 0.2] + 0.4 * rng.normal(size=90) > 0
+        table = table_from_arrays(points, labels=labels)
+        hidden = blur(table, Blurring(alpha=0.5, train_share=1, shape="anywhere", seed=seed))
+        race = Race(hidden.table, train_pool(hidden.table, Recipe(size=8, seed=seed)))
+        races.append((play(race, hidden.truth), hidden.truth))
+    return races
+
+
+@pytest.mark.parametrize("form", PENALTIES)
+def test_it_stays_inside_what_is_certain(form):
+    race, truth = mixed_race(form)
+    for snapshot in play(race, truth):
+        estimate, standing = snapshot.estimate, snapshot.standing
+        ends = standing.low, estimate.low, estimate.loss, estimate.high, standing.high
+        assert (np.diff(ends, axis=0) >= 0).all()
+        assert not estimate.chance[~standing.is_undominated].any()
+        assert ((estimate.chance == 1) == (standing.regret == 0)).all()
+        assert estimate.chance.sum() > 0.99
+        assert estimate.chance[0] == estimate.chance[-1] == estimate.chance[-2]
+        assert estimate.leader == snapshot.ranking.leader
+        assert (snapshot.questions_left.proof == 0) == (snapshot.status == "proven")
+
+
+@pytest.mark.parametrize("kind", ["mixed", "labels"])
+def test_the_order_and_the_batching_of_answers_change_nothing(kind):
+    def start():
+        if kind == "mixed":
+            return mixed_race("matrix")
+        table, truth, pool = misleading_votes(0, rows=700, classes=14)
+        return Race(table, pool), truth
+
+    (one_by_one, truth), (at_once, _) = start(), start()
+    for _ in range(14):
+        one_by_one.make(reply(truth, one_by_one.snapshot().ranking[0]))
+    at_once.make_all(reversed(one_by_one.moves))
+    first, second = one_by_one.snapshot(), at_once.snapshot()
+    assert all(map(np.array_equal, vars(first.estimate).values(), vars(second.estimate).values()))
+    assert first.questions_left == second.questions_left
+    assert list(first.ranking) == list(second.ranking)
+
+
+@pytest.mark.parametrize("races", [label_races, feature_races])
+def test_ranges_chances_and_forecasts_are_calibrated(races):
+    inside, sure, forecasts, widths = [], [], [], []
+    for snapshots, truth in races():
+        losses = losses_on(truth, snapshots[0])
+        for snapshot in snapshots[:-1]:
+            estimate, standing = snapshot.estimate, snapshot.standing
+            inside.append((estimate.low <= losses) & (losses <= estimate.high))
+            widths.append(
+                np.sum(estimate.high - estimate.low) / np.sum(standing.high - standing.low)
+            )
+            if estimate.chance[estimate.leader] >= 0.9:
+                sure.append(losses[estimate.leader] == losses.min())
+            forecasts.append(snapshot.questions_left.proof / (snapshots[-1].step - snapshot.step))
+    assert np.mean(inside) >= 0.85 and np.mean(widths) < 0.5
+    assert len(sure) > 30 and np.mean(sure) >= 0.85
+    assert np.mean(np.abs(np.log2(forecasts)) <= 1) > 0.7
+
+
+def test_the_search_soon_sees_through_a_misleading_majority():
+    for snapshots, truth in label_races():
+        losses = losses_on(truth, snapshots[0])
+        assert all(losses[each.ranking.leader] == losses.min() for each in snapshots[40:])
+    assert sum(snapshots[-1].step for snapshots, _ in label_races()) < 0
+
+
+def test_open_features_take_few_questions():
+    assert sum(snapshots[-1].step for snapshots, _ in feature_races()) < 0
+
+
+def test_features_are_evidence_for_labels():
+    """The models are each other's opposites, so only the features can tell which is right."""
+    points = np.random.default_rng(0).normal(size=200)
+    for sign in (1, -1):
+        known = [int(sign * point > 0) for point in points[:40]]
+        table = table_of([[(x, x)] for x in points], known + [[0, 1]] * 160)
+        # They say the same on every row whose label is known.
+        votes = np.column_stack([points > 0, points < 0]).astype(int)
+        votes[:40] = NO_CLASS
+        estimate = (
+            Race(table, PrecomputedPool(("a", "b"), Layout.of(table), votes)).snapshot().estimate
+        )
+        assert estimate.chance[int(sign < 0)] > 0.9
+
+
+def test_probabilities_are_evidence_for_labels():
+    """Two models always disagree, and the one that is sure of itself is trusted."""
+    votes = np.tile([[0, 1], [1, 0]], (50, 1))
+    table, _, pool = label_problem(votes, votes[:, 0])
+    for sure in (0, 1):
+        given = tuple(
+            Probabilities(np.where(np.eye(2)[votes[:, at]], belief, 1 - belief), decides=True)
+            for at, belief in enumerate([0.99, 0.55][:: 1 - 2 * sure])
+        )
+        estimate = Race(table, replace(pool, given=given)).snapshot().estimate
+        assert estimate.loss[sure] < 30 and estimate.leader == sure
+
+
+@pytest.mark.parametrize("form", PENALTIES)
+def test_the_slot_for_the_rest_costs_what_its_classes_do(form):
+    rng, names = np.random.default_rng(0), tuple("abcdefgh")
+    table = replace(table_of([[(0, 0)]], [0]), columns=(options("label", names, [[1] * 8]),))
+    penalties, matrix = random_penalties(rng, names, form)
+    matrix = np.column_stack([matrix, matrix.max(axis=1)])
+    shares, predictions = rng.dirichlet(np.ones(8)), rng.integers(-1, 8, size=(20, 6))
+    candidates = Candidates(Loss.of(table, penalties), shares, slots=4)
+    classes = candidates.choose(predictions, np.ones((20, 8), dtype=bool))
+    costs = candidates.costs(classes, predictions[..., None])
+    for named, said, found in zip(classes, predictions, costs, strict=True):
+        rest = np.setdiff1d(np.arange(8), named)
+        votes = np.bincount(said[said >= 0], minlength=8)
+        assert votes[named].min() >= votes[rest].max()
+        expected = np.average(matrix[rest][:, said], weights=shares[rest], axis=0)
+        assert found == pytest.approx(np.vstack([matrix[named][:, said], expected]), abs=1e-4)
+
+
+@pytest.mark.parametrize("slots", [2, 4])
+def test_the_fit_finds_the_mode_and_the_curvature_of_the_posterior(slots):
+    rng = np.random.default_rng(slots)
+    prior = rng.normal(size=(slots, 60)).astype(np.float32) * 3
+    design = rng.normal(size=(slots - 1, 60, 5)).astype(np.float32)
+    seen = rng.integers(slots, size=60)
+
+    def log_chances(weights):
+        return log_softmax(prior + np.vstack([np.zeros(60), design @ weights]), axis=0)
+
+    mode = minimize(lambda w: w @ w / 2 - log_chances(w)[seen, np.arange(60)].sum(), np.zeros(5)).x
+    found = Normal(np.zeros(5), np.eye(5)).after(prior, design, seen)
+    assert (found.mean - mode) @ found.precision @ (found.mean - mode) < 0.05
+
+    chances, values = np.exp(log_chances(mode)), np.vstack([0 * design[:1], design])
+    rows = (np.cov(values[:, at].T, aweights=chances[:, at], ddof=0) for at in range(60))
+    lines = covariance_root(design, chances)
+    assert lines.T @ lines == pytest.approx(sum(rows), abs=1e-4)
+
+
+def test_the_standouts_follow_bayes_rule():
+    """One weight, seen once as 2 with unit noise, under priors with the means 0, 1.5 and 3."""
+    means = np.array([0, 1.5, 3])
+    chances = np.exp(-((2 - means) ** 2) / 4)
+    chances /= chances.sum()
+    posterior = Posterior.of(Normal(np.ones(1), 2 * np.eye(1)), np.ones((1, 1)), np.ones(1))
+    after = (means + 2) / 2
+    assert posterior.mean == pytest.approx(chances @ after)
+    variance = 0.5 + chances @ (after - chances @ after) ** 2
+    assert posterior.covariance_with(np.ones((1, 1))) == pytest.approx(variance)
+
+
+def test_a_number_is_cut_into_stretches_where_predictions_flip():
+    known = [[(x, x)] for x in np.linspace(-4, 4, 30)]
+    table = table_of([[(-5, 5)], *known], [1] + [0, 1] * 15)
+    race = Race(table, pool_of(table, [linear(-1, 1), linear(-1, -1)]))
+    answers = race.explain("1", "x1").consequences
+    ends = [answers[0].cell.low, *(answer.cell.high for answer in answers)]
+    assert ends == pytest.approx([-5, -1, 1, 5], abs=0.3)
+    assert sum(answer.chance for answer in answers) == pytest.approx(1)
+    assert all(a.cell.low < a.typical.low == a.typical.high < a.cell.high for a in answers)
+
+
+def test_a_budget_too_small_for_a_proof_is_all_spent_on_the_search():
+    table, truth, pool = misleading_votes(0)
+    free = label_races()[0][0]
+    assert "apart" in free[0].reason and "proof" in free[70].reason
+    limited = play(Race(table, pool, Settings(budget=71)), truth)
+    assert all("apart" in snapshot.reason for snapshot in limited)
+
+
+@pytest.mark.parametrize("races", [label_races, feature_races])
+def test_the_rivals_add_up_to_the_score(races):
+    snapshots, _ = races()[0]
+    race = Race(snapshots[0].table, snapshots[0].pool)
+    for snapshot in (snapshots[3], snapshots[-4]):
+        race.go_to(snapshot.moves)
+        question = snapshot.ranking[0]
+        rivals = race.explain(question.row, question.column).rivals
+        assert sum(rival.adds for rival in rivals) == pytest.approx(question.score, rel=0.01)
