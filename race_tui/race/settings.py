@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from race_tui.models.loss import Loss, Penalties, check_penalties
 from race_tui.race.proof.dominance import DOMINANCE
-from race_tui.race.strategies import STRATEGIES
+from race_tui.race.strategies import strategy_named
 from race_tui.support.errors import InputError
 from race_tui.support.exact import as_written
 from race_tui.table.options import find_column
@@ -36,10 +36,12 @@ class Settings:
     """Also stop once the leader is within the tolerance at this confidence, such as 0.95."""
 
     def __post_init__(self) -> None:
-        for name, known in (("strategy", STRATEGIES), ("dominance", DOMINANCE)):
-            if (value := getattr(self, name)) not in known:
-                choices = ", ".join(known)
-                raise InputError(f"there is no {name} {value!r}; choose from {choices}", field=name)
+        strategy_named(self.strategy)
+        if self.dominance not in DOMINANCE:
+            raise InputError(
+                f"there is no dominance {self.dominance!r}; choose from {', '.join(DOMINANCE)}",
+                field="dominance",
+            )
         if self.penalties is not None:
             check_penalties(self.penalties)
         plain = {

@@ -1,5 +1,7 @@
 """Races of models known by their predictions, with every label open."""
 
+from string import ascii_lowercase
+
 import numpy as np
 
 from race_tui.models.boxes import Boxes, Layout
@@ -11,7 +13,7 @@ from race_tui.table.table import CategoryColumn, Table
 def label_problem(predictions, labels):
     """The table, its truth and the pool, from class numbers as rows by models and per row."""
     rows, classes = len(labels), int(max(predictions.max(), labels.max())) + 1
-    ids, names = tuple(str(row + 1) for row in range(rows)), tuple("abcdefgh"[:classes])
+    ids, names = tuple(str(row + 1) for row in range(rows)), tuple(ascii_lowercase[:classes])
     true = np.eye(classes, dtype=bool)[labels]
     table, truth = (
         Table(ids, (CategoryColumn("label", names, possible, possible.all(axis=1)),), "label")
