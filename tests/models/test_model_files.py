@@ -66,6 +66,15 @@ def test_boosters_from_their_files_predict_as_in_python_with_and_without_blanks(
         assert predictions(own) == own_predictions(models, with_categoricals(new))
 
 
+def test_files_that_windows_has_saved_again_read_alike(tmp_path):
+    X, y = patients()
+    models = saved_boosters(X[NUMBERS], y)
+    for file, encoding in zip(FILES, ("utf-8-sig", "utf-16"), strict=True):
+        text = (tmp_path / file).read_text()
+        (tmp_path / file).write_text(text.replace("\n", " \r\n"), encoding)
+    assert predictions(read_models(table_for(X, y), FILES)) == own_predictions(models, X[NUMBERS])
+
+
 def test_saved_pipelines_keep_their_imputed_values_and_missing_directions():
     X, y = patients(blanks=0.1)
     lasts = [LogisticRegression(), DecisionTreeClassifier(), xgboost()]

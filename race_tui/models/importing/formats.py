@@ -76,7 +76,7 @@ def _content(path: Path) -> str | None:
     if re.match(r"(if .*|always):", start) and path.suffix == ".txt":
         raise InputError("holds a tree's rules, which are for reading; export it to a .json file")
     is_json = start.startswith("{") and path.suffix.lower() not in (".jsonl", ".ndjson")
-    if not (is_json or re.match(r"tree\r?\n", start)):
+    if not (is_json or re.match(r"tree\s+version=", start)):
         return None
     if is_packed:
         raise InputError("is packed with gzip; unpack it first")

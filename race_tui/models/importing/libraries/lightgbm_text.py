@@ -24,7 +24,7 @@ _Fields = dict[str, str]
 
 def read_lightgbm(text: str) -> Booster:
     """Raises ValueError or LookupError if the text is damaged."""
-    body, end, rest = text.replace("\r\n", "\n").partition("\nend of trees")
+    body, end, rest = "\n".join(map(str.rstrip, text.split("\n"))).partition("\nend of trees")
     if not end:
         raise ValueError("it ends before its last tree")
     head, *blocks = body.split("\nTree=")

@@ -110,7 +110,8 @@ class _SplitTable:
 
     def _go_right(self, splits: Ints, values: Floats) -> Bools:
         """Splits by values of their column."""
-        right = values.astype(self._rounding) > self._threshold[splits, None]
+        with np.errstate(over="ignore"):
+            right = values.astype(self._rounding) > self._threshold[splits, None]
         for row, split in enumerate(splits.tolist() if self._codes_left else ()):
             if split in self._codes_left:
                 right[row] = ~np.isin(values, self._codes_left[split])
