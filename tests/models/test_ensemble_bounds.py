@@ -178,6 +178,17 @@ def test_more_categories_than_are_listed_stay_safe(monkeypatch):
         assert (found <= true).all()
 
 
+def test_a_class_that_only_rounding_gives_is_within_the_bounds():
+    """In float32, 1e8 + 1 - 1e8 is 0, so the first class wins a tie that exact sums lack."""
+    split = {"columns": [0], "thresholds": [0.0], "left": [-1], "right": [-2]}
+    trees = [{"leaves": [1e8]}, {"leaves": [64.0, 1.0], **split}, {"leaves": [-1e8]}]
+    model = {"kind": "ensemble", "classes": [0, 1], "start": [0.0, 0.0], "adds": "float32"}
+    model |= {"columns": [{"feature": 0}], "trees": [tree | {"score": 1} for tree in trees]}
+    for cell, risk in {(-2, -1): (0, 0), (-1, 1): (0, 1), (1, 2): (1, 1)}.items():
+        table = table_of([[cell]], [1])
+        assert Race(table, pool_of(table, [model])).snapshot().runner(0).risk == risk
+
+
 def test_a_copy_ties_with_its_original_however_many_cells_are_open(monkeypatch):
     monkeypatch.setattr(grid, "MAX_SOLID_CELLS", 1)
     table = table_of([[(-np.inf, np.inf)] * 4], [0])
