@@ -1,0 +1,133 @@
+"""The learners: how good the model handed back is, and how long a new user waits.
+
+`python -m tests.benchmarks.learners FILE...` measures the accuracies on those precise tables.
+"""
+
+import sys
+import time
+import warnings
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from race_tui import Blurring, Race, Recipe, Settings, blur, read_table, reply, train_pool
+from race_tui.models.boxes import Boxes
+from race_tui.models.learners.catalogue import CATALOGUE
+from race_tui.models.prediction import accuracy
+from race_tui.session.endings import kept_model
+from race_tui.table.convert import table_from_arrays
+from tests.benchmarks.races import synthetic
+from tests.benchmarks.result import Result
+
+SEEDS = (10, 11, 12)
+"""The learners were tuned on the seeds 0 to 3."""
+REFITS = 20
+"""Uncertainty sampling asks for its labels in at most this many batches."""
+
+
+def handed_back(race: Race, test) -> float:
+    return accuracy(kept_model(race.pool, race.leader, race.table, race.loss), test)
+
+
+def raced(table, truth, recipe: Recipe, test, budget: int | None = None) -> tuple[Race, float]:
+    """The finished race, and the accuracy of the model that it handed back before any question."""
+    race = Race(table, train_pool(table, recipe), Settings(seed=recipe.seed, budget=budget))
+    unasked = handed_back(race, test)
+    while race.status == "running":
+        race.make(reply(truth, race.snapshot().ranking[0]))
+    return race, unasked
+
+
+def with_blanks(source: str, seed: int) -> tuple[float, float, float]:
+    """Test accuracy: of the learners' winner, their leader with no question, and the SVMs' best."""
+    blurring = Blurring(alpha=0.15, train_share=0.5, shape="missing", seed=seed)
+    made = blur(read_table(source).table, blurring)
+    race, unasked = raced(made.table, made.truth, Recipe("learners", seed=seed), made.test)
+    # A race of the SVMs ends on a model that is best on the true rows.
+    svms = train_pool(made.table, Recipe(seed=seed))
+    best = svms.take(Race(made.truth, svms).standing.low.argmin(keepdims=True))
+    return handed_back(race, made.test), unasked, accuracy(best, made.test)
+
+
+def with_few_labels(source: str, seed: int) -> tuple[float, float, float]:
+    """Test accuracy: of the race, with no question, and of uncertainty sampling with its leader."""
+    made = blur(read_table(source).table, Blurring(alpha=0, train_share=0.5, seed=seed))
+    truth, label = made.truth, made.truth.label
+    is_hidden = np.random.default_rng([seed, 2]).random(len(truth)) < 0.8
+    possible = label.possible | is_hidden[:, None]
+    table = truth.with_column(replace(label, possible=possible, blank=is_hidden))
+    budget = int(is_hidden.sum()) // 4
+    race, unasked = raced(table, truth, Recipe("learners", seed=seed), made.test, budget)
+
+    (points, labels), test = as_arrays(truth), as_arrays(made.test)
+    model = CATALOGUE[race.pool.names[race.leader]].build()
+    for batch in np.array_split(np.arange(budget), min(budget, REFITS)):
+        model.fit(points[~is_hidden], labels[~is_hidden])
+        is_hidden[np.where(is_hidden, margins(model, points), np.inf).argsort()[: len(batch)]] = False
+    sampled = model.fit(points[~is_hidden], labels[~is_hidden]).score(*test)
+    return handed_back(race, made.test), unasked, sampled
+
+
+def as_arrays(precise) -> tuple[np.ndarray, np.ndarray]:
+    boxes = Boxes.of(precise)
+    return boxes.low, boxes.labels.argmax(axis=1)
+
+
+def margins(model, points: np.ndarray) -> np.ndarray:
+    """How far each point's best class is ahead of the next."""
+    scores = getattr(model, "predict_proba", None) or model.decision_function
+    scores = scores(points)
+    return np.abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:])[:, 0]
+
+
+def accuracies(sources: list[str], seeds=SEEDS) -> list[Result]:
+    def mean_of(run) -> np.ndarray:
+        means = 100 * np.array([np.mean([run(s, seed) for seed in seeds], axis=0) for s in sources])
+        for source, row in zip(sources, means, strict=True):
+            print(run.__name__, source, row.round(1), flush=True)
+        print(run.__name__, "mean", means.mean(axis=0).round(2), flush=True)
+        return means.mean(axis=0)
+
+    winner, unasked, svm = mean_of(with_blanks)
+    labelled, _, sampled = mean_of(with_few_labels)
+    return [
+        Result("learners, blanks: points above the best of 100 SVMs", winner - svm, 2, True),
+        Result("learners, blanks: points above no question", winner - unasked, 0, True),
+        Result("learners, labels: points above uncertainty sampling", labelled - sampled, -0.5, True),
+    ]
+
+
+def times(recipe: Recipe, rows: int) -> tuple[float, float]:
+    """CPU seconds to the first question, and of a step, on 20 features with 15% blank."""
+    points, labels = synthetic(rows)
+    is_blank = np.random.default_rng(0).random(points.shape) < 0.15
+    table = table_from_arrays(np.where(is_blank, np.nan, points), labels=labels)
+    truth, start = table_from_arrays(points, labels=labels), time.process_time()
+    race = Race(table, train_pool(table, recipe))
+    race.snapshot().ranking[:20]
+    moments = [time.process_time()]
+    for _ in range(40):
+        race.make(reply(truth, race.snapshot().ranking[0]))
+        race.snapshot().ranking[:20]
+        moments.append(time.process_time())
+    return moments[0] - start, median(np.diff(moments))
+
+
+@threadpool_limits.wrap(limits=1)
+def measure() -> list[Result]:
+    times(Recipe("learners"), 50)  # The imports are not counted.
+    (first, step), (large_first, large_step) = (times(Recipe("learners"), n) for n in (1000, 10_000))
+    svm_first, svm_step = times(Recipe(), 1000)
+    return [
+        Result("learners, 1,000 rows: first question / that of 100 SVMs", first / svm_first, 3),
+        Result("learners, 1,000 rows: median step / that of 100 SVMs", step / svm_step, 5),
+        Result("learners: first question, 10,000 rows / 1,000", large_first / first, 10),
+        Result("learners: median step, 10,000 rows / 1,000", large_step / step, 10),
+    ]
+
+
+if __name__ == "__main__":
+    with threadpool_limits(limits=1), warnings.catch_warnings(action="ignore"):
+        print(*accuracies(sys.argv[1:]), sep="\n")
