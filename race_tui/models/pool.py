@@ -39,6 +39,11 @@ class Pool(ABC):
         """Whether its models can be applied to any point, not only to the table's rows."""
         return True
 
+    @property
+    def row_count(self) -> int | None:
+        """The length of the only table that it fits; None if any table of its layout will do."""
+        return None
+
     @abstractmethod
     def predict(self, points: Floats, rows: Ints) -> Ints:
         """Classes, as points by models. `rows` are the table rows that the points lie in."""

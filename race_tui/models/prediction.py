@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from race_tui.models.boxes import Boxes
+from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.pool import Pool
 from race_tui.models.reach import possible_predictions
 from race_tui.support.errors import InputError
@@ -17,6 +17,12 @@ def predicted(model: Pool, table: Table) -> CategoryColumn:
             "so it cannot be applied to new rows"
         )
     layout = model.layout
+    possible = possible_predictions(model, boxes_like(layout, table))[:, :-1]
+    return CategoryColumn("prediction", layout.classes, possible, np.zeros(len(table), dtype=bool))
+
+
+def boxes_like(layout: Layout, table: Table) -> Boxes:
+    """Another table's rows on the inputs of this layout, with every label possible."""
     shape = (len(table), len(layout.inputs))
     any_label = np.ones((len(table), len(layout.classes)), dtype=bool)
     boxes = Boxes(layout, np.empty(shape), np.empty(shape), any_label)
@@ -31,8 +37,7 @@ def predicted(model: Pool, table: Table) -> CategoryColumn:
         if isinstance(column, CategoryColumn):
             column = _among(column, categories or ())
         boxes.put(np.arange(len(table)), position, column)
-    possible = possible_predictions(model, boxes)[:, :-1]
-    return CategoryColumn("prediction", layout.classes, possible, np.zeros(len(table), dtype=bool))
+    return boxes
 
 
 def _among(column: CategoryColumn, categories: tuple[str, ...]) -> CategoryColumn:

@@ -47,6 +47,8 @@ class Race:
     ) -> None:
         if Layout.of(table) != pool.layout:
             raise InputError("the pool was made for a table with other columns or classes")
+        if pool.row_count not in (None, len(table)):
+            raise InputError("the pool was made for a table with other rows")
         self._settings = (settings or Settings()).for_columns(table)
         self._record, self._journal = record or Record(table), journal or Journal()
         self._progress = progress

@@ -1,7 +1,10 @@
 """The two ways to end: keep the winner, or retrain on the table as it now stands."""
 
+from typing import Any
+
 import numpy as np
 
+from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.learners.training import train_learner
 from race_tui.models.loss import Loss
@@ -11,7 +14,8 @@ from race_tui.models.training import Recipe, train_on_midpoints
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.problem import Problem
 from race_tui.session.storage.format import Accuracy
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
+from race_tui.support.text import listed, quoted
 from race_tui.table.table import Table
 
 
@@ -20,6 +24,18 @@ def kept_model(pool: Pool, leader: int, table: Table, loss: Loss) -> Pool:
     if isinstance(pool, OutOfFoldPool):
         return train_learner(pool.names[leader], table, loss)
     return pool.take(np.array([leader]))
+
+
+def kept_estimator(pool: Pool, name: str, table: Table, loss: Loss) -> Any:
+    """A learner of the pool as a scikit-learn pipeline, trained on the answered table."""
+    from race_tui.models.learners.estimator import learner_estimator
+
+    if not isinstance(pool, OutOfFoldPool):
+        fix = Fix("family", LEARNERS, "to race them")
+        raise InputError("only learners are handed back as estimators", fixes=[fix])
+    if name not in pool.names:
+        raise InputError(f"there is no learner {quoted(name)}; choose from {listed(pool.names)}")
+    return learner_estimator(name, table, loss)
 
 
 def retrained_model(table: Table, recipe: Recipe | None, loss: Loss) -> Pool:

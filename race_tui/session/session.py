@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -12,6 +12,7 @@ from race_tui.race.moves import Move, Skip
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.snapshot import Snapshot
+from race_tui.session.endings import kept_estimator
 from race_tui.session.logbook import BadEventError, Logbook, now, release
 from race_tui.session.problem import Problem
 from race_tui.session.storage.cache import BoundsCache
@@ -151,6 +152,11 @@ class Session:
 
     def snapshot(self) -> Snapshot:
         return self.race.snapshot()
+
+    def estimator(self, name: str | None = None) -> Any:
+        """The leading learner, or the named one, as a fitted scikit-learn pipeline."""
+        race = self.race
+        return kept_estimator(race.pool, name or str(self.result().leader), race.table, race.loss)
 
     def all_or_nothing(self) -> AbstractContextManager[None]:
         """The changes made inside are saved in one write, or all taken back."""

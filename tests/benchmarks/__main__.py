@@ -14,6 +14,7 @@ NAMES = (
     "files",
     "commands",
     "ensembles",
+    "learners",
     "skeptic",
 )
 

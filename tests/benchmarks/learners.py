@@ -65,7 +65,9 @@ def with_few_labels(source: str, seed: int) -> tuple[float, float, float]:
     model = CATALOGUE[race.pool.names[race.leader]].build()
     for batch in np.array_split(np.arange(budget), min(budget, REFITS)):
         model.fit(points[~is_hidden], labels[~is_hidden])
-        is_hidden[np.where(is_hidden, margins(model, points), np.inf).argsort()[: len(batch)]] = False
+        is_hidden[np.where(is_hidden, margins(model, points), np.inf).argsort()[: len(batch)]] = (
+            False
+        )
     sampled = model.fit(points[~is_hidden], labels[~is_hidden]).score(*test)
     return handed_back(race, made.test), unasked, sampled
 
@@ -95,7 +97,9 @@ def accuracies(sources: list[str], seeds=SEEDS) -> list[Result]:
     return [
         Result("learners, blanks: points above the best of 100 SVMs", winner - svm, 2, True),
         Result("learners, blanks: points above no question", winner - unasked, 0, True),
-        Result("learners, labels: points above uncertainty sampling", labelled - sampled, -0.5, True),
+        Result(
+            "learners, labels: points above uncertainty sampling", labelled - sampled, -0.5, True
+        ),
     ]
 
 
@@ -118,7 +122,9 @@ def times(recipe: Recipe, rows: int) -> tuple[float, float]:
 @threadpool_limits.wrap(limits=1)
 def measure() -> list[Result]:
     times(Recipe("learners"), 50)  # The imports are not counted.
-    (first, step), (large_first, large_step) = (times(Recipe("learners"), n) for n in (1000, 10_000))
+    (first, step), (large_first, large_step) = (
+        times(Recipe("learners"), n) for n in (1000, 10_000)
+    )
     svm_first, svm_step = times(Recipe(), 1000)
     return [
         Result("learners, 1,000 rows: first question / that of 100 SVMs", first / svm_first, 3),

@@ -63,7 +63,9 @@ CATALOGUE = {
         "discriminant_analysis.LinearDiscriminantAnalysis", solver="lsqr", shrinkage=0.02
     ),
     "forest": _trees("ensemble.RandomForestClassifier", n_estimators=30, max_leaf_nodes=48),
-    "extra-trees": _trees("ensemble.ExtraTreesClassifier", n_estimators=30, max_leaf_nodes=64),
+    "extra-trees": _trees(
+        "ensemble.ExtraTreesClassifier", n_estimators=30, max_leaf_nodes=64, max_features=0.5
+    ),
     "boosting": _trees(_BOOSTING, 10, n_estimators=30, learning_rate=0.25, max_features=0.4),
     "stumps": _trees(
         _BOOSTING, 10, n_estimators=40, learning_rate=0.4, max_depth=1, max_features=0.4

@@ -63,8 +63,9 @@ class Filling:
         points = self.mean.clip(cut.low, cut.high)
         for feature in layout.category_features:
             part = layout.slices[feature]
-            odds = boxes.high[:, part] * (self.mean[part] + 1e-9)
-            points[:, part] = odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-300)
+            odds = boxes.high[:, part] * self.mean[part]
+            odds = np.where(odds.any(axis=1, keepdims=True), odds, boxes.high[:, part])
+            points[:, part] = odds / odds.sum(axis=1, keepdims=True)
         is_open = (cut.low < cut.high) & layout.is_number
         scores = (points - self.mean) / self.spread
         for _ in range(1 if self.precision is None else _SWEEPS):

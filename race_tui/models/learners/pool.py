@@ -46,6 +46,10 @@ class OutOfFoldPool(Pool):
     def lists_pieces(self) -> bool:
         return all(copy.lists_pieces for copy in self.copies)
 
+    @property
+    def row_count(self) -> int:
+        return len(self.folds)
+
     def _by_fold(self, rows: Ints) -> list[tuple[Pool, Ints]]:
         """Each copy that judges some of the rows, and their places among `rows`."""
         folds = self.folds[rows]

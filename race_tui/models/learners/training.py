@@ -1,14 +1,17 @@
 """Training the learners: once per fold for the race, and on the whole table at its end."""
 
+import re
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.examples import Examples
 from race_tui.models.families import pool_from_data
-from race_tui.models.learners.catalogue import CATALOGUE, Learner, learner_named
+from race_tui.models.learners.catalogue import CATALOGUE, learner_named
 from race_tui.models.learners.filling import Filling
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.linear.pool import LinearPool, linear_model
@@ -54,46 +57,60 @@ def train_learners(table: Table, loss: Loss, seed: int, progress: Progress) -> O
         models = []
         for at, name in enumerate(names):
             progress("Training learners", fold * len(names) + at, FOLDS * len(names))
-            models.append(_plain_data(name, examples, layout))
+            models.append(_plain_data(name, _fitted(name, examples), layout))
         copies.append(pool_from_data(models, layout))
     return OutOfFoldPool(tuple(names), layout, folds, tuple(copies))
 
 
-@one_thread()
 def train_learner(name: str, table: Table, loss: Loss) -> Pool:
     """A pool of one model: the learner, trained on every row whose label is known."""
+    pipeline, layout = fitted_on_table(name, table, loss)[0], Layout.of(table)
+    values = _class_values(table.classes).tolist()
+    pipeline[-1].classes_ = np.array([values.index(value) for value in pipeline.classes_])
+    return pool_from_data([_plain_data(name, pipeline, layout)], layout)
+
+
+@one_thread()
+def fitted_on_table(name: str, table: Table, loss: Loss) -> tuple[Any, Filling]:
+    """The learner's pipeline, with the user's own classes, and the guesses that it was fed."""
     boxes = Boxes.of(table)
-    examples = known_examples(boxes, Filling.of(boxes), loss)
-    return pool_from_data([_plain_data(name, examples, boxes.layout)], boxes.layout)
+    filling, labels = Filling.of(boxes), _known_labels(boxes)
+    if not len(rows := np.flatnonzero(labels >= 0)):
+        raise InputError("no row has a known label to train on")
+    examples = Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
+    named = replace(examples, labels=_class_values(table.classes)[examples.labels])
+    return _fitted(name, named), filling
 
 
-def known_examples(boxes: Boxes, filling: Filling, loss: Loss) -> Examples:
-    labels = _known_labels(boxes)
-    rows = np.flatnonzero(labels >= 0)
-    return Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
+def _class_values(classes: tuple[str, ...]) -> NDArray[Any]:
+    """The classes as a frame holds them: whole numbers, booleans or strings."""
+    if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in classes):
+        return np.array([int(name) for name in classes])
+    if set(classes) == {"False", "True"}:
+        return np.array([name == "True" for name in classes])
+    return np.array(classes)
 
 
-def fitted(learner: Learner, examples: Examples) -> Any:
-    """The learner's pipeline, fitted. It is a constant classifier if there is one class only."""
+def _fitted(name: str, examples: Examples) -> Any:
+    """The learner's pipeline. It ends in a constant classifier if there is one class only."""
     from sklearn.dummy import DummyClassifier
     from sklearn.utils.validation import has_fit_parameter
 
-    pipeline = learner.build()
+    pipeline = learner_named(name).build()
     last, classifier = pipeline.steps[-1]
-    if len(np.unique(examples.labels)) == 1:
-        pipeline.steps[-1] = last, DummyClassifier()
     if not has_fit_parameter(classifier, "sample_weight"):
         examples = examples.repeated()
+    if len(np.unique(examples.labels)) == 1:
+        pipeline.steps[-1] = last, DummyClassifier()
     weights = {} if examples.weights is None else {f"{last}__sample_weight": examples.weights}
     # An unconverged model is still a fair runner: the proof holds for whatever was fitted.
     with warnings.catch_warnings(action="ignore"):
         return pipeline.fit(examples.points, examples.labels, **weights)
 
 
-def _plain_data(name: str, examples: Examples, layout: Layout) -> dict[str, Any]:
+def _plain_data(name: str, pipeline: Any, layout: Layout) -> dict[str, Any]:
     from race_tui.models.importing.libraries.fitted import estimator_data
 
-    pipeline = fitted(learner_named(name), examples)
     if len(classes := pipeline.classes_.tolist()) == 1:
         constant = linear_model(classes, np.empty((0, 0)), np.empty(0))
         return {"name": name, "kind": LinearPool.kind, **constant}

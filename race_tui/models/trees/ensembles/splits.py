@@ -1,13 +1,14 @@
 """An ensemble's splits, translated from its own columns to the inputs of a table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
 from race_tui.models.boxes import Layout
-from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, last_at_most
+from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, Step, last_at_most
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.arrays import Bools, Floats, Ints
 
@@ -108,6 +109,18 @@ class _SplitTable:
         self.cut = np.full(len(own), 0.5)
         self.blank_right = np.zeros(len(own), dtype=bool)
 
+    @cached_property
+    def _last_left(self) -> Floats:
+        """Per split, the greatest number that goes left. Columns of one scaling go together."""
+        scalings: dict[tuple[Step, ...], int] = {}
+        numbers = [scalings.setdefault(column.steps, len(scalings)) for column in self._columns]
+        scaling, last = np.array(numbers)[self.column], np.empty(len(self.column))
+        for steps, number in scalings.items():
+            if len(splits := np.flatnonzero(scaling == number)):
+                thresholds, which = np.unique(self._threshold[splits], return_inverse=True)
+                last[splits] = last_at_most(thresholds, steps, self._rounding)[which]
+        return last
+
     def _go_right(self, splits: Ints, values: Floats) -> Bools:
         """Splits by values of their column."""
         with np.errstate(over="ignore"):
@@ -124,8 +137,7 @@ class _SplitTable:
         if recoding.values is not None:
             self.cut[splits] = np.where(zero_right, -np.inf, np.inf)
             return
-        thresholds, which = np.unique(self._threshold[splits], return_inverse=True)
-        self.cut[splits] = last_at_most(thresholds, recoding.steps, self._rounding)[which]
+        self.cut[splits] = self._last_left[splits]
         if recoding.gap is not None:
             self._divert_gap(splits, recoding)
 
