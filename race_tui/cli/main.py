@@ -24,13 +24,14 @@ from race_tui.cli.commands.undo import undo
 from race_tui.cli.options.groups import add_commands
 from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import say, tell
-from race_tui.cli.racing import start_race
+from race_tui.cli.racing import run_race
 from race_tui.cli.skeptic import app as skeptic
 from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 
 if TYPE_CHECKING:
-    from race_tui.session.spec import RaceSpec
+    from race_tui.session.session import Session
 
 app = typer.Typer(pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
 
@@ -42,7 +43,7 @@ def demo(
 ) -> None:
     """Race classifiers on imprecise data, asking only what it takes to prove the winner.
 
-    With no command, it opens a demo: a simulated race of 100 SVMs on the breast-cancer data.
+    With no command, it opens a demo: a simulated race of 21 classifiers of wines.
 
     Example: race-tui ask wells.csv --label status
     """
@@ -52,14 +53,14 @@ def demo(
         say(f"race-tui {metadata.version('race-tui')}")
         raise typer.Exit
     if ctx.invoked_subcommand is None:
-        start_race(_demo_spec, None, OutputOptions())
+        run_race(_start_demo, OutputOptions())
 
 
-def _demo_spec() -> "RaceSpec":
-    from race_tui.race.simulation.blurring import Blurring
-    from race_tui.session.spec import RaceSpec
+def _start_demo(progress: Progress) -> "Session":
+    from race_tui.session.demo import demo_problem
+    from race_tui.session.session import Session
 
-    return RaceSpec("breast-cancer", oracle=Blurring())
+    return Session.create(demo_problem(), progress=progress)
 
 
 add_commands(app, ask, simulate, check, resume)

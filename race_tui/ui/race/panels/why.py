@@ -21,6 +21,7 @@ from race_tui.ui.race.reasons import Reasons
 from race_tui.ui.widgets.spans import Line, Span, Tone, content
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
+_ROOMY = 60
 _WORKING = [Span("Working it out…", "muted")]
 
 
@@ -118,7 +119,7 @@ class WhyPanel(TextLines):
             self.show(subject.story)
         else:
             self.border_title = "What you are watching"
-            self.show(lambda width: _introduction(frame))
+            self.show(lambda width: _introduction(frame, has_room=width > _ROOMY))
 
 
 def show_in_full(app: App[Any], subject: Subject) -> None:
@@ -131,7 +132,7 @@ def show_in_full(app: App[Any], subject: Subject) -> None:
     subject.explain(Afterwork(page), draw)
 
 
-def _introduction(frame: Frame) -> list[Line]:
+def _introduction(frame: Frame, *, has_room: bool) -> list[Line]:
     models, noun = counted(len(frame.snapshot.pool), "model"), frame.snapshot.loss.noun
     return [
         [
@@ -140,4 +141,5 @@ def _introduction(frame: Frame) -> list[Line]:
         ],
         [Span("★", "good"), Span(" leads; "), Span("✗", "bad"), Span(" is surely beaten.")],
         [Span("It ends once no model can beat "), Span("★", "good"), Span(".")],
+        *([Span(note, "muted")] for note in frame.notes if has_room),
     ]

@@ -1,0 +1,54 @@
+"""The demo: which two measurements best tell three kinds of wine apart?
+
+Each pair gets a logistic model. So, as in real life, some candidates are clearly worse and a few
+are close. The data is the wine set of Forina and others, which ships with scikit-learn.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from race_tui.models.boxes import Boxes
+from race_tui.models.importing.estimators import from_estimators
+from race_tui.race.simulation.blurring import Blurring, blur
+from race_tui.session.problem import Problem
+from race_tui.table.read import read_table
+
+_MEASUREMENTS = {
+    "alcohol": "alcohol",
+    "malic_acid": "acid",
+    "ash": "ash",
+    "total_phenols": "phenols",
+    "color_intensity": "color",
+    "hue": "hue",
+    "proline": "proline",
+}
+"""Columns of the data, with short names."""
+_BLURRING = Blurring(train_share=0.7, seed=1)
+"""The seed is one on which the lead changes hands."""
+_STORY = (
+    "Each model tells three kinds of wine apart by the two measurements in its name.",
+    "The models learnt from other wines. Of the measurements here, 40% are hidden in a range.",
+)
+
+
+def demo_problem() -> Problem:
+    """The models learn from the rows that do not race."""
+    wine = read_table("wine").table
+    columns = [replace(wine.column(name), name=short) for name, short in _MEASUREMENTS.items()]
+    simulation = blur(replace(wine, columns=(*columns, wine.label)), _BLURRING)
+    assert simulation.test is not None
+    known, names = Boxes.of(simulation.test), list(_MEASUREMENTS.values())
+    labels = np.array(wine.classes)[known.labels.argmax(axis=1)]
+    estimators = {}
+    for pair in combinations(names, 2):
+        # A column of zeros gets no weight.
+        points = known.low * np.isin(names, pair)
+        model = make_pipeline(StandardScaler(), LogisticRegression())
+        estimators["+".join(pair)] = model.fit(points, labels)
+    table, pool = from_estimators(simulation.table, estimators)
+    return Problem(table, pool, "wine demo", _STORY, truth=simulation.truth)
