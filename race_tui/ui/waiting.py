@@ -15,13 +15,21 @@ from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.navigation import CouldNotOpen
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.key_footer import KeyFooter
-from race_tui.ui.widgets.spans import Span, content
+from race_tui.ui.widgets.spans import Line, Span, content
 
 ScreenMaker = Callable[[], Screen[None]]
 Opener = Callable[[Progress], ScreenMaker]
 """Runs on the engine thread. What it returns is called on the app's."""
 
 _BAR_WIDTH = 40
+
+
+def progress_lines(progress: Progressed) -> list[Line]:
+    """The task, and a bar below it."""
+    filled = _BAR_WIDTH * progress.done // max(1, progress.total)
+    count = f": {progress.done:,} of {progress.total:,}" if progress.total > 1 else "…"
+    bar = [Span("█" * filled, "accent"), Span("░" * (_BAR_WIDTH - filled), "muted")]
+    return [[Span(progress.description + count)], bar]
 
 
 @dataclass
@@ -66,11 +74,7 @@ class Waiting(Screen[None]):
             return Ready(error)
 
     def on_progressed(self, message: Progressed) -> None:
-        filled = _BAR_WIDTH * message.done // max(1, message.total)
-        count = f": {message.done:,} of {message.total:,}" if message.total > 1 else "…"
-        bar = [Span("█" * filled, "accent"), Span("░" * (_BAR_WIDTH - filled), "muted")]
-        task = [Span(message.description + count)]
-        self._bar.update(content([Span("race-tui", "accent")], [], task, bar))
+        self._bar.update(content([Span("race-tui", "accent")], [], *progress_lines(message)))
 
     def on_ready(self, message: Ready) -> None:
         self._ready = message
