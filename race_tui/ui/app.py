@@ -54,4 +54,6 @@ class RaceApp(ShellApp[None]):
         """For after the app has ended. An answer refused while it was closing is raised here."""
         for desk in self._desks:
             desk.raise_unseen()
-        return max(self._desks, key=lambda desk: desk.used_at).session if self._desks else None
+        # The browser may have renamed or deleted one since.
+        desks = [desk for desk in self._desks if desk.session.path.exists()]
+        return max(desks, key=lambda desk: desk.used_at).session if desks else None

@@ -10,7 +10,7 @@ from textual.containers import ScrollableContainer, VerticalGroup
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from race_tui.support.errors import InputError
+from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
 from race_tui.ui.navigation import AppScreen
 from race_tui.ui.shell import error_text
@@ -123,7 +123,7 @@ class ChoiceDialog(ModalScreen[None]):
 
 
 class TextDialog(ModalScreen[None]):
-    """Calls `then` with the typed text. If that raises an InputError, it shows it and stays."""
+    """Calls `then` with the typed text. If that is refused, it shows why and stays."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "cancel")]
     DEFAULT_CSS = "TextDialog #fault { padding: 0 1; }"
@@ -150,7 +150,7 @@ class TextDialog(ModalScreen[None]):
             return
         try:
             self._then(message.value.strip())
-        except InputError as error:
+        except (InputError, SaveError) as error:
             lines = error_text(error).split("\n")
             self._fault.update(content(*([Span(line, "bad")] for line in lines)))
         else:

@@ -11,6 +11,7 @@ from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
+from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, Static
 
@@ -40,7 +41,7 @@ class ShellApp(App[Outcome]):
     Run it with `run_app`. Give a widget the class `panel` for the common frame, and set its
     `border_title` to `content(...)` of widgets/spans.py, never to a string with users' text in
     it. A focused `Input` swallows letter keys, so focus one only while the person types.
-    Use `warn`, not `notify`, which reads its text as markup.
+    Use `warn` or `tell`, not `notify`, which reads its text as markup.
     """
 
     HELP_SECTIONS: ClassVar[tuple[HelpSection, ...]] = ()
@@ -108,9 +109,12 @@ class ShellApp(App[Outcome]):
 
     def warn(self, cause: str | InputError | SaveError) -> None:
         """Say in passing why a key did nothing."""
-        text = cause if isinstance(cause, str) else error_text(cause)
+        self.tell(cause if isinstance(cause, str) else error_text(cause), "warning")
+
+    def tell(self, text: str, severity: SeverityLevel = "information") -> None:
+        """Say in passing what was done."""
         self.clear_notifications()
-        self.notify("\n".join(map(printable, text.split("\n"))), severity="warning", markup=False)
+        self.notify("\n".join(map(printable, text.split("\n"))), severity=severity, markup=False)
 
     async def on_event(self, event: events.Event) -> None:
         is_new_input = isinstance(event, events.Key | events.Paste) and not event.is_forwarded

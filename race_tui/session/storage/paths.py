@@ -59,7 +59,10 @@ def claim(path: Path | None, name: str) -> Writer:
 
 @dataclass(frozen=True)
 class SavedSession:
+    """A line of the listing."""
+
     path: Path
+    version: Version
     title: Title | None = None
     outcome: Outcome | None = None
     changed: str = ""
@@ -90,10 +93,10 @@ def _listed(path: Path, version: Version) -> SavedSession:
     try:
         title, last = read_ends(path)
     except InputError as error:
-        return SavedSession(path, fault=str(error))
+        return SavedSession(path, version, fault=str(error))
     if last is None:
-        return SavedSession(path, title, title.outcome, title.created)
-    return SavedSession(path, title, last.outcome, last.time)
+        return SavedSession(path, version, title, title.outcome, title.created)
+    return SavedSession(path, version, title, last.outcome, last.time)
 
 
 def local_time(iso: str) -> str:

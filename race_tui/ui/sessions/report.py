@@ -3,14 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+from textual import events
 
 from race_tui.session.history import history
 from race_tui.session.reports import listings
 from race_tui.session.reports import text as report
 from race_tui.session.reports.report import write_report
 from race_tui.session.session import Session
+from race_tui.support.errors import InputError, SaveError
 from race_tui.support.files import REPORT_ENDINGS, require_new, typed_path
 from race_tui.ui.dialogs import Page, TextDialog
+from race_tui.ui.shell import ShellApp
 from race_tui.ui.waiting import ScreenMaker
 from race_tui.ui.widgets.spans import Line, Span
 
@@ -31,6 +36,22 @@ def report_dialog(saved: Path, then: Callable[[Callable[[Session], str]], object
         then(write)
 
     return TextDialog("Write a report to", f"{saved.stem}.html", accept, note=_NOTE)
+
+
+def write_saved_report(app: ShellApp[Any], saved: Path) -> None:
+    """The same, for a session that is not open."""
+
+    def job(write: Callable[[Session], str]) -> events.Callback:
+        try:
+            return events.Callback(partial(app.tell, write(Session.open(saved))))
+        except (InputError, SaveError) as error:
+            return events.Callback(partial(app.warn, error))
+
+    def start(write: Callable[[Session], str]) -> None:
+        app.tell("Writing the report…")
+        app.engine.submit(app, partial(job, write), must_finish=True)
+
+    app.push_screen(report_dialog(saved, start))
 
 
 def report_page(session: Session) -> ScreenMaker:
