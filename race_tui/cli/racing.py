@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import has_terminal, progress_bar, tell
 from race_tui.cli.showing import print_ending, print_state
-from race_tui.support.errors import SaveError
+from race_tui.support.errors import InputError, SaveError
 from race_tui.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -27,6 +27,20 @@ def start_race(
         return start_session(describe(), save, progress)
 
     run_race(start, output)
+
+
+def set_up_race(
+    describe: Callable[[], "RaceSpec"], save: Path | None, output: OutputOptions
+) -> None:
+    """The person picks the table on the screen, and can change whatever `describe` gives."""
+    if output.json or not has_terminal():
+        raise InputError(
+            "name a table, as in `race-tui ask wells.csv`; "
+            f"the set-up screen {'prints no JSON' if output.json else 'needs a terminal'}"
+        )
+    from race_tui.ui.launch import show_setup
+
+    print_ending(show_setup(describe, save), "No race was started, and nothing was saved.")
 
 
 def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> None:

@@ -38,10 +38,16 @@ def start_session(
     return Session.create(prepare(spec, progress), spec.settings, path, progress)
 
 
-def prepare(spec: RaceSpec, progress: Progress = unwatched) -> Problem:
-    """Everything that can be refused is refused before a model is trained."""
-    progress("Reading the table", 0, 1)
-    reading = read_data(spec)
+def prepare(
+    spec: RaceSpec, progress: Progress = unwatched, reading: Reading | None = None
+) -> Problem:
+    """Everything that can be refused is refused before a model is trained.
+
+    `reading` is what `read_data` gave for this spec, if that has been called already.
+    """
+    if reading is None:
+        progress("Reading the table", 0, 1)
+        reading = read_data(spec)
     table, truth, test = reading.table, None, None
     notes = reading.notes
     if isinstance(spec.oracle, TruthFile):

@@ -11,10 +11,15 @@ from race_tui.ui.shell import run_app
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
+    from race_tui.session.spec import RaceSpec
 
 
 def show_race(start: Callable[[Progress], "Session"]) -> "Session | None":
     return _show(navigation.StartRace(start))
+
+
+def show_setup(describe: Callable[[], "RaceSpec"], save: Path | None) -> "Session | None":
+    return _show(navigation.OpenSetup(describe, save))
 
 
 def show_replay(path: Path, step: int) -> "Session | None":

@@ -20,6 +20,7 @@ from race_tui.ui.shell import ShellApp
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
+    from race_tui.session.spec import RaceSpec
 
 
 class Destination(Message):
@@ -73,6 +74,10 @@ class OpenComparison(Destination):
 @dataclass
 class OpenSetup(Destination):
     """Set up a race on the person's own table."""
+
+    describe: Callable[[], "RaceSpec"] | None = None
+    """Gives what is stated already, with `data` empty. It is called on the engine thread."""
+    save: Path | None = None
 
 
 @dataclass

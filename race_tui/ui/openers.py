@@ -6,7 +6,6 @@ This runs on the engine thread. The imports wait in here too, so that the first 
 from functools import partial
 from typing import TYPE_CHECKING
 
-from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.ui import navigation
 from race_tui.ui.waiting import ScreenMaker
@@ -44,7 +43,12 @@ def open_destination(
             from race_tui.ui.sessions.comparison import comparison_screen
 
             return comparison_screen([opened(first), opened(second)])
-    raise InputError("to race on a table of your own, quit and run: race-tui ask FILE")
+        case navigation.OpenSetup(describe, save):
+            from race_tui.ui.setup.draft import Draft
+            from race_tui.ui.setup.screen import SetupScreen
+
+            return partial(SetupScreen, Draft.first(describe() if describe else None, save))
+    raise AssertionError(destination)
 
 
 def _race(session: "Session", desks: list["Desk"]) -> ScreenMaker:

@@ -1,0 +1,76 @@
+"""The steps of the set-up, and the bar that shows where one is."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from race_tui.ui.setup.workbench import Need
+from race_tui.ui.widgets.spans import Span, content, width_of
+
+
+class Step(IntEnum):
+    """In the order in which a person takes them."""
+
+    FILE = 0
+    READING = 1
+    MODELS = 2
+    PENALTIES = 3
+    GOAL = 4
+
+
+NEEDS: dict[Step, Need] = {
+    Step.READING: "reading",
+    Step.MODELS: "models",
+    Step.PENALTIES: "classes",
+    Step.GOAL: "race",
+}
+_NAMES = ("File", "Reading", "Models", "Penalties", "How sure")
+
+
+class StepBar(Widget):
+    """The steps in a line. A click on one asks for it."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "StepBar { height: 1; text-wrap: nowrap; }"
+
+    @dataclass
+    class Clicked(Message):
+        """The person clicked a step's name."""
+
+        step: Step
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._step = Step.FILE
+
+    def show(self, step: Step) -> None:
+        self._step = step
+        self.refresh()
+
+    def render(self) -> Content:
+        return content(self._spans())
+
+    def on_click(self, event: events.Click) -> None:
+        end = 0
+        for step, span in zip(Step, self._spans(), strict=True):
+            end += width_of(span.text)
+            if event.x < end:
+                self.post_message(self.Clicked(step))
+                return
+
+    def _spans(self) -> list[Span]:
+        spans = []
+        for step, name in zip(Step, _NAMES, strict=True):
+            if step == self._step:
+                spans.append(Span(f" ● {name} ", "accent"))
+            else:
+                spans.append(
+                    Span(f" ✓ {name} ", "good")
+                    if step < self._step
+                    else Span(f" ○ {name} ", "muted")
+                )
+        return spans

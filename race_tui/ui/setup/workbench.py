@@ -1,0 +1,142 @@
+"""The engine thread's side of the set-up. Each piece of work is kept until its inputs change."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from race_tui.models.loss import Loss
+from race_tui.models.training import Recipe, check_trainable
+from race_tui.race.settings import Settings
+from race_tui.session.logbook import Logbook
+from race_tui.session.prepare import prepare, read_data
+from race_tui.session.problem import Problem
+from race_tui.session.session import Session
+from race_tui.session.spec import ModelFiles, PredictionsFile, RaceSpec
+from race_tui.support.errors import InputError
+from race_tui.support.files import version_of
+from race_tui.support.progress import Progress
+from race_tui.table.read import Reading, open_grid, require_classes
+from race_tui.table.table import Table
+from race_tui.ui.goals import Goal
+from race_tui.ui.setup.draft import Draft
+
+Need = Literal["reading", "models", "classes", "race"]
+"""How far a step needs the work to go. Nothing is trained before "race"."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the work on a draft gave. It never changes, so it can cross between threads."""
+
+    reading: Reading
+    problem: Problem | None = None
+    """The user's own models from the need "models" on, and trained ones only at "race"."""
+    loss: Loss | None = None
+    """From the need "classes" on."""
+
+    @property
+    def table(self) -> Table:
+        """With any classes that the user's models bring."""
+        return (self.problem or self.reading).table
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why the work stopped."""
+
+    error: InputError
+    header: tuple[str, ...]
+    """The table's columns, for a fix that names one. Empty if not even they can be read."""
+
+
+class Workbench:
+    """Only the engine thread may call it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    def find(self, spec: RaceSpec, need: Need, progress: Progress) -> Findings | Refusal:
+        try:
+            return self._find(spec, need, progress)
+        except InputError as error:
+            return Refusal(error, self._header(spec, error))
+
+    def forecast(self, goal: Goal) -> int:
+        """For the race that was last found."""
+        logbook = self._kept["logbook"][1]
+        known: dict[Goal, int] = self._keep("forecasts", logbook, dict)
+        if goal not in known:
+            known[goal] = goal.forecast(logbook.race)
+        return known[goal]
+
+    def start(self, draft: Draft, progress: Progress) -> Session:
+        """The race that was forecast, with its models, bounds and guesses."""
+        logbook = self._logbook(draft.spec, progress)
+        logbook.aim(draft.spec.settings)
+        return Session.begin(logbook, draft.save, progress)
+
+    def _find(self, spec: RaceSpec, need: Need, progress: Progress) -> Findings:
+        found = Findings(self._reading(spec, progress))
+        if need == "race":
+            logbook = self._logbook(spec, progress)
+            return Findings(found.reading, logbook.problem, logbook.race.loss)
+        if need != "reading" and not isinstance(spec.models, Recipe):
+            found = replace(found, problem=self._problem(spec, progress))
+        if need != "classes":
+            return found
+        if found.problem is None:
+            check_trainable(found.table)
+            require_classes(found.table, spec.data)
+        return replace(found, loss=Loss.of(found.table, spec.settings.penalties))
+
+    def _reading(self, spec: RaceSpec, progress: Progress) -> Reading:
+        def read() -> Reading:
+            progress("Reading the table", 0, 1)
+            return read_data(spec)
+
+        models = spec.models
+        matters = models.predictions if isinstance(models, PredictionsFile) else type(models)
+        return self._keep(
+            "reading", (spec.data, version_of(spec.data), spec.reading, matters), read
+        )
+
+    def _problem(self, spec: RaceSpec, progress: Progress) -> Problem:
+        reading, settings = self._reading(spec, progress), Settings(seed=spec.settings.seed)
+        match spec.models:
+            case ModelFiles(paths):
+                versions = list(map(version_of, paths))
+            case PredictionsFile(path):
+                versions = [version_of(path)]
+            case Recipe():
+                versions, stated = [], spec.settings
+                settings = replace(settings, penalties=stated.penalties, dominance=stated.dominance)
+        spec = replace(spec, settings=settings)
+        return self._keep(
+            "problem", (reading, spec, versions), lambda: prepare(spec, progress, reading)
+        )
+
+    def _logbook(self, spec: RaceSpec, progress: Progress) -> Logbook:
+        problem = self._problem(spec, progress)
+        settings = spec.settings.with_goal_of(Settings()).for_columns(problem.table, problem.header)
+
+        def work_out() -> Logbook:
+            logbook = Logbook(problem, settings, (), progress)
+            logbook.race.work_out_bounds()
+            return logbook
+
+        return self._keep("logbook", (problem, settings), work_out)
+
+    def _header(self, spec: RaceSpec, error: InputError) -> tuple[str, ...]:
+        if any(fix.field == "label" and fix.is_example for fix in error.fixes):
+            with suppress(InputError):
+                return open_grid(spec.data, spec.reading)[0].header
+        return ()
+
+    def _keep(self, name: str, inputs: object, work: Callable[[], T]) -> T:
+        if name not in self._kept or self._kept[name][0] != inputs:
+            self._kept[name] = inputs, work()
+        result: T = self._kept[name][1]
+        return result
