@@ -22,7 +22,7 @@ from tests.benchmarks.races import synthetic
 from tests.benchmarks.result import Result
 
 SEEDS = (10, 11, 12)
-"""The ranking was tuned on the seeds 0 and 1."""
+"""The limits on splitting were chosen on the seeds 0 and 1."""
 TRAINING_ROWS, STEPS = 1_000, 60
 
 
@@ -120,4 +120,5 @@ def measure() -> list[Result]:
 
 if __name__ == "__main__":
     with threadpool_limits(limits=1):
-        print(share_asked(sys.argv[1:]))
+        result = share_asked(sys.argv[1:])
+    print(f"{result.description}: {result.ratio:.3f} (at most {result.target})")
