@@ -1,11 +1,12 @@
 """The learners by name. A session stores the name, and this module knows what it stands for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
+from math import inf
 from typing import Any
 
+from race_tui.models.boxes import Layout
 from race_tui.support.errors import InputError
-from race_tui.table.limits import MAX_CLASSES
 
 LEARNERS = "learners"
 """The name by which a recipe asks for them."""
@@ -20,8 +21,9 @@ class Learner:
     parameters: dict[str, Any]
     is_scaled: bool = False
     """Whether its inputs are standardised first."""
-    most_classes: int = MAX_CLASSES
-    """With more classes than this, it takes too long to train and stays out of the race."""
+    most_classes: float = inf
+    most_inputs: float = inf
+    """Past either, it takes too long to train and stays out of the race."""
 
     def build(self) -> Any:
         """An unfitted pipeline."""
@@ -44,35 +46,47 @@ def _linear(classifier: str, **parameters: Any) -> Learner:
     return Learner(classifier, parameters, is_scaled=True)
 
 
-def _trees(classifier: str, most_classes: int = MAX_CLASSES, **parameters: Any) -> Learner:
-    return Learner(classifier, parameters | {"random_state": 0}, most_classes=most_classes)
+def _trees(classifier: str, **parameters: Any) -> Learner:
+    return Learner(classifier, parameters | {"random_state": 0})
 
 
 _LOGISTIC = "linear_model.LogisticRegression"
+_DISCRIMINANT = "discriminant_analysis.LinearDiscriminantAnalysis"
 _TREE = "tree.DecisionTreeClassifier"
 _BOOSTING = "ensemble.GradientBoostingClassifier"
 
-# Bounds cost more with every tree and leaf, so the ensembles are small.
+# Bounds cost more with every tree and leaf, so the ensembles are small. Boosting grows its trees
+# once per class, and the discriminant inverts a matrix of inputs by inputs.
 CATALOGUE = {
     "logistic": _linear(_LOGISTIC, max_iter=200),
     "logistic-stiff": _linear(_LOGISTIC, C=0.1, max_iter=200),
     "logistic-loose": _linear(_LOGISTIC, C=30, max_iter=200),
     "svm": _linear("svm.LinearSVC", dual=False, max_iter=30),
     "svm-stiff": _linear("svm.LinearSVC", C=0.03, dual=False, max_iter=30),
-    "discriminant": _linear(
-        "discriminant_analysis.LinearDiscriminantAnalysis", solver="lsqr", shrinkage=0.02
-    ),
+    "discriminant": replace(_linear(_DISCRIMINANT, solver="lsqr", shrinkage=0.02), most_inputs=500),
     "forest": _trees("ensemble.RandomForestClassifier", n_estimators=30, max_leaf_nodes=48),
     "extra-trees": _trees(
         "ensemble.ExtraTreesClassifier", n_estimators=30, max_leaf_nodes=64, max_features=0.5
     ),
-    "boosting": _trees(_BOOSTING, 10, n_estimators=30, learning_rate=0.25, max_features=0.4),
-    "stumps": _trees(
-        _BOOSTING, 10, n_estimators=40, learning_rate=0.4, max_depth=1, max_features=0.4
+    "boosting": replace(
+        _trees(_BOOSTING, n_estimators=30, learning_rate=0.25, max_features="sqrt"), most_classes=10
+    ),
+    "stumps": replace(
+        _trees(_BOOSTING, n_estimators=40, learning_rate=0.4, max_depth=1, max_features=0.4),
+        most_classes=3,
     ),
     "small-tree": _trees(_TREE, max_depth=3),
     "large-tree": _trees(_TREE, max_depth=8, min_samples_leaf=5),
 }
+
+
+def learners_for(layout: Layout) -> list[str]:
+    """The names of those that are quick enough on this many classes and inputs."""
+    return [
+        name
+        for name, learner in CATALOGUE.items()
+        if len(layout.classes) <= learner.most_classes and len(layout.inputs) <= learner.most_inputs
+    ]
 
 
 def learner_named(name: str) -> Learner:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.examples import Examples
 from race_tui.models.families import pool_from_data
-from race_tui.models.learners.catalogue import CATALOGUE, learner_named
+from race_tui.models.learners.catalogue import learner_named, learners_for
 from race_tui.models.learners.filling import Filling
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.linear.pool import LinearPool, linear_model
@@ -48,9 +48,7 @@ def train_learners(table: Table, loss: Loss, seed: int, progress: Progress) -> O
     boxes = Boxes.of(table)
     layout, filling, labels = boxes.layout, Filling.of(boxes), _known_labels(boxes)
     folds, order = _deal(labels, np.random.default_rng([seed, 5]))
-    classes = len(np.unique(labels[order]))
-    names = [name for name, learner in CATALOGUE.items() if classes <= learner.most_classes]
-    copies = []
+    names, copies = learners_for(layout), []
     for fold in range(FOLDS):
         rows = np.sort(order[folds[order] != fold][:_MOST_ROWS])
         examples = Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
