@@ -1,20 +1,19 @@
-"""Draws docs/race.svg from the real app, in mid-race. Run it as `python docs/make_picture.py`."""
+"""Draws docs/race.svg from the real app, in mid-demo. Run it as `python docs/make_picture.py`."""
 
 import asyncio
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from race_tui import Blurring, Recipe, Session
-from race_tui.session.prepare import start_session
-from race_tui.session.spec import RaceSpec
+from race_tui import Session
+from race_tui.session.demo import demo_problem
 from race_tui.ui.app import RaceApp
 from race_tui.ui.navigation import StartRace
 from race_tui.ui.race.panels.board import Board
 
-SIZE = (120, 36)
-# Few enough for the undominated and the eliminated to be in view together.
-MODELS = 16
+SIZE = (130, 40)
+STILL_IN = 12
+"""Few enough for the undominated and the eliminated to be in view together."""
 
 
 async def picture(session: Session) -> str:
@@ -22,17 +21,16 @@ async def picture(session: Session) -> str:
     async with app.run_test(size=SIZE) as pilot:
         while not app.screen.query(Board):
             await pilot.pause(0.05)
-        await pilot.pause(0.5)
+        await pilot.pause(2)
         assert not app.screen.query_one(Board).frame.has_ended
         return app.export_screenshot(title="race-tui", simplify=True)
 
 
 def main() -> None:
-    spec = RaceSpec("wine", models=Recipe("tree", MODELS), oracle=Blurring("both", train_share=0.3))
     with TemporaryDirectory() as folder:
         path = Path(folder, "simulated.jsonl")
-        with start_session(spec, path) as session:
-            while session.race.status == "running" and session.outcome.undominated > MODELS * 0.6:
+        with Session.create(demo_problem(), path=path) as session:
+            while session.outcome.undominated > STILL_IN:
                 session.ask_truth()
         by_hand = session.branch(session.race.step, by_hand=True, path=path.with_stem("by-hand"))
         svg = asyncio.run(picture(by_hand))

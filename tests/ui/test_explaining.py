@@ -51,7 +51,7 @@ def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried)
         likeliest = race.explain(question.row, question.column).consequences[0]
         (name,) = likeliest.cell.names
         screen.wait_for(" model")
-        screen.wait_for(" better, ")
+        screen.wait_for(" better")
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
         assert re.search(rf"{name} .*% · {likeliest.votes} model", first)
         screen.press("x")
@@ -59,7 +59,7 @@ def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried)
         assert "vendor" not in screen.text[screen.text.index("If it is") :]
         screen.press("x", "h")
         screen.wait_for("E 1")
-        assert not re.search(r"% · \d model|better, ", screen.text)
+        assert not re.search(r"% · \d model|better", screen.text)
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
         assert "kind 1 " in first
 
@@ -91,7 +91,7 @@ def test_a_model_shows_its_classes_and_its_rows_against_a_rival(path, unhurried)
     with racing(problem, path, (140, 40)) as screen:
         screen.press("d")
         screen.wait_for("recall")
-        assert re.search(r"b +1 to 5 +2 to 6 +28 to 86% +100%", screen.text)
+        assert re.search(r"b +1–5 +2–6 +28–86% +100%", screen.text)
         screen.wait_for("2 won")
         assert re.search(r"2 won.*1 lost.*4 open.*0 level", screen.line_with("2 won"))
         screen.press("enter")
@@ -129,7 +129,9 @@ def test_confidence_is_switched_on_and_ends_the_race_with_a_report(tmp_path, unh
         screen.press("space", "c")
         screen.wait_until(lambda: "about " in screen.line_with("a proof that"))
         screen.press("down", "enter")
-        assert "to 95% confidence" in screen.text
+        screen.wait_for("now ends at 95% confidence")
+        screen.app.clear_notifications()
+        screen.wait_for("░ to 95% confidence")
         session = screen.app.screen.race.desk.session
         while session.race.status == "running":
             session.ask_truth()
@@ -143,7 +145,8 @@ def test_confidence_is_switched_on_and_ends_the_race_with_a_report(tmp_path, unh
         screen.burst(*str(report), "enter")
         screen.wait_for("Wrote")
         screen.press("g")
-        assert "of the way to regret 0" in screen.text
+        assert "Questions, best first" in screen.text
+        assert (session.race.settings.confidence, session.race.settings.within) == (None, 0)
     assert "95% confidence" in report.read_text()
 
 

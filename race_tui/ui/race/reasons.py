@@ -11,7 +11,7 @@ from race_tui.race.standing import Standing
 from race_tui.session.reports import words
 from race_tui.support.arrays import Bools
 from race_tui.support.text import counted, listed
-from race_tui.table.cells import Cell, Options
+from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import ValueColumn
 from race_tui.ui.race.panels.questions import score_text
@@ -20,6 +20,8 @@ from race_tui.ui.widgets.spans import Line, Span, fit, width_of
 from race_tui.ui.widgets.text_lines import hanging
 
 _FIRST_RIVALS = 8
+_TABLE_WIDTH = 50
+_NOTABLE_CHANCE = 0.01
 _HIDDEN = "Which model says which class stays hidden while you answer. A replay shows it."
 _SCORES = (
     "E and J say only what may happen. The score also weighs how likely that is and how much each "
@@ -44,21 +46,26 @@ class Reasons:
         """For the picker: a few words on each name that is likely or that a model predicts."""
         hints = {}
         for each in () if self.hides_answers else self.explanation.consequences:
-            if isinstance(each.cell, Options) and (each.votes or each.chance >= 0.02):
+            if isinstance(each.cell, Options) and _is_notable(each):
                 votes = f" · {counted(each.votes, 'model')}" if each.votes else ""
                 hints[min(each.cell.names)] = f"{words.chance(each.chance):>4}{votes}"
         return hints
 
     def summary(self, width: int, height: int) -> list[Line]:
-        """What fits, one line each. The answers come before E, J and the strategy's reason."""
-        likeliest = sorted(self._worked_out(), key=lambda each: (self._came(each), each.chance))
-        kept = likeliest[::-1][: max(1, height - 1 if self.given is None else height)]
-        answers = self._answer_lines([each for each in self._worked_out() if each in kept], width)
-        head = [self._score_line(width), *self._e_and_j(width), *self._reason(width)]
-        spare = height - len(answers)
+        """What fits. The answers come first, then the score, E and J, the reason and the rivals."""
         # A replay's account of the step has given the score already.
         least = 1 if self.given is None else 0
-        return [*head[: len(head) if spare >= len(head) else 3 if spare >= 3 else least], *answers]
+        likeliest = sorted(self._worked_out(), key=lambda each: (self._came(each), each.chance))
+        kept = likeliest[::-1][: max(1, height - least)]
+        shown = [each for each in self._worked_out() if each in kept]
+        answers = self._answer_lines(shown, width, may_wrap=2 * len(shown) < height)
+        head = [self._score_line(width), *self._e_and_j(width), *self._reason(width)]
+        spare = height - len(answers)
+        if spare < len(head):
+            return [*head[: 3 if spare >= 3 else least], *answers]
+        rivals = self.explanation.rivals[: max(0, spare - len(head) - 2)]
+        table = self._rival_table(rivals, "rival", width) if width >= _TABLE_WIDTH else []
+        return [*head, *answers, *table]
 
     def in_full(self, width: int) -> list[Line]:
         rivals = self.explanation.rivals
@@ -76,11 +83,20 @@ class Reasons:
         return short_names(self.snapshot.pool.names, max(12, width // 3))
 
     def _worked_out(self) -> list[Consequence]:
+        """Without the names that are unlikely, and that no model predicts."""
         consequences = () if self.hides_answers else self.explanation.consequences
-        return [each for each in consequences if each.standing is not None]
+        return [
+            each
+            for each in consequences
+            if each.standing is not None and (_is_notable(each) or self._came(each))
+        ]
 
     def _came(self, each: Consequence) -> bool:
-        return self.given is not None and covers(each.cell, self.given)
+        """An answer on the border of two stretches counts for the first."""
+        given, consequences = self.given, self.explanation.consequences
+        return given is not None and each is next(
+            (c for c in consequences if covers(c.cell, given)), None
+        )
 
     def _reason(self, width: int) -> list[Line]:
         """In a replay, the step's own account says why."""
@@ -96,7 +112,9 @@ class Reasons:
         texts = [f"may set it apart from ◆ {listed(rivals, most)}" for most in range(12, 1, -1)]
         fitting = (text for text in texts if width_of(text) < width - len(start))
         apart = next(fitting, f"may set it apart from {len(rivals)} ◆")
-        e_text = f"{narrows} the bar of ★ {names[self.explanation.leader]}"
+        e_text, leader = f"{narrows} the bar of ★", names[self.explanation.leader]
+        if width_of(f"{start} {e_text} {leader}") <= width:
+            e_text += f" {leader}"
         return [
             _labelled(f"E {question.narrows:d}".ljust(len(start)), e_text, width),
             _labelled(start, apart if rivals else "sets it apart from no rival", width),
@@ -110,40 +128,50 @@ class Reasons:
             parts = [f"{score_text(adds)} {name}" for name, adds in shares[:most]]
             more = f" + {len(shares) - most} more" if shares[most:] else ""
             text = f"= {' + '.join(parts)}{more}"
-            if width_of(text) < width - len(start) or most == 1:
+            if width_of(text) < width - len(start):
                 return _labelled(start, text, width)
-        return _labelled(start, f"by {self.snapshot.settings.strategy}", width)
+        source = f"by {self.snapshot.settings.strategy}"
+        return _labelled(
+            start, f"from {counted(len(shares), 'rival')}" if shares else source, width
+        )
 
-    def _answer_lines(self, consequences: list[Consequence], width: int) -> list[Line]:
-        texts = tuple(describe_cell(each.cell, self.column) for each in consequences)
+    def _answer_lines(self, shown: list[Consequence], width: int, *, may_wrap: bool) -> list[Line]:
+        texts = tuple(describe_cell(each.cell, self.column) for each in shown)
         room = min(max(map(width_of, texts), default=0), width * 2 // 5)
-        return [
-            [
-                Span(
-                    "→ " if self._came(each) else "if ", "accent" if self._came(each) else "muted"
-                ),
-                Span(fit(text, room + self._came(each)), "strong" if self._came(each) else "plain"),
-                Span(f" {words.chance(each.chance):>4} ", "accent"),
-                Span(fit(self._effect(each, width - room - 9), width - room - 9), "muted"),
-            ]
-            for each, text in zip(consequences, short_names(texts, room), strict=True)
-        ]
+        beside = width - room - len("if  100% ")
+        wraps = may_wrap and any(width_of(self._effect(each, width)) > beside for each in shown)
+        if wraps:
+            room = min(max(map(width_of, texts)), width - len("if  100% "))
+        lines: list[Line] = []
+        for each, text in zip(shown, short_names(texts, room), strict=True):
+            start = [Span("if ", "muted"), Span(fit(text, room))]
+            if self._came(each):
+                start = [Span("→  ", "accent"), Span(fit(text, room), "strong")]
+            start.append(Span(f" {words.chance(each.chance):>4} ", "accent"))
+            if wraps:
+                lines += [start, [Span("   " + self._effect(each, width - 3), "muted")]]
+            else:
+                lines.append([*start, Span(self._effect(each, beside), "muted")])
+        return lines
 
     def _effect(self, each: Consequence, width: int) -> str:
         before, after, leader = self.snapshot.standing, each.standing, self.explanation.leader
         assert after is not None
         out, better, worse = _moved(before, after)
-        parts = []
-        if out.any():
-            is_named = out.sum() <= 2 and not self.hides_models
-            parts.append(f"{self._listed(out, width) if is_named else out.sum()} out")
+
+        def who(models: Bools, most_named: int) -> str:
+            return self._listed(models, width) if models.sum() <= most_named else str(models.sum())
+
+        def text(most_named: int) -> str:
+            ways = (out, "out"), (better, "better"), (worse, "worse")
+            return " · ".join(f"{who(of, most_named)} {way}" for of, way in ways if of.any())
+
+        texts = [text(0)] if self.hides_models else [text(most) for most in (3, 1, 0)]
+        effect = next((each for each in texts if width_of(each) <= width), texts[-1])
         if (fall := before.regret[leader] - after.regret[leader]) and not self.hides_models:
-            parts.append(f"★ regret −{self.snapshot.loss.number(fall)}")
-        if better.any() or worse.any():
-            parts.append(f"{better.sum()} better, {worse.sum()} worse")
-        while parts[1:] and width_of(" · ".join(parts)) > width:
-            parts.pop()
-        return " · ".join(parts) or "no bar moves"
+            longer = f"{effect} · regret −{self.snapshot.loss.number(fall)}".removeprefix(" · ")
+            effect = longer if width_of(longer) <= width else effect
+        return fit(effect or "no bar moves", width).rstrip()
 
     def _listed(self, models: Bools, width: int, most: int = 12) -> str:
         return listed((self._names(width)[model] for model in np.flatnonzero(models)), most)
@@ -185,6 +213,10 @@ class Reasons:
                 line += [Span(f"{score_text(rival.adds):>7} "), Span(bar, "accent")]
             lines.append(line)
         return lines
+
+
+def _is_notable(each: Consequence) -> bool:
+    return isinstance(each.cell, Interval) or bool(each.votes) or each.chance >= _NOTABLE_CHANCE
 
 
 def _labelled(label: str, text: str, width: int) -> Line:

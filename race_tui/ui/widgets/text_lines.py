@@ -63,6 +63,8 @@ def table_lines(header: Sequence[str], rows: Sequence[Sequence[str]], width: int
     name_width = min(max(map(width_of, names)), max(width // 3, width - sum(widths)))
     lines: list[Line] = []
     while columns:
+        if lines:
+            lines.append([])
         count = max(1, sum(name_width + end <= width for end in accumulate(widths)))
         for at, name in enumerate(short_names(names, name_width)):
             cells = zip(columns[:count], widths, strict=False)

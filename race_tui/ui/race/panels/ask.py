@@ -34,7 +34,6 @@ class AskPanel(Vertical):
     DEFAULT_CSS = """
     AskPanel > VerticalGroup { dock: bottom; border-top: solid $foreground 20%; }
     AskPanel Picker { height: 5; max-height: 38vh; }
-    .tall AskPanel Picker { height: 9; }
     """
 
     def __init__(

@@ -161,13 +161,19 @@ def _about(frame: Frame, model: int, confusion: Confusion | None, width: int) ->
     else:
         state = "No model can beat it."
     yield [Span("Certain: ", "muted"), Span(f"{words.span(runner.risk)} {noun}. {state}")]
-    if runner.risk[0] < runner.risk[1]:
+    if runner.risk[0] < runner.risk[1] and regret:
         guess = runner.estimate
         likely = f"{words.rough_span(guess.range)}, and a {words.chance(guess.chance)} chance"
         yield [Span("Estimate: ", "muted"), Span(f"{likely} of being best.")]
     if confusion is not None:
         listing = class_listing(runner.name, confusion)
-        yield from ([], *table_lines(listing.header, listing.rows, width))
+        # A narrow panel has no room for "says" over each column, or "to" in each range.
+        header = ["is \\ says", *(name.removeprefix("says ") for name in listing.header[1:])]
+        rows = [
+            (name, *(cell.replace(" to ", "–") for cell in rest)) for name, *rest in listing.rows
+        ]
+        is_matrix = listing.header[1].startswith("says ")
+        yield from ([], *table_lines(header if is_matrix else listing.header, rows, width))
         yield [Span(listing.note, "muted")]
     yield from ([], [Span("It predicts", "strong")])
     yield from ([Span(line)] for line in snapshot.pool.describe(model))

@@ -45,7 +45,9 @@ class Panels(Horizontal):
     Panels AskPanel { height: 2fr; }
     Panels WhyPanel, Panels RecentPanel { height: 6; }
     Panels.tall WhyPanel { height: 11; }
+    Panels.tall AskPanel Picker { height: 9; }
     Panels.tall RecentPanel { height: 8; }
+    Panels.watching.ranked #left { width: 54%; }
     Panels.watching WhyPanel { height: 10; }
     Panels.watching AskPanel { height: 4fr; }
     Panels.replaying WhyPanel { height: 2fr; }
@@ -68,12 +70,16 @@ class Panels(Horizontal):
         self.set_class(job == "answering" and (self._row_needs_room or has_few_models), "reading")
 
     def compose(self) -> ComposeResult:
-        below_models: list[Widget] = []
-        right: list[Widget] = [self.why, self.questions]
-        if self._job == "answering":
-            below_models.append(right.pop(1 if self.has_class("reading") else 0))
-        if self._ask is not None:
-            right = [self._ask, *right, self.recent]
+        below_models: list[Widget]
+        right: list[Widget]
+        if self._ask is None:
+            below_models, right = [], [self.why, self.questions]
+        elif self._job == "watching":
+            below_models, right = [], [self._ask, self.why, self.questions, self.recent]
+        elif self.has_class("reading"):
+            below_models, right = [self.questions, self.recent], [self._ask, self.why]
+        else:
+            below_models, right = [self.why], [self._ask, self.questions, self.recent]
         with self._left:
             yield from (self.models, self.standing, *below_models)
         with self._right:
@@ -94,7 +100,8 @@ class Panels(Horizontal):
         self.recent.display = has_race and (is_tall or (is_watched and not frame.has_ended))
         if self._ask is not None:
             self._ask.display = view.is_asking
-        self.standing.show_frame(frame, is_brief=not (is_tall or is_watched or frame.has_ended))
+        is_brief = not (is_tall or is_watched or frame.has_ended)
+        self.standing.show_frame(frame, is_brief=is_brief, is_tall=is_tall)
         self.set_class(is_tall, "tall")
         self.set_class(self.questions.display and height >= _LOW, "ranked")
 

@@ -131,9 +131,9 @@ class ModelList(LineList):
             return snapshot.standing.low.min() * unit, snapshot.standing.high.max() * unit
         low, high = (end * unit for end in _range_of_interest(snapshot, self._order))
         start, end = self._ends
-        if start <= low and high <= end and 2.5 * (high - low) >= end - start:
+        if start <= low and high <= end and 2 * (high - low) >= end - start:
             return start, end
-        margin = 0.2 * (high - low)
+        margin = 0.12 * (high - low)
         return max(0.0, low - margin), high + margin
 
 
@@ -145,7 +145,7 @@ def _range_of_interest(snapshot: Snapshot, order: Ints) -> tuple[float, float]:
     high = max(guess.high[first[0]], np.quantile(guess.high[first], 0.75, method="lower"))
     high = max(high, low + _LEAST_SPAN * snapshot.loss.worst.max())
     wider = min(low, standing.low[first[0]]), max(high, standing.high[first[0]])
-    ends = wider if wider[1] - wider[0] <= 3 * (high - low) else (low, high)
+    ends = wider if wider[1] - wider[0] <= 2 * (high - low) else (low, high)
     return float(ends[0]), float(ends[1])
 
 

@@ -17,6 +17,8 @@ _ENOUGH_OF_A_NAME = 17
 _KNOWN_WIDTH = 16
 _LEAST_KNOWN_WIDTH = 6
 _ROOMY = 56
+_OTHER_CELLS = 25
+"""About the width of a line without what is known."""
 
 
 class QuestionList(LineList):
@@ -60,7 +62,7 @@ class QuestionList(LineList):
     def line(self, index: int, width: int) -> Line:
         question = self._question(index)
         figures = score_text(question.score), int(question.narrows), len(question.separates)
-        cell = question.row, question.column, self._known(question, rough=width < _ROOMY)
+        cell = question.row, question.column, self._known(question, room=width - _OTHER_CELLS)
         return self._cells(width, str(index + 1), *cell, *map(str, figures))
 
     def _question(self, index: int) -> Question:
@@ -92,12 +94,12 @@ class QuestionList(LineList):
             Span(figures),
         ]
 
-    def _known(self, question: Question, *, rough: bool) -> str:
+    def _known(self, question: Question, *, room: int) -> str:
         """A long range is rounded outwards, so that it still holds."""
         if self._text is not None:
             return self._text.texts[question.row_number][:200]
         known, column = question.known, self._frame.column(question.column)
-        if rough and isinstance(known, Interval) and len(describe_cell(known, column)) > 12:
+        if isinstance(known, Interval) and len(describe_cell(known, column)) > room:
             low = round_towards(known.low, 2, ROUND_FLOOR)
             known = Interval(low, round_towards(known.high, 2, ROUND_CEILING))
         return describe_cell(known, column)

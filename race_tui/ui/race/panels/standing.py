@@ -9,7 +9,7 @@ from race_tui.session.reports import words
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.models import REAL_CHANCE
 from race_tui.ui.widgets.names import abridged
-from race_tui.ui.widgets.spans import Line, Span, content
+from race_tui.ui.widgets.spans import Line, Span, content, width_of
 from race_tui.ui.widgets.sparkline import sparkline
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
@@ -24,9 +24,9 @@ class StandingPanel(TextLines):
         super().__init__(classes="panel")
         self.border_title = "Undominated: still in the race"
 
-    def show_frame(self, frame: Frame, *, is_brief: bool) -> None:
+    def show_frame(self, frame: Frame, *, is_brief: bool, is_tall: bool) -> None:
         self.border_subtitle = content(_progress(frame.snapshot))
-        self.show(lambda width: list(_standing(frame, width, is_brief=is_brief)))
+        self.show(lambda width: list(_standing(frame, width, is_brief=is_brief, is_tall=is_tall)))
 
 
 class EndingPanel(VerticalScroll):
@@ -44,7 +44,7 @@ class EndingPanel(VerticalScroll):
             self._text.show(lambda width: _ending(frame, self.keys, width))
 
 
-def _standing(frame: Frame, width: int, *, is_brief: bool) -> Iterator[Line]:
+def _standing(frame: Frame, width: int, *, is_brief: bool, is_tall: bool) -> Iterator[Line]:
     snapshot, names, loss = frame.snapshot, frame.snapshot.pool.names, frame.snapshot.loss
     counts = [milestone.undominated for milestone in snapshot.course]
     regrets = [milestone.regret for milestone in snapshot.course]
@@ -59,10 +59,11 @@ def _standing(frame: Frame, width: int, *, is_brief: bool) -> Iterator[Line]:
         room = max(_LEAST_NAME_WIDTH, width - len("Estimate: probably  (>99%)"))
         yield [Span(abridged(words.estimate(snapshot), names, room), "good")]
     if not is_brief:
-        yield [Span(abridged(words.guarantee(snapshot, frame.problem), names, width // 2))]
+        sure = words.guarantee(snapshot, frame.problem)
+        yield [Span(sure if width_of(sure) <= width else sure.replace(snapshot.leader, "★", 1))]
     if not frame.has_ended and (forecast := words.forecast(snapshot)):
         yield [Span(forecast, "muted")]
-    if not snapshot.is_exact and not is_brief:
+    if is_tall and not snapshot.is_exact:
         yield [Span("bounds are safe, not exact", "muted")]
     if snapshot.settings.costs:
         yield [Span("spent ", "muted"), Span(words.number(snapshot.spent))]
