@@ -64,14 +64,14 @@ def first_question(table: Table) -> float:
 
 
 def plain_fits(table: Table) -> float:
-    """What 100 SVMs take to fit on the standardised table, judged by ten."""
+    """What 100 SVMs take to fit on the standardised table, judged by five."""
     points, labels = draw_completion(trainable_boxes(table), np.random.default_rng(0))
     points = (points - points.mean(axis=0)) / np.maximum(points.std(axis=0), 1e-9)
     start = time.process_time()
     with warnings.catch_warnings(action="ignore"):
-        for _ in range(10):
+        for _ in range(5):
             LinearSVC(dual=False, max_iter=30).fit(points, labels)
-    return 10 * (time.process_time() - start)
+    return 20 * (time.process_time() - start)
 
 
 def answer_command(classes: int) -> float:
@@ -125,7 +125,7 @@ def measure() -> list[Result]:
     answers = answer_command(100) / answer_command(10)
     return [
         Result(
-            "censored survey: first question / 100 plain fits", first_question(survey) / fits, 1
+            "censored survey: first question / 100 plain fits", first_question(survey) / fits, 0.29
         ),
         Result("blanks: one answer command, 100 classes / 10", answers, 3),
         Result("predictions, 50,000 rows: median step, 1,000 classes / 10", many / few, 2),

@@ -1,5 +1,6 @@
 """The problems that the speed benchmarks race on, and how a step is timed."""
 
+import gc
 import time
 
 import numpy as np
@@ -26,6 +27,8 @@ def started(simulation: Simulation, recipe: Recipe) -> Race:
 
 def step_times(race: Race, simulation: Simulation, most: float = np.inf) -> list[float]:
     """From each answer to the next full ranking, with the default strategy."""
+    # Else Python now and then spends 0.1 s on the imported libraries. timeit leaves that out too.
+    gc.freeze()
     times = []
     while len(times) < most and race.status == "running":
         move = reply(simulation.truth, race.snapshot().ranking[0])
