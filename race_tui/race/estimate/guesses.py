@@ -19,7 +19,7 @@ from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import NumberColumn
 
 _DRAWS = 256
-_LABEL_WIDENING = 1.2
+_LABEL_WIDENING = 1.4
 _FEATURE_WIDENING = 1.2
 """Each guess rests on a law that is not quite right, so the true losses stray further."""
 _ROWS_PER_BIAS = 100

@@ -6,9 +6,9 @@ from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
-"""The search ends once the chance that the leader is outside the tolerance is below this."""
+"""On open features, the search ends at this chance that the leader is outside the tolerance."""
 _EVEN_DOUBT = 0.3
-"""On open features, the search and the proof count alike at this chance."""
+"""The search and the proof count alike at this chance."""
 _LONG_PROOF = 500
 """Beside a proof of this many answers, a search costs little."""
 _SEARCHED_RIVALS = 11
@@ -72,10 +72,12 @@ class Regret(Strategy):
         doubt = guesses.outlook().chance_beyond(within)
         if left is not None and left < guesses.answers_to_proof(leader, within):
             return 1
+        # A label that tells models apart serves any proof. A feature may serve only a loser's.
+        if not guesses.has_open_features:
+            return float(doubt > 0)
         if doubt <= _SURE_ENOUGH:
             return 0
-        # A label that tells models apart serves any proof. A feature may serve only a loser's.
-        if not guesses.has_open_features or guesses.answers_to_proof(leader, within) > _LONG_PROOF:
+        if guesses.answers_to_proof(leader, within) > _LONG_PROOF:
             return 1
         return doubt / (doubt + _EVEN_DOUBT)
 

@@ -14,8 +14,8 @@ from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _MOST_POINTS = 640_000
-_MOST_PREDICTIONS = 16_000_000
-"""A table past either of these gets fewer samples per row."""
+_MOST_SCORES = 40_000_000
+"""Of points times models times classes. A table past either of these gets fewer samples per row."""
 _FEWEST_SAMPLES = 8
 _TRUST_IN_VOTES = 3.0
 """The log odds of a sample's label that all models vote for, against one that none does."""
@@ -34,7 +34,7 @@ class Completions:
         self.place = np.cumsum(self.covers) - 1
         """Per row of the table that it covers, the place in `rows`."""
         rows, models = len(self.rows), len(knowledge.pool)
-        room = min(_MOST_POINTS, _MOST_PREDICTIONS // models) // max(rows, 1)
+        room = min(_MOST_POINTS, _MOST_SCORES // (models * len(knowledge.loss.classes))) // max(rows, 1)
         self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, SAMPLES)))
         # Rows share their noise, so each takes it in an order of its own.
         in_order = np.tile(np.arange(SAMPLES, dtype=np.int8), (rows, 1))

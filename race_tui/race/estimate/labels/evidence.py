@@ -16,9 +16,12 @@ from race_tui.race.estimate.labels.logit import covariance_root
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _CONSENSUS = 4.0
-"""The prior log odds of a class that all models vote for, against one that none does."""
+_CONSENSUS_OF_TWO = 2.5
+"""The prior log odds that all the votes give a class; less where there are only two classes."""
+_UNVOTED = 0.7
+"""What a class loses besides, if it has no vote at all."""
 _CONSENSUS_SD = 1.5
-_MODEL_SD = 0.8
+_MODEL_SD = 1.1
 _MODEL_CLASS_SD = 4.0
 _MODEL_CLASS_SD_OF_TWO = 1.0
 _FEATURES_SD = 2.0
@@ -28,7 +31,7 @@ _MISTAKEN_SD = 2.0
 _UNVOTED_SD = 1.0
 _KNOWN_AT_START_SD = 1.5
 """The models may have been trained on such rows, and then their votes seem too good there."""
-_TAKEN_FROM_CONSENSUS = 0.7
+_TAKEN_FROM_CONSENSUS = 0.5
 """Where one model stands out, this share of its extra weight comes from all the others."""
 _ALIKE = 0.5
 """Models that disagree less than this share of the usual rate split one vote between them."""
@@ -130,7 +133,8 @@ class Evidence:
         groups = np.full(consensus.shape, self._plain_group)
         groups[:, :named] = self._group[classes]
         commonness = np.sqrt(candidates.shares * len(candidates.shares))
-        prior = _CONSENSUS * consensus - np.log(max(1, len(commonness) / 6)) * is_unvoted
+        prior = (_CONSENSUS if len(commonness) > 2 else _CONSENSUS_OF_TWO) * consensus
+        prior -= (_UNVOTED + np.log(max(1, len(commonness) / 10))) * is_unvoted
         prior[:, :named] += np.log(commonness[classes])
         if candidates.has_rest:
             prior[:, -1] += np.log(commonness.sum() - commonness[classes].sum(axis=1))
