@@ -11,17 +11,16 @@ from race_tui.race.estimate.features.gains import Gains
 from race_tui.race.estimate.features.sampler import Sampler
 from race_tui.race.estimate.features.spread import Spread
 from race_tui.race.estimate.forecast import answers_to_proof
+from race_tui.race.estimate.labels.guess import LabelGuess
 from race_tui.race.estimate.labels.learner import Learner
-from race_tui.race.estimate.labels.rows import LabelRows
 from race_tui.race.estimate.outcomes import LikelyAnswer, likely_options, likely_stretches
 from race_tui.race.knowledge import Knowledge, value_columns
 from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import NumberColumn
 
 _DRAWS = 256
-_LABEL_WIDENING = 1.4
 _FEATURE_WIDENING = 1.2
-"""Each guess rests on a law that is not quite right, so the true losses stray further."""
+"""The samples come from a law that is not quite right, so the true losses stray further."""
 _ROWS_PER_BIAS = 100
 """Over this many rows, what the samples all get wrong is as large as their own spread."""
 
@@ -34,14 +33,14 @@ class Guesses:
         start, rng = Boxes.of(knowledge.start), np.random.default_rng([seed, 3])
         self._sampler = Sampler(start, rng)
         self._completions = Completions(knowledge, start, self._sampler, rng)
-        self._labels: LabelRows | None = None
+        self._labels: LabelGuess | None = None
         if knowledge.start.label.open.any() and len(knowledge.loss.classes) > 1:
             learner = Learner(start, knowledge.pool, knowledge.loss, self._sampler, rng)
-            self._labels = LabelRows(knowledge, learner, self._completions, _DRAWS, rng)
+            self._labels = LabelGuess(knowledge, learner, self._completions, _DRAWS, rng)
         self._spread = Spread(knowledge, self._completions)
         self._sample_of = rng.permutation(_DRAWS) % self._completions.samples
-        self._shared_noise = np.resize(np.float32([1, -1]), (_DRAWS, 1))
         self._widths = np.sqrt(rng.permutation(np.linspace(0.3, 1.7, _DRAWS, dtype=np.float32)))
+        """Per draw. Scaling each by its own gives heavier tails than a normal law has."""
 
         self._known = np.zeros((len(start), len(knowledge.pool)), dtype=np.float32)
         """Rows by models: the expected loss if the row's label is known, and else 0."""
@@ -75,9 +74,7 @@ class Guesses:
             self._labels.update()
             means += self._labels.losses
             contenders = np.lexsort([means, ~standing.is_undominated])
-            by_labels, self._slopes = self._labels.summarise(contenders)
-            deviations += _LABEL_WIDENING * by_labels
-            deviations += self._labels.shared_doubt(contenders[0]) * self._shared_noise
+            deviations += self._labels.deviations(contenders)
         by_features, rows = self._completions.deviations()
         if rows:
             widening = _FEATURE_WIDENING * np.sqrt(1 + rows / _ROWS_PER_BIAS)
@@ -102,10 +99,10 @@ class Guesses:
         variance = np.zeros_like(mean)
         if self._labels is not None:
             is_open = self._knowledge.table.label.open[rows]
-            places = np.searchsorted(self._labels.rows, rows[is_open])
+            places = np.searchsorted(self._labels.rows.numbers, rows[is_open])
             mean[is_open], variance[is_open] = self._labels.differences(leader, places)
         if (is_sampled := self._completions.covers[rows]).any():
-            sampled = self._spread.moments(leader)[1, self._completions.place[rows[is_sampled]]]
+            sampled = self._spread.variances(leader)[self._completions.place[rows[is_sampled]]]
             variance[is_sampled] = np.maximum(variance[is_sampled], sampled)
         return mean, variance + mean**2
 
@@ -117,8 +114,8 @@ class Guesses:
             scores = self._spread.explained(leader, rivals, weights)
         if self._labels is not None:
             models, weights = _with_leader(leader, rivals, weights)
-            removed = weights @ self._labels.explained(models, weights, self._slopes)
-            scores[self._labels.questions] = removed
+            removed = weights @ self._labels.explained(models, weights)
+            scores[self._labels.rows.questions] = removed
         return scores
 
     def variance_removed_by(
@@ -127,9 +124,9 @@ class Guesses:
         """The same for one question, split by rival."""
         self.outlook()
         if (place := self._label_place(question)) is None or self._labels is None:
-            return weights * self._spread.explained_by(leader, rivals, question)
+            return self._spread.explained_by(question, leader, rivals, weights)
         models, weights = _with_leader(leader, rivals, weights)
-        parts = weights * self._labels.explained(models, weights, self._slopes, place)[:, 0]
+        parts = weights * self._labels.explained(models, weights, place)[:, 0]
         return np.asarray(parts[1:] * parts.sum() / max(parts[1:].sum(), 1e-30))
 
     def progress(self, leader: int, weights: Floats) -> Floats:
@@ -141,14 +138,14 @@ class Guesses:
             scores[: len(gains)] = gains @ weights
         if self._labels is not None:
             rises = self._labels.rises(leader, weights[None])[0]
-            scores[self._labels.questions] += rises * self._labels.is_precise
+            scores[self._labels.rows.questions] += rises * self._labels.rows.is_precise
         return scores
 
     def progress_by(self, question: int, leader: int, weights: Floats) -> Floats:
         """The same for one question, split by model."""
         self.outlook()
         place, labels = self._label_place(question), self._labels
-        if labels is not None and place is not None and labels.is_precise[place].all():
+        if labels is not None and place is not None and labels.rows.is_precise[place].all():
             return labels.rises(leader, np.diag(weights), place)[:, 0]
         gains = self._gains.of(leader)
         return weights * (gains[question] if question < len(gains) else 0)
@@ -159,8 +156,12 @@ class Guesses:
 
     def _label_place(self, question: int) -> Ints | None:
         """Where a question stands among the label rows, as an array of one, if it is a label."""
-        places = () if self._labels is None else np.flatnonzero(self._labels.questions == question)
-        return np.asarray(places) if len(places) else None
+        questions = self._knowledge.questions
+        if self._labels is None or questions.position[question] < len(
+            self._knowledge.table.features
+        ):
+            return None
+        return np.searchsorted(self._labels.rows.numbers, questions.row[[question]])
 
     def answers_to_proof(self, leader: int, tolerance: int) -> int:
         """A forecast of the answers that it takes to prove the leader within the tolerance."""

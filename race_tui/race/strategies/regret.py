@@ -7,8 +7,8 @@ from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
 """On open features, the search ends at this chance that the leader is outside the tolerance."""
-_EVEN_DOUBT = 0.3
-"""The search and the proof count alike at this chance."""
+_EVEN_RISK = 25
+"""The search and the proof count alike when this many answers are expected to go to waste."""
 _LONG_PROOF = 500
 """Beside a proof of this many answers, a search costs little."""
 _SEARCHED_RIVALS = 11
@@ -70,16 +70,15 @@ class Regret(Strategy):
         if self.knowledge.standing.regret[leader] <= within or not len(self._contenders(leader)[0]):
             return 0
         doubt = guesses.outlook().chance_beyond(within)
-        if left is not None and left < guesses.answers_to_proof(leader, within):
+        to_proof = guesses.answers_to_proof(leader, within)
+        if left is not None and left < to_proof:
             return 1
         # A label that tells models apart serves any proof. A feature may serve only a loser's.
         if not guesses.has_open_features:
             return float(doubt > 0)
         if doubt <= _SURE_ENOUGH:
             return 0
-        if guesses.answers_to_proof(leader, within) > _LONG_PROOF:
-            return 1
-        return doubt / (doubt + _EVEN_DOUBT)
+        return 1 if to_proof > _LONG_PROOF else doubt / (doubt + _EVEN_RISK / max(to_proof, 1))
 
     def _contenders(self, leader: int) -> tuple[Ints, Floats]:
         """The rivals that are likeliest to beat the leader, each with a weight of up to 1."""

@@ -34,7 +34,9 @@ class Completions:
         self.place = np.cumsum(self.covers) - 1
         """Per row of the table that it covers, the place in `rows`."""
         rows, models = len(self.rows), len(knowledge.pool)
-        room = min(_MOST_POINTS, _MOST_SCORES // (models * len(knowledge.loss.classes))) // max(rows, 1)
+        room = min(_MOST_POINTS, _MOST_SCORES // (models * len(knowledge.loss.classes))) // max(
+            rows, 1
+        )
         self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, SAMPLES)))
         # Rows share their noise, so each takes it in an order of its own.
         in_order = np.tile(np.arange(SAMPLES, dtype=np.int8), (rows, 1))

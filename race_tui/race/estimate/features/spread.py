@@ -17,47 +17,56 @@ _ROW_SHARE = 0.1
 
 
 class Spread:
-    """Moments of loss(k) - loss(leader) on the sampled rows, and what each cell would explain."""
+    """The variance of loss(k) - loss(leader) on the sampled rows, and each cell's part in it."""
 
     def __init__(self, knowledge: Knowledge, completions: Completions) -> None:
         self._knowledge, self._completions = knowledge, completions
-        shape = 2, len(completions.rows), len(knowledge.pool)
-        self._moments = PerLeader(knowledge, completions.rows, shape, self._fill)
+        shape = len(completions.rows), len(knowledge.pool)
+        self._variances = PerLeader(knowledge, completions.rows, shape, self._fill)
 
-    def _fill(self, moments: Floats, leader: int, places: Ints) -> None:
+    def _fill(self, variances: Floats, leader: int, places: Ints) -> None:
         samples = self._completions.samples
-        for part in in_batches(places, 4 * moments.shape[2] * samples):
+        for part in in_batches(places, 4 * variances.shape[1] * samples):
             losses = self._completions.losses(part)
             apart = (losses - losses[:, [leader]]).astype(np.float32)
-            moments[0, part] = mean = np.einsum("rks->rk", apart) / samples
+            mean = np.einsum("rks->rk", apart) / samples
             square = np.einsum("rks,rks->rk", apart, apart) / samples
-            moments[1, part] = np.maximum(square - mean**2, 0)
+            variances[part] = np.maximum(square - mean**2, 0)
 
-    def moments(self, leader: int) -> Floats:
-        """The means and the variances, each as places by models."""
-        return self._moments.of(leader)
+    def variances(self, leader: int) -> Floats:
+        """Places among the sampled rows, by models."""
+        return self._variances.of(leader)
 
     def explained(self, leader: int, rivals: Ints, weights: Floats) -> Floats:
         """Per question, the variance that its answer removes, summed over the weighted rivals."""
-        knowledge, rows = self._knowledge, self._completions.rows
-        by_model = np.zeros(len(knowledge.pool), dtype=np.float32)
-        by_model[rivals] = weights
-        variances = self.moments(leader)[1] @ by_model
-        of_row = np.zeros(len(knowledge.table), dtype=np.float32)
-        of_row[rows] = variances
-        scores = of_row[knowledge.questions.row] * self._even_shares()
-        widest = np.argpartition(-variances, min(_CLOSE_ROWS, len(rows) - 1))[:_CLOSE_ROWS]
-        questions = knowledge.questions.at[rows[widest[variances[widest] > 0]]].ravel()
-        questions = questions[questions < len(scores)]
-        questions = questions[knowledge.is_open[questions]]
+        variances = self._weighted(leader, rivals, weights)
+        of_row = np.zeros(len(self._knowledge.table), dtype=np.float32)
+        of_row[self._completions.rows] = variances
+        scores = of_row[self._knowledge.questions.row] * self._even_shares()
+        questions = self._close_questions(variances)
         scores[questions] += self._by_parts(leader, rivals, questions) @ weights
         return scores
 
-    def explained_by(self, leader: int, rivals: Ints, question: int) -> Floats:
-        """The same for one question, per rival and unweighted."""
+    def explained_by(self, question: int, leader: int, rivals: Ints, weights: Floats) -> Floats:
+        """The same for one question, split by rival."""
         place = self._completions.place[self._knowledge.questions.row[question]]
-        evenly = self.moments(leader)[1, place, rivals] * self._even_shares()[question]
-        return np.asarray(evenly + self._by_parts(leader, rivals, np.array([question]))[0])
+        parts = self.variances(leader)[place, rivals] * self._even_shares()[question]
+        if question in self._close_questions(self._weighted(leader, rivals, weights)):
+            parts += self._by_parts(leader, rivals, np.array([question]))[0]
+        return np.asarray(weights * parts)
+
+    def _weighted(self, leader: int, rivals: Ints, weights: Floats) -> Floats:
+        by_model = np.zeros(len(self._knowledge.pool), dtype=np.float32)
+        by_model[rivals] = weights
+        return np.asarray(self.variances(leader) @ by_model)
+
+    def _close_questions(self, variances: Floats) -> Ints:
+        """The open questions on the rows that vary most."""
+        knowledge, rows = self._knowledge, self._completions.rows
+        widest = np.argpartition(-variances, min(_CLOSE_ROWS, len(rows) - 1))[:_CLOSE_ROWS]
+        questions = knowledge.questions.at[rows[widest[variances[widest] > 0]]].ravel()
+        questions = questions[questions < len(knowledge.questions)]
+        return np.asarray(questions[knowledge.is_open[questions]])
 
     def _even_shares(self) -> Floats:
         rows = self._knowledge.questions.row

@@ -1,1 +1,1 @@
-"""Guesses at open labels, by a Bayesian logit model of the votes. Start at `rows.py`."""
+"""Guesses at open labels, by a Bayesian logit model of the votes. Start at `guess.py`."""

@@ -1,0 +1,180 @@
+"""The likely labels of the open rows, and what follows from them for the models' losses."""
+
+import numpy as np
+
+from race_tui.race.estimate.batches import in_batches
+from race_tui.race.estimate.features.completions import Completions
+from race_tui.race.estimate.labels.learner import Learner
+from race_tui.race.estimate.labels.logit import covariance_root, log_odds, softmax
+from race_tui.race.estimate.labels.rows import LabelRows
+from race_tui.race.estimate.per_leader import PerLeader
+from race_tui.race.knowledge import Knowledge
+from race_tui.support.arrays import Floats, Ints
+
+_FITTED_ANSWERS = 600
+"""The model learns from this many answers, or from as many as a tenth of the rows."""
+_SUMMED_ROWS = 600
+"""Covariances are summed over a weighted sample of this many open rows."""
+_CONTENDERS = 8
+"""That sample favours the rows on which the best few models disagree."""
+_NOISE_LINES = 2053
+_WIDENING = 1.4
+"""The model is never quite right, so the true losses stray further than it says."""
+_SHARED_DOUBT = 0.4
+"""As a share of a good model's loss, how far all the losses may be off together. The rows that
+get asked are those on which models differ, and they say little about the rest."""
+_LABELS_PER_DOUBT = 30
+_ANSWERS_PER_DOUBT = 600
+"""That doubt's variance halves with this many labels known at the start, or this many answers."""
+
+_EVERY_ROW = slice(None)
+
+
+class LabelGuess:
+    """Call `update`, then `deviations`, then anything. `places` are places in `rows.numbers`."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        learner: Learner,
+        completions: Completions,
+        draws: int,
+        rng: np.random.Generator,
+    ) -> None:
+        self._knowledge, self._learner = knowledge, learner
+        self.rows = LabelRows(knowledge, learner, completions)
+        numbers = self.rows.numbers
+        self._lots = 1 - rng.random(len(numbers), dtype=np.float32)
+        self._in_turn = rng.permutation(len(numbers))
+        half = rng.standard_normal((draws // 2, learner.directions), dtype=np.float32)
+        self._weight_noise = np.vstack([half, -half])
+        self._label_noise = rng.standard_normal((_NOISE_LINES, draws // 2), dtype=np.float32)
+        shape = len(knowledge.pool), len(numbers)
+        self._floors = PerLeader(knowledge, numbers, shape, self._fill_floors)
+        self._is_fitted_to = np.zeros(len(numbers), dtype=bool)
+        self._posterior = learner.fit(self.rows.prior[:, :0], self.rows.design[:, :0], numbers[:0])
+        self._chances: Floats = np.zeros_like(self.rows.prior)
+        """Of the label, as slots by rows; all 0 where it is known."""
+        self.losses: Floats = np.zeros(len(knowledge.pool))
+        """Per model, the expected loss on the rows whose label is open."""
+
+    def update(self) -> None:
+        rows = self.rows
+        if not len(changed := rows.update()):
+            return
+        self._refit(changed)
+        odds = log_odds(rows.prior, rows.design, self._posterior.mean)
+        self._chances = softmax(odds + np.log(np.maximum(rows.allowed, 1e-37))) * rows.is_open
+        more = rows.more_costs.reshape(len(self.losses), -1) @ self._chances[1:].ravel()
+        self.losses = rows.first_total + more
+
+    def _refit(self, changed: Ints) -> None:
+        """To the first answers in a fixed random order, so that most late steps need no fit."""
+        rows = self.rows
+        answered = self._in_turn[~rows.is_open[self._in_turn]]
+        used = answered[: max(_FITTED_ANSWERS, len(rows.numbers) // 10)]
+        was_used, self._is_fitted_to = self._is_fitted_to, np.zeros_like(self._is_fitted_to)
+        self._is_fitted_to[used] = True
+        if (was_used | self._is_fitted_to)[changed].any():
+            arrays = rows.prior[:, used], rows.design.take(used, axis=1), rows.seen[used]
+            self._posterior = self._learner.fit(*arrays)
+
+    def deviations(self, contenders: Ints) -> Floats:
+        """Draws by models: how far the loss lies from `losses`. `contenders` start at the best."""
+        rows = self.rows
+        places, scale = self._sample(contenders[:_CONTENDERS])
+        chances = self._chances.take(places, axis=1)
+        costs = rows.more_costs.take(places, axis=2).transpose(1, 2, 0)
+        of_losses = covariance_root(costs, chances, scale)
+        of_weights = covariance_root(rows.design.take(places, axis=1), chances, scale)
+        self._slopes = of_weights.T @ of_losses
+        # A row keeps its noise from step to step, so that the chances do not flicker.
+        lines = (places + len(rows.numbers) * np.arange(len(costs))[:, None]).ravel() % _NOISE_LINES
+        by_luck = self._label_noise[lines].T @ of_losses
+        by_luck += np.float32(self._shared_doubt(self.losses[contenders[0]]) / _WIDENING)
+        drawn = self._posterior.draw(self._slopes, self._weight_noise)
+        drawn[::2] += by_luck
+        drawn[1::2] -= by_luck
+        return _WIDENING * drawn
+
+    def _shared_doubt(self, loss: float) -> float:
+        knowledge, rows, still_open = (
+            self._knowledge,
+            len(self.rows.numbers),
+            self.rows.is_open.sum(),
+        )
+        greatest = still_open * (self._learner.candidates.shares @ knowledge.loss.worst)
+        learned = (len(knowledge.table) - rows) / _LABELS_PER_DOUBT
+        learned += (rows - still_open) / _ANSWERS_PER_DOUBT
+        room = max(1 - loss / (greatest + 1e-9), 0.3)
+        return float(_SHARED_DOUBT * loss * room / np.sqrt(1 + learned))
+
+    def _sample(self, contenders: Ints) -> tuple[Ints, Floats]:
+        """Priority sampling: some open rows, and how many rows each of them stands for."""
+        is_open, chances = self.rows.is_open, self._chances[1:]
+        if np.count_nonzero(is_open) <= _SUMMED_ROWS:
+            return (places := np.flatnonzero(is_open)), np.ones(len(places), dtype=np.float32)
+        costs = self.rows.more_costs[contenders]
+        # The small constants leave every open row some chance of being drawn.
+        sizes = np.abs(costs - costs[0]).mean(axis=0) + 0.03 * np.abs(costs[0]) + 1e-3
+        importance = (sizes * (chances * (1 - chances) + 0.01)).sum(axis=0) * is_open
+        priorities = importance / self._lots
+        threshold = np.partition(priorities, -_SUMMED_ROWS - 1)[-_SUMMED_ROWS - 1]
+        places = np.flatnonzero(priorities > threshold)
+        return places, np.maximum(threshold / importance[places], 1)
+
+    def explained(self, models: Ints, weights: Floats, places: Ints | slice = _EVERY_ROW) -> Floats:
+        """Models by places: the variance that a label removes from a loss less their weighted mean.
+
+        A label settles its own row, and also moves the weights and so the guess at every other.
+        """
+        chances = self._chances[1:, places]
+        moves = self._posterior.covariance_with(self._slopes[:, models])
+        effects = self.rows.more_costs[models][..., places]
+        for slot, design in enumerate(self.rows.design):
+            effects[:, slot] += moves.T @ design[places].T
+        effects -= np.tensordot(weights / weights.sum(), effects, 1)
+        if len(chances) == 1:
+            return np.asarray(effects[:, 0] ** 2 * (chances[0] * self._chances[0, places]))
+        return _moments(effects, chances)[1]
+
+    def rises(self, leader: int, weights: Floats, places: Ints | slice = _EVERY_ROW) -> Floats:
+        """Lines of `weights` by places: the expected rise of the models' terms against the leader.
+
+        A term is the lowest loss(k) - loss(leader) on the row, and `weights` have a column per k.
+        """
+        costs, totals = self.rows.more_costs[..., places], weights.sum(axis=1, keepdims=True)
+        rises = -(weights @ self._floors.of(leader)[:, places])
+        for slot, chances in enumerate(self._chances[1:, places]):
+            rises += chances * (weights @ costs[:, slot] - totals * costs[leader, slot])
+        return np.asarray(np.maximum(rises, 0) * self.rows.is_open[places])
+
+    def _fill_floors(self, floors: Floats, leader: int, places: Ints) -> None:
+        """Models by rows: the term, less what it is if the label is in the first slot."""
+        for part in in_batches(places, self.rows.more_costs[..., 0].size):
+            barred = np.where(self.rows.allowed[:, part] > 0, np.float32(0), np.inf)
+            apart = self.rows.more_costs.take(part, axis=2)
+            apart += barred[1:] - apart[leader]
+            floors[:, part] = np.minimum(apart.min(axis=1), barred[0])
+
+    def differences(self, leader: int, places: Ints) -> tuple[Floats, Floats]:
+        """Places by models: the mean and the variance of loss(k) - loss(leader)."""
+        first, more = self.rows.first_costs[places], self.rows.more_costs.take(places, axis=2)
+        mean, variance = _moments(more - more[leader], self._chances[1:, places])
+        return first - first[:, [leader]] + mean.T, variance.T
+
+    def class_chances(self, place: int) -> Floats:
+        """Per class, for one open label."""
+        possible = self._knowledge.boxes.labels[self.rows.numbers[place]]
+        named, of_slot = self.rows.classes[place], self._chances[:, place].astype(float)
+        chances = self._learner.candidates.shares * possible
+        chances[named] = 0
+        chances *= of_slot[-1] / max(chances.sum(), 1e-300)
+        chances[named] = of_slot[: len(named)] * possible[named]
+        return np.asarray(chances / chances.sum())
+
+
+def _moments(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """Over the slots: mean and variance of models by slots by rows, 0 in the omitted first slot."""
+    mean = np.einsum("ksr,sr->kr", values, chances)
+    return mean, np.maximum(np.einsum("ksr,ksr,sr->kr", values, values, chances) - mean**2, 0)
