@@ -20,6 +20,8 @@ _CONTENDERS = 8
 _NOISE_LINES = 2053
 _WIDENING = 1.4
 """The model is never quite right, so the true losses stray further than it says."""
+_SURPRISE = 0.04
+"""In the covariances, the chance that a label is any of those that its cell allows."""
 _SHARED_DOUBT = 0.4
 """As a share of a good model's loss, how far all the losses may be off together. The rows that
 get asked are those on which models differ, and they say little about the rest."""
@@ -83,7 +85,9 @@ class LabelGuess:
         """Draws by models: how far the loss lies from `losses`. `contenders` start at the best."""
         rows = self.rows
         places, scale = self._sample(contenders[:_CONTENDERS])
-        chances = self._chances.take(places, axis=1)
+        allowed = rows.allowed.take(places, axis=1)
+        chances = (1 - _SURPRISE) * self._chances.take(places, axis=1)
+        chances += _SURPRISE * allowed / allowed.sum(axis=0)
         costs = rows.more_costs.take(places, axis=2).transpose(1, 2, 0)
         of_losses = covariance_root(costs, chances, scale)
         of_weights = covariance_root(rows.design.take(places, axis=1), chances, scale)
@@ -107,7 +111,7 @@ class LabelGuess:
         learned = (len(knowledge.table) - rows) / _LABELS_PER_DOUBT
         learned += (rows - still_open) / _ANSWERS_PER_DOUBT
         room = max(1 - loss / (greatest + 1e-9), 0.3)
-        return float(_SHARED_DOUBT * loss * room / np.sqrt(1 + learned))
+        return float(_SHARED_DOUBT * (loss + 0.02 * greatest) * room / np.sqrt(1 + learned))
 
     def _sample(self, contenders: Ints) -> tuple[Ints, Floats]:
         """Priority sampling: some open rows, and how many rows each of them stands for."""
