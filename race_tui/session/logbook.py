@@ -33,6 +33,8 @@ from race_tui.session.storage.log import Writer
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 
+_EVENTS_PER_REPORT = 500
+
 
 class BadEventError(ValueError):
     """An event does not fit those before it. Its arguments are its index and the cause."""
@@ -60,6 +62,8 @@ class Logbook(Journal):
         self.record = Record(problem.table)
         models = {name: at for at, name in enumerate(problem.pool.names)}
         for index, event in enumerate(events):
+            if index and index % _EVENTS_PER_REPORT == 0:
+                progress("Reading the session", index, len(events))
             try:
                 settings = apply(change_of(event, self.record, models), self.record, settings)
             except ValueError as error:

@@ -19,10 +19,12 @@ def session_charts(sessions: Sequence[Session]) -> list[Chart]:
 
 def logged_charts(session: Session) -> list[Chart]:
     """From the outcomes in the log, so that no bound is needed, unless the log has no regrets."""
-    if session.opening.regret is None:
+    outcomes = [session.opening, *(event.outcome for event in session.logbook.events)]
+    # A branch has no regret on its first line, and the first format has none on any.
+    if all(outcome.regret is None for outcome in outcomes[:2]):
         return session_charts([session])
     course: list[_Point] = []
-    for outcome in (session.opening, *(event.outcome for event in session.logbook.events)):
+    for outcome in outcomes:
         # An undo goes back, and any other event that is no answer stays at its step.
         del course[outcome.step :]
         course.append((outcome.step, outcome.undominated, outcome.regret))

@@ -50,7 +50,7 @@ class BrowserScreen(navigation.AppScreen):
     DEFAULT_CSS = """
     BrowserScreen SessionList { height: 1fr; }
     BrowserScreen PreviewPanel { height: 50%; max-height: 20; }
-    BrowserScreen Input { margin: 0 1; display: none; }
+    BrowserScreen Input { display: none; }
     """
 
     def __init__(self, folder: Path | None) -> None:
@@ -98,7 +98,9 @@ class BrowserScreen(navigation.AppScreen):
     def on_line_list_highlighted(self) -> None:
         sessions, entry = self._list, self._list.entry
         sessions.border_title = "Deleted sessions" if self._shows_deleted else "Saved sessions"
-        sessions.border_subtitle = f"{sessions.cursor + 1:,} of {sessions.count:,}" if entry else ""
+        place = f"{sessions.cursor + 1:,} of {sessions.count:,}"
+        keys = "u restore" if self._shows_deleted else "s sort · m rename · d delete · w write"
+        sessions.border_subtitle = f"{keys} · {place}" if entry else ""
         none = (
             "Nothing is deleted." if self._shows_deleted else "None yet. Press n to set up a race."
         )
@@ -237,6 +239,7 @@ class BrowserScreen(navigation.AppScreen):
 
     def action_bin(self) -> None:
         self._shows_deleted = not self._shows_deleted
+        self.app.clear_notifications()
         self._show([])
         self._look()
 

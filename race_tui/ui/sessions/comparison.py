@@ -1,5 +1,6 @@
 """Two sessions side by side, their curves overlaid."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
@@ -12,14 +13,14 @@ from textual.widgets import Static
 from race_tui.session.reports.charts import session_charts
 from race_tui.session.reports.text import outcome_text
 from race_tui.session.session import Session
-from race_tui.support.charts import Chart
+from race_tui.support.charts import Chart, chart_text
 from race_tui.ui.navigation import AppScreen
-from race_tui.ui.sessions.curves import CURVE_TONES, chart_lines
 from race_tui.ui.waiting import ScreenMaker
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.key_footer import KeyFooter
-from race_tui.ui.widgets.spans import Span, content
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
+_CURVE_TONES: dict[str, Tone] = {"●": "accent", "○": "warning"}
 _LINES_AROUND_THE_PLOT = 9
 _NEXT = "The other curve: the lowest regret, or undominated models"
 
@@ -50,7 +51,7 @@ class ComparisonScreen(AppScreen):
         yield from (Heading("Two sessions compared"), self._chart)
         with Horizontal():
             for (glyph, tone), (name, text) in zip(
-                CURVE_TONES.items(), self._outcomes, strict=True
+                _CURVE_TONES.items(), self._outcomes, strict=True
             ):
                 title, headline, *verdict = text.split("\n")
                 lines = [[Span(headline, "strong")], *([Span(line)] for line in (title, *verdict))]
@@ -63,10 +64,14 @@ class ComparisonScreen(AppScreen):
         width, height = self.app.size
         # An odd height puts the middle tick on a round number.
         plot_height = (height - max(6, height // 4) - _LINES_AROUND_THE_PLOT) | 1
-        title, lines = chart_lines(self._charts[0], width - 4, max(3, plot_height))
+        title, *lines = chart_text(self._charts[0], width - 4, max(3, plot_height)).split("\n")
         self._chart.border_title = title
-        self._chart.update(content(*lines))
+        self._chart.update(content(*map(_toned, lines)))
 
     def action_curve(self) -> None:
         self._charts.append(self._charts.pop(0))
         self.on_resize()
+
+
+def _toned(text: str) -> Line:
+    return [Span(run, _CURVE_TONES.get(run[:1], "plain")) for run in re.split("(●+|○+)", text)]

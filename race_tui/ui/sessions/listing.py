@@ -50,7 +50,12 @@ class SessionList(LineList):
         self.saved, self._rows = saved, {entry.path: _row(entry) for entry in saved}
         self.marked = [path for path in self.marked if path in self._rows]
         self._wanted = {
-            name: max([len(name) + 1, *(width_of(row[name]) for row in self._rows.values())])
+            name: max(
+                [
+                    len(name) + (3 if name == "leader" else 1),
+                    *(width_of(row[name]) for row in self._rows.values()),
+                ]
+            )
             for name in HEADINGS
         }
         self._arrange(highlight)
@@ -98,6 +103,7 @@ class SessionList(LineList):
     def header(self, width: int) -> list[Line]:
         arrow = "↓" if self.is_descending else "↑"
         row = {name: name + arrow if name == self.order else name for name in HEADINGS}
+        row["leader"] = f"  {row['leader']}"
         return [[Span("  " + "".join(self._cells(row, width).values()), "muted")]]
 
     def line(self, index: int, width: int) -> Line:
@@ -116,6 +122,7 @@ class SessionList(LineList):
         # Names of sessions start alike, with the date or a word such as "example".
         fitting: dict[str, Callable[[str, int], str]] = {
             "session": fit_end,
+            "leader": lambda text, size: text[:2] + fit_end(text[2:], size - 2),
             "steps": lambda text, size: fit(text, size, right=True),
         }
         return {
@@ -140,5 +147,5 @@ class SessionList(LineList):
 
 def _row(entry: SavedSession) -> Row:
     row = dict(zip(LISTING_HEADER, listing_row(entry), strict=True))
-    leader = f"★ {entry.winner}" if entry.winner else row["leader"]
+    leader = f"{'★' if entry.winner else ' '} {row['leader']}"
     return row | {"session": entry.path.stem, "leader": leader}

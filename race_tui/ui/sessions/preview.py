@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice
 from pathlib import Path
+
+import numpy as np
 
 from race_tui.session.reports import words
 from race_tui.session.reports.charts import logged_charts
@@ -14,12 +16,14 @@ from race_tui.support.charts import Chart
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
-from race_tui.ui.sessions.curves import chart_lines
-from race_tui.ui.widgets.spans import Line, Span, content, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, content, fit
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
-_AROUND_A_PLOT = 3
+_BLOCKS = (*(Span(block, "accent") for block in " ▁▂▃▄▅▆▇█"), Span("░", "muted"))
+"""A cell by the eighths of it that lie under the curve. The last is for those further down."""
+_AROUND_A_PLOT = 2
 _LOWEST_PLOT = 3
+_GAP = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ def preview_of(entry: SavedSession, progress: Progress) -> Preview:
         outcome, result, problem = session.result(), Result.of(session), session.problem
     except InputError as error:
         return Preview(SavedSession(entry.path, entry.version, fault=str(error)))
+    session.logbook.keep_bounds()
     facts = [
         f"{words.title(session)} · {counted(len(problem.table), 'row')}",
         *words.basis(result, problem),
@@ -72,20 +77,26 @@ def _lines(preview: Preview, width: int, height: int) -> list[Line]:
     mark = Span("★ " if has_won else "", "good")
     lines = hanging(mark, preview.headline, "good" if has_won else "strong", width)
     room = height - _AROUND_A_PLOT - _LOWEST_PLOT if preview.charts else height
-    lines += [[Span(fit(fact, width), "muted")] for fact in preview.facts][: room - len(lines)]
+    facts = (line for fact in preview.facts for line in hanging(Span(""), fact, "muted", width))
+    lines += islice(facts, max(0, room - len(lines)))
     if not preview.charts or len(lines) > room:
         return lines
-    # An odd height puts the middle tick on a round number.
-    plot = (height - len(lines) - _AROUND_A_PLOT - 1) | 1
-    lines += [[]] * (height - len(lines) - _AROUND_A_PLOT - plot)
-    half = width // 2
-    left, right = (_titled(chart, half - 2, plot) for chart in preview.charts)
-    for first, second in zip_longest(left, right, fillvalue=()):
-        gap = Span(" " * (half + 1 - sum(width_of(span.text) for span in first)))
-        lines.append([*first, gap, *second])
-    return lines
+    if len(lines) < room:
+        lines.append([])
+    plot = height - len(lines) - _AROUND_A_PLOT
+    left, right = (_plot(chart, (width - _GAP) // 2, plot) for chart in preview.charts)
+    return lines + [[*a, Span(" " * _GAP), *b] for a, b in zip(left, right, strict=True)]
 
 
-def _titled(chart: Chart, width: int, plot: int) -> list[Line]:
-    title, lines = chart_lines(chart, width, plot)
-    return [[Span(fit(title, width), "strong")], *lines[: plot + _AROUND_A_PLOT - 1]]
+def _plot(chart: Chart, width: int, height: int) -> list[Line]:
+    """The area under a curve, with its first and last value above it and the steps below."""
+    steps, values, _ = chart.curves[0].points()
+    columns = values[np.searchsorted(steps, np.linspace(steps[0], steps[-1], width), "right") - 1]
+    eighths = np.ceil(columns / (values.max() or 1) * height * 8).astype(int)
+    rows = (np.clip(eighths - 8 * row, 0, 9) for row in reversed(range(height)))
+    change = f"{words.number(values[0])} → {words.number(values[-1])}"
+    return [
+        [Span(f"{chart.title} "), Span(fit(change, width - len(chart.title) - 1), "strong")],
+        *([_BLOCKS[level] for level in row] for row in rows),
+        [Span(f" {counted(int(steps[-1]), 'question')}".rjust(width, "─"), "muted")],
+    ]

@@ -13,7 +13,7 @@ from race_tui.support.errors import InputError
 from race_tui.support.files import typed_path
 from race_tui.table.formats.datasets import BUILT_IN
 from race_tui.table.notation.intervals import parse_number
-from race_tui.table.options import ReadOptions
+from race_tui.table.notation.names import match_name
 
 Text = str | bool
 
@@ -55,17 +55,9 @@ class Draft:
         return field in ("save", "predictions") or self._part_with(field) is not None
 
     def with_data(self, data: str) -> Self:
-        """What was said of another table's columns and classes is dropped.
-
-        The built-in tables have no open cell, so a race on one starts out as a simulation.
-        """
-        spec = self.spec
-        if data == spec.data:
-            return self
-        if spec.data:
-            settings = replace(spec.settings, penalties={}, costs={})
-            spec = replace(spec, reading=ReadOptions(), settings=settings)
-        return replace(self, spec=replace(spec, data=data)).simulated(data in BUILT_IN)
+        """The built-in tables have no open cell, so a race on one starts out as a simulation."""
+        is_built_in = data in BUILT_IN and not Path(data).is_file()
+        return replace(self, spec=replace(self.spec, data=data)).simulated(is_built_in)
 
     def simulated(self, is_simulated: bool) -> Self:
         blurring = Blurring("labels") if self.spec.asks_only_labels else Blurring()
@@ -115,7 +107,7 @@ class Draft:
             stated = getattr(reading, field)
             if isinstance(stated, tuple):
                 changes[field] = tuple(filter(None, (_others(text, column) for text in stated)))
-            elif stated == column:
+            elif stated is not None and not _others(stated, column):
                 changes[field] = None
         return self._with("reading", **changes)
 
@@ -136,7 +128,8 @@ class Draft:
 
 def _others(text: str, column: str) -> str:
     """One text may list several columns, with commas."""
-    return "" if text == column else ",".join(part for part in text.split(",") if part != column)
+    parts = [text] if match_name(text, [column]) else text.split(",")
+    return ",".join(part for part in parts if not match_name(part, [column]))
 
 
 def _value(field: str, old: object, text: Text) -> object:

@@ -18,11 +18,12 @@ from race_tui.support.files import typed_path
 from race_tui.support.text import printable
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.names import short_names
+from race_tui.ui.widgets.names import fit_end
 from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit
 
 _UP = f"..{os.sep}"
 _LIKELY = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".arff", ".parquet", ".json", ".jsonl", ".gz")
+_PICK = "Pick among the files that match"
 _FACTS_WIDTH = 28
 
 
@@ -87,15 +88,14 @@ class _FileList(LineList, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self.found: Sequence[_Found] = ()
-        self._names: tuple[str, ...] = ()
 
     def show(self, found: Sequence[_Found]) -> None:
-        self.found, self._names = found, tuple(each.name for each in found)
+        self.found = found
         self.set_count(len(found), 0)
 
     def line(self, index: int, width: int) -> Line:
         found, room = self.found[index], min(60, width - _FACTS_WIDTH)
-        name = Span(fit(short_names(self._names, room)[index], room), found.tone)
+        name = Span(fit_end(found.name, room), found.tone)
         return [name, Span(fit(found.facts, _FACTS_WIDTH - 1, right=True), "muted")]
 
 
@@ -109,7 +109,7 @@ class FilePicker(Vertical):
         Binding(
             "enter", "pick", "open", priority=True, tooltip="Take the file, or open the folder"
         ),
-        Binding("down", "move(1)", "pick", key_display="↑↓", priority=True),
+        Binding("down", "move(1)", "pick", key_display="↑↓", priority=True, tooltip=_PICK),
         Binding("up", "move(-1)", show=False, priority=True),
         Binding("pagedown", "move(10)", show=False, priority=True),
         Binding("pageup", "move(-10)", show=False, priority=True),

@@ -1,5 +1,6 @@
 """The fields that a person states by typing or picking a value, and the dialogs that ask."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -26,13 +27,14 @@ class Option(NamedTuple):
     repeats: bool = False
 
 
+_PLACEHOLDER = re.compile(r"\b(LIMITS?|COLUMN|NAME|MARK|CLASS|A,B)$")
 _AUTO = "found from the file"
 OPTIONS = {
     "decimal": Option("Decimal mark", "It settles numbers such as 1,234.", _AUTO, (".", ",")),
     "sheet": Option("Sheet", "The name of a workbook's sheet.", "the first"),
     "missing": Option("Words for unknown", "One more, such as -9 or n.d.", "the usual", (), True),
     "means": Option(
-        "What a word means", "Write [COLUMN:]TEXT=NOTATION, such as lead:ND=<0.5", repeats=True
+        "What a word means", "Write [COLUMN:]TEXT=NOTATION, such as lead:ND=<0.5.", repeats=True
     ),
     "limits": Option(
         "Limits",
@@ -43,6 +45,8 @@ OPTIONS = {
     "qualifiers": Option(
         "Flag columns", "Write COLUMN=FLAGS, where FLAGS marks the bounds in COLUMN.", repeats=True
     ),
+    "label": Option("Label", "The column to predict."),
+    "id": Option("Id", "The column that names the rows."),
     "header": Option("Header", "Whether the first row names the columns.", _AUTO, (True, False)),
     "delimiter": Option("Separator", "One character, or tab or space.", _AUTO),
     "encoding": Option("Encoding", "Such as cp1252 or shift_jis.", _AUTO),
@@ -116,7 +120,7 @@ def edit(host: Host, field: str, old: str, *, example: str = "") -> None:
         draft = host.draft.without(field, old) if old else host.draft
         host.change(draft.with_text(field, text) if text else draft)
 
-    advice = "Leave it empty to remove it." if old else "Edit the example." if example else ""
+    advice = "Leave it empty to remove it." if old else "Complete or edit it." if example else ""
     host.ask(
         TextDialog(option.name, old or example, accept, note=f"{option.about} {advice}".strip())
     )
@@ -134,10 +138,10 @@ def fix_entry(host: Host, fix: Fix, header: Sequence[str], about: Sequence[str])
         elif fix.is_example and fix.field == "label" and header:
             host.ask(ChoiceDialog("Which is the label?", header, lambda at: take(header[at])))
         elif fix.is_example or fix.field == "sheet":
-            edit(host, fix.field, "", example=str(fix.value))
+            edit(host, fix.field, "", example=_PLACEHOLDER.sub("", str(fix.value)))
         else:
             take(fix.value)
 
     flag = as_flag(fix.field, fix.value)
-    name = f"{fix.when[:1].upper()}{fix.when[1:]}" or flag
-    return Entry(name, flag, act, [f"{name}: {flag}", *about])
+    name = f"{fix.when[:1].upper()}{fix.when[1:]}" or "Use"
+    return Entry(name, flag, act, about, is_aligned=False)

@@ -41,6 +41,8 @@ class Entry:
     """Shown beside the list while the line is highlighted: paragraphs, or lines for a width."""
     mark: str = " "
     tone: Tone = "plain"
+    is_aligned: bool = True
+    """Whether the value stands in the column. If not, it takes what the name leaves."""
 
     def about_lines(self, width: int) -> Sequence[Line]:
         return self.about(width) if callable(self.about) else paragraphs(self.about, width)
@@ -56,7 +58,7 @@ class Page:
     """A refusal, which stands above the list."""
 
 
-def going_on(host: Host, value: str, about: Sequence[str], name: str = "Go on") -> Entry:
+def going_on(host: Host, value: str, about: Sequence[str] | LinesFor, name: str = "Go on") -> Entry:
     return Entry(f"{name} →", value, host.action_go_on, about, tone="accent")
 
 
@@ -94,7 +96,7 @@ class EntryList(LineList):
 
     def show(self, entries: Sequence[Entry], cursor: int) -> None:
         self.entries, self._names = entries, tuple(dict.fromkeys(e.name for e in entries))
-        paired = [entry for entry in entries if entry.value]
+        paired = [entry for entry in entries if entry.value and entry.is_aligned]
         self._name_width = max((width_of(entry.name) for entry in paired), default=0)
         self._value_width = max((width_of(entry.value) for entry in paired), default=0)
         self.set_count(len(entries), self._nearest(cursor, 1))
@@ -110,9 +112,11 @@ class EntryList(LineList):
     def line(self, index: int, width: int) -> Line:
         entry = self.entries[index]
         mark = Span(f" {entry.mark} ", "plain" if entry.tone == "plain" else "accent")
-        if not entry.value:
-            return [mark, Span(fit(entry.name, width - 3), entry.tone)]
+        if not (entry.value and entry.is_aligned):
+            name = fit(entry.name, min(width_of(entry.name), width - 3))
+            value = fit(f"  {entry.value}", width - 3 - width_of(name))
+            return [mark, Span(name, entry.tone), Span(value, "muted")]
         room = min(self._name_width, max(width * 2 // 5, width - 5 - self._value_width))
         name = short_names(self._names, room)[self._names.index(entry.name)]
-        value = Span(fit(entry.value, width - 5 - room), "muted")
-        return [mark, Span(fit(name, room) + "  ", entry.tone), value]
+        value = fit(entry.value, width - 5 - room)
+        return [mark, Span(fit(name, room) + "  ", entry.tone), Span(value, "muted")]

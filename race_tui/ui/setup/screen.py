@@ -51,14 +51,14 @@ class SetupScreen(AppScreen):
         Binding("right", "next", "next step", tooltip="Go to the next step"),
         Binding("left", "previous", show=False, tooltip="Go to the step before"),
         Binding("u,ctrl+z", "undo", "undo", tooltip="Take back the last change"),
-        Binding("c", "copy", "copy command", tooltip="Copy the command, and show it whole"),
+        Binding("c", "copy", "copy", show=False, tooltip="Copy the command, and show it whole"),
         Binding("r", "read_again", "read again", show=False, tooltip="Read changed files again"),
         Binding("tab", "app.focus_next", show=False, tooltip="Next panel; the arrows scroll it"),
     ]
 
     def __init__(self, draft: Draft) -> None:
         super().__init__()
-        self.draft = draft
+        self.draft = self._first = draft
         self._step = Step.FILE
         self._earlier: list[tuple[Draft, Step]] = []
         self._bench, self._errand = Workbench(), Errand(self)
@@ -154,7 +154,11 @@ class SetupScreen(AppScreen):
         self.ask(TextPage("Copied, if your terminal allows it", [[Span(command)]], key="c"))
 
     def _take_file(self, data: str) -> None:
-        self.draft, self._earlier = self.draft.with_data(data), []
+        """What was chosen for another table is dropped. What the command stated stays."""
+        if data != self.draft.spec.data:
+            if self.draft.spec.data:
+                self._earlier.append((self.draft, self._step))
+            self.draft = self._first.with_data(data)
         self._go_to(Step.READING)
 
     def _go_to(self, step: Step) -> None:
@@ -216,7 +220,7 @@ class SetupScreen(AppScreen):
             Entry("Read again", "after you have mended the file", self.action_read_again),
             Entry("Pick another table", act=partial(self._go_to, Step.FILE)),
         ]
-        if self._earlier:
+        if self._earlier and self._earlier[-1][1] != Step.FILE:
             ways.insert(0, Entry("Undo my last change", act=self.action_undo))
         if self._step != Step.READING or not self.draft.trains:
             ways += model_choices(self)

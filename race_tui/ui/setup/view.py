@@ -59,7 +59,7 @@ class SetupView(Vertical):
 
     def compose(self) -> ComposeResult:
         self._command.border_title = "The same from a shell"
-        self._fault_panel.border_title = "This needs your word"
+        self._fault_panel.border_title = "Before it can go on"
         self._progress.border_subtitle = "esc stops it"
         yield from (self._heading, self._steps, self._picker, self._fault_panel, self._page)
         yield from (self._progress, self._command)
@@ -73,6 +73,7 @@ class SetupView(Vertical):
 
     def show_step(self, step: Step) -> None:
         self._steps.show(step)
+        self._command.border_subtitle = "" if step == Step.FILE else "c copies it whole"
         if step == Step.FILE:
             self._show_only(self._picker)
             self.screen.set_focus(self._picker.input)
@@ -96,6 +97,7 @@ class SetupView(Vertical):
         was_hidden = not self._page.display
         self._show_only(self._page)
         self.is_refused = self._fault_panel.display = bool(page.fault)
+        self._about_panel.display = not page.fault
         self._fault.update(content(*([Span(line)] for line in page.fault.split("\n"))))
         self.entries.border_title = page.title
         self.entries.show(page.entries, cursor)

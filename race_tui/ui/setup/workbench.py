@@ -1,6 +1,6 @@
 """The engine thread's side of the set-up. Each piece of work is kept until its inputs change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
@@ -17,6 +17,7 @@ from race_tui.support.errors import InputError
 from race_tui.support.files import version_of
 from race_tui.support.progress import Progress
 from race_tui.table.read import Reading, open_grid, require_classes
+from race_tui.table.summary import holds
 from race_tui.table.table import Table
 from race_tui.ui.goals import Goal
 from race_tui.ui.setup.draft import Draft
@@ -32,6 +33,8 @@ class Findings:
     """What the work on a draft gave. It never changes, so it can cross between threads."""
 
     reading: Reading
+    held: Mapping[str, str]
+    """What each column holds, in a few words."""
     problem: Problem | None = None
     """The user's own models from the need "models" on, and trained ones only at "race"."""
     loss: Loss | None = None
@@ -79,10 +82,11 @@ class Workbench:
         return Session.begin(logbook, draft.save, progress)
 
     def _find(self, spec: RaceSpec, need: Need, progress: Progress) -> Findings:
-        found = Findings(self._reading(spec, progress))
+        reading = self._reading(spec, progress)
+        found = Findings(reading, self._keep("held", reading, lambda: _held(reading.table)))
         if need == "race":
             logbook = self._logbook(spec, progress)
-            return Findings(found.reading, logbook.problem, logbook.race.loss)
+            return replace(found, problem=logbook.problem, loss=logbook.race.loss)
         if need != "reading" and not isinstance(spec.models, Recipe):
             found = replace(found, problem=self._problem(spec, progress))
         if need != "classes":
@@ -140,3 +144,7 @@ class Workbench:
             self._kept[name] = inputs, work()
         result: T = self._kept[name][1]
         return result
+
+
+def _held(table: Table) -> dict[str, str]:
+    return {column.name: holds(column, table) for column in table.columns}
