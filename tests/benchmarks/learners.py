@@ -21,8 +21,8 @@ from race_tui.table.convert import table_from_arrays
 from tests.benchmarks.races import synthetic
 from tests.benchmarks.result import Result
 
-SEEDS = (10, 11, 12)
-"""The learners were tuned on the seeds 0 to 3."""
+SEEDS = range(10, 15)
+"""The learners were tuned on the seeds 0 to 2."""
 REFITS = 20
 """Uncertainty sampling asks for its labels in at most this many batches."""
 
@@ -51,8 +51,12 @@ def with_blanks(source: str, seed: int) -> tuple[float, float, float]:
     return handed_back(race, made.test), unasked, accuracy(best, made.test)
 
 
-def with_few_labels(source: str, seed: int) -> tuple[float, float, float]:
-    """Test accuracy: of the race, with no question, and of uncertainty sampling with its leader."""
+def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
+    """Test accuracy of the race and with no question, and last the share of open labels asked.
+
+    Between stands uncertainty sampling with the race's leader: on a quarter of the open labels, and
+    on as many as the race took, which stops at a proof.
+    """
     made = blur(read_table(source).table, Blurring(alpha=0, train_share=0.5, seed=seed))
     truth, label = made.truth, made.truth.label
     is_hidden = np.random.default_rng([seed, 2]).random(len(truth)) < 0.8
@@ -61,15 +65,22 @@ def with_few_labels(source: str, seed: int) -> tuple[float, float, float]:
     budget = int(is_hidden.sum()) // 4
     race, unasked = raced(table, truth, Recipe("learners", seed=seed), made.test, budget)
 
-    (points, labels), test = as_arrays(truth), as_arrays(made.test)
     model = CATALOGUE[race.pool.names[race.leader]].build()
-    for batch in np.array_split(np.arange(budget), min(budget, REFITS)):
+    sampled = (
+        sampled_by_uncertainty(model, truth, is_hidden, count).score(*as_arrays(made.test))
+        for count in (budget, race.step)
+    )
+    return handed_back(race, made.test), unasked, *sampled, race.step / is_hidden.sum()
+
+
+def sampled_by_uncertainty(model, truth, is_hidden: np.ndarray, count: int):
+    """The model, fitted after it has asked for that many labels."""
+    (points, labels), is_hidden = as_arrays(truth), is_hidden.copy()
+    for batch in np.array_split(np.arange(count), np.clip(count, 1, REFITS)):
         model.fit(points[~is_hidden], labels[~is_hidden])
-        is_hidden[np.where(is_hidden, margins(model, points), np.inf).argsort()[: len(batch)]] = (
-            False
-        )
-    sampled = model.fit(points[~is_hidden], labels[~is_hidden]).score(*test)
-    return handed_back(race, made.test), unasked, sampled
+        least_sure = np.where(is_hidden, margins(model, points), np.inf).argsort()
+        is_hidden[least_sure[: len(batch)]] = False
+    return model.fit(points[~is_hidden], labels[~is_hidden])
 
 
 def as_arrays(precise) -> tuple[np.ndarray, np.ndarray]:
@@ -84,16 +95,16 @@ def margins(model, points: np.ndarray) -> np.ndarray:
     return np.abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:])[:, 0]
 
 
-def accuracies(sources: list[str], seeds=SEEDS) -> list[Result]:
+def accuracies(sources: list[str]) -> list[Result]:
     def mean_of(run) -> np.ndarray:
-        means = 100 * np.array([np.mean([run(s, seed) for seed in seeds], axis=0) for s in sources])
+        means = 100 * np.array([np.mean([run(s, seed) for seed in SEEDS], axis=0) for s in sources])
         for source, row in zip(sources, means, strict=True):
             print(run.__name__, source, row.round(1), flush=True)
         print(run.__name__, "mean", means.mean(axis=0).round(2), flush=True)
         return means.mean(axis=0)
 
     winner, unasked, svm = mean_of(with_blanks)
-    labelled, _, sampled = mean_of(with_few_labels)
+    labelled, _, sampled, *_ = mean_of(with_few_labels)
     return [
         Result("learners, blanks: points above the best of 100 SVMs", winner - svm, 2, True),
         Result("learners, blanks: points above no question", winner - unasked, 0, True),
