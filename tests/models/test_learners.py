@@ -249,6 +249,15 @@ def test_when_ask_races_the_publications_pool(few_learners):
     assert "training errors" in ended.out
 
 
+def test_a_class_with_one_label_races_but_no_single_class_or_all_different_ones(few_learners):
+    points = np.arange(12.0)[:, None]
+    lone = table_from_arrays(points, labels=[0] * 11 + [1])
+    assert Race(lone, train_pool(lone, LEARNERS)).standing.low.min() == 1
+    for labels in (range(12), [0] * 11 + [{0, 1}]):
+        with pytest.raises(InputError, match="two classes, and three of one"):
+            train_pool(table_from_arrays(points, labels=labels), LEARNERS)
+
+
 def test_simulations_and_experiments_take_learners(few_learners):
     options = "iris --family learners --train-share 0.3 --alpha 0.1"
     ended = state(f"simulate {options}")

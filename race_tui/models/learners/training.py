@@ -35,8 +35,8 @@ def lack_of_labels(table: Table) -> str | None:
     counts = label.possible[~label.open].sum(axis=0)
     if (known := int(counts.sum())) < _FEWEST_LABELS:
         return f"learners need {_FEWEST_LABELS} known labels, and the table has {known}"
-    if np.count_nonzero(counts) < 2:
-        return "learners need known labels of two classes, and the table has those of one"
+    if np.count_nonzero(counts) < 2 or counts.max() < 3:
+        return "learners need known labels of two classes, and three of one class"
     return None
 
 
