@@ -11,6 +11,7 @@ NAMES = (
     "replay",
     "reading",
     "predictions",
+    "confidence",
     "files",
     "commands",
     "ensembles",

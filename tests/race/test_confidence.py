@@ -14,10 +14,10 @@ from tests.making import RANDOM_MODELS, play, pool_of, random_problem
 from tests.race.label_races import close_call, easy, true_losses
 
 
-def drawing(seed=0, steps=audit.SEARCH + 12, **more):
+def drawing(seed=0, draws=12, **more):
     table, truth, pool = easy(seed)
     race = Race(table, pool, Settings(within="1%", confidence=0.99, seed=seed, **more))
-    for _ in range(steps):
+    while race.snapshot().audit.draws < draws:
         race.make(reply(truth, race.snapshot().ranking[0]))
     assert race.snapshot().audit.is_drawn
     return race, truth
@@ -25,7 +25,7 @@ def drawing(seed=0, steps=audit.SEARCH + 12, **more):
 
 def wrong_stops(races, monkeypatch):
     """How many races stop on the favourite. Each bets on it from the start, by one sheet."""
-    monkeypatch.setattr(audit, "SEARCH", 0)
+    monkeypatch.setattr(audit, "LONGEST_SEARCH", 0)
     monkeypatch.setattr(audit.Audit, "_is_proof_quicker", lambda *_: False)
     table, truth, pool = close_call()
     wrong = 0
@@ -43,8 +43,9 @@ def test_wrong_stops_are_no_commoner_than_stated(monkeypatch):
 
 
 def test_unfair_bets_would_stop_wrongly_too_often(monkeypatch):
-    fair = plan.Plan.base
-    monkeypatch.setattr(plan.Plan, "base", lambda self, at: fair(self, at) + 0.2)
+    fair = plan.Plan.bets.func
+    unfair = property(lambda self: (fair(self)[0], fair(self)[1] + 0.1))
+    monkeypatch.setattr(plan.Plan, "bets", unfair)
     assert wrong_stops(30, monkeypatch) > 6
 
 
@@ -59,7 +60,7 @@ def expected_factors(race, truth, gap):
     mean = 0
     for at, row in enumerate(contest.rows):
         bets = Bets.of([judged._draw(chosen, at, 0)], differences[[row]], retractions, 0)
-        assert bets.factors.min() >= 0.2 - 1e-9
+        assert bets.factors.min() > 0
         mean += chosen.chances[at] * np.exp(bets.growth(gap(-differences.sum(axis=0)))[0])
     return mean, -differences.sum(axis=0), contest.rivals
 
@@ -149,7 +150,7 @@ def test_a_drawn_row_waits_while_other_questions_are_answered():
 
 
 def test_skipping_the_rows_that_the_leader_loses_gains_nothing(monkeypatch):
-    monkeypatch.setattr(audit, "SEARCH", 0)
+    monkeypatch.setattr(audit, "LONGEST_SEARCH", 0)
     table, truth, pool = close_call()
     race = Race(table, pool, Settings(within=20, confidence=0.99))
     for _ in range(120):
@@ -173,10 +174,11 @@ def test_a_sheet_counts_up_to_its_first_blank_line():
 
 
 def test_a_looser_tolerance_keeps_the_evidence_and_a_tighter_one_starts_afresh():
-    race, _ = drawing()
-    before = race.snapshot().audit
+    race, truth = drawing()
+    while (before := race.snapshot().audit).share < 0.1:
+        race.make(reply(truth, race.snapshot().ranking[0]))
     race.set_limits(None, "2%")
-    assert race.snapshot().audit.share > before.share > 0
+    assert race.snapshot().audit.share > before.share
     race.set_limits(None, 3)
     assert race.snapshot().audit.share == 0
 

@@ -11,7 +11,7 @@ import pytest
 from race_tui import InputError, Problem, Race, Recipe, Session, Settings, reply, train_pool
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.race import knowledge
-from race_tui.race.confidence.audit import SEARCH
+from race_tui.race.confidence.audit import LONGEST_SEARCH
 from race_tui.session.replay import Replay
 from race_tui.session.reports.document import state_document
 from race_tui.session.storage.format import StoredTable
@@ -142,7 +142,7 @@ def test_a_confident_race_restarts_and_replays_with_the_same_draws():
     table, truth, pool = easy()
     live = []
     with Session.create(Problem(table, pool, truth=truth), Settings(within="1%"), PATH) as session:
-        answer(session, SEARCH + 2)
+        answer(session, LONGEST_SEARCH)
         session.set_confidence(0.95)
     while True:
         with Session.open(PATH, write=True) as session:
@@ -156,10 +156,10 @@ def test_a_confident_race_restarts_and_replays_with_the_same_draws():
             break
     assert session.outcome.status == "confident"
     events = [json.loads(line).get("event") for line in PATH.read_text().splitlines()]
-    assert events.count("draw") >= len(live) - 1
+    assert events.count("draw") >= len(live) - 1 > 5
     replay = Replay(Session.open(PATH))
     for step in (len(live) - 1, 0, 5):
-        assert state(session, replay.at(SEARCH + 2 + step)) == live[step]
+        assert state(session, replay.at(LONGEST_SEARCH + step)) == live[step]
 
 
 def test_a_version_1_session_goes_on_with_the_new_features():

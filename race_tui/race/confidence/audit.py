@@ -15,9 +15,13 @@ from race_tui.race.proof.row_terms import RowTerms
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Bools, Floats, Ints
 
-SEARCH = 30
-"""The answers spent on finding a good leader before the first bet."""
-_SWITCH = 0.85
+SEARCH, LONGEST_SEARCH = 20, 100
+"""The fewest and the most answers spent on finding a good leader before the first bet."""
+_READY = 0.1
+"""Bets start once the leader's estimated chance of being outside the tolerance is this low."""
+_DOUBTED = 0.1
+"""Above this chance, another leader is considered."""
+_SWITCH = 0.7
 """A new round starts if it is forecast to take at most this share of the present one's draws."""
 _DRAW_STREAM = 11
 
@@ -128,27 +132,27 @@ class Audit:
 
     def _plan(self, leader: int, needed: Floats) -> Plan | None:
         """None if no row is left that could tell."""
-        now, unit = self._now, self._unit
+        now, guesses, unit = self._now, self._now.strategy.guesses, np.float32(self._unit)
         rivals = np.flatnonzero(self._needed_against(leader, needed))
-        lowest, highest = (terms[:, rivals] for terms in now.terms.of(leader))
+        lowest, highest = (terms.take(rivals, axis=1) for terms in now.terms.of(leader))
         rows = np.flatnonzero((lowest < highest).any(axis=1) & (self._cells_left > 0))
         if not len(rows):
             return None
-        floors, ceilings = lowest[rows].astype(float), highest[rows].astype(float)
-        mean, square = (part[:, rivals] for part in now.strategy.guesses.differences(leader, rows))
-        rises = mean.clip(floors, ceilings) - floors
-        variances = np.maximum(square - mean**2, 0) * (floors < ceilings)
+        floors, widths = (
+            lowest[rows].astype(np.float32),
+            (highest - lowest)[rows].astype(np.float32),
+        )
+        mean, square = (part.take(rivals, axis=1) for part in guesses.differences(leader, rows))
         return plan(
             Contest(
                 leader,
                 rivals,
                 rows,
-                floors * unit,
-                rises * unit,
-                variances * unit**2,
-                allowance=-self._gap - lowest.sum(axis=0, dtype=float) * unit,
+                rises=np.minimum(np.maximum(mean - floors, 0.01 * widths), widths) * unit,
+                variances=np.maximum(square - mean**2, 0) * (widths > 0) * unit**2,
+                allowance=-self._gap - lowest.sum(axis=0, dtype=float) * self._unit,
                 needed=needed[rivals],
-                uncertainty=np.sqrt(variances.sum(axis=0)) * unit,
+                uncertainty=guesses.outlook().apart(leader)[1][rivals] * self._unit,
                 prices=np.maximum(self._per_row(now.prices)[rows], 1e-9),
             )
         )
@@ -162,21 +166,44 @@ class Audit:
             return present, number
         favourite = self._now.strategy.guesses.estimate().leader
         needed = self._goal - opening_wealth(self._rounds, len(self._now.knowledge.pool))
-        if favourite == self.leader and (needed >= self._needed).all():
+        if present is not None and not self._may_be_quicker(favourite, needed):
             return present, number
         new = self._plan(favourite, needed)
-        if present is None or new is None:
-            return (present, number) if new is None else (new, number + 1)
-        is_better = new.draws_left <= _SWITCH * present.draws_left
-        if is_better or (new.is_hopeful and not present.is_hopeful):
+        if new is not None and (present is None or new.draws_left <= _SWITCH * present.draws_left):
             return new, number + 1
         return present, number
 
+    def _may_be_quicker(self, favourite: int, needed: Floats) -> bool:
+        """Whether a new round is worth planning: for a fresh stake, or for a doubted leader."""
+        assert self.leader is not None
+        if favourite == self.leader:
+            return bool((needed < self._needed).any())
+        return self._chance_of_being_outside(self.leader) > _DOUBTED
+
+    def _chance_of_being_outside(self, model: int) -> float:
+        outlook = self._now.strategy.guesses.outlook()
+        drawn = (outlook.means + outlook.deviations).round()
+        best = drawn[:, self._now.knowledge.standing.undominated].min(axis=1)
+        return float((drawn[:, model] - best > self._now.tolerance).mean())
+
+    @property
+    def _is_searching(self) -> bool:
+        """Until the first draw, the strategy looks for a leader that is likely to be cleared."""
+        now = self._now
+        if self._draws or now.step >= LONGEST_SEARCH:
+            return False
+        favourite = now.strategy.guesses.estimate().leader
+        return now.step < SEARCH or self._chance_of_being_outside(favourite) > _READY
+
     def answers_left(self) -> int | None:
         """A forecast; None if the bets have no row to draw."""
+        if self.pending:
+            last = self.pending[-1]
+            return max(last.forecast - (self._now.step - last.step), 1)
         chosen, _ = self._choice
-        if chosen is None:
-            return None
+        return None if chosen is None else self._forecast(chosen)
+
+    def _forecast(self, chosen: Plan) -> int:
         per_draw = chosen.chances @ self._cells_left[chosen.contest.rows]
         return max(SEARCH - self._now.step, 0) + ceil(chosen.draws_left * per_draw)
 
@@ -190,7 +217,7 @@ class Audit:
         rows = {draw.row for draw in self.pending}
         count = self.pending_questions
         is_behind = len(self._draws) < len(now.draws.made)
-        if count >= questions or now.step < SEARCH or is_behind or now.draws.is_closed:
+        if count >= questions or is_behind or now.draws.is_closed or self._is_searching:
             return []
         chosen, number = self._choice
         if chosen is None or self._is_proof_quicker(chosen):
@@ -210,19 +237,21 @@ class Audit:
     def _is_proof_quicker(self, chosen: Plan) -> bool:
         now = self._now
         to_proof = now.strategy.guesses.answers_to_proof(chosen.contest.leader, now.tolerance)
-        return to_proof < (self.answers_left() or 0)
+        return to_proof < self._forecast(chosen)
 
     def _draw(self, chosen: Plan, at: int, number: int) -> Draw:
-        contest = chosen.contest
+        contest, (rates, bases) = chosen.contest, chosen.bets
+        row = int(contest.rows[at])
         return Draw(
-            row=int(contest.rows[at]),
+            row=row,
             chance=float(chosen.chances[at]),
             step=self._now.step,
             round=number,
             leader=contest.leader,
             gap=self._gap,
             rivals=contest.rivals,
-            rate=chosen.rates,
-            base=chosen.base(at),
-            floor=contest.floors[at].copy(),
+            rate=rates,
+            base=bases[at].copy(),
+            floor=self._now.terms.of(contest.leader)[0][row, contest.rivals] * self._unit,
+            forecast=self._forecast(chosen),
         )

@@ -35,6 +35,8 @@ class Draw:
     base: Floats
     floor: Floats
     """Per rival, like `rate` and `base`: the least that d could be."""
+    forecast: int
+    """Of the answers that were then left."""
 
 
 class Draws:

@@ -1,19 +1,27 @@
 """Each row's chance of being drawn and the size of each bet, chosen to finish soonest.
 
-Guesses steer this. A bad guess slows the race, but the bets stay fair.
+A bet multiplies a rival's wealth by `base + rate * rise / chance`, for the drawn row's base, rise
+and chance. It is fair if `sum(chance * base) + rate * allowance` is 1, and `Plan.bets` makes it so.
+Everything else here rests on guesses, and a bad guess only slows the race.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from race_tui.support.arrays import Floats, Ints
 
-_AT_RISK = 0.8
-"""The most of its wealth that a rival can lose on one draw."""
-_MISTRUST = 0.1
-"""The share of a guessed rise's square that is added to its variance."""
-_BALANCING_ROUNDS = 8
+_LEAST_BASE = 0.1
+"""About the share of its wealth that a rival keeps after the worst draw."""
+_MISTRUST = 0.25
+"""The share of a guessed margin that is taken not to be there, since overbetting costs most."""
+_SPREAD = 0.3
+"""How much a row that surely rises is favoured, beside one whose rise is unsure."""
+_MODEST_MARGIN = 0.5
+"""In standard deviations. Where the true margin is none, no bet would win anyway."""
+_SAMPLED_ROWS = 192
+_BALANCING_ROUNDS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +35,15 @@ class Contest:
     leader: int
     rivals: Ints
     rows: Ints
-    floors: Floats
-    """Rows by rivals, like `rises` and `variances`: the lowest difference."""
     rises: Floats
-    """Guessed, and 0 or more."""
+    """Rows by rivals, like `variances`. Guessed, and 0 or more."""
     variances: Floats
     allowance: Floats
-    """Per rival."""
+    """Per rival, like `needed` and `uncertainty`."""
     needed: Floats
-    """Per rival, the log of the factor by which its wealth has yet to grow."""
+    """The log of the factor by which its wealth has yet to grow."""
     uncertainty: Floats
-    """Per rival, the standard deviation of the guess at its summed rises."""
+    """The standard deviation of the guess at its summed rises."""
     prices: Floats
     """Per row, what settling it is expected to cost."""
 
@@ -49,41 +55,106 @@ class Plan:
     contest: Contest
     chances: Floats
     """Per row of the contest. Each is above 0, and they sum to 1."""
-    rates: Floats
-    """Per rival."""
+    wanted_rates: Floats
+    """Per rival, before the bets are made fair."""
+    trust: Floats
+    """Per rival, the share of its guessed rises that is counted on."""
     draws_left: float
     """A forecast."""
-    is_hopeful: bool
-    """Whether the leader is guessed to be within the tolerance of every rival."""
 
-    def base(self, at: int) -> Floats:
-        """Per rival, the factor if the row at this place is drawn and does not rise."""
-        rises = self.contest.rises
-        total = rises.sum(axis=0) - rises[at] / self.chances[at]
-        return np.asarray(1 + self.rates * (total - self.contest.allowance))
+    @cached_property
+    def bets(self) -> tuple[Floats, Floats]:
+        """The rates by rival, and the bases as rows by rivals."""
+        contest = self.contest
+        heights, odds = _two_outcomes(contest.rises, contest.variances)
+        stakes = heights * self.wanted_rates.astype(np.float32) / np.float32(self.chances[:, None])
+        bases = _best_bases(stakes, odds * self.trust.astype(np.float32)).astype(float)
+        mean = self.chances @ bases + self.wanted_rates * np.maximum(contest.allowance, 0)
+        return self.wanted_rates / mean, bases / mean
 
 
 def plan(contest: Contest) -> Plan:
     """Favour the rows of the slowest rivals, until all are expected to take about as long."""
-    rises, needed = contest.rises, np.maximum(contest.needed, 0.1)
-    guessed = rises.sum(axis=0) - contest.allowance
-    # An unsure margin is bet on as a modest one: if it is none, no bet would win anyway.
-    margin = np.maximum(guessed, 0.5 * contest.uncertainty + 1e-9)
-    spread = contest.variances + _MISTRUST * rises**2
-    spread += 1e-3 * spread.mean(axis=0) + 1e-12
-    weights = needed / margin**2
-    best = None
+    needed, totals = np.maximum(contest.needed, 0.1), contest.rises.sum(axis=0, dtype=float) + 1e-9
+    margins = np.maximum(totals - contest.allowance, _MODEST_MARGIN * contest.uncertainty)
+    margins = margins.clip(1e-4 * totals, 0.95 * totals)
+    # In shares of each rival's summed rises, so that no size of penalty is special.
+    spread = (contest.variances + _SPREAD * contest.rises**2) / np.float32(totals**2)
+    spread += 1e-3 * spread.mean(axis=0) + 1e-20
+    weights = needed / (margins / totals) ** 2
+    chances = _chances(spread, weights, contest.prices)
+    trust = 1 - _MISTRUST * margins / totals
+    sample = _Sample(contest, chances, 1 - margins / totals, trust)
+    best = np.inf, weights, sample.rates
     for _ in range(_BALANCING_ROUNDS):
-        chances = np.sqrt(spread @ weights / contest.prices)
-        chances /= chances.sum()
-        moment = (1 / chances) @ spread + margin**2
-        worst_loss = (rises / chances[:, None]).max(axis=0) - guessed
-        rates = np.minimum(margin / moment, _AT_RISK / np.maximum(worst_loss, 1e-9))
-        growth = rates * margin - rates**2 * moment / 2
+        rows = sample.rows
+        draws = sample.draws(_chances(spread[rows], weights, contest.prices[rows]), needed)
+        if draws.max() < best[0]:
+            best = float(draws.max()), weights, sample.rates
+        weights = weights * np.maximum(draws / draws.max(), 0.2) ** 2
+    draws_left, weights, rates = best
+    chances = _chances(spread, weights, contest.prices)
+    return Plan(contest, chances, rates / totals, trust, draws_left)
+
+
+def _chances(spread: Floats, weights: Floats, prices: Floats) -> Floats:
+    chances = np.sqrt(spread @ np.float32(weights / weights.max()) / prices, dtype=float) + 1e-30
+    return np.asarray(chances / chances.sum())
+
+
+def _two_outcomes(rises: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """Each rise as a height that it reaches with some odds, and is 0 otherwise."""
+    squares = variances + rises**2 + 1e-30
+    return squares / np.maximum(rises, 1e-15) * (rises > 0), rises**2 / squares
+
+
+def _best_bases(stakes: Floats, odds: Floats) -> Floats:
+    """Kelly's choice of the factor b for no rise, when a rise gives b + stake."""
+    rest = 1 - np.minimum(stakes, 1e3)
+    bases: Floats = (rest + np.sqrt(rest**2 + 4 * (1 - odds) * (1 - rest))) / 2
+    return np.maximum(bases, _LEAST_BASE)
+
+
+class _Sample:
+    """A few rows that stand for all, so that many plans can be tried quickly."""
+
+    def __init__(self, contest: Contest, chances: Floats, allowance: Floats, trust: Floats):
+        """`allowance` and `rates` are in shares of each rival's summed rises."""
+        count = min(len(chances), _SAMPLED_ROWS)
+        self.rows, self._stands_for = np.arange(count), np.ones(count)
+        if len(chances) > count:
+            self.rows = np.searchsorted(np.cumsum(chances), (np.arange(count) + 0.5) / count)
+            self._stands_for = 1 / (count * chances[self.rows])
+        rises = contest.rises[self.rows].astype(float)
+        heights, odds = _two_outcomes(rises, contest.variances[self.rows])
+        sampled_totals = self._stands_for @ rises
+        self._heights = heights / np.maximum(sampled_totals, 1e-30)
+        self._odds, self._allowance = odds * trust, allowance
+        self.rates = 1 / allowance
+
+    def draws(self, weights: Floats, needed: Floats) -> Floats:
+        """Per rival, the draws that it takes if the rows' chances go as `weights`. Sets `rates`."""
+        chances = weights / (self._stands_for @ weights)
+        shares, per_rate, odds = (
+            self._stands_for * chances,
+            self._heights / chances[:, None],
+            self._odds,
+        )
+        # Newton's method, from above, for the rate at which the best bases are just fair.
+        rates = np.minimum(2 * self.rates, 1 / self._allowance)
+        for _ in range(4):
+            stakes = rates * per_rate
+            bases = _best_bases(stakes, odds)
+            slopes = (1 - odds - bases) / (2 * bases + stakes - 1) * (bases > _LEAST_BASE)
+            excess = shares @ bases + rates * self._allowance - 1
+            slope = shares @ (slopes * per_rate) + self._allowance
+            step = np.where(slope > 0, excess / np.maximum(slope, 1e-12), -rates)
+            rates = (rates - step).clip(rates / 4, 1 / self._allowance)
+        stakes = rates * per_rate
+        bases = _best_bases(stakes, odds)
+        growth = shares @ (np.log(bases) + odds * np.log1p(stakes / bases))
+        growth -= np.log(shares @ bases + rates * self._allowance)
+        self.rates = rates
         # Rows leave as they are settled, so later draws tell more.
-        draws = 1 / (growth / needed + (chances @ spread) / spread.sum(axis=0))
-        if best is None or draws.max() < best.draws_left:
-            best = Plan(contest, chances, rates, float(draws.max()), bool((guessed > 0).all()))
-        weights = weights * (draws / draws.max()) ** 2 + 1e-12 * weights.max()
-    assert best is not None
-    return best
+        leaving = (shares * chances) @ (odds * self._heights / chances[:, None])
+        return np.asarray(1 / (np.maximum(growth, 0) / needed + leaving + 1e-9))

@@ -39,7 +39,15 @@ def event_of(
             bets = dict(zip((models[rival] for rival in draw.rivals), terms, strict=True))
             row, leader = record.start.row_ids[draw.row], models[draw.leader]
             return stored.Drawn(
-                row, draw.chance, draw.step, draw.round, leader, draw.gap, bets, **stamp
+                row,
+                draw.chance,
+                draw.step,
+                draw.round,
+                leader,
+                draw.gap,
+                bets,
+                draw.forecast,
+                **stamp,
             )
 
 
@@ -75,5 +83,15 @@ def _draw(event: stored.Drawn, record: Record, models: dict[str, int]) -> Draw:
     rivals = np.array([models[name] for name in event.bets])
     leader = models[event.leader]
     return Draw(
-        row, event.chance, event.step, event.round, leader, event.gap, rivals, rate, base, floor
+        row,
+        event.chance,
+        event.step,
+        event.round,
+        leader,
+        event.gap,
+        rivals,
+        rate,
+        base,
+        floor,
+        event.forecast,
     )

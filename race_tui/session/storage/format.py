@@ -233,6 +233,7 @@ class Drawn(Event, frozen=True, tag="draw"):
     gap: float
     bets: dict[str, tuple[float, float, float]]
     """By rival: the rate, the base and the floor."""
+    forecast: int
 
 
 Entry = Answered | Skipped | RangesStated
