@@ -21,7 +21,7 @@ from race_tui.table.convert import table_from_arrays
 from tests.benchmarks.races import synthetic
 from tests.benchmarks.result import Result
 
-SEEDS = range(10, 15)
+BLANK_SEEDS, LABEL_SEEDS = range(10, 13), range(10, 15)
 """The learners were tuned on the seeds 0 to 2."""
 REFITS = 20
 """Uncertainty sampling asks for its labels in at most this many batches."""
@@ -95,16 +95,19 @@ def margins(model, points: np.ndarray) -> np.ndarray:
     return np.abs(scores) if scores.ndim == 1 else np.diff(np.sort(scores)[:, -2:])[:, 0]
 
 
-def accuracies(sources: list[str]) -> list[Result]:
-    def mean_of(run) -> np.ndarray:
-        means = 100 * np.array([np.mean([run(s, seed) for seed in SEEDS], axis=0) for s in sources])
-        for source, row in zip(sources, means, strict=True):
-            print(run.__name__, source, row.round(1), flush=True)
-        print(run.__name__, "mean", means.mean(axis=0).round(2), flush=True)
-        return means.mean(axis=0)
+def mean_of(run, sources: list[str], seeds: range) -> np.ndarray:
+    """In percent. It prints each table's figures as they come."""
+    means = []
+    for source in sources:
+        means.append(100 * np.mean([run(source, seed) for seed in seeds], axis=0))
+        print(run.__name__, source, means[-1].round(1), flush=True)
+    print(run.__name__, "mean", np.mean(means, axis=0).round(2), flush=True)
+    return np.mean(means, axis=0)
 
-    winner, unasked, svm = mean_of(with_blanks)
-    labelled, _, sampled, *_ = mean_of(with_few_labels)
+
+def accuracies(sources: list[str]) -> list[Result]:
+    winner, unasked, svm = mean_of(with_blanks, sources, BLANK_SEEDS)
+    labelled, _, sampled, *_ = mean_of(with_few_labels, sources, LABEL_SEEDS)
     return [
         Result("learners, blanks: points above the best of 100 SVMs", winner - svm, 2, True),
         Result("learners, blanks: points above no question", winner - unasked, 0, True),

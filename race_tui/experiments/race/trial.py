@@ -88,7 +88,7 @@ class _Step:
 def run_trial(trial: Trial) -> Run:
     table, truth, test = trial.simulation.table, trial.simulation.truth, trial.simulation.test
     if isinstance(trial.models, Recipe):
-        pool = train_pool(table, trial.models)
+        pool = train_pool(table, trial.models, penalties=trial.settings.penalties)
     else:
         pool = pool_from_data(trial.models, Layout.of(table))
     race = Race(table, pool, trial.settings)

@@ -1,6 +1,6 @@
 """The best guess at each open feature. It reads no label, so it can leak none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -51,10 +51,8 @@ class Filling:
             # Guesses vary less than true values, and few rows overstate how inputs go together.
             doubt = is_blank.mean(axis=0) * unexplained + (1 + len(mean) / 10) / len(boxes)
             precision = np.linalg.inv(scores.T @ scores / len(boxes) + np.diag(doubt))
-            filling, unexplained = (
-                cls(least, most, mean, spread, precision),
-                1 / precision.diagonal(),
-            )
+            filling = replace(filling, precision=precision)
+            unexplained = 1 / precision.diagonal()
         return filling
 
     def points(self, boxes: Boxes) -> Floats:
