@@ -45,13 +45,14 @@ def measure() -> list[Result]:
         recording = Replay(Session.open(path))
     steps = np.random.default_rng(0).permutation(STEPS + 1).tolist()
     first_visits = [seconds(replay_frame, recording, step) for step in steps[:SAMPLES]]
-    recording.load()
+    for step in range(STEPS + 1):
+        replay_frame(recording, step)
     jumps = [seconds(replay_frame, recording, step) for step in steps]
     step, distance = median(live), median(np.abs(np.diff(steps[:SAMPLES])))
     first_visit = median(first_visits) / (distance * step)
     return [
         Result(
-            f"slowest jump in {STEPS:,} loaded steps, in median live steps", max(jumps) / step, 10
+            f"slowest jump in {STEPS:,} visited steps, in median live steps", max(jumps) / step, 10
         ),
         Result("first jump to a step, against racing as far", float(first_visit), 0.25),
         Result("median explanation, in median live steps", median(explanations) / step, 3),

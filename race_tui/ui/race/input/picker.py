@@ -71,7 +71,6 @@ class Picker(LineList, can_focus=False):
         event.prevent_default()
         if event.chain == 1 and (index := self.index_under(event)) is not None:
             self.set_count(self.count, index)
-            self.shows_cursor = self.is_picked = True
             self._on_name_clicked(event)
 
     def line(self, index: int, width: int) -> Line:

@@ -201,6 +201,7 @@ class Prompt(VerticalGroup):
 
     def _clicked(self, event: events.Click) -> None:
         self._presses.note(event)
+        self._picker.is_picked = self._picker.shows_cursor = not self._presses.is_early
         self.if_meant(self._submit)
 
     def _submit(self) -> None:

@@ -22,6 +22,8 @@ _CHANCE_WIDTH, _REGRET_WIDTH = 5, 7
 _ENOUGH_FOR_A_BAR = 18
 _LINES_PER_PINNED_MODEL = 6
 _MODELS_IN_FOCUS = 12
+_TITLE_SHARE = 0.39
+"""Of the screen's width: what is sure to fit in the panel's top edge."""
 _LEAST_SPAN = 8
 """Of a zoomed axis, in the loss's costliest mistakes."""
 
@@ -56,8 +58,9 @@ class ModelList(LineList):
         self._still_in = len(is_out) - self._out
         self._longest = max(map(width_of, snapshot.pool.names))
         self._risk_width = 2 * len(loss.number(standing.high.max())) + 3
-        rows = counted(len(snapshot.table), "row")
-        self.border_title = f"Models: {frame.problem.noun(loss)} on {rows}"
+        title = f"Models: {frame.problem.noun(loss)}"
+        longer = f"{title} on {counted(len(snapshot.table), 'row')}"
+        self.border_title = longer if len(longer) < self.app.size.width * _TITLE_SHARE else title
         legend = [Span("─", "plain"), Span(" certain ", "muted"), Span("━", "accent")]
         out = f" ✗ {self._out:,} out" if self._out else ""
         self.border_subtitle = content([*legend, Span(f" likely{out}", "muted")])
@@ -74,6 +77,9 @@ class ModelList(LineList):
     def header(self, width: int) -> list[Line]:
         columns = self._columns(width)
         ticks = columns.axis.ticks(whole=self._snapshot.loss.unit.denominator == 1)
+        ends = [words.roughly(end) for end in self._ends]
+        if len(ticks.split()) < 2 and len("".join(ends)) < columns.axis.width:
+            ticks = ends[0] + ends[1].rjust(columns.axis.width - len(ends[0]))
         tail = _tail(columns, "certain", "regret", "best")
         return [[Span(" " * (columns.name + 3) + ticks + tail, "muted")]]
 
