@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from race_tui.models.learners.catalogue import CATALOGUE
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
@@ -49,6 +50,10 @@ class Problem:
         if self.has_learners:
             return "out-of-fold"
         return "" if self.recipe is None else "training"
+
+    def code_of(self, model: str) -> str | None:
+        """The Python expression that builds the model, if it is a learner."""
+        return CATALOGUE[model].code if self.has_learners and model in CATALOGUE else None
 
     def noun(self, loss: Loss) -> str:
         """What the race counts, such as `training errors` or `penalty points`."""

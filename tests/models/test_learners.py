@@ -233,6 +233,7 @@ def test_ask_races_learners_and_hands_back_one_that_knows_the_answers(few_learne
     assert state("ask said.csv --models m.json")["models"][0]["risk"] == [0, 0]
     line = CATALOGUE[said["model"]].code
     assert line in run("inspect s.jsonl").out
+    assert line == state("inspect s.jsonl")["leader_code"]
     assert line in Path("r.md").read_text(encoding="utf-8").replace("\\", "")
     assert "out-of-fold" in run("replay s.jsonl").out
 

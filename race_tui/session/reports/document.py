@@ -32,6 +32,7 @@ def state_document(
         "status": snapshot.status,
         "winner": snapshot.winner,
         "leader": snapshot.leader,
+        "leader_code": session.problem.code_of(snapshot.leader),
         "within": loss.amount(snapshot.tolerance),
         "confidence": snapshot.settings.confidence,
         "questions_left": msgspec.to_builtins(snapshot.questions_left),

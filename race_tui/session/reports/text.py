@@ -37,6 +37,8 @@ def choice_text(result: Result, problem: Problem) -> str:
     lines = [f"{words.headline(result, problem)}."]
     if result.status not in ("proven", "confident"):
         lines.append(f"With no winner yet, this is the leader: {words.guarantee(result, problem)}.")
+    if problem.has_learners:
+        lines.append("It is trained here on the whole table, with the answers.")
     return "\n".join(lines + words.basis(result, problem))
 
 

@@ -3,7 +3,6 @@
 import math
 from itertools import islice
 
-from race_tui.models.learners.catalogue import CATALOGUE
 from race_tui.models.loss import Loss
 from race_tui.race.moves import Limits, Move, Skip
 from race_tui.race.settings import Settings
@@ -134,9 +133,9 @@ def findings(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = N
     if accuracy is not None:
         retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
         lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
-    if problem.has_learners and (learner := CATALOGUE.get(snapshot.leader)):
+    if code := problem.code_of(snapshot.leader):
         weighted = "" if snapshot.loss.counts_errors else ", fitted with the penalties as weights"
-        lines.append(f"In scikit-learn{weighted}: {learner.code}")
+        lines.append(f"In scikit-learn{weighted}: {code}")
     return lines
 
 
