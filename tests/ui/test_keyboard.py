@@ -94,8 +94,11 @@ def test_a_key_before_the_question_could_be_read_is_not_taken(path):
 def test_a_burst_saves_only_its_first_value(path):
     with racing(numbers_problem(), path) as screen:
         read_question(screen)
+        release = held_engine(screen)
         screen.burst(*"12", "backspace", *".5", "enter", "2", "enter", "3", "enter", "-")
+        release.set()
         read_question(screen)
+        assert "✓ Saved" in screen.text and "Not taken" in screen.text
         screen.burst("4", "enter")
         assert "Not taken" in screen.text
     assert [move.after for move in saved_moves(path)] == [Interval(1.5, 1.5)]

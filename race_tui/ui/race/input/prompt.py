@@ -25,7 +25,7 @@ from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import TextLines
 
 _LONGEST_ANSWER = 1000
-_EARLY = "Not taken: that came before the question was shown."
+_EARLY = "Not taken: keys came before this question was shown."
 _PICK = "While typing a name: pick one from the list"
 
 
@@ -64,6 +64,7 @@ class Prompt(VerticalGroup):
         self._entry.cursor_blink = False
         self._picker, self._feedback = Picker(self._clicked), TextLines(id="feedback")
         self._hints: Hints = {}
+        self._has_dropped_keys = False
         self._is_early = False
         """Whether any of the text was typed before the query could be read."""
         self._offer: Reply | None = None
@@ -95,10 +96,16 @@ class Prompt(VerticalGroup):
         self._filter()
 
     def say(self, *lines: Line) -> None:
+        self._has_dropped_keys = False
         self._feedback.show(lambda width: lines)
 
     def caution(self, text: str) -> None:
         self.say([Span(text, "warning")])
+        self._has_dropped_keys = text == _EARLY
+
+    def confirm(self, line: Line) -> None:
+        """Say what was saved, and whether any keys that came meanwhile were dropped."""
+        self.say(line, *([[Span(_EARLY, "warning")]] if self._has_dropped_keys else []))
 
     def type(self, character: str) -> None:
         """A printable key that is no command."""

@@ -114,7 +114,7 @@ class LiveRace(Vertical):
         self.interview.requests -= 1
         feedback = _feedback(message, self.frame.snapshot)
         self._show(message.frame, message.rank)
-        self.prompt.say(feedback)
+        self.prompt.confirm(feedback)
         if self.board.asked is None and isinstance(message.outcome, str):
             self.notify(message.outcome, markup=False)
 
