@@ -9,6 +9,7 @@ NAMES = (
     "engine",
     "screen",
     "replay",
+    "browser",
     "reading",
     "predictions",
     "confidence",

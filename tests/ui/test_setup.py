@@ -95,6 +95,11 @@ def test_a_refusal_becomes_a_question_and_an_example_is_edited_first():
     )
     with setting_up() as screen:
         enter(screen, "lab.csv")
+        screen.click("How sure")
+        assert "● Reading" in screen.text
+        choose(screen, "To give the limit")
+        enter(screen, "some")
+        screen.press("u")
         choose(screen, "To give the limit")
         enter(screen, "2")
         assert "could hold 15 or 15000" in screen.text
@@ -211,6 +216,13 @@ def test_the_browser_leads_to_a_simulation_of_a_built_in_table(tmp_path):
         assert command(screen) == "simulate iris --family learners"
         screen.press("escape", "escape")
         assert "Saved sessions" in screen.text
+
+
+def test_a_second_meaning_of_a_word_replaces_the_first():
+    draft = Draft(RaceSpec("t.csv"))
+    for text in ("a:ND=<1", "b:ND=<2", "a:ND=<=3"):
+        draft = draft.with_text("means", text)
+    assert draft.texts("means") == ["b:ND=<2", "a:ND=<=3"]
 
 
 def test_without_a_terminal_ask_wants_a_table():

@@ -21,6 +21,8 @@ ROLES = ("label", "id", "ignore", "categories", "numbers")
 """The fields that say what a column is."""
 _PARTS = ("reading", "models", "oracle", "settings")
 _RIVALS = {"label": "unlabelled", "unlabelled": "label"}
+_BY_NAME = ("means", "limits", "qualifiers")
+"""Each value is NAME=..., and replaces an earlier one for that name."""
 _WHOLE_NUMBERS = ("size", "depth", "budget", "seed")
 
 
@@ -82,6 +84,10 @@ class Draft:
         if part == "reading":
             draft = self.without_role(str(text)) if field in ROLES else self
             draft = draft.without(_RIVALS[field]) if field in _RIVALS else draft
+            if field in _BY_NAME:
+                name = f"{str(text).partition('=')[0]}="
+                kept = tuple(old for old in self.texts(field) if not str(old).startswith(name))
+                draft = draft._with(part, **{field: kept})
             reading = draft.spec.reading.with_text(field, text)
             return replace(self, spec=replace(self.spec, reading=reading))
         old = getattr(getattr(self.spec, part), field)

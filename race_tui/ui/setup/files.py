@@ -194,7 +194,10 @@ class FilePicker(Vertical):
             if part.casefold() in each.name.casefold()
             and (part.startswith(".") or each.name == _UP or not each.name.startswith("."))
         ]
-        found.sort(key=lambda each: (each.name.removesuffix(os.sep) != part, each.rank))
+        found.sort(
+            key=lambda each: (not each.name.casefold().startswith(part.casefold()), each.rank)
+        )
+        found.sort(key=lambda each: each.name.removesuffix(os.sep) != part)
         self._list.show(found)
 
 

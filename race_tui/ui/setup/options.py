@@ -27,7 +27,7 @@ class Option(NamedTuple):
     repeats: bool = False
 
 
-_PLACEHOLDER = re.compile(r"\b(LIMITS?|COLUMN|NAME|MARK|CLASS|A,B)$")
+_PLACEHOLDER = re.compile(r"\b(LIMITS?|COLUMN|NAME|MARK|CLASS|NOTATION|A,B)$")
 _AUTO = "found from the file"
 OPTIONS = {
     "decimal": Option("Decimal mark", "It settles numbers such as 1,234.", _AUTO, (".", ",")),
@@ -144,4 +144,6 @@ def fix_entry(host: Host, fix: Fix, header: Sequence[str], about: Sequence[str])
 
     flag = as_flag(fix.field, fix.value)
     name = f"{fix.when[:1].upper()}{fix.when[1:]}" or "Use"
+    if fix.when.startswith("such as") and fix.field in OPTIONS:
+        name = f"{OPTIONS[fix.field].name}, {fix.when}"
     return Entry(name, flag, act, about, is_aligned=False)

@@ -24,7 +24,7 @@ from race_tui.ui.setup.pages.models import model_choices, models_page
 from race_tui.ui.setup.pages.penalties import penalties_page
 from race_tui.ui.setup.pages.reading import file_options, reading_page
 from race_tui.ui.setup.pages.refusal import refusal_page
-from race_tui.ui.setup.steps import NEEDS, Step, StepBar
+from race_tui.ui.setup.steps import Step, StepBar
 from race_tui.ui.setup.view import SetupView
 from race_tui.ui.setup.workbench import Findings, Refusal, Workbench
 from race_tui.ui.widgets.key_footer import KeyFooter
@@ -174,16 +174,18 @@ class SetupScreen(AppScreen):
             self._errand.cancel()
         else:
             self._view.show_progress(Progressed("Getting ready", 0, 1))
-            find = partial(self._bench.find, self.draft.spec, NEEDS[self._step])
+            find = partial(self._bench.find, self.draft.spec, self._step)
             self._errand.run(find, self._take_findings)
 
     def _take_findings(self, found: Findings | Refusal) -> None:
-        is_refused = isinstance(found, Refusal)
-        if is_refused or self._view.is_refused:
+        if isinstance(found, Refusal):
+            self._step, self._cursor = found.step, 0
+            self._view.show_step(found.step)
+        elif self._view.is_refused:
             self._cursor = 0
         self._found, self._forecasts = found, {}
         self._show_page()
-        if self._step == Step.GOAL and not is_refused:
+        if self._step == Step.GOAL and isinstance(found, Findings):
             self._forecast_next()
 
     def _forecast_next(self) -> None:
@@ -205,7 +207,7 @@ class SetupScreen(AppScreen):
         found = self._found
         assert found is not None
         if isinstance(found, Refusal):
-            page = refusal_page(self, found, self._ways_out())
+            page = refusal_page(self, found, self._ways_out(found.error))
         elif self._step == Step.GOAL:
             page = goal_page(self, found, self._forecasts)
         else:
@@ -214,7 +216,7 @@ class SetupScreen(AppScreen):
         self._view.show_page(page, self._cursor)
         self.refresh_bindings()
 
-    def _ways_out(self) -> list[Entry]:
+    def _ways_out(self, error: InputError) -> list[Entry]:
         ways = [
             file_options(self),
             Entry("Read again", "after you have mended the file", self.action_read_again),
@@ -222,7 +224,7 @@ class SetupScreen(AppScreen):
         ]
         if self._earlier and self._earlier[-1][1] != Step.FILE:
             ways.insert(0, Entry("Undo my last change", act=self.action_undo))
-        if self._step != Step.READING or not self.draft.trains:
+        if error.field != "penalties" and (self._step != Step.READING or not self.draft.trains):
             ways += model_choices(self)
         return ways
 

@@ -8,7 +8,6 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from race_tui.ui.setup.workbench import Need
 from race_tui.ui.widgets.spans import Span, content, width_of
 
 
@@ -22,12 +21,6 @@ class Step(IntEnum):
     GOAL = 4
 
 
-NEEDS: dict[Step, Need] = {
-    Step.READING: "reading",
-    Step.MODELS: "models",
-    Step.PENALTIES: "classes",
-    Step.GOAL: "race",
-}
 _NAMES = ("File", "Reading", "Models", "Penalties", "How sure")
 
 

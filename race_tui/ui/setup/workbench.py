@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from race_tui.models.loss import Loss
 from race_tui.models.training import Recipe, check_trainable
@@ -21,9 +21,7 @@ from race_tui.table.summary import holds
 from race_tui.table.table import Table
 from race_tui.ui.goals import Goal
 from race_tui.ui.setup.draft import Draft
-
-Need = Literal["reading", "models", "classes", "race"]
-"""How far a step needs the work to go. Nothing is trained before "race"."""
+from race_tui.ui.setup.steps import Step
 
 T = TypeVar("T")
 
@@ -36,9 +34,9 @@ class Findings:
     held: Mapping[str, str]
     """What each column holds, in a few words."""
     problem: Problem | None = None
-    """The user's own models from the need "models" on, and trained ones only at "race"."""
+    """The user's own models from their step on, and trained ones only at the last."""
     loss: Loss | None = None
-    """From the need "classes" on."""
+    """From the step of the penalties on."""
 
     @property
     def table(self) -> Table:
@@ -51,6 +49,8 @@ class Refusal:
     """Why the work stopped."""
 
     error: InputError
+    step: Step
+    """The one to which the fault belongs."""
     header: tuple[str, ...]
     """The table's columns, for a fix that names one. Empty if not even they can be read."""
 
@@ -61,11 +61,25 @@ class Workbench:
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Any]] = {}
 
-    def find(self, spec: RaceSpec, need: Need, progress: Progress) -> Findings | Refusal:
+    def find(self, spec: RaceSpec, step: Step, progress: Progress) -> Findings | Refusal:
+        """Do the work of each step up to this one. Nothing is trained before the last."""
+        at = Step.READING if isinstance(spec.models, Recipe) else min(step, Step.MODELS)
         try:
-            return self._find(spec, need, progress)
+            reading = self._reading(spec, progress)
+            found = Findings(reading, self._keep("held", reading, lambda: _held(reading.table)))
+            if step >= Step.MODELS and not isinstance(spec.models, Recipe):
+                found = replace(found, problem=self._problem(spec, progress))
+            if step >= (at := Step.PENALTIES):
+                if found.problem is None:
+                    check_trainable(found.table)
+                    require_classes(found.table, spec.data)
+                found = replace(found, loss=Loss.of(found.table, spec.settings.penalties))
+            if step == (at := Step.GOAL):
+                logbook = self._logbook(spec, progress)
+                found = replace(found, problem=logbook.problem, loss=logbook.race.loss)
         except InputError as error:
-            return Refusal(error, self._header(spec, error))
+            return Refusal(error, at, self._header(spec, error))
+        return found
 
     def forecast(self, goal: Goal) -> int:
         """For the race that was last found."""
@@ -80,21 +94,6 @@ class Workbench:
         logbook = self._logbook(draft.spec, progress)
         logbook.aim(draft.spec.settings)
         return Session.begin(logbook, draft.save, progress)
-
-    def _find(self, spec: RaceSpec, need: Need, progress: Progress) -> Findings:
-        reading = self._reading(spec, progress)
-        found = Findings(reading, self._keep("held", reading, lambda: _held(reading.table)))
-        if need == "race":
-            logbook = self._logbook(spec, progress)
-            return replace(found, problem=logbook.problem, loss=logbook.race.loss)
-        if need != "reading" and not isinstance(spec.models, Recipe):
-            found = replace(found, problem=self._problem(spec, progress))
-        if need != "classes":
-            return found
-        if found.problem is None:
-            check_trainable(found.table)
-            require_classes(found.table, spec.data)
-        return replace(found, loss=Loss.of(found.table, spec.settings.penalties))
 
     def _reading(self, spec: RaceSpec, progress: Progress) -> Reading:
         def read() -> Reading:
