@@ -16,7 +16,7 @@ _LEAST_BASE = 0.1
 """About the share of its wealth that a rival keeps after the worst draw."""
 _MISTRUST = 0.25
 """The share of a guessed margin that is taken not to be there, since overbetting costs most."""
-_SPREAD = 0.3
+_SPREAD = 0.15
 """How much a row that surely rises is favoured, beside one whose rise is unsure."""
 _MODEST_MARGIN = 0.5
 """In standard deviations. Where the true margin is none, no bet would win anyway."""
