@@ -218,6 +218,23 @@ def test_the_browser_leads_to_a_simulation_of_a_built_in_table(tmp_path):
         assert "Saved sessions" in screen.text
 
 
+def test_a_start_that_is_refused_loses_no_choice_and_the_next_replaces_every_screen(tmp_path):
+    save(wells=WELLS)
+    with showing(OpenBrowser(tmp_path)) as screen:
+        screen.app.post_message(OpenSetup(lambda: RaceSpec("", models=TREES), Path("s.jsonl")))
+        screen.wait_for("Which table?")
+        enter(screen, "wells")
+        screen.click("How sure")
+        Path("s.jsonl").touch()
+        screen.press("enter")
+        screen.wait_for("already exists")
+        Path("s.jsonl").unlink()
+        screen.press("enter")
+        screen.wait_for("for the race")
+        screen.press("enter", "escape")
+        assert "Undominated" in screen.text and "Saved sessions" not in screen.text
+
+
 def test_a_second_meaning_of_a_word_replaces_the_first():
     draft = Draft(RaceSpec("t.csv"))
     for text in ("a:ND=<1", "b:ND=<2", "a:ND=<=3"):

@@ -244,8 +244,8 @@ class SetupScreen(AppScreen):
         self.app.engine.submit(self, start)
 
     def _race(self, session: Session) -> None:
-        """This screen goes, so that escape in the race cannot lead to a second session."""
-        while self in self.app.screen_stack:
+        """Every screen goes, so that a stray escape in the race leads to no demo or set-up."""
+        while len(self.app.screen_stack) > 1:
             self.app.pop_screen()
         self.app.post_message(StartRace(lambda progress: session))
 
