@@ -13,7 +13,7 @@ from race_tui.cli.racing import set_up_race, start_race
 
 def ask(
     *,
-    data: Annotated[str | None, typer.Argument(metavar="[DATA]", help=DATA_HELP)] = None,
+    data: Annotated[str | None, typer.Argument(metavar="DATA", help=DATA_HELP)] = None,
     race: RaceOptions,
     models: ModelOptions,
     table: TableOptions,
