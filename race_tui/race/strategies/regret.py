@@ -7,7 +7,7 @@ from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
 """On open features, the search ends at this chance that the leader is outside the tolerance."""
-_EVEN_RISK = 25
+_EVEN_RISK = 16
 """The search and the proof count alike when this many answers are expected to go to waste."""
 _LONG_PROOF = 500
 """Beside a proof of this many answers, a search costs little."""

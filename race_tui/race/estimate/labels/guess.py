@@ -102,11 +102,8 @@ class LabelGuess:
         return _WIDENING * drawn
 
     def _shared_doubt(self, loss: float) -> float:
-        knowledge, rows, still_open = (
-            self._knowledge,
-            len(self.rows.numbers),
-            self.rows.is_open.sum(),
-        )
+        knowledge, rows = self._knowledge, len(self.rows.numbers)
+        still_open = np.count_nonzero(self.rows.is_open)
         greatest = still_open * (self._learner.candidates.shares @ knowledge.loss.worst)
         learned = (len(knowledge.table) - rows) / _LABELS_PER_DOUBT
         learned += (rows - still_open) / _ANSWERS_PER_DOUBT
