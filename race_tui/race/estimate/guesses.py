@@ -19,9 +19,9 @@ from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import NumberColumn
 
 _DRAWS = 256
-_FEATURE_WIDENING = 1.2
+_FEATURE_WIDENING = 1.35
 """The samples come from a law that is not quite right, so the true losses stray further."""
-_ROWS_PER_BIAS = 100
+_ROWS_PER_BIAS = 400
 """Over this many rows, what the samples all get wrong is as large as their own spread."""
 
 
@@ -156,10 +156,8 @@ class Guesses:
 
     def _label_place(self, question: int) -> Ints | None:
         """Where a question stands among the label rows, as an array of one, if it is a label."""
-        questions = self._knowledge.questions
-        if self._labels is None or questions.position[question] < len(
-            self._knowledge.table.features
-        ):
+        questions, features = self._knowledge.questions, self._knowledge.table.features
+        if self._labels is None or questions.position[question] < len(features):
             return None
         return np.searchsorted(self._labels.rows.numbers, questions.row[[question]])
 
@@ -174,10 +172,8 @@ class Guesses:
     def outcomes(self, row: int, position: int) -> list[LikelyAnswer]:
         """The answers that an open cell may get. Their chances sum to 1."""
         knowledge, completions, leader = self._knowledge, self._completions, self.outlook().leader
-        column, question = (
-            value_columns(knowledge.table)[position],
-            knowledge.questions.at[row, position],
-        )
+        column = value_columns(knowledge.table)[position]
+        question = knowledge.questions.at[row, position]
         if isinstance(column, NumberColumn):
             losses = completions.losses(completions.place[[row]])[0, knowledge.lineup(leader)]
             return likely_stretches(column.cell(row), completions.values[question], losses.T)

@@ -9,8 +9,11 @@ _SURE_ENOUGH = 0.02
 """On open features, the search ends at this chance that the leader is outside the tolerance."""
 _EVEN_RISK = 16
 """The search and the proof count alike when this many answers are expected to go to waste."""
+_MOST_AT_RISK = 120
+"""Of the answers to a proof. A false leader is usually found out before more have been spent."""
 _LONG_PROOF = 500
-"""Beside a proof of this many answers, a search costs little."""
+_WIDE_OPEN = 0.5
+"""Before a longer proof and in more doubt than this, only the search counts, which is quicker."""
 _SEARCHED_RIVALS = 11
 _REACH = 3.0
 """A rival's weight in the search falls to a quarter at this squared distance, in deviations."""
@@ -78,7 +81,10 @@ class Regret(Strategy):
             return float(doubt > 0)
         if doubt <= _SURE_ENOUGH:
             return 0
-        return 1 if to_proof > _LONG_PROOF else doubt / (doubt + _EVEN_RISK / max(to_proof, 1))
+        if to_proof > _LONG_PROOF and doubt > _WIDE_OPEN:
+            return 1
+        risk = doubt * min(to_proof, _MOST_AT_RISK)
+        return risk / (risk + _EVEN_RISK)
 
     def _contenders(self, leader: int) -> tuple[Ints, Floats]:
         """The rivals that are likeliest to beat the leader, each with a weight of up to 1."""

@@ -55,6 +55,7 @@ class Gains:
         self._knowledge, self._completions = knowledge, completions
         self._least, self._most = least, most = observed
         self._far = _FAR * np.where(most > least, most - least, 1 + np.abs(most))
+        self._questions = np.flatnonzero(completions.covers[knowledge.questions.row])
         self._entries: dict[int, _Entry] = {}
 
     def of(self, leader: int) -> Floats:
@@ -82,7 +83,7 @@ class Gains:
         knowledge = self._knowledge
         answers = len(knowledge.questions) - int(np.count_nonzero(knowledge.is_open))
         count = _FIRST_ENTRIES // min(len(knowledge.pool), 100) + _QUESTIONS_PER_ANSWER * answers
-        return min(count, len(knowledge.questions))
+        return int(self._questions[:count][-1]) + 1
 
     def _with_far_ends(self, cases: Cases) -> Cases:
         far_below = np.minimum(self._least, cases.high) - self._far
