@@ -135,7 +135,8 @@ def _blurred(spec: RaceSpec, protocol: RaceProtocol) -> tuple[str, list[_Problem
 
 def _from_files(spec: RaceSpec, protocol: RaceProtocol) -> tuple[str, list[_Problem]]:
     is_seeded = isinstance(spec.models, Recipe) or isinstance(spec.oracle, Blurring)
-    whole, problems = prepare(spec), []
+    whole = prepare(spec)
+    problems: list[_Problem] = []
     for seed in protocol.seeds:
         if is_seeded and problems:
             whole = prepare(replace(spec, settings=replace(spec.settings, seed=seed)))
@@ -149,4 +150,4 @@ def _from_files(spec: RaceSpec, protocol: RaceProtocol) -> tuple[str, list[_Prob
             )
             table, truth, pool = table.take(rows), truth.take(rows), pool.take_rows(rows)
         problems.append((Simulation(table, truth, whole.test), pool_to_data(pool)))
-    return whole.name, list(problems)
+    return whole.name, problems

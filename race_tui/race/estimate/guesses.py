@@ -80,7 +80,7 @@ class Guesses:
             widening = _FEATURE_WIDENING * np.sqrt(1 + rows / _ROWS_PER_BIAS)
             deviations += (widening * by_features).T[self._sample_of]
         worst = self._knowledge.loss.worst
-        mistake = float(min(worst[worst > 0], default=1))
+        mistake = float(worst[worst > 0].min()) if worst.any() else 1.0
         return Outlook(standing, means, deviations * self._widths[:, None], mistake)
 
     @property

@@ -11,6 +11,8 @@ _EVEN_RISK = 16
 """The search and the proof count alike when this many answers are expected to go to waste."""
 _MOST_AT_RISK = 120
 """Of the answers to a proof. A false leader is usually found out before more have been spent."""
+_LABELS_SERVE = 3
+"""A label that tells models apart serves most proofs, so a search on labels weighs more."""
 _LONG_PROOF = 500
 _WIDE_OPEN = 0.5
 """Before a longer proof and in more doubt than this, only the search counts, which is quicker."""
@@ -76,14 +78,14 @@ class Regret(Strategy):
         to_proof = guesses.answers_to_proof(leader, within)
         if left is not None and left < to_proof:
             return 1
-        # A label that tells models apart serves any proof. A feature may serve only a loser's.
-        if not guesses.has_open_features:
-            return float(doubt > 0)
-        if doubt <= _SURE_ENOUGH:
-            return 0
-        if to_proof > _LONG_PROOF and doubt > _WIDE_OPEN:
+        if guesses.has_open_features:
+            risk = 0 if doubt <= _SURE_ENOUGH else doubt
+            is_only_search = doubt > _WIDE_OPEN
+        else:
+            risk, is_only_search = _LABELS_SERVE * doubt, doubt > 0
+        if is_only_search and to_proof > _LONG_PROOF:
             return 1
-        risk = doubt * min(to_proof, _MOST_AT_RISK)
+        risk *= min(to_proof, _MOST_AT_RISK)
         return risk / (risk + _EVEN_RISK)
 
     def _contenders(self, leader: int) -> tuple[Ints, Floats]:

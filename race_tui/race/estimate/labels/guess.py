@@ -103,8 +103,8 @@ class LabelGuess:
 
     def _shared_doubt(self, loss: float) -> float:
         knowledge, rows = self._knowledge, len(self.rows.numbers)
-        still_open = np.count_nonzero(self.rows.is_open)
-        greatest = still_open * (self._learner.candidates.shares @ knowledge.loss.worst)
+        still_open = int(np.count_nonzero(self.rows.is_open))
+        greatest = still_open * float(self._learner.candidates.shares @ knowledge.loss.worst)
         learned = (len(knowledge.table) - rows) / _LABELS_PER_DOUBT
         learned += (rows - still_open) / _ANSWERS_PER_DOUBT
         room = max(1 - loss / (greatest + 1e-9), 0.3)
