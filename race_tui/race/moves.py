@@ -1,6 +1,7 @@
 """What an oracle can do, and what an answer must satisfy."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from race_tui.support.errors import InputError
@@ -37,6 +38,8 @@ class Limits:
 
 
 Move = Answer | Skip | Limits
+Ranges = Mapping[str, Interval | tuple[float, float]]
+"""By column, the least and the greatest value that it can hold."""
 
 
 class OutOfRangeError(InputError):

@@ -1,6 +1,6 @@
 """The race: it takes answers and gives snapshots. It knows of no file, screen or hidden truth."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from race_tui.models.boxes import Layout
@@ -12,7 +12,7 @@ from race_tui.race.engine import Engine, Moment
 from race_tui.race.explanation import Explanation, explain
 from race_tui.race.journal import Change, Journal, Requeue, SetConfidence, SetLimits, Undo, apply
 from race_tui.race.knowledge import value_columns
-from race_tui.race.moves import Answer, Move, Skip
+from race_tui.race.moves import Answer, Move, Ranges, Skip
 from race_tui.race.new_names import read_answer, with_new_classes
 from race_tui.race.proof.comparison import HeadToHead, head_to_head
 from race_tui.race.proof.confusion import Confusion, confusion
@@ -166,7 +166,7 @@ class Race:
     def confusion(self, model: int) -> Confusion:
         return confusion(self._now().engine.knowledge, model)
 
-    def standing_within(self, limits: Mapping[str, Interval]) -> Standing:
+    def standing_within(self, limits: Ranges) -> Standing:
         """Where the models would stand if these limits were stated. Nothing changes."""
         with self.trial():
             self.state_limits(limits)
@@ -204,7 +204,7 @@ class Race:
     def skip(self, row: str, column: str) -> None:
         self.make(self.check_skip(row, column))
 
-    def state_limits(self, limits: Mapping[str, Interval]) -> None:
+    def state_limits(self, limits: Ranges) -> None:
         """Cut the open cells of number columns to what a person knows that they can hold."""
         self.make(self._record.check_limits(limits))
 

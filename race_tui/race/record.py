@@ -1,6 +1,6 @@
 """The moves in force, and what they make of the table. No bound is worked out here."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
@@ -11,7 +11,7 @@ import numpy as np
 
 from race_tui.race.confidence.draws import Draws, Place
 from race_tui.race.knowledge import Edit, value_columns
-from race_tui.race.moves import Answer, Limits, Move, Skip, corrected, narrowed
+from race_tui.race.moves import Answer, Limits, Move, Ranges, Skip, corrected, narrowed
 from race_tui.race.new_names import check_new_names, for_models
 from race_tui.support.errors import InputError
 from race_tui.table.align import RowFinder
@@ -125,8 +125,11 @@ class Record:
             raise InputError("this cell is already skipped")
         return skip
 
-    def check_limits(self, limits: Mapping[str, Interval]) -> Limits:
-        move = Limits({self.column(self._position(name)).name: to for name, to in limits.items()})
+    def check_limits(self, limits: Ranges) -> Limits:
+        move = Limits({})
+        for name, ends in limits.items():
+            limit = ends if isinstance(ends, Interval) else Interval(*map(float, ends))
+            move.columns[self.column(self._position(name)).name] = limit
         if not self.cut_to(move):
             raise InputError("these narrow no open cell", field="limits")
         return move

@@ -1,6 +1,6 @@
 """A race with a log: nothing has happened until it is on disk."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import msgspec
 
-from race_tui.race.moves import Move, Skip
+from race_tui.race.moves import Move, Ranges, Skip
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.snapshot import Snapshot
@@ -31,7 +31,7 @@ from race_tui.session.storage.log import Writer, damaged, read_log
 from race_tui.session.storage.paths import claim
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
-from race_tui.table.cells import Cell, Interval
+from race_tui.table.cells import Cell
 
 
 class Session:
@@ -221,7 +221,7 @@ class Session:
         with self._acting(by):
             self.race.set_confidence(confidence)
 
-    def state_limits(self, limits: Mapping[str, Interval], *, by: Who = "python") -> None:
+    def state_limits(self, limits: Ranges, *, by: Who = "python") -> None:
         """Say what number columns can hold. The verdict then rests on that."""
         with self._acting(by):
             self.race.state_limits(limits)

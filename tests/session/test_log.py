@@ -112,7 +112,7 @@ def test_stated_limits_are_logged_undone_and_equal_to_a_table_that_has_them():
         again.undo()
         assert state(again) == before
         with pytest.raises(InputError, match="which is not"):
-            again.state_limits({"x0": Interval(1, 4)})
+            again.state_limits({"x0": (1, 4)})
 
 
 @pytest.mark.parametrize("family", ["svm", "tree"])
