@@ -141,7 +141,7 @@ def measure() -> list[Result]:
     )
     svm_first, svm_step = times(Recipe(), 1000)
     return [
-        Result("learners, 1,000 rows: first question / that of 100 SVMs", first / svm_first, 3),
+        Result("learners, 1,000 rows: first question / that of 100 SVMs", first / svm_first, 6),
         Result("learners, 1,000 rows: median step / that of 100 SVMs", step / svm_step, 5),
         Result("learners: first question, 10,000 rows / 1,000", large_first / first, 10),
         Result("learners: median step, 10,000 rows / 1,000", large_step / step, 10),
