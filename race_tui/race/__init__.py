@@ -1,1 +1,4 @@
-"""The engine: bounds, standings, strategies and oracles."""
+"""The race: bounds, the estimate, the confident stop, strategies and the simulated oracle.
+
+Start at `race.py`, which takes the answers, and `knowledge.py`, which holds the bounds.
+"""

@@ -9,13 +9,13 @@ import numpy as np
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.confidence.audit import Audit, Situation
-from race_tui.race.course import Checkpoint, Course
 from race_tui.race.knowledge import Knowledge, value_columns
 from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.proof.effect_cache import Effects
 from race_tui.race.proof.row_terms import RowTerms
 from race_tui.race.ranking import Ranking, Ties
-from race_tui.race.record import Record, edited
+from race_tui.race.recording.course import Checkpoint, Course
+from race_tui.race.recording.record import RaceRecord, edited
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import QuestionsLeft, Snapshot, Status
 from race_tui.race.strategies import strategy_named
@@ -31,7 +31,7 @@ class Engine:
 
     def __init__(
         self,
-        record: Record,
+        record: RaceRecord,
         pool: Pool,
         loss: Loss,
         settings: Settings,
@@ -140,8 +140,8 @@ class Moment:
     def snapshot(self) -> Snapshot:
         engine, audit = self.engine, self.audit
         knowledge, record = engine.knowledge, engine.record
-        evidence = None if audit is None else audit.evidence()
-        is_drawn = evidence is not None and evidence.is_drawn
+        progress = None if audit is None else audit.progress()
+        is_drawn = progress is not None and progress.is_drawn
         still_open = knowledge.is_open[self._skipped].tolist()
         return Snapshot(
             table=self.table,
@@ -159,7 +159,7 @@ class Moment:
             is_exact=knowledge.is_exact,
             estimate=engine.strategy.guesses.estimate(),
             questions_left=self._questions_left(),
-            audit=evidence,
+            audit=progress,
             limits=record.limits(),
             reason=DRAWN if is_drawn else engine.strategy.reason_now(self.leader, self.tolerance),
         )

@@ -7,16 +7,24 @@ from race_tui.models.boxes import Layout
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.confidence.draws import Place
-from race_tui.race.course import Checkpoint
 from race_tui.race.engine import Engine, Moment
 from race_tui.race.explanation import Explanation, explain
-from race_tui.race.journal import Change, Journal, Requeue, SetConfidence, SetLimits, Undo, apply
 from race_tui.race.knowledge import value_columns
 from race_tui.race.moves import Answer, Move, Ranges, Skip
-from race_tui.race.new_names import read_answer, with_new_classes
 from race_tui.race.proof.comparison import HeadToHead, head_to_head
 from race_tui.race.proof.confusion import Confusion, confusion
-from race_tui.race.record import Record
+from race_tui.race.recording.course import Checkpoint
+from race_tui.race.recording.journal import (
+    Change,
+    Journal,
+    Requeue,
+    SetConfidence,
+    SetLimits,
+    Undo,
+    apply,
+)
+from race_tui.race.recording.new_names import read_answer, with_new_classes
+from race_tui.race.recording.record import RaceRecord
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot, Status
 from race_tui.race.standing import Milestone, Standing
@@ -42,7 +50,7 @@ class Race:
         settings: Settings | None = None,
         progress: Progress = unwatched,
         *,
-        record: Record | None = None,
+        record: RaceRecord | None = None,
         journal: Journal | None = None,
     ) -> None:
         if Layout.of(table) != pool.layout:
@@ -50,7 +58,7 @@ class Race:
         if pool.row_count not in (None, len(table)):
             raise InputError("the pool was made for a table with other rows")
         self._settings = (settings or Settings()).for_columns(table)
-        self._record, self._journal = record or Record(table), journal or Journal()
+        self._record, self._journal = record or RaceRecord(table), journal or Journal()
         self._progress = progress
         loss = Loss.of(table, self._settings.penalties)
         self._at_first = self._fitted = pool.under(loss), loss

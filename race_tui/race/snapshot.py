@@ -7,7 +7,7 @@ import numpy as np
 
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.race.confidence.audit import Evidence
+from race_tui.race.confidence.audit import AuditProgress
 from race_tui.race.estimate.estimate import Estimate
 from race_tui.race.moves import Move, Skip
 from race_tui.race.ranking import Ranking
@@ -79,7 +79,7 @@ class Snapshot:
     """Whether the bounds are the tightest there are. They are always safe."""
     estimate: Estimate
     questions_left: QuestionsLeft
-    audit: Evidence | None
+    audit: AuditProgress | None
     """How far the confident stop has come, if one was asked for."""
     limits: dict[str, Interval]
     """Those stated during the race, by column."""

@@ -8,11 +8,11 @@ from importlib.metadata import version
 
 from msgspec.structs import replace
 
-from race_tui.race.course import Checkpoint
-from race_tui.race.journal import Change, Journal, apply
 from race_tui.race.moves import Answer, Skip
 from race_tui.race.race import Race
-from race_tui.race.record import Record
+from race_tui.race.recording.course import Checkpoint
+from race_tui.race.recording.journal import Change, Journal, apply
+from race_tui.race.recording.record import RaceRecord
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.endings import accuracy_of_endings
@@ -59,7 +59,7 @@ class Logbook(Journal):
         self.seen: Snapshot | None = None
         """The race as it stood when the questions that are now being answered were put."""
         self._pending: list[AnyEvent] = []
-        self.record = Record(problem.table)
+        self.record = RaceRecord(problem.table)
         models = {name: at for at, name in enumerate(problem.pool.names)}
         for index, event in enumerate(events):
             if index and index % _EVENTS_PER_REPORT == 0:

@@ -1,8 +1,8 @@
 """A session at any of its steps, judged by the settings and the draws of that step."""
 
-from race_tui.race.course import Checkpoint
-from race_tui.race.journal import Journal
 from race_tui.race.race import Race
+from race_tui.race.recording.course import Checkpoint
+from race_tui.race.recording.journal import Journal
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
 from race_tui.session.session import Session

@@ -27,7 +27,7 @@ _DRAW_STREAM = 11
 
 
 @dataclass(frozen=True)
-class Evidence:
+class AuditProgress:
     """How far the confident stop has come."""
 
     draws: int
@@ -122,13 +122,15 @@ class Audit:
     def is_confident(self) -> bool:
         return self.leader is not None and not self._needed_against(self.leader, self._needed).any()
 
-    def evidence(self) -> Evidence:
+    def progress(self) -> AuditProgress:
         is_drawn = bool(self.pending) and not self.is_confident
         if self.leader is None:
-            return Evidence(0, len(self._now.knowledge.standing.undominated) - 1, 0.0, is_drawn)
+            return AuditProgress(
+                0, len(self._now.knowledge.standing.undominated) - 1, 0.0, is_drawn
+            )
         needed = self._needed_against(self.leader, self._needed)
         share = max(0.0, 1 - float(needed.max()) / self._goal)
-        return Evidence(self._settled, int(np.count_nonzero(needed)), share, is_drawn)
+        return AuditProgress(self._settled, int(np.count_nonzero(needed)), share, is_drawn)
 
     def _plan(self, leader: int, needed: Floats) -> Plan | None:
         """None if no row is left that could tell."""

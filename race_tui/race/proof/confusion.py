@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from race_tui.models.cases import loose_rows
-from race_tui.models.reach import possible_predictions
+from race_tui.models.prediction import possible_predictions
 from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Bools, Floats, Ints
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from race_tui.race.course import Checkpoint
+from race_tui.race.recording.course import Checkpoint
 from race_tui.session.storage.format import Entry, Skipped
 from race_tui.support.cache import cache_folder, keep, prune, source_digest
 

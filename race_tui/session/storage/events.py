@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from race_tui.race.confidence.draws import Draw
-from race_tui.race.journal import Change, Requeue, SetConfidence, SetLimits, Undo
 from race_tui.race.moves import Answer, Limits, Skip
-from race_tui.race.record import Record
+from race_tui.race.recording.journal import Change, Requeue, SetConfidence, SetLimits, Undo
+from race_tui.race.recording.record import RaceRecord
 from race_tui.session.storage import format as stored
 from race_tui.session.storage.format import AnyEvent, Asked
 from race_tui.session.storage.tables import load_cell, load_range, store_cell, store_range
 
 
 def event_of(
-    change: Change, asked: Asked | None, record: Record, models: tuple[str, ...], **stamp: Any
+    change: Change, asked: Asked | None, record: RaceRecord, models: tuple[str, ...], **stamp: Any
 ) -> AnyEvent:
     """`stamp` is what every event has. `asked` goes with an answer or a skip."""
     match change:
@@ -51,7 +51,7 @@ def event_of(
             )
 
 
-def change_of(event: AnyEvent, record: Record, models: dict[str, int]) -> Change:
+def change_of(event: AnyEvent, record: RaceRecord, models: dict[str, int]) -> Change:
     """The change, checked against the record. Raises ValueError if it does not fit."""
     match event:
         case stored.Answered(row, column, value, correction):
@@ -73,7 +73,7 @@ def change_of(event: AnyEvent, record: Record, models: dict[str, int]) -> Change
             return _draw(event, record, models)
 
 
-def _draw(event: stored.Drawn, record: Record, models: dict[str, int]) -> Draw:
+def _draw(event: stored.Drawn, record: RaceRecord, models: dict[str, int]) -> Draw:
     if not event.bets or not {event.leader, *event.bets} <= models.keys():
         raise ValueError("a draw names an unknown model")
     rate, base, floor = np.array(list(event.bets.values())).T

@@ -14,7 +14,7 @@ MAX_SOLID_CELLS = 600
 """The same for more inputs, where the cells merge into far more boxes."""
 
 
-class Grid:
+class ThresholdGrid:
     """The cells into which the reachable splits cut one box. In each, every tree has one leaf."""
 
     def __init__(self, reach: Reach, box: int, entries: slice) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.models.cases import Cases
-from race_tui.models.trees.ensembles.grid import Grid
+from race_tui.models.trees.ensembles.grid import ThresholdGrid
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.reach import Reach
 from race_tui.models.trees.ensembles.splitting import winning_scores
@@ -123,7 +123,7 @@ class Portraits:
             entries = slice(starts[box], starts[box + 1])
             if len(nodes.score_of_tree) == 1 and entries.start < entries.stop:
                 made[box] = _of_one_tree(reach, entries)
-            elif (grid := Grid(reach, box, entries)).can_be_listed:
+            elif (grid := ThresholdGrid(reach, box, entries)).can_be_listed:
                 *ends, of_class = grid.pieces(
                     cases.low[box], cases.high[box], cases.open_inputs[box]
                 )

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.race.knowledge import Knowledge
-from race_tui.race.record import Revision
+from race_tui.race.recording.record import Revision
 from race_tui.race.standing import Eliminations, Milestone
 from race_tui.support.progress import Progress, unwatched
 

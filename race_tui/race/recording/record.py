@@ -12,7 +12,7 @@ import numpy as np
 from race_tui.race.confidence.draws import Draws, Place
 from race_tui.race.knowledge import Edit, value_columns
 from race_tui.race.moves import Answer, Limits, Move, Ranges, Skip, corrected, narrowed
-from race_tui.race.new_names import check_new_names, for_models
+from race_tui.race.recording.new_names import check_new_names, for_models
 from race_tui.support.errors import InputError
 from race_tui.table.align import RowFinder
 from race_tui.table.cells import Cell, Interval, Options
@@ -42,7 +42,7 @@ def edited(table: Table, edits: Iterable[Edit]) -> Table:
     return table
 
 
-class Record:
+class RaceRecord:
     """It is cheap to build from a log, so a session can be read without racing it again."""
 
     def __init__(self, table: Table) -> None:

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from race_tui.race.confidence.draws import Draw
-from race_tui.race.course import Checkpoint
 from race_tui.race.moves import Move, Skip
-from race_tui.race.record import Record
+from race_tui.race.recording.course import Checkpoint
+from race_tui.race.recording.record import RaceRecord
 from race_tui.race.settings import Settings
 
 
@@ -41,7 +41,7 @@ class SetConfidence:
 Change = Move | Undo | Requeue | SetLimits | SetConfidence | Draw
 
 
-def apply(change: Change, record: Record, settings: Settings) -> Settings:
+def apply(change: Change, record: RaceRecord, settings: Settings) -> Settings:
     """Make a checked change to the record, and give the settings that then hold."""
     match change:
         case SetLimits(budget, within):
