@@ -5,8 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from race_tui.models.boxes import Boxes
 from race_tui.models.loss import NO_CLASS
+from race_tui.models.prediction import boxes_like
 from race_tui.race.moves import Move
 from race_tui.race.race import Race
 from race_tui.race.ranking import Question, Ranking
@@ -28,7 +28,7 @@ def next_questions(race: Race, count: int) -> list[Question]:
     start = race.snapshot().ranking
     if not 0 < count < len(start):
         return list(start)
-    boxes, cells = Boxes.of(start.table), start.questions
+    boxes, cells = boxes_like(race.pool.layout, start.table), start.questions
     observed, moves = boxes.observed_range(), race.moves
     is_used, picked = np.zeros(len(boxes), dtype=bool), np.empty(0, dtype=int)
     was_proven = race.status == "proven"

@@ -114,7 +114,8 @@ class Moment:
 
     @property
     def _is_proven(self) -> bool:
-        return bool(self.engine.knowledge.standing.regret.min() <= self.tolerance)
+        standing = self.engine.knowledge.standing
+        return bool(standing.regret[standing.undominated].min() <= self.tolerance)
 
     @cached_property
     def status(self) -> Status:

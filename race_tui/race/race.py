@@ -1,7 +1,7 @@
 """The race: it takes answers and gives snapshots. It knows of no file, screen or hidden truth."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 from race_tui.models.boxes import Layout
 from race_tui.models.loss import Loss
@@ -64,7 +64,7 @@ class Race:
         self._at_first = self._fitted = pool.under(loss), loss
         self._engine: Engine | None = None
         self._moment: Moment | None = None
-        self._is_changing = self._is_trial = False
+        self._is_trial = False
         if record is None:
             self.work_out_bounds()
 
@@ -248,11 +248,13 @@ class Race:
         self._change([SetConfidence(Settings(confidence=confidence).confidence)])
 
     def aim(self, goal: Settings) -> None:
-        """Before the first move, take the budget, tolerance and confidence of `goal` instead.
+        """Take the budget, tolerance and confidence of `goal`, as if they had held from the start.
 
-        The bounds and the guesses depend on none of them, and are kept. Nothing is logged.
+        The bounds and the guesses depend on none of them, and are kept. A session refuses this.
         """
-        self._settings, self._moment = self._settings.with_goal_of(goal), None
+        settings = self._settings.with_goal_of(goal)
+        self._journal.start_with(settings)
+        self._settings, self._moment = settings, None
 
     @one_thread()
     def draw(self, questions: int) -> int:
@@ -263,9 +265,8 @@ class Race:
         """
         if self._settings.confidence is None:
             return 0
-        while not self._is_trial and self.status == "running":
-            audit = self._now().audit
-            if audit is None or not (draws := audit.next_draws(questions)):
+        while (audit := self._now().audit) and not self._is_trial and self.status == "running":
+            if not (draws := audit.next_draws(questions)):
                 break
             with self.all_or_nothing():
                 for draw in draws:
@@ -283,37 +284,40 @@ class Race:
             self.draw(1)
 
     def _apply(self, change: Change) -> None:
-        with (Journal() if self._is_trial else self._journal).noting(change):
+        with self._journal.noting(change):
             self._settings = apply(change, self._record, self._settings)
             self._moment = None
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """The changes made inside count together, or are all taken back."""
-        if self._is_changing:
-            yield
-            return
-        with self._restoring(only_on_error=True), self._journal.saving():
-            yield
+        with ExitStack() as on_failure:
+            on_failure.callback(self._way_back())
+            with self._journal.saving():
+                yield
+            on_failure.pop_all()
 
     @contextmanager
     def trial(self) -> Iterator[None]:
         """The changes made inside draw no row, are not logged, and are all taken back."""
-        with self._restoring(only_on_error=False):
-            self._is_trial = True
-            yield
-
-    @contextmanager
-    def _restoring(self, *, only_on_error: bool) -> Iterator[None]:
-        record, flags = self._record, (self._is_changing, self._is_trial)
-        moves, draws, settings = self.moves, len(record.draws.made), self._settings
-        self._is_changing, is_kept = True, False
+        go_back, outside = self._way_back(), (self._journal, self._is_trial)
+        self._journal, self._is_trial = Journal(), True
         try:
             yield
-            is_kept = only_on_error
         finally:
-            self._is_changing, self._is_trial = flags
-            if not is_kept:
-                record.draws.forget_after(draws)
-                record.go_to(moves)
-                self._settings, self._moment = settings, None
+            self._journal, self._is_trial = outside
+            go_back()
+
+    def _way_back(self) -> Callable[[], None]:
+        """A function that returns the race to where it now stands."""
+        # Saved bounds are for the saved moves, so they are fetched before those change.
+        self._now()
+        record, moves, settings = self._record, self.moves, self._settings
+        draws = len(record.draws.made)
+
+        def go_back() -> None:
+            record.go_to(moves)
+            record.keep_draws(record.draws, draws)
+            self._settings, self._moment = settings, None
+
+        return go_back

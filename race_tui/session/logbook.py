@@ -8,6 +8,7 @@ from importlib.metadata import version
 
 from msgspec.structs import replace
 
+from race_tui.race.confidence.draws import Draw
 from race_tui.race.moves import Answer, Skip
 from race_tui.race.race import Race
 from race_tui.race.recording.course import Checkpoint
@@ -58,7 +59,10 @@ class Logbook(Journal):
         self.by: Who = "python"
         self.seen: Snapshot | None = None
         """The race as it stood when the questions that are now being answered were put."""
+        self.requeued: list[tuple[int, int]] = []
+        """Where each requeued skip stands in `events`, and where its requeue does."""
         self._pending: list[AnyEvent] = []
+        self._is_saving = False
         self.record = RaceRecord(problem.table)
         models = {name: at for at, name in enumerate(problem.pool.names)}
         for index, event in enumerate(events):
@@ -73,10 +77,10 @@ class Logbook(Journal):
             problem.table, problem.pool, settings, progress, record=self.record, journal=self
         )
 
-    def aim(self, goal: Settings) -> None:
-        """As `Race.aim`, before a session begins."""
-        self.race.aim(goal)
-        self.first_settings = self.race.settings
+    def start_with(self, settings: Settings) -> None:
+        if self.cache is not None or self.events:
+            raise InputError("the session has begun; use set_limits or set_confidence")
+        self.first_settings = settings
 
     def _add(self, event: AnyEvent) -> None:
         if isinstance(event, Entry):
@@ -86,7 +90,9 @@ class Logbook(Journal):
             del self.in_force[-1], self.entries[-1]
         elif isinstance(event, Requeued):
             cells = set(event.cells)
-            self.in_force = [at for at in self.in_force if not _skips(self.events[at], cells)]
+            gone = {at for at in self.in_force if _skips(self.events[at], cells)}
+            self.requeued += [(at, len(self.events)) for at in gone]
+            self.in_force = [at for at in self.in_force if at not in gone]
             self.entries = [entry for entry in self.entries if not _skips(entry, cells)]
         self.events.append(event)
 
@@ -94,29 +100,38 @@ class Logbook(Journal):
     def saving(self) -> Iterator[None]:
         if self.writer is None:
             raise InputError("the session is closed, or open for reading only")
-        self._pending = []
+        earlier, is_nested = len(self._pending), self._is_saving
+        self._is_saving = True
         try:
             yield
-            if self._pending:
-                *first, last = self._pending
-                events = [*(replace(e, more=True) for e in first), self.with_full_outcome(last)]
-                self.writer.append(events)
-                for event in events:
-                    self._add(event)
-        except (KeyboardInterrupt, SystemExit):
-            # Ctrl+C can land anywhere, so only the file can be trusted from here on.
-            self.cache = None
-            self.close()
+            if self._pending and not is_nested:
+                self._write(self.writer)
+        except BaseException as error:
+            del self._pending[earlier:]
+            if isinstance(error, KeyboardInterrupt | SystemExit):
+                # Ctrl+C can land anywhere, so only the file can be trusted from here on.
+                self.cache = None
+                self.close()
             raise
         finally:
-            self._pending = []
+            self._is_saving = is_nested
+
+    def _write(self, writer: Writer) -> None:
+        *first, last = self._pending
+        events = [*(replace(event, more=True) for event in first), self.with_full_outcome(last)]
+        writer.append(events)
+        self._pending = []
+        for event in events:
+            self._add(event)
 
     @contextmanager
     def noting(self, change: Change) -> Iterator[None]:
         asked = self._asked(change) if isinstance(change, Answer | Skip) else None
         yield
         race = self.race
-        outcome = Outcome(race.step, race.status, len(race.standing.undominated))
+        # Only a running race draws, and judging a sheet's draws one by one would take long.
+        status = "running" if isinstance(change, Draw) else race.status
+        outcome = Outcome(race.step, status, len(race.standing.undominated))
         stamp = {"time": now(), "by": self.by, "outcome": outcome}
         self._pending.append(event_of(change, asked, self.record, race.pool.names, **stamp))
 

@@ -1,13 +1,15 @@
 """A session at any of its steps, judged by the settings and the draws of that step."""
 
+from dataclasses import replace
+
+from race_tui.race.moves import Move, Skip
 from race_tui.race.race import Race
 from race_tui.race.recording.course import Checkpoint
 from race_tui.race.recording.journal import Journal
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
 from race_tui.session.session import Session
-from race_tui.session.storage.format import ConfidenceSet, Drawn, Limited
-from race_tui.support.progress import Progress, unwatched
+from race_tui.session.storage.format import ConfidenceSet, Drawn, Limited, Skipped
 
 _KEPT_BYTES = 300_000_000
 
@@ -29,10 +31,12 @@ class Replay:
         self.session = session
         self.steps = history(session)
         """Step n is at n - 1."""
-        self._moves, self._events = session.race.moves, list(session.logbook.events)
-        self._draws = session.logbook.record.draws
+        logbook = session.logbook
+        self._events, self._draws = list(logbook.events), logbook.record.draws
+        self._moves = list(zip(logbook.in_force, session.race.moves, strict=True))
+        """Each move in force, after its place among the events."""
         self._frames: dict[int, Snapshot] = {}
-        problem, self._record = session.problem, session.logbook.record.copy()
+        problem, self._record = session.problem, logbook.record.copy()
         self._race = Race(
             problem.table,
             problem.pool,
@@ -47,21 +51,28 @@ class Replay:
         """The race as it stood when the question after `step` was asked. It is for reading only."""
         if step == self._race_step:
             return self._race
-        first, draws = self.session.logbook.first_settings, 0
-        budget, within, confidence = first.budget, first.within, first.confidence
-        for event in self._events[: self.session.events_until(step)]:
+        end, draws = self.session.events_until(step), 0
+        settings = self.session.logbook.first_settings
+        for event in self._events[:end]:
             if isinstance(event, Drawn):
                 draws += 1
             elif isinstance(event, Limited):
-                budget, within = event.budget, event.within
+                settings = replace(settings, budget=event.budget, within=event.within)
             elif isinstance(event, ConfidenceSet):
-                confidence = event.confidence
-        self._record.draws = self._draws.until(draws)
-        self._record.go_to(self._moves[: self.session.moves_until(step)])
-        self._race.set_limits(budget, within)
-        self._race.set_confidence(confidence)
+                settings = replace(settings, confidence=event.confidence)
+        self._record.go_to(self._moves_before(end))
+        self._record.keep_draws(self._draws, draws)
+        self._race.aim(settings)
         self._race_step = step
         return self._race
+
+    def _moves_before(self, end: int) -> list[Move]:
+        """Those that were in force before this event, with the skips that were requeued later."""
+        moves = {at: move for at, move in self._moves if at < end}
+        for at, requeue in self.session.logbook.requeued:
+            if at < end <= requeue and isinstance(skip := self._events[at], Skipped):
+                moves[at] = Skip(skip.row, skip.column)
+        return [moves[at] for at in sorted(moves)]
 
     def at(self, step: int) -> Snapshot:
         if step not in self._frames:
@@ -70,13 +81,6 @@ class Replay:
                 del self._frames[next(iter(self._frames))]
             return snapshot
         return self._frames[step]
-
-    def load(self, progress: Progress = unwatched) -> None:
-        """Work out the steps in advance, as far as memory allows, so that jumps are instant."""
-        count = min(len(self.steps) + 1, _room_for(self.at(0)))
-        for step in range(count):
-            progress("Loading the steps", step, count)
-            self.at(step)
 
 
 def _room_for(snapshot: Snapshot) -> int:

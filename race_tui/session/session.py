@@ -251,16 +251,13 @@ class Session:
         branch.notices = self.notices
         return branch
 
-    def moves_until(self, step: int) -> int:
-        """How many moves came before the answer that ended `step`."""
-        ends = [at for at, entry in enumerate(self.entries) if isinstance(entry, Answered)]
-        if not 0 <= step <= len(ends):
-            raise InputError(f"{self.path} has steps 0 to {len(ends)}, not {step}")
-        return [*ends, len(self.entries)][step]
-
     def events_until(self, step: int) -> int:
         """How many events came before the answer that ended `step`."""
-        return [*self.logbook.in_force, len(self.logbook.events)][self.moves_until(step)]
+        events = self.logbook.events
+        ends = [at for at in self.logbook.in_force if isinstance(events[at], Answered)]
+        if not 0 <= step <= len(ends):
+            raise InputError(f"{self.path} has steps 0 to {len(ends)}, not {step}")
+        return [*ends, len(events)][step]
 
 
 def _ranked_by(event: AnyEvent, strategy: str) -> AnyEvent:

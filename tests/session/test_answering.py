@@ -146,16 +146,13 @@ def test_a_session_reopens_as_it_stood_after_any_mix_of_moves(kind, seed):
     assert history_document(history(again)) == history_document(history(session))
 
 
-@pytest.mark.parametrize("loaded", [False, True])
-def test_replay_shows_each_step_as_it_was_live(loaded):
+def test_replay_shows_each_step_as_it_was_live():
     with simulated("linear", 0) as session:
         live = [described(session)]
         while session.race.status == "running":
             session.ask_truth()
             live.append(described(session))
     replay = Replay(Session.open("s.jsonl"))
-    if loaded:
-        replay.load()
     for step in np.random.default_rng(0).permutation(len(live)).tolist():
         assert described(replay.session, replay.at(step)) == live[step]
     assert [step.leader for step in replay.steps] == [shown["leader"] for shown in live[1:]]

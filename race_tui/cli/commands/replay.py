@@ -30,7 +30,7 @@ def replay(
         from race_tui.session.reports.text import story_text
 
         session = opened(path)
-        session.moves_until(step or 0)
+        session.events_until(step or 0)
         say(f"{story_text(session, step or 0)}\n\n{_what_next(path)}")
 
 

@@ -32,8 +32,6 @@ class AuditProgress:
 
     draws: int
     """Made and settled, for the present leader."""
-    rivals_left: int
-    """Those not yet cleared, by the bets or by the bounds."""
     share: float
     """Of the evidence needed against the hardest rival, from 0 to 1."""
     is_drawn: bool
@@ -125,12 +123,10 @@ class Audit:
     def progress(self) -> AuditProgress:
         is_drawn = bool(self.pending) and not self.is_confident
         if self.leader is None:
-            return AuditProgress(
-                0, len(self._now.knowledge.standing.undominated) - 1, 0.0, is_drawn
-            )
+            return AuditProgress(0, 0.0, is_drawn)
         needed = self._needed_against(self.leader, self._needed)
         share = max(0.0, 1 - float(needed.max()) / self._goal)
-        return AuditProgress(self._settled, int(np.count_nonzero(needed)), share, is_drawn)
+        return AuditProgress(self._settled, share, is_drawn)
 
     def _plan(self, leader: int, needed: Floats) -> Plan | None:
         """None if no row is left that could tell."""
@@ -219,7 +215,7 @@ class Audit:
         rows = {draw.row for draw in self.pending}
         count = self.pending_questions
         is_behind = len(self._draws) < len(now.draws.made)
-        if count >= questions or is_behind or now.draws.is_closed or self._is_searching:
+        if count >= questions or is_behind or self._is_searching:
             return []
         chosen, number = self._choice
         if chosen is None or self._is_proof_quicker(chosen):

@@ -1,5 +1,6 @@
 """The random draws of a race. They are never taken back, so nobody can draw twice and choose."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,15 +45,13 @@ class Draws:
 
     def __init__(self) -> None:
         self.made: list[Draw] = []
-        self.is_closed = False
-        """Whether this only shows a past step, and so takes no new draws."""
         self._held: dict[Place, list[tuple[int, Cell]]] = {}
         """Per changed cell, each value that it has held and the first draw that saw it."""
         self._retracted: set[Place] = set()
 
     def note(self, place: Place, before: Cell, after: Cell) -> None:
         """Remember that a cell has changed."""
-        if not self.made or self.is_closed:
+        if not self.made:
             return
         held = self._held.setdefault(place, [(0, before)])
         while held[-1][0] >= len(self.made):
@@ -77,18 +76,13 @@ class Draws:
                     counts[first:end] += 1
         return counts
 
-    def until(self, count: int) -> "Draws":
-        """A closed copy, as things stood while there were this many draws."""
+    def first(self, count: int, cell_at: Callable[[Place], Cell]) -> "Draws":
+        """A copy as if no more than `count` had been made, and the cells held what is given."""
         past = Draws()
-        past.made, past.is_closed = self.made[:count], True
-        for place, held in self._held.items():
-            past._held[place] = [entry for entry in held if entry[0] <= count]
-            past._review(place)
+        past.made = self.made[:count]
+        if count:
+            for place, held in self._held.items():
+                seen = [entry for entry in held if entry[0] < count]
+                past._held[place] = [*seen, (count, cell_at(place))]
+                past._review(place)
         return past
-
-    def forget_after(self, count: int) -> None:
-        """Drop draws that were never saved or shown. The changes since must be reversed next."""
-        del self.made[count:]
-        if not self.made:
-            self._held.clear()
-            self._retracted.clear()

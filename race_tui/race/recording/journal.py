@@ -64,13 +64,16 @@ class Journal:
 
     @contextmanager
     def saving(self) -> Iterator[None]:
-        """Wraps changes that count together or not at all."""
+        """Wraps changes that count together or not at all. It may be nested."""
         yield
 
     @contextmanager
     def noting(self, change: Change) -> Iterator[None]:
         """Wraps one change, inside `saving`."""
         yield
+
+    def start_with(self, settings: Settings) -> None:
+        """Told when the race's first settings are replaced. It may refuse."""
 
     def checkpoint(self) -> Checkpoint | None:
         """Bounds that were worked out earlier for the record, if there are any."""

@@ -203,6 +203,10 @@ class RaceRecord:
         for (row, position, before), (_, _, after) in zip(old, new, strict=True):
             self.draws.note((row, position), before, after)
 
+    def keep_draws(self, draws: Draws, count: int) -> None:
+        """Hold the first `count` of these draws, judged by the cells as they now are."""
+        self.draws = draws.first(count, lambda place: self._for_models([place])[0][2])
+
     def undo(self) -> Move:
         """Take back the last move."""
         if not self.moves:

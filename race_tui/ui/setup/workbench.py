@@ -92,7 +92,7 @@ class Workbench:
     def start(self, draft: Draft, progress: Progress) -> Session:
         """The race that was forecast, with its models, bounds and guesses."""
         logbook = self._logbook(draft.spec, progress)
-        logbook.aim(draft.spec.settings)
+        logbook.race.aim(draft.spec.settings)
         return Session.begin(logbook, draft.save, progress)
 
     def _reading(self, spec: RaceSpec, progress: Progress) -> Reading:

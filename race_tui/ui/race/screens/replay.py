@@ -44,7 +44,7 @@ def replay_frame(recording: Replay, step: int) -> Frame:
 
 
 def replay_screen(session: Session, step: int) -> ScreenMaker:
-    session.moves_until(step)
+    session.events_until(step)
     recording = Replay(session)
     return partial(ReplayScreen, recording, replay_frame(recording, step))
 
