@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from race_tui.skeptic import CredalTree, IndependentLabels, MemberHull, TooLargeError
-from race_tui.skeptic.sets import skyline
+from race_tui.skeptic.sets import f1, skyline
 from tests.skeptic import brute_force
 from tests.skeptic.samples import random_members, random_nodes, random_pair
 
@@ -72,6 +72,13 @@ def test_larger_trees_decide_alike_in_fractions_and_with_few_corners_kept(monkey
     monkeypatch.setattr(skyline, "DOUBT", 100)
     monkeypatch.setattr(skyline, "_CORNERS_KEPT", 3)
     assert decisions() == expected
+
+
+def test_alike_labels_take_about_one_corner_for_each_vector(monkeypatch):
+    searches, closest = [], f1.F1Scores.closest
+    monkeypatch.setattr(f1.F1Scores, "closest", lambda *call: searches.append(1) or closest(*call))
+    assert IndependentLabels([[0.3, 0.7]] * 10).maximal_f1().size == 968
+    assert len(searches) < 1.2 * 2**10
 
 
 def test_a_ranking_can_follow_the_order_and_still_be_beaten():

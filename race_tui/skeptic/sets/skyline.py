@@ -46,18 +46,19 @@ class _Witnesses:
 
     def add(self, scores: Values) -> None:
         at = self._added % len(self._scores)
+        self._slack[at] = _slack(scores)
         if scores.dtype == object:
-            self._scores[at], self._slack[at] = np.unique(scores, return_inverse=True)[1], 0
-        else:
-            self._scores[at], self._slack[at] = scores, DOUBT
+            scores = np.unique(scores, return_inverse=True)[1]
+        self._scores[at] = scores
         self._added += 1
 
-    def behind(self, best: int, others: Ints) -> Ints:
-        """Those of `others` that may score less than `best` at all of these corners."""
+    def rivals(self, candidate: int, others: Ints) -> Ints:
+        """Those of `others` that may score more than `candidate` at all of these corners."""
         for first in range(0, min(self._added, len(self._scores)), _CORNERS_AT_ONCE):
             block = slice(first, min(first + _CORNERS_AT_ONCE, self._added))
             scores = self._scores[block]
-            others = others[(scores[:, others] < scores[:, [best]] + self._slack[block]).all(0)]
+            own = scores[:, [candidate]] - self._slack[block]
+            others = others[(scores[:, others] > own).all(axis=0)]
             if not len(others):
                 break
         return others
@@ -88,29 +89,40 @@ def undominated(
         listed = scoring.expected(scoring.listed, everyone)
     witnesses = _Witnesses(scoring.count, listed)
 
-    # In the order of any one corner, a candidate can be beaten only by those before it.
+    # In the order of any one corner, a beaten candidate comes after a maximal one that beats it.
     first = listed[0] if len(listed) else scores_at(scoring.closest(floating, 0, 0))
     if np.diff(np.sort(first)).min() <= DOUBT:
         first = scores_at(scoring.closest(whole(), 0, 0))
     witnesses.add(first)
-    waiting = np.argsort(-first, kind="stable")
-    is_beaten = np.zeros(scoring.count, dtype=bool)
+
+    def is_beaten(candidate: int, others: Ints) -> bool:
+        rivals = witnesses.rivals(candidate, others)
+        while len(rivals):
+            point, least = lead(floating, rivals[0], candidate)
+            if abs(least) <= DOUBT:
+                point, least = lead(whole(), rivals[0], candidate)
+            if least > 0:
+                return True
+            # This corner favours the candidate, so it usually rules out most other rivals too.
+            scores = scores_at(point)
+            witnesses.add(scores)
+            rivals = rivals[1:]
+            rivals = rivals[scores[rivals] > scores[candidate] - _slack(scores)]
+            rivals = rivals[np.argsort(-scores[rivals], kind="stable")]
+        return False
+
+    kept, waiting = everyone[:0], np.argsort(-first, kind="stable")
     while len(waiting):
         progress("comparing answers", scoring.count - len(waiting), scoring.count)
-        best, waiting = waiting[0], waiting[1:]
-        suspects = witnesses.behind(best, waiting)
-        if len(listed):
-            is_beaten[suspects] = (listed[:, [best]] - listed[:, suspects] > DOUBT).all(axis=0)
-            suspects = suspects[~is_beaten[suspects]]
-        while len(suspects):
-            other, suspects = suspects[0], suspects[1:]
-            point, least = lead(floating, best, other)
-            if abs(least) <= DOUBT:
-                point, least = lead(whole(), best, other)
-            if least > 0:
-                is_beaten[other] = True
-            else:
-                witnesses.add(scores_at(point))
-                suspects = witnesses.behind(best, suspects)
-        waiting = waiting[~is_beaten[waiting]]
-    return np.flatnonzero(~is_beaten)
+        candidate, waiting = waiting[0], waiting[1:]
+        if not is_beaten(candidate, kept):
+            kept = np.append(kept, candidate)
+            if len(listed):
+                leads = listed[:, [candidate]] - listed[:, waiting]
+                waiting = waiting[leads.min(axis=0) <= DOUBT]
+    return np.sort(kept)
+
+
+def _slack(scores: Values) -> float:
+    """By how much rounding may have moved a difference of two scores."""
+    return 0 if scores.dtype == object else DOUBT
