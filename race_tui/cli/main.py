@@ -25,7 +25,7 @@ from race_tui.cli.options.groups import add_commands
 from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import say, tell
 from race_tui.cli.racing import run_race
-from race_tui.cli.skeptic import app as skeptic
+from race_tui.cli.skeptic.app import skeptic
 from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
@@ -67,7 +67,7 @@ add_commands(app, ask, simulate, check, resume)
 # A value such as -3.5 is an answer, not an option.
 add_commands(app, answer, context_settings={"ignore_unknown_options": True})
 add_commands(app, undo, inspect, replay, branch, compare, export, predict, experiment)
-app.add_typer(skeptic.app, name="skeptic")
+app.add_typer(skeptic, name="skeptic")
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""Repeated trials: protocols, the runner and plots."""
+"""Repeated trials. `race/` and `skeptic/` say what is measured; `runner.py` runs their jobs."""

@@ -22,7 +22,7 @@ class Step:
     number: int
     answer: Answer
     column: ValueColumn
-    """For writing the answer's cells."""
+    """The answer's column, which says how its cells are written."""
     by: Who
     time: str
     asked: Asked

@@ -1,4 +1,4 @@
-"""Disposable results in the user's cache folder. None is a pickle, so reading one runs no code."""
+"""Disposable results in the user's cache folder. They are plain data, never pickles."""
 
 import hashlib
 import time

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from race_tui.cli.skeptic.app import app
+from race_tui.cli.skeptic.app import skeptic
 from race_tui.support.errors import InputError
 from tests.skeptic import brute_force
 from tests.skeptic.samples import TRAIN, write_samples
@@ -17,7 +17,7 @@ def in_sample_folder(tmp_path):
 
 
 def run(command):
-    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
+    result = CliRunner().invoke(skeptic, command.split(), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
 
@@ -252,3 +252,18 @@ def test_a_column_with_another_role_is_no_label(option):
 def test_rows_skipped_in_any_file_are_reported(files):
     Path("gap.csv").write_text("size,colour,label:big\n1,red,0\n,,\n3,red,1\n")
     assert "gap.csv: Skipped empty row" in run(f"predict train.csv {files}").stderr
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "limit"),
+    [
+        (13, "--chain --loss f1", "4,096 vectors"),
+        (19, "--criterion interval_dominance", "18 labels"),
+    ],
+)
+def test_too_many_labels_are_refused_before_training(labels, options, limit, monkeypatch):
+    monkeypatch.delattr("race_tui.skeptic.learning.predictor.Predictor.__init__")
+    header = ",".join(f"label{at}" for at in range(labels))
+    Path("wide.csv").write_text(f"x,{header}\n1{',1' * labels}\n2{',0' * labels}\n")
+    with pytest.raises(InputError, match=limit):
+        run(f"predict wide.csv wide.csv {options}")

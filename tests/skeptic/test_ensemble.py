@@ -95,6 +95,15 @@ def test_categories_are_matched_by_name_and_an_unseen_one_is_undecided():
     np.testing.assert_array_equal(predicted, [0, NAN, 1, NAN, NAN])
 
 
+def test_a_blank_covers_the_rarest_of_many_categories():
+    def table(*towns):
+        return table_from_frame(pd.DataFrame({"town": towns}), ReadOptions(labelled=False))
+
+    towns = [f"town{at}" for at in range(12)] * 12 + ["rare"] * 10
+    model = EnsembleCredalClassifier().fit(table(*towns), [town == "rare" for town in towns])
+    np.testing.assert_array_equal(model.predict(table("town3", "rare", "")), [0, 1, NAN])
+
+
 @pytest.mark.parametrize(
     "estimator",
     [

@@ -7,7 +7,7 @@ from race_tui.cli.skeptic.experiment import experiment
 from race_tui.cli.skeptic.predict import predict
 from race_tui.cli.skeptic.tree import tree
 
-app = typer.Typer(
+skeptic = typer.Typer(
     help="Predict several yes-or-no labels, and leave open those that the data cannot decide."
     "\n\nExample: race-tui skeptic predict train.csv new.csv",
     short_help="Predict several yes-or-no labels, cautiously.",
@@ -16,4 +16,4 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-add_commands(app, tree, predict, experiment)
+add_commands(skeptic, tree, predict, experiment)

@@ -111,8 +111,7 @@ def predict(
     training, rows = _read(train, new, labels or [], options)
     more = [read_labelled_like(path, training, options) for path in also or []]
     tell("\n".join(note for each in (training, rows, *more) for note in each.notes))
-    choice.check(len(rows.names))
-    judged.check(rule, len(rows.names))
+    choice.check(len(rows.names), judged, rule)
     predictor = Predictor(*stacked([training, *more]), rows.table, rows.names, seed)
     given = rows.labels if settled else np.full_like(rows.labels, np.nan)
 
@@ -151,7 +150,8 @@ def predict(
     tell(report.summary())
     if output:
         tell(f"Wrote {output}.")
-    tell("Next: settle the * labels on the screen (in a terminal, with no output option).")
+    if report.has_undecided:
+        tell("Next: to settle the * labels yourself, run it in a terminal with no output option.")
 
 
 def _read(

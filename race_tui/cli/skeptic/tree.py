@@ -49,10 +49,10 @@ def tree(
 
         run_app(TreeApp(credal, "the example" if file is None else file.name, chosen))
     if as_json:
-        print_json(report.document())
+        print_json(report.document)
     else:
-        say(report.text())
-    for reason in report.omitted.values():
+        say(report.text)
+    for reason in report.document["omitted"].values():
         tell(f"Left out: {reason}.")
     if not as_json:
         tell("Next: race-tui skeptic predict learns such bounds from a table.")

@@ -35,7 +35,12 @@ class PredictionReport(ABC):
         self._progress = progress
         self._values, self._intervals = forecast.predictions(settled, progress=progress)
         self._truth = np.where(np.isnan(settled), rows.labels, np.nan)
-        self._listings: list[str] = []
+        self._listings: dict[int, str] = {}
+        """By row, its kept answers, if they are to be listed."""
+
+    @property
+    def has_undecided(self) -> bool:
+        return bool(np.isnan(self._values).any())
 
     def document(self) -> dict[str, Any]:
         rows = [
@@ -93,10 +98,12 @@ class PredictionReport(ABC):
         """For each label, its prediction in the text."""
 
     def _decide_rows(self, decide: Callable[[int, CredalSet], None]) -> None:
-        for row, settled in enumerate(self._settled):
-            self._progress("deciding", row, len(self._settled))
+        """The least certain rows go first, since they are the likeliest to be past a limit."""
+        rows = np.argsort(-np.isnan(self._values).sum(axis=1), kind="stable").tolist()
+        for done, row in enumerate(rows):
+            self._progress("deciding", done, len(rows))
             try:
-                decide(row, self._forecast.credal_set(row, settled))
+                decide(row, self._forecast.credal_set(row, self._settled[row]))
             except TooLargeError as error:
                 raise error.at(self._rows.grid.place(row)) from None
 
@@ -110,7 +117,7 @@ class PredictionReport(ABC):
         if not self._listings:
             return header, rows
         # Braces keep a spreadsheet from reading a lone 0011 as eleven.
-        listed = [[*row, f"{{{own}}}"] for row, own in zip(rows, self._listings, strict=True)]
+        listed = [[*row, f"{{{self._listings[at]}}}"] for at, row in enumerate(rows)]
         return [*header, self._LISTED], listed
 
 
@@ -142,7 +149,7 @@ class VectorReport(PredictionReport):
             if is_listed or loss is LabelLoss.F1:
                 self._vectors[row] = list(kept)
             if is_listed:
-                self._listings.append(", ".join(self._vectors[row]))
+                self._listings[row] = ", ".join(self._vectors[row])
 
         if is_listed or loss is LabelLoss.F1 or criterion is not Criterion.MAXIMAL:
             self._decide_rows(decide)
@@ -188,21 +195,22 @@ class RankingReport(PredictionReport):
         is_listed: bool,
     ) -> None:
         super().__init__(forecast, rows, settled, progress)
-        self._orders: list[Bools] = []
+        self._orders: dict[int, Bools] = {}
         self._rankings: dict[int, list[tuple[str, ...]]] = {}
 
         def decide(row: int, credal: CredalSet) -> None:
-            self._orders.append(credal.order)
+            self._orders[row] = credal.order
             if is_listed:
                 self._rankings[row] = credal.maximal_rankings()
-                self._listings.append(", ".join(map(" > ".join, self._rankings[row])))
+                self._listings[row] = ", ".join(map(" > ".join, self._rankings[row]))
 
         self._decide_rows(decide)
 
     def summary(self) -> str:
         rows, labels = self._truth.shape
         ordered = right = wrong = 0
-        for order, truth in zip(self._orders, self._truth, strict=True):
+        for row, order in self._orders.items():
+            truth = self._truth[row]
             ordered += int(order.sum())
             right += int(order[truth == 1][:, truth == 0].sum())
             wrong += int(order[truth == 0][:, truth == 1].sum())

@@ -1,8 +1,9 @@
 """What `skeptic tree` prints, under each loss."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +19,13 @@ from race_tui.support.text_table import columns_text
 _MOST_SHOWN = 16
 
 
-class TreeReport(Protocol):
-    """The decisions on one credal set."""
+@dataclass(frozen=True)
+class TreeReport:
+    """The decisions on one credal set, for JSON and as text."""
 
-    omitted: dict[Criterion, str]
-    """The reason for each result that is past its limit."""
-
-    def document(self) -> dict[str, Any]: ...
-
-    def text(self) -> str: ...
+    document: dict[str, Any]
+    """Its key `omitted` gives the reason for each result that is past its limit."""
+    text: str
 
 
 def tree_report(
@@ -35,11 +34,11 @@ def tree_report(
     """The maximal answers under `loss`, and what each of the `others` keeps under Hamming loss."""
     match loss:
         case LabelLoss.HAMMING:
-            return _HammingReport(credal, others, progress)
+            return _under_hamming(credal, others, progress)
         case LabelLoss.RANKING:
-            return _OrderReport(credal, progress)
+            return _under_ranking(credal, progress)
         case LabelLoss.F1:
-            return _F1Report(credal, progress)
+            return _under_f1(credal, progress)
 
 
 def order_document(labels: Sequence[str], order: Bools) -> dict[str, Any]:
@@ -49,96 +48,67 @@ def order_document(labels: Sequence[str], order: Bools) -> dict[str, Any]:
     return {"order": below, "places": places(order).tolist()}
 
 
-class _HammingReport:
-    def __init__(self, credal: CredalSet, others: Sequence[Criterion], progress: Progress) -> None:
-        self._credal = credal
-        self._kept = {Criterion.MAXIMAL: credal.decide()}
-        self.omitted: dict[Criterion, str] = {}
-        for criterion in others:
-            try:
-                self._kept[criterion] = credal.decide(criterion, progress)
-            except TooLargeError as error:
-                self.omitted[criterion] = error.message
-
-    def document(self) -> dict[str, Any]:
-        return {
-            **_heading(self._credal, LabelLoss.HAMMING),
-            **{
-                criterion: None if kept.size > MOST_LISTED else list(kept)
-                for criterion, kept in self._kept.items()
-            },
-            **dict.fromkeys(self.omitted),
-            "partial": {criterion: kept.partial for criterion, kept in self._kept.items()},
-            "omitted": self.omitted,
-        }
-
-    def text(self) -> str:
-        credal = self._credal
-        lines = [
-            _label_table(credal, "prediction", credal.outer),
-            "",
-            f"Outer approximation, from each label alone: {credal.outer} "
-            f"({_share(VectorSet(credal.outer))} vectors)",
-        ]
-        for criterion, kept in self._kept.items():
-            lines.append(f"By {criterion.heading}, the vectors {criterion.meaning} {_shown(kept)}")
-        return "\n".join(lines)
-
-
-class _F1Report:
-    def __init__(self, credal: CredalSet, progress: Progress) -> None:
-        self._credal, self._kept = credal, credal.maximal_f1(progress)
-        self.omitted: dict[Criterion, str] = {}
-
-    def document(self) -> dict[str, Any]:
-        return {
-            **_heading(self._credal, LabelLoss.F1),
-            "maximal": list(self._kept),
-            "partial": {"maximal": self._kept.partial},
-            "omitted": self.omitted,
-        }
-
-    def text(self) -> str:
-        return (
-            f"{_label_table(self._credal, 'prediction', self._kept.partial)}\n\n"
-            f"Under F1, the vectors {Criterion.MAXIMAL.meaning} {_shown(self._kept)}"
-        )
-
-
-class _OrderReport:
-    def __init__(self, credal: CredalSet, progress: Progress) -> None:
-        self._credal = credal
-        self._rankings: list[tuple[str, ...]] | None = None
-        self.omitted: dict[Criterion, str] = {}
+def _under_hamming(
+    credal: CredalSet, others: Sequence[Criterion], progress: Progress
+) -> TreeReport:
+    kept, omitted = {Criterion.MAXIMAL: credal.decide()}, {}
+    for criterion in others:
         try:
-            self._rankings = credal.maximal_rankings(progress)
+            kept[criterion] = credal.decide(criterion, progress)
         except TooLargeError as error:
-            self.omitted[Criterion.MAXIMAL] = error.message
+            omitted[criterion] = error.message
+    lines = [
+        _label_table(credal, "prediction", credal.outer),
+        "",
+        f"Outer approximation, from each label alone: {credal.outer} "
+        f"({_share(VectorSet(credal.outer))} vectors)",
+        *(f"By {rule.heading}, the vectors {rule.meaning} {_shown(kept[rule])}" for rule in kept),
+    ]
+    document = _heading(credal, LabelLoss.HAMMING) | _vectors_document(kept, omitted)
+    return TreeReport(document, "\n".join(lines))
 
-    def document(self) -> dict[str, Any]:
-        return {
-            **_heading(self._credal, LabelLoss.RANKING),
-            **order_document(self._credal.labels, self._credal.order),
-            "maximal": self._rankings,
-            "omitted": self.omitted,
-        }
 
-    def text(self) -> str:
-        credal = self._credal
-        order = order_document(credal.labels, credal.order)
-        pairs = [f"  {name} > {listed(below)}" for name, below in order["order"].items() if below]
-        lines = [
-            _label_table(credal, "place", [places_text(*ends) for ends in order["places"]]),
-            "",
-            "Under every distribution:" if pairs else "No label is always likelier than another.",
-            *pairs,
-        ]
-        if self._rankings is not None:
-            lines.append(f"The rankings that no other always beats ({len(self._rankings):,}):")
-            lines += ["  " + " > ".join(ranking) for ranking in self._rankings[:_MOST_SHOWN]]
-            if len(self._rankings) > _MOST_SHOWN:
-                lines.append("  ... (the JSON output lists them)")
-        return "\n".join(lines)
+def _under_f1(credal: CredalSet, progress: Progress) -> TreeReport:
+    kept = credal.maximal_f1(progress)
+    return TreeReport(
+        _heading(credal, LabelLoss.F1) | _vectors_document({Criterion.MAXIMAL: kept}, {}),
+        f"{_label_table(credal, 'prediction', kept.partial)}\n\n"
+        f"Under F1, the vectors {Criterion.MAXIMAL.meaning} {_shown(kept)}",
+    )
+
+
+def _under_ranking(credal: CredalSet, progress: Progress) -> TreeReport:
+    order = order_document(credal.labels, credal.order)
+    pairs = [f"  {name} > {listed(below)}" for name, below in order["order"].items() if below]
+    lines = [
+        _label_table(credal, "place", [places_text(*ends) for ends in order["places"]]),
+        "",
+        "Under every distribution:" if pairs else "No label is always likelier than another.",
+        *pairs,
+    ]
+    document = _heading(credal, LabelLoss.RANKING) | order
+    try:
+        rankings = credal.maximal_rankings(progress)
+    except TooLargeError as error:
+        document |= {"maximal": None, "omitted": {"maximal": error.message}}
+    else:
+        document |= {"maximal": rankings, "omitted": {}}
+        lines.append(f"The rankings that no other always beats ({len(rankings):,}):")
+        lines += ["  " + " > ".join(ranking) for ranking in rankings[:_MOST_SHOWN]]
+        if len(rankings) > _MOST_SHOWN:
+            lines.append("  ... (the JSON output lists them)")
+    return TreeReport(document, "\n".join(lines))
+
+
+def _vectors_document(
+    kept: dict[Criterion, VectorSet], omitted: dict[Criterion, str]
+) -> dict[str, Any]:
+    return {
+        **{rule: None if own.size > MOST_LISTED else list(own) for rule, own in kept.items()},
+        **dict.fromkeys(omitted),
+        "partial": {rule: own.partial for rule, own in kept.items()},
+        "omitted": omitted,
+    }
 
 
 def _heading(credal: CredalSet, loss: LabelLoss) -> dict[str, Any]:

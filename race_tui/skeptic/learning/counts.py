@@ -74,7 +74,10 @@ class FeatureCounts:
 
 
 class Counts:
-    """`labels` has a row per training row, of 0, 1, and NaN where a label is not known."""
+    """The naive classifier's fit: how often each label's 0 and 1 occur in each bin of a feature.
+
+    `labels` is training rows by labels, with NaN where one is missing.
+    """
 
     def __init__(self, features: Sequence[ValueColumn], labels: Floats, bins: int = BINS) -> None:
         self.label_count = labels.shape[1]

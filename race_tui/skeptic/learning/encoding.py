@@ -10,7 +10,9 @@ from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
 
 COMPLETIONS = 8
-"""In how many ways the imprecise cells of a new row are filled in."""
+"""In how many ways a round fills in the imprecise cells of a new row."""
+_MOST_ROUNDS = 4
+"""A row takes one round, or as many as it needs to try each category that a cell may hold."""
 
 _TAIL = 0.05
 """An unknown end leaves out this share of the training values, so an outlier is not tried."""
@@ -25,8 +27,9 @@ class _Numbers:
         known = np.isfinite(low)
         self._seen = np.sort(low[known] / 2 + high[known] / 2) if known.any() else np.zeros(1)
 
-    def is_open(self, column: ValueColumn) -> Bools:
-        return self._checked(column).open
+    def ways(self, column: ValueColumn) -> Ints:
+        """For each cell, how many values are worth trying."""
+        return np.where(self._checked(column).open, COMPLETIONS, 1)
 
     def typical(self, column: ValueColumn) -> Floats:
         column = self._checked(column)
@@ -34,7 +37,8 @@ class _Numbers:
 
     def completed(self, column: ValueColumn, rows: Ints, turns: Ints) -> Floats:
         column = self._checked(column)
-        return self._within(column.low[rows], column.high[rows], turns / (COMPLETIONS - 1))[:, None]
+        shares = turns % COMPLETIONS / (COMPLETIONS - 1)
+        return self._within(column.low[rows], column.high[rows], shares)[:, None]
 
     def _within(self, low: Floats, high: Floats, share: Floats) -> Floats:
         """The value `share` of the way through each range. A stated end is itself tried."""
@@ -65,8 +69,8 @@ class _Categories:
         self._bins = CategoryBins(seen_categories(column) or ("",))
         self._counts = self._bins.possible(column)[:, :-1].sum(axis=0) + 1.0
 
-    def is_open(self, column: ValueColumn) -> Bools:
-        return np.asarray(self._options(column).sum(axis=1) > 1)
+    def ways(self, column: ValueColumn) -> Ints:
+        return np.asarray(self._options(column).sum(axis=1))
 
     def typical(self, column: ValueColumn) -> Floats:
         weights = self._options(column) * self._counts
@@ -102,14 +106,18 @@ class Encoder:
         return np.hstack([code.typical(column) for code, column in columns])
 
     def completions(self, features: Sequence[ValueColumn]) -> tuple[Floats, Ints]:
-        """One row of numbers per precise row, and `COMPLETIONS` per other row.
+        """One row of numbers per precise row, and some rounds of `COMPLETIONS` per other row.
 
         Also returns where each row's completions start, and last where they all end.
         """
         columns = list(zip(self._codes, features, self._turns, strict=True))
-        is_open = np.any([code.is_open(column) for code, column, _ in columns], axis=0)
-        sizes = np.where(is_open, COMPLETIONS, 1)
+        ways = np.max([code.ways(column) for code, column, _ in columns], axis=0)
+        rounds = np.minimum(np.ceil(ways / COMPLETIONS), _MOST_ROUNDS).astype(int)
+        sizes = np.where(ways > 1, rounds * COMPLETIONS, 1)
         starts, rows = np.append(0, sizes.cumsum()), np.arange(len(sizes)).repeat(sizes)
-        steps = np.arange(len(rows)) - starts[rows]
-        filled = [code.completed(column, rows, turns[steps]) for code, column, turns in columns]
+        round_, step = np.divmod(np.arange(len(rows)) - starts[rows], COMPLETIONS)
+        filled = [
+            code.completed(column, rows, round_ * COMPLETIONS + turns[step])
+            for code, column, turns in columns
+        ]
         return np.hstack(filled), starts

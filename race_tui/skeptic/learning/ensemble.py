@@ -105,7 +105,10 @@ class EnsembleView:
 
 
 class EnsembleForecast(Forecast):
-    """A row with imprecise cells has a member for each fit and each way to fill those cells in."""
+    """What an ensemble says about new rows, at one caution.
+
+    A row with imprecise cells has a member for each fit and each way to fill those cells in.
+    """
 
     def __init__(
         self, view: EnsembleView, caution: float, labels: Sequence[str] | None = None

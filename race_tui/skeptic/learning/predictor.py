@@ -1,4 +1,4 @@
-"""The two models of `skeptic predict` behind one front, each fitted when it is first needed."""
+"""The ensemble and the naive classifier of `skeptic predict`, each fitted when first needed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,9 @@ from race_tui.skeptic.learning.ensemble import (
 from race_tui.skeptic.learning.forecast import Forecast, check_caution, sides
 from race_tui.skeptic.learning.naive import NaiveForecast
 from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.sets import f1
+from race_tui.skeptic.sets.credal import Criterion, LabelLoss
+from race_tui.skeptic.sets.hull import MemberHull
 from race_tui.skeptic.sets.tree import check_label_count
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import Fix, InputError
@@ -75,14 +78,23 @@ class ModelChoice:
             return f"ensemble · caution {self.caution:g}"
         return f"naive{' chain' if self.chain else ''} · caution s = {self.caution:g}"
 
-    def check(self, labels: int) -> None:
+    def check(self, labels: int, loss: LabelLoss, criterion: Criterion) -> None:
+        """Refuse whatever is past a limit for any rows, so that nothing is trained in vain."""
         check_caution(self.caution, "s" if self.model is LabelModel.NAIVE else "caution")
         if self.chain:
             check_label_count(labels)
+        loss.check(criterion, labels)
+        if self.chain and loss is LabelLoss.F1:
+            f1.candidates(labels, order=None)
+        if self.model is LabelModel.ENSEMBLE and criterion is Criterion.INTERVAL_DOMINANCE:
+            MemberHull.check_interval_dominance(labels)
 
 
 class Predictor:
-    """Training rows and new rows. `labels` is training rows by labels, with NaN if missing."""
+    """Learns from the training rows, and gives a `Forecast` of the `new` rows for any choice.
+
+    `labels` is training rows by labels, with NaN where one is missing.
+    """
 
     def __init__(
         self,

@@ -26,7 +26,10 @@ _SIGNS = {"0": [-1], "1": [1], "*": [-1, 1]}
 
 
 class DependentLabels(CredalSet):
-    """What trees and ensembles share. Floats decide, and whole numbers settle the close calls."""
+    """The base of trees and ensembles, whose labels cannot be decided one at a time.
+
+    Comparisons are made in floats, and made again in exact whole numbers if they are close.
+    """
 
     _ALTERNATIVE: ClassVar[str]
     """What to do past a limit."""
@@ -60,6 +63,14 @@ class DependentLabels(CredalSet):
         one, other = signs_of([better, worse], len(self.labels))
         return float(self._floating.lower_gain_table((one - other)[:, None] // 2).item())
 
+    @classmethod
+    def check_interval_dominance(cls, labels: int) -> None:
+        if labels > MOST_LABELS:
+            raise TooLargeError(
+                f"interval dominance takes at most {MOST_LABELS} labels here, and there are "
+                f"{labels}. {cls._ALTERNATIVE}"
+            )
+
     def _maximal(self) -> VectorSet:
         unbeaten = np.flatnonzero(self._improvements < 0)
         if len(unbeaten) == len(self._improvements):
@@ -86,11 +97,7 @@ class DependentLabels(CredalSet):
 
     def _interval_dominance(self) -> VectorSet:
         count = len(self.labels)
-        if count > MOST_LABELS:
-            raise TooLargeError(
-                f"interval dominance takes at most {MOST_LABELS} labels here, and there are "
-                f"{count}. {self._ALTERNATIVE}"
-            )
+        self.check_interval_dominance(count)
         safest = signs_of([next(iter(self._gamma_minimax()))], count)
         room = self._gains("*" * count, -1) - self._floating.lower_gains(safest)
         kept = room >= 0
@@ -151,10 +158,13 @@ class DependentLabels(CredalSet):
         undecided = [at for at, value in enumerate(self.outer) if value == "*"]
         self._require_few_undecided("exact inference", MOST_UNDECIDED)
         # A change that can never gain only weakens a comparison, so it is not tried.
-        signs = [
-            [0] if value != "*" else [0] + [-1] * (one < 0) + [1] * (zero < 0)
-            for value, (one, zero) in zip(self.outer, self._sides.tolist(), strict=True)
-        ]
+        signs = [[0] for _ in self.labels]
+        for at in undecided:
+            may_be_below_half, may_be_above_half = self._sides[at] < 0
+            if may_be_below_half:
+                signs[at].append(-1)
+            if may_be_above_half:
+                signs[at].append(1)
         sure = self._sure_gains(signs).reshape([len(signs[at]) for at in undecided])
         flips = np.asarray(sure, dtype=np.int16) - 1
         for axis, at in enumerate(undecided):

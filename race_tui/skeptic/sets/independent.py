@@ -29,7 +29,10 @@ class _BoxCorners(Corners):
 
 
 class IndependentLabels(CredalSet):
-    """`marginals[i]` bounds the probability that label i is 1, whatever the others are."""
+    """A credal set in which no label depends on another.
+
+    `marginals[i]` is the lower and upper probability that label i is 1.
+    """
 
     _IS_OF_PRODUCTS = True
 

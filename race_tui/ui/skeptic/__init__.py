@@ -1,1 +1,1 @@
-"""The screens of `skeptic tree` and `skeptic predict`. Both are built round `credal_view.py`."""
+"""The screens of `skeptic tree` and `skeptic predict`. Start at `credal_view.py`."""

@@ -50,7 +50,7 @@ class _Superseded(Exception):
 
 
 class CredalView(Vertical):
-    """Fills the screen but for its last line. It owns the choice of loss and criterion.
+    """The body of both skeptic screens. It owns the choice of loss and criterion.
 
     `under_heading` and `side` are the app's own widgets. `amend` may replace or extend the
     sentence that explains whatever is highlighted.

@@ -72,7 +72,7 @@ class LabelList(LineList):
 
 
 class AnswerList(LineList):
-    """The lines of a `AnswerListing`."""
+    """The lines of an `AnswerListing`."""
 
     listing: AnswerListing
 

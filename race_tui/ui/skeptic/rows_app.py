@@ -55,7 +55,10 @@ class CrossValidated(Message):
 
 
 class RowsApp(ShellApp[None]):
-    """`given` holds the labels of `new` that are settled from the start, and NaN elsewhere."""
+    """Shows the predictions for the `new` rows, and saves the labels that a person settles.
+
+    `given` holds the labels that are settled from the start, and NaN elsewhere.
+    """
 
     AUTO_FOCUS = "#labels"
     HELP_SECTIONS = (*explanations.GENERAL, *explanations.ROWS)
