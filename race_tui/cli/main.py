@@ -41,7 +41,9 @@ def demo(
     ctx: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Race classifiers on imprecise data, asking only what it takes to prove the winner.
+    """Find the best classifier for a table with blanks, ranges or missing labels.
+
+    The models race, and you are asked only about the cells that decide between them.
 
     With no command, it opens a demo: a simulated race of 21 classifiers of wines.
 

@@ -24,7 +24,7 @@ from race_tui.session.spec import ModelFiles, PredictionsFile, RaceSpec, TruthFi
 from race_tui.session.storage.paths import check_unused
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import listed
-from race_tui.table.notation.names import split_names
+from race_tui.table.notation.names import sorted_names, split_names
 from race_tui.table.read import Reading, read_table, require_classes
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
 
@@ -89,7 +89,7 @@ def prepare(
         pool = train_pool(table, recipe, progress, penalties=spec.settings.penalties)
     assert pool is not None
     if added := [name for name in table.classes if name not in reading.table.classes]:
-        notes += (f"Classes that only the other files name: {listed(added)}",)
+        notes += (f"Classes that only the other files name: {listed(sorted_names(added))}",)
     problem = Problem(table, pool, reading.name, notes, recipe, truth, test, reading.header)
     return replace(problem, limits=spec.reading.limits, alternatives=reading.alternatives)
 

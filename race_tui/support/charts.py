@@ -53,7 +53,7 @@ class Chart:
     """The ends of the y axis; by default those of the curves and their bands."""
 
 
-def chart_text(chart: Chart, width: int = 78, height: int = 12) -> str:
+def chart_text(chart: Chart, width: int = 78, height: int = 11) -> str:
     """The chart without colour: `height` lines of plot between its title and its legend."""
     heading = printable(f"{chart.title}: {chart.y_label}")
     curves = [curve.points() for curve in chart.curves]

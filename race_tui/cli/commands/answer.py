@@ -29,7 +29,8 @@ def answer(
         Path | None, typer.Option("--file", metavar="SHEET", help="A filled-in sheet of questions.")
     ] = None,
     correct: Annotated[
-        bool, typer.Option("--correct", help="Accept values outside what is recorded.")
+        bool,
+        typer.Option("--correct", help="Accept a value outside what is recorded, or a new class."),
     ] = False,
     output: OutputOptions,
 ) -> None:

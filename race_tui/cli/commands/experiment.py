@@ -23,8 +23,8 @@ def experiment(
         typer.Option(
             "--strategy",
             metavar="NAME[:DOMINANCE]",
-            help="A strategy to compare, such as regret, racing:published or, with its epsilon, "
-            "model-selector=0.44. Repeatable. Default: all that apply.",
+            help="A strategy to compare, such as regret or racing:published. "
+            "model-selector=0.44 sets its epsilon. Repeatable. Default: all that apply.",
         ),
     ] = None,
     repeats: Repeats = 10,

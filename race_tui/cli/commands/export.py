@@ -31,7 +31,9 @@ def export(
     retrain: Retrain = False,
     questions: Annotated[File, file_option("--questions", "A sheet of the next questions.")] = None,
     table: Annotated[File, file_option("--table", "The table with the answers filled in.")] = None,
-    history: Annotated[File, file_option("--history", "One line per answer.")] = None,
+    history: Annotated[
+        File, file_option("--history", "A table with a line for each answer.")
+    ] = None,
     plot: Annotated[File, file_option("--plot", "The curves, as .png, .svg or .pdf.")] = None,
     output: Annotated[OutputOptions, Only("top")],
 ) -> None:
@@ -115,7 +117,7 @@ def _export_questions(session: "Session", path: Path, top: int) -> None:
     back = f"race-tui answer {argument_for(session.path)} {as_flag('file', str(path))}"
     then = f"Fill in its answer column, then run:\n  {back}"
     if not count:
-        then = f"The race is {session.race.status}, so there is nothing to ask."
+        then = "The race has ended, so there is nothing to ask."
     tell(f"Wrote {counted(count, 'question')} to {path}. {then}")
 
 
@@ -126,4 +128,4 @@ def _export_table(session: "Session", path: Path) -> None:
     with progress_bar("Writing the table"):
         table = session.race.table
         options = read_back_options(table, write_table(path, table)).as_texts()
-    tell(f"Wrote the table. To read it: {as_command('check', str(path), options)}")
+    tell(f"Wrote the table to {path}. To read it: {as_command('check', str(path), options)}")

@@ -25,7 +25,9 @@ def resume(
     output: OutputOptions,
     requeue: Annotated[bool, typer.Option("--requeue", help="Ask skipped cells again.")] = False,
 ) -> None:
-    """Go on with a session, perhaps with a new budget, tolerance, confidence or limits.
+    """Go on with a session.
+
+    A budget, tolerance or confidence replaces the session's, and limits narrow its open cells.
 
     Example: race-tui resume wells.jsonl --budget 60 --limits depth=0:300
     """

@@ -8,7 +8,7 @@ from race_tui.support.errors import InputError
 
 
 def undo(path: SessionFile, output: OutputOptions) -> None:
-    """Take back the last answer or skip.
+    """Take back the last answer, skip or stated limits.
 
     Example: race-tui undo wells.jsonl
     """

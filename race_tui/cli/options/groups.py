@@ -113,7 +113,6 @@ def _options(group: type[OptionGroup]) -> Iterator[inspect.Parameter]:
             metavar=about.metavar,
             help=about.text,
             min=about.minimum,
-            show_default=False,
             rich_help_panel=group.heading,
         )
         yield inspect.Parameter(
@@ -125,15 +124,29 @@ def _options(group: type[OptionGroup]) -> Iterator[inspect.Parameter]:
 
 
 class _SectionedCommand(TyperCommand):
-    """Plain-text help with a section for each group."""
+    """Plain-text help with a section for each group, and without Python's names for types."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        pieces = []
+        for argument in self.get_params(ctx):
+            if argument.param_type_name == "argument":
+                name = f"{argument.metavar}{'...' if argument.nargs < 0 else ''}"
+                pieces.append(name if argument.required else f"[{name}]")
+        return [*pieces, "[OPTIONS]"]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for parameter in self.get_params(ctx):
-            general = "Arguments" if parameter.param_type_name == "argument" else "Options"
-            heading = getattr(parameter, "rich_help_panel", None) or general
-            if record := parameter.get_help_record(ctx):
-                sections.setdefault(heading, []).append(record)
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        parameters: list[Any] = self.get_params(ctx)
+        for each in parameters:
+            if each.param_type_name == "argument":
+                sections["Arguments"].append((each.metavar, each.help))
+                continue
+            name, text = each.get_help_record(ctx)[0], each.help
+            if each.default is not None and not each.is_flag:
+                text += f" Default: {each.default}."
+            heading = getattr(each, "rich_help_panel", None) or "Options"
+            sections.setdefault(heading, []).append((name, text))
         for heading, records in sections.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=26)
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records, col_max=26)

@@ -10,10 +10,10 @@ from race_tui.cli.options.groups import Help, Only, OptionGroup
 class OutputOptions(OptionGroup):
     """How to print a race's state."""
 
-    heading = "Output"
+    heading = "Options"
 
-    json: Annotated[bool, Help(None, "No screen: print one JSON document.")] = False
-    top: Annotated[int, Help("N", "How many questions to list: 20; 0 for all.", minimum=0)] = 20
+    json: Annotated[bool, Help(None, "Print one JSON document, with no screen.")] = False
+    top: Annotated[int, Help("N", "How many questions to list; 0 for all.", minimum=0)] = 20
     pairs: Annotated[bool, Help(None, "Add the pairwise bounds to the JSON.")] = False
 
 

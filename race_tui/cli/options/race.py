@@ -34,7 +34,14 @@ class ModelOptions(OptionGroup):
     ] = None
     size: Annotated[int | None, Help("N", "How many of one family. Default: 100.")] = None
     depth: Annotated[int | None, Help("N", "The greatest depth of a tree. Default: 4.")] = None
-    models: Annotated[list[Path] | None, Help("FILE", "Race your own models. Repeatable.")] = None
+    models: Annotated[
+        list[Path] | None,
+        Help(
+            "FILE",
+            "Race your own models: from save_models, XGBoost, LightGBM or a table of weights. "
+            "Repeatable.",
+        ),
+    ] = None
     only_labels: Annotated[
         bool | None, Help(None, "Your models take blanks as they are; ask only about labels.")
     ] = None
@@ -42,7 +49,7 @@ class ModelOptions(OptionGroup):
         str | None, Help("A,B", "The classes that your models know as 0, 1, ..., in that order.")
     ] = None
     predictions: Annotated[
-        Path | None, Help("FILE", "Race any models, by their classes or probabilities.")
+        Path | None, Help("FILE", "Race any models, by a table of their classes or probabilities.")
     ] = None
     thresholds: Annotated[
         list[str] | None,
@@ -85,11 +92,14 @@ class TruthOptions(OptionGroup):
         str | None, Help("WHAT", "What to hide: features (default), labels or both.")
     ] = None
     alpha: Annotated[
-        float | None, Help("P", "The chance of hiding a cell: 0.4, for labels 0.8.")
+        float | None, Help("P", "The chance of hiding a cell. Default: 0.4, for labels 0.8.")
     ] = None
     train_share: Annotated[
         float | None,
-        Help("P", "The share of rows that race: 0.1, for labels 0.2. The rest test the winner."),
+        Help(
+            "P",
+            "The share of rows that race; the rest test the winner. Default: 0.1, for labels 0.2.",
+        ),
     ] = None
     shape: Annotated[
         str | None,
@@ -118,7 +128,8 @@ class RaceOptions(OptionGroup):
 
     budget: Annotated[int | None, Help("N", "Stop after N answers in all.")] = None
     within: Annotated[
-        str | None, Help("N|P%", "Stop once a model is this close to the best, as in 3 or 1%.")
+        str | None,
+        Help("N|P%", "Stop once a model is this close to the best, as in 3 errors or 1%."),
     ] = None
     confidence: Annotated[
         float | None, Help("P", "Also stop at this confidence, such as 0.95, before a proof.")
@@ -132,7 +143,8 @@ class RaceOptions(OptionGroup):
         ),
     ] = None
     costs: Annotated[
-        list[str] | None, Help("COLUMN=PRICE", "The price of an answer; others cost 1. Repeatable.")
+        list[str] | None,
+        Help("COLUMN=PRICE", "The price of an answer in this column; others cost 1. Repeatable."),
     ] = None
     strategy: Annotated[
         str | None,

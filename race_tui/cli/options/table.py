@@ -53,7 +53,9 @@ class TableOptions(OptionGroup):
     ] = None
     unlabelled: Annotated[bool | None, Help(None, "The table has no label column yet.")] = None
     decimal: Annotated[str | None, Help("MARK", "The decimal mark: . or ,")] = None
-    delimiter: Annotated[str | None, Help("CHAR", "What parts the cells, such as ; or tab.")] = None
+    delimiter: Annotated[
+        str | None, Help("CHAR", "What separates the cells, such as ; or tab.")
+    ] = None
     encoding: Annotated[str | None, Help("NAME", "The text encoding, such as cp1252.")] = None
     sheet: Annotated[str | None, Help("NAME", "A workbook's sheet. Default: the first.")] = None
     header: Annotated[

@@ -17,6 +17,7 @@ LossName = Annotated[
     Literal["hamming", "ranking", "f1"],
     typer.Option(
         "--loss",
+        metavar="hamming|ranking|f1",
         case_sensitive=False,
         help="What counts: each wrong label, each pair of labels in the wrong order, or F1.",
     ),

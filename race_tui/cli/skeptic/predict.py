@@ -29,6 +29,7 @@ def predict(
     model: Annotated[
         Literal["ensemble", "naive"] | None,
         typer.Option(
+            metavar="ensemble|naive",
             case_sensitive=False,
             help="Many fits of a forest and a kernel model (the default), or naive Bayes.",
         ),

@@ -67,8 +67,8 @@ def next_commands(session: Session, snapshot: Snapshot) -> list[tuple[str, str]]
     if snapshot.status != "running":
         if snapshot.pool.reads_features:
             model = f"model{snapshot.pool.export_suffix}"
-            commands.append((f"export {path} --model {model}", f"save {snapshot.leader}"))
-            commands.append((f"predict {path} new.csv", f"apply {snapshot.leader} to new rows"))
+            commands.append((f"export {path} --model {model}", f"save the model {snapshot.leader}"))
+            commands.append((f"predict {path} new.csv", "apply it to new rows"))
         if session.problem.scoring == "training":
             retrain = "use a model retrained on the answers, often better on new rows"
             commands.append((f"predict {path} new.csv --retrain", retrain))

@@ -49,7 +49,7 @@ def models(snapshot: Snapshot, problem: Problem) -> Listing:
         for runner in map(snapshot.runner, best_first(snapshot))
     ]
     header = ("model", "certain", "estimate", "90% range", "chance", "state")
-    note = "The chance of being best, like the 90% range, is an estimate."
+    note = "The chance is that of being best. It and the 90% range are estimates."
     return Listing(f"Models, by {problem.noun(snapshot.loss)}", header, rows, (0, 5), note)
 
 
@@ -68,7 +68,10 @@ def questions(snapshot: Snapshot, top: int) -> Listing:
         effects = str(int(question.narrows)), str(len(question.separates))
         rows.append((question.row, question.column, known, f"{question.score:g}", *effects))
     header = ("row", "column", "known", "score", "E", "ΣJ")
-    return Listing("Next questions", header, rows, (0, 1, 2))
+    note = (
+        "E is 1 if an answer can narrow the leader's range; ΣJ counts the rivals it may set back."
+    )
+    return Listing("Next questions", header, rows, (0, 1, 2), note)
 
 
 def eliminations(snapshot: Snapshot) -> Listing:

@@ -1,6 +1,7 @@
 """A session as plain text."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
@@ -36,7 +37,7 @@ def choice_text(result: Result, problem: Problem) -> str:
     """Why the leader is the model that an export or a prediction uses."""
     lines = [f"{words.headline(result, problem)}."]
     if result.status not in ("proven", "confident"):
-        lines.append(f"With no winner yet, this is the leader: {words.guarantee(result, problem)}.")
+        lines.append(f"The leader is used. Guaranteed: {words.guarantee(result, problem)}.")
     if problem.has_learners:
         lines.append("It is trained here on the whole table, with the answers.")
     return "\n".join(lines + words.basis(result, problem))
@@ -94,7 +95,8 @@ def report_text(
         as_text(listings.models(snapshot, session.problem), _MOST_MODELS),
     ]
     shown = chosen_models(snapshot, detailed, _MOST_BY_CLASS)
-    parts += [as_text(class_listing(race.pool.names[at], race.confusion(at))) for at in shown]
+    *first, last = (class_listing(race.pool.names[at], race.confusion(at)) for at in shown)
+    parts += [*(as_text(replace(each, note="")) for each in first), as_text(last)]
     if not detailed and len(shown) < len(race.pool):
         parts[-1] += "\nFor another model, add --model NAME."
     if snapshot.status in ("running", "budget") and snapshot.ranking:
@@ -123,12 +125,12 @@ def comparison_text(sessions: Sequence[Session]) -> str:
         ("strategy", *(snapshot.settings.strategy for snapshot in snapshots)),
         ("dominance", *(snapshot.settings.dominance for snapshot in snapshots)),
         ("status", *(snapshot.status for snapshot in snapshots)),
-        ("questions", *(snapshot.step for snapshot in snapshots)),
+        ("questions", *(words.number(snapshot.step) for snapshot in snapshots)),
         ("leader", *(snapshot.leader for snapshot in snapshots)),
         ("counted in", *(each.problem.noun(each.race.loss) for each in sessions)),
         ("undominated", *(len(snapshot.undominated) for snapshot in snapshots)),
         ("lowest regret", *(words.number(snapshot.safest.regret) for snapshot in snapshots)),
-        ("open cells", *(snapshot.open_cells for snapshot in snapshots)),
+        ("open cells", *(words.number(snapshot.open_cells) for snapshot in snapshots)),
     ]
     names = (
         f"{letter} {argument_for(session.path)}"
@@ -148,7 +150,7 @@ def listing_row(entry: SavedSession) -> tuple[str, ...]:
 def listing_text(saved: Sequence[SavedSession]) -> str:
     if not saved:
         return "No session is saved yet. `race-tui simulate iris` makes one."
-    table = _table(LISTING_HEADER, map(listing_row, saved), 0, 1, 2, 3, 5, 6)
+    table = _table(LISTING_HEADER, map(listing_row, saved), 0, 1, 2, 3, 5, 6, 7)
     faults = (entry.fault for entry in saved if entry.fault)
     return "\n".join([table, *faults, "", "Next: race-tui inspect, replay or resume SESSION"])
 

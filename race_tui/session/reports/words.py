@@ -1,6 +1,7 @@
 """A race in plain words, the same on the screen and in reports."""
 
 import math
+from collections.abc import Callable
 from itertools import islice
 
 from race_tui.models.loss import Loss
@@ -34,14 +35,13 @@ def roughly(amount: float) -> str:
     return number(round(amount) if amount >= 10 else float(f"{amount:.2g}"))
 
 
-def span(ends: tuple[float, float]) -> str:
-    low, high = map(number, ends)
+def span(ends: tuple[float, float], write: Callable[[float], str] = number) -> str:
+    low, high = map(write, ends)
     return low if low == high else f"{low} to {high}"
 
 
 def rough_span(ends: tuple[float, float]) -> str:
-    low, high = map(roughly, ends)
-    return low if low == high else f"{low} to {high}"
+    return span(ends, roughly)
 
 
 def share_span(ends: tuple[float, float] | None) -> str:
@@ -87,7 +87,9 @@ def headline(state: Snapshot | Result, problem: Problem) -> str:
         claim = f"within {_tolerance(state, problem)} of the best" if state.tolerance else "best"
         return f"{state.leader} is {claim}, at {confidence(state.settings)}, after {asked}"
     return {
-        "running": f"Still running after {asked}",
+        "running": f"No winner yet after {asked}"
+        if state.step
+        else "No question has been answered",
         "budget": f"The budget is spent after {asked}, with no proof",
         "stalled": f"Stalled after {asked}: only skipped cells are left",
     }[state.status]
@@ -133,7 +135,7 @@ def findings(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = N
     if accuracy is not None:
         retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
         lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
-    if code := problem.code_of(snapshot.leader):
+    if snapshot.status != "running" and (code := problem.code_of(snapshot.leader)):
         weighted = "" if snapshot.loss.counts_errors else ", fitted with the penalties as weights"
         lines.append(f"In scikit-learn{weighted}: {code}")
     return lines
@@ -161,19 +163,20 @@ def _proof(snapshot: Snapshot, problem: Problem) -> list[str]:
 
 
 def _short_of_proof(snapshot: Snapshot, problem: Problem) -> list[str]:
-    guess, rows = snapshot.runner(snapshot.ranking.leader).estimate, len(snapshot.table)
-    noun = problem.noun(snapshot.loss)
-    likely = f"{roughly(guess.loss)} {noun} (90% range {rough_span(guess.range)})"
+    guess = snapshot.runner(snapshot.ranking.leader).estimate
+    noun, rows = problem.noun(snapshot.loss), counted(len(snapshot.table), "row")
     lines = [
-        f"{len(snapshot.undominated)} of {len(snapshot.pool)} models are undominated, "
-        f"and {snapshot.leader} leads.",
-        f"Estimate: its chance of being best is {chance(guess.chance)}, with about {likely}.",
-        f"Guaranteed on these {counted(rows, 'row')}: {guarantee(snapshot, problem)}.",
+        f"Estimate: {snapshot.leader} has about {roughly(guess.loss)} {noun} "
+        f"(90% range {rough_span(guess.range)}), and "
+        f"its chance of being best is {chance(guess.chance)}."
     ]
-    if ahead := forecast(snapshot):
-        lines.append(f"Forecast: {ahead}.")
+    certain = f"on these {rows}: {guarantee(snapshot, problem)}."
+    ahead = [f"Forecast: {text}."] if (text := forecast(snapshot)) else []
     if snapshot.status == "confident":
-        return [*lines, f"The confidence is {_SCOPE}"]
+        return [*lines, f"This is no proof. All that is guaranteed {certain}", *ahead]
+    count, models = len(snapshot.undominated), counted(len(snapshot.pool), "model")
+    standing = f"{count:,} of {models} {'is' if count == 1 else 'are'} undominated"
+    lines = [f"{standing}, and {snapshot.leader} leads.", *lines, f"Guaranteed {certain}", *ahead]
     if not snapshot.is_exact:
         lines.append(SAFE_BOUNDS)
     if waits_on_skipped(snapshot):
@@ -193,7 +196,7 @@ def basis(state: Snapshot | Result, problem: Problem) -> list[str]:
     """The user's own choices and statements that a verdict rests on."""
     lines = [penalties(state)]
     if state.status == "confident":
-        lines.append(f"The {confidence(state.settings)} rests on rows that were drawn at random.")
+        lines.append(f"The confidence rests on rows drawn at random. It is {_SCOPE}")
     else:  # A confident race's headline names its tolerance.
         if state.settings.within:
             lines.append(f"Tolerance: {_tolerance(state, problem)}.")

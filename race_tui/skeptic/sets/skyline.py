@@ -118,9 +118,18 @@ def undominated(
         if not is_beaten(candidate, kept):
             kept = np.append(kept, candidate)
             if len(listed):
-                leads = listed[:, [candidate]] - listed[:, waiting]
-                waiting = waiting[leads.min(axis=0) <= DOUBT]
+                waiting = np.delete(waiting, _clearly_behind(listed, candidate, waiting))
     return np.sort(kept)
+
+
+def _clearly_behind(listed: Floats, candidate: int, others: Ints) -> Ints:
+    """The places in `others` of those that score clearly less at every listed corner."""
+    places = np.arange(len(others))
+    for scores in listed[::-1]:
+        places = places[scores[others[places]] < scores[candidate] - DOUBT]
+        if not len(places):
+            break
+    return places
 
 
 def _slack(scores: Values) -> float:
