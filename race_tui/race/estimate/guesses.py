@@ -12,7 +12,7 @@ from race_tui.race.estimate.features.sampler import Sampler
 from race_tui.race.estimate.features.spread import Spread
 from race_tui.race.estimate.forecast import answers_to_proof
 from race_tui.race.estimate.labels.guess import LabelGuess
-from race_tui.race.estimate.labels.learner import Learner
+from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.estimate.outcomes import LikelyAnswer, likely_options, likely_stretches
 from race_tui.race.knowledge import Knowledge, value_columns
 from race_tui.support.arrays import Floats, Ints
@@ -35,8 +35,8 @@ class Guesses:
         self._completions = Completions(knowledge, start, self._sampler, rng)
         self._labels: LabelGuess | None = None
         if knowledge.start.label.open.any() and len(knowledge.loss.classes) > 1:
-            learner = Learner(start, knowledge.pool, knowledge.loss, self._sampler, rng)
-            self._labels = LabelGuess(knowledge, learner, self._completions, _DRAWS, rng)
+            label_model = LabelModel(start, knowledge.pool, knowledge.loss, self._sampler, rng)
+            self._labels = LabelGuess(knowledge, label_model, self._completions, _DRAWS, rng)
         self._spread = Spread(knowledge, self._completions)
         self._sample_of = rng.permutation(_DRAWS) % self._completions.samples
         self._widths = np.sqrt(rng.permutation(np.linspace(0.3, 1.7, _DRAWS, dtype=np.float32)))
@@ -134,8 +134,8 @@ class Guesses:
         self.outlook()
         scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
         if self.has_open_features:
-            gains = self._gains.of(leader)
-            scores[: len(gains)] = gains @ weights
+            gains, heaviest = self._gains.of(leader, weights)
+            scores[: len(gains)] = gains @ heaviest
         if self._labels is not None:
             rises = self._labels.rises(leader, weights[None])[0]
             scores[self._labels.rows.questions] += rises * self._labels.rows.is_precise
@@ -147,8 +147,8 @@ class Guesses:
         place, labels = self._label_place(question), self._labels
         if labels is not None and place is not None and labels.rows.is_precise[place].all():
             return labels.rises(leader, np.diag(weights), place)[:, 0]
-        gains = self._gains.of(leader)
-        return weights * (gains[question] if question < len(gains) else 0)
+        gains, heaviest = self._gains.of(leader, weights)
+        return heaviest * (gains[question] if question < len(gains) else 0)
 
     @cached_property
     def _gains(self) -> Gains:

@@ -14,6 +14,8 @@ _WORTH_A_CUT = 0.05
 
 
 class LikelyAnswer(NamedTuple):
+    """One answer that a question may get."""
+
     cell: Cell
     """A class, a category, or a stretch of a number's range."""
     chance: float

@@ -7,15 +7,17 @@ from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
 """On open features, the search ends at this chance that the leader is outside the tolerance."""
-_EVEN_RISK = 16
+_EVEN_RISK = 32
 """The search and the proof count alike when this many answers are expected to go to waste."""
 _MOST_AT_RISK = 120
 """Of the answers to a proof. A false leader is usually found out before more have been spent."""
-_LABELS_SERVE = 3
+_LABELS_SERVE = 6
 """A label that tells models apart serves most proofs, so a search on labels weighs more."""
 _LONG_PROOF = 500
 _WIDE_OPEN = 0.5
-"""Before a longer proof and in more doubt than this, only the search counts, which is quicker."""
+_FIRST_ANSWERS = 200
+"""Before a long proof the search runs alone, which is quicker: on labels while there is any doubt,
+and on features while there is this much, for at most this many answers."""
 _SEARCHED_RIVALS = 11
 _REACH = 3.0
 """A rival's weight in the search falls to a quarter at this squared distance, in deviations."""
@@ -80,7 +82,8 @@ class Regret(Strategy):
             return 1
         if guesses.has_open_features:
             risk = 0 if doubt <= _SURE_ENOUGH else doubt
-            is_only_search = doubt > _WIDE_OPEN
+            answers = np.count_nonzero(~self.knowledge.is_open)
+            is_only_search = doubt > _WIDE_OPEN and answers < _FIRST_ANSWERS
         else:
             risk, is_only_search = _LABELS_SERVE * doubt, doubt > 0
         if is_only_search and to_proof > _LONG_PROOF:

@@ -21,10 +21,12 @@ _DOUBT_WEIGHT = 30
 _AHEAD_WEIGHT = 0.5
 _SHARE_POWER = 0.7
 """Below 1, it favours a cell that helps against many rivals over one that settles a few."""
-_FIRST_ENTRIES = 300_000
+_FIRST_ENTRIES = 200_000
 """Of questions times models. On a larger table, only the first questions are worked out."""
-_QUESTIONS_PER_ANSWER = 6
+_QUESTIONS_PER_ANSWER = 3
 """How many more of them each answer brings in."""
+_FEWEST_RIVALS = 24
+"""On a large table only the heaviest rivals are worked out, but at least this many."""
 _KEPT_LEADERS = 4
 
 
@@ -35,9 +37,7 @@ class _Entry:
     gains: Floats
     stale: StaleRows
     is_done: Bools
-    """Per sampled row."""
-    rivals: Bools
-    """The models that every finished row's gains hold for."""
+    """Sampled rows by models."""
 
 
 class Gains:
@@ -58,26 +58,34 @@ class Gains:
         self._questions = np.flatnonzero(completions.covers[knowledge.questions.row])
         self._entries: dict[int, _Entry] = {}
 
-    def of(self, leader: int) -> Floats:
-        """The first questions by models. Later questions count as gaining nothing."""
+    def of(self, leader: int, weights: Floats) -> tuple[Floats, Floats]:
+        """The first questions by models, and `weights` with 0 for the rivals that were left out.
+
+        Later questions count as gaining nothing.
+        """
         knowledge, rows = self._knowledge, self._completions.rows
-        undominated, questions = knowledge.standing.is_undominated, knowledge.questions
-        entry = self._entries.pop(leader, None)
-        if entry is None or (undominated & ~entry.rivals).any():
+        entry = self._entries.pop(leader, None) or _Entry(
             # The spare last line takes what is written for cells that are no question.
-            gains = np.zeros((len(questions) + 1, len(undominated)), dtype=np.float32)
-            entry = _Entry(
-                gains, knowledge.stale_rows(rows), np.zeros(len(rows), bool), undominated
-            )
+            np.zeros((len(knowledge.questions) + 1, len(weights)), dtype=np.float32),
+            knowledge.stale_rows(rows),
+            np.zeros((len(rows), len(weights)), dtype=bool),
+        )
         entry.is_done[entry.stale.take()] = False
         count = self._questions_in_view()
-        places = np.flatnonzero(~entry.is_done & (rows <= questions.row[count - 1]))
-        self._fill(entry.gains, knowledge.lineup(leader), rows[places])
-        entry.is_done[places], entry.rivals = True, undominated
+        most = min(max(_FEWEST_RIVALS, _FIRST_ENTRIES // (2 * count)), np.count_nonzero(weights))
+        rivals = np.sort(np.argsort(-weights, kind="stable")[:most])
+        is_done = entry.is_done[: np.searchsorted(rows, knowledge.questions.row[count - 1]) + 1]
+        # First the rivals that are new, on most rows; then all rivals, on the few rows left.
+        for some in (rivals[is_done[:, rivals].mean(axis=0) < 0.5], rivals):
+            if len(places := np.flatnonzero(~is_done[:, some].all(axis=1))):
+                self._fill(entry.gains, np.append(leader, some), rows[places])
+                is_done[places[:, None], some] = True
         self._entries[leader] = entry
         if len(self._entries) > _KEPT_LEADERS:
             del self._entries[next(iter(self._entries))]
-        return entry.gains[:count]
+        kept = np.zeros_like(weights)
+        kept[rivals] = weights[rivals]
+        return entry.gains[:count], kept
 
     def _questions_in_view(self) -> int:
         knowledge = self._knowledge
@@ -96,7 +104,7 @@ class Gains:
 
     def _fill(self, gains: Floats, lineup: Ints, rows: Ints) -> None:
         knowledge = self._knowledge
-        gains[knowledge.questions.at[rows]] = 0
+        gains[np.unique(knowledge.questions.at[rows])[:, None], lineup] = 0
         rows = rows[knowledge.boxes.take(rows).has_open_features]
         for duel in knowledge.duels(lineup, rows, self._with_far_ends):
             group = duel.group

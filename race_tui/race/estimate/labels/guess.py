@@ -4,8 +4,8 @@ import numpy as np
 
 from race_tui.race.estimate.batches import in_batches
 from race_tui.race.estimate.features.completions import Completions
-from race_tui.race.estimate.labels.learner import Learner
 from race_tui.race.estimate.labels.logit import covariance_root, log_odds, softmax
+from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.estimate.labels.rows import LabelRows
 from race_tui.race.estimate.per_leader import PerLeader
 from race_tui.race.knowledge import Knowledge
@@ -38,23 +38,25 @@ class LabelGuess:
     def __init__(
         self,
         knowledge: Knowledge,
-        learner: Learner,
+        label_model: LabelModel,
         completions: Completions,
         draws: int,
         rng: np.random.Generator,
     ) -> None:
-        self._knowledge, self._learner = knowledge, learner
-        self.rows = LabelRows(knowledge, learner, completions)
+        self._knowledge, self._label_model = knowledge, label_model
+        self.rows = LabelRows(knowledge, label_model, completions)
         numbers = self.rows.numbers
         self._lots = 1 - rng.random(len(numbers), dtype=np.float32)
         self._in_turn = rng.permutation(len(numbers))
-        half = rng.standard_normal((draws // 2, learner.directions), dtype=np.float32)
+        half = rng.standard_normal((draws // 2, label_model.directions), dtype=np.float32)
         self._weight_noise = np.vstack([half, -half])
         self._label_noise = rng.standard_normal((_NOISE_LINES, draws // 2), dtype=np.float32)
         shape = len(knowledge.pool), len(numbers)
         self._floors = PerLeader(knowledge, numbers, shape, self._fill_floors)
         self._is_fitted_to = np.zeros(len(numbers), dtype=bool)
-        self._posterior = learner.fit(self.rows.prior[:, :0], self.rows.design[:, :0], numbers[:0])
+        self._posterior = label_model.fit(
+            self.rows.prior[:, :0], self.rows.design[:, :0], numbers[:0]
+        )
         self._chances: Floats = np.zeros_like(self.rows.prior)
         """Of the label, as slots by rows; all 0 where it is known."""
         self.losses: Floats = np.zeros(len(knowledge.pool))
@@ -79,7 +81,7 @@ class LabelGuess:
         self._is_fitted_to[used] = True
         if (was_used | self._is_fitted_to)[changed].any():
             arrays = rows.prior[:, used], rows.design.take(used, axis=1), rows.seen[used]
-            self._posterior = self._learner.fit(*arrays)
+            self._posterior = self._label_model.fit(*arrays)
 
     def deviations(self, contenders: Ints) -> Floats:
         """Draws by models: how far the loss lies from `losses`. `contenders` start at the best."""
@@ -104,7 +106,7 @@ class LabelGuess:
     def _shared_doubt(self, loss: float) -> float:
         knowledge, rows = self._knowledge, len(self.rows.numbers)
         still_open = int(np.count_nonzero(self.rows.is_open))
-        greatest = still_open * float(self._learner.candidates.shares @ knowledge.loss.worst)
+        greatest = still_open * float(self._label_model.candidates.shares @ knowledge.loss.worst)
         learned = (len(knowledge.table) - rows) / _LABELS_PER_DOUBT
         learned += (rows - still_open) / _ANSWERS_PER_DOUBT
         room = max(1 - loss / (greatest + 1e-9), 0.3)
@@ -168,7 +170,7 @@ class LabelGuess:
         """Per class, for one open label."""
         possible = self._knowledge.boxes.labels[self.rows.numbers[place]]
         named, of_slot = self.rows.classes[place], self._chances[:, place].astype(float)
-        chances = self._learner.candidates.shares * possible
+        chances = self._label_model.candidates.shares * possible
         chances[named] = 0
         chances *= of_slot[-1] / max(chances.sum(), 1e-300)
         chances[named] = of_slot[: len(named)] * possible[named]

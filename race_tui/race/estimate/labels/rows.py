@@ -4,7 +4,7 @@ import numpy as np
 
 from race_tui.race.estimate.batches import in_batches
 from race_tui.race.estimate.features.completions import Completions
-from race_tui.race.estimate.labels.learner import Learner, slots_of
+from race_tui.race.estimate.labels.model import LabelModel, slots_of
 from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Ints
 
@@ -15,15 +15,17 @@ _GRAIN = 1024
 class LabelRows:
     """Arrays go by place in `numbers`. Each row has a few slots for its label; see `Candidates`."""
 
-    def __init__(self, knowledge: Knowledge, learner: Learner, completions: Completions) -> None:
-        self._knowledge, self._learner, self._completions = knowledge, learner, completions
+    def __init__(
+        self, knowledge: Knowledge, label_model: LabelModel, completions: Completions
+    ) -> None:
+        self._knowledge, self._label_model, self._completions = knowledge, label_model, completions
         self.numbers = np.flatnonzero(knowledge.start.label.open)
         """Of the rows in the table."""
         self.questions = knowledge.questions.at[self.numbers, -1]
-        rows, slots, models = len(self.numbers), learner.candidates.slots, len(knowledge.pool)
-        self.classes = np.zeros((rows, slots - learner.candidates.has_rest), dtype=int)
+        rows, slots, models = len(self.numbers), label_model.candidates.slots, len(knowledge.pool)
+        self.classes = np.zeros((rows, slots - label_model.candidates.has_rest), dtype=int)
         self.prior = np.zeros((slots, rows), dtype=np.float32)
-        self.design = np.zeros((slots - 1, rows, learner.directions), dtype=np.float32)
+        self.design = np.zeros((slots - 1, rows, label_model.directions), dtype=np.float32)
         """With `prior`, as `Evidence.of` gives them."""
         self.first_costs = np.zeros((rows, models), dtype=np.float32)
         """The loss if the label is in the first slot."""
@@ -53,23 +55,25 @@ class LabelRows:
             self._study(places[has_moved])
         for part in in_batches(places, boxes.labels.shape[1]):
             possible, classes = boxes.labels[self.numbers[part]], self.classes[part]
-            self.allowed[:, part] = self._learner.candidates.allowed(classes, possible).T
+            self.allowed[:, part] = self._label_model.candidates.allowed(classes, possible).T
             self.seen[part] = slots_of(possible.argmax(axis=1), classes)
         self.is_open[places] = self._knowledge.is_open[self.questions[places]]
         self.first_total += self.first_costs[places[self.is_open[places]]].sum(axis=0, dtype=float)
         return places
 
     def _study(self, places: Ints) -> None:
-        boxes, learner = self._knowledge.boxes, self._learner
-        for part in in_batches(places, learner.entries_per_row):
+        boxes, label_model = self._knowledge.boxes, self._label_model
+        for part in in_batches(places, label_model.entries_per_row):
             rows = self.numbers[part]
-            classes, prior, design = learner.study(boxes, rows)
+            classes, prior, design = label_model.study(boxes, rows)
             self.classes[part], self.prior[:, part], self.design[:, part] = classes, prior, design
             self._points[part], self._is_studied[part] = boxes.low[rows], True
             self.is_precise[part] = (boxes.low[rows] == boxes.high[rows]).all(axis=1)
-        batches = self._completions.predictions_on(self.numbers[places], learner.candidates.slots)
+        batches = self._completions.predictions_on(
+            self.numbers[places], label_model.candidates.slots
+        )
         for at, predictions in batches:
-            costs = learner.candidates.costs(self.classes[places[at]], predictions)
+            costs = label_model.candidates.costs(self.classes[places[at]], predictions)
             costs = np.rint(costs * _GRAIN) / _GRAIN
             self.first_costs[places[at]] = costs[:, 0]
             self.more_costs[..., places[at]] = (costs[:, 1:] - costs[:, :1]).T

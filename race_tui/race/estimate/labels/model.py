@@ -20,7 +20,7 @@ _DESIGN_ENTRIES = 500_000
 """Between those, as many as keep the rows times the weights to this."""
 
 
-class Learner:
+class LabelModel:
     """The labels known at the start are learned once, and then act as the prior."""
 
     def __init__(
