@@ -99,6 +99,17 @@ def test_on_random_labels_the_winner_errs_by_chance():
     assert Race(table, learners).standing.low.min() >= 18
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("recipe", [LEARNERS, Recipe("svm", size=3)])
+def test_huge_and_tiny_columns_overflow_nothing(recipe, few_learners):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(30, 3)) * [1, 1e29, 1e-200]
+    blanked = np.where(rng.random(points.shape) < 0.3, np.nan, points)
+    table = table_from_arrays(blanked, labels=points[:, 0] > 0)
+    ranking = Race(table, train_pool(table, recipe)).snapshot().ranking[:20]
+    assert np.isfinite([question.score for question in ranking]).all()
+
+
 def test_a_rows_label_does_not_reach_the_copy_that_judges_it(few_learners, monkeypatch):
     frame = clinic().dropna(subset="status").reset_index(drop=True)
     rows = np.arange(len(frame))

@@ -18,6 +18,8 @@ from race_tui.models.linear.witnesses import seen_ahead
 from race_tui.models.study import Distance, Outcome, Regions, Study
 from race_tui.support.arrays import Bools, Floats, Ints
 
+_FARTHEST_GUESS = 1e6
+"""In half widths of its cell. On a column of tiny values, a guess could overflow float32."""
 _HARDEST = 2
 """With many classes, only this many of a model's conditions are tested against all the others."""
 
@@ -133,7 +135,9 @@ class LinearStudy(Study):
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
         """How deep a bounded box reaches into the outcome, summed over the ways to be wrong."""
         conditions = self.conditions
-        guesses = ((guesses.T - conditions.middle) / conditions.radius).astype(np.float32)
+        reach = _FARTHEST_GUESS * conditions.radius
+        offsets = (guesses.T - conditions.middle).clip(-reach, reach)
+        guesses = (offsets / conditions.radius).astype(np.float32)
         now = np.zeros(wanted.shape, dtype=np.float32)
         removed = np.zeros((*wanted.shape, len(conditions.middle)), dtype=np.float32)
         for way in range(1 if outcome == "right" else conditions.per_model):

@@ -168,9 +168,10 @@ def train_linear(
     classes = np.unique(labels).tolist()
     if len(classes) == 1:
         return linear_model(classes, np.empty((0, 0)), np.empty(0))
-    most = points.max(axis=0)
-    varies, mean = points.min(axis=0) < most, points.mean(axis=0)
-    spread = np.where(varies, points.std(axis=0), 1)
+    most, mean, spread = points.max(axis=0), points.mean(axis=0), points.std(axis=0)
+    # The spread of tiny values underflows to 0, and that of a constant can round to more.
+    varies = (points.min(axis=0) < most) & (spread > 0)
+    spread = np.where(varies, spread, 1)
     # A rare category is scaled but not centred: the SVM's solver skips zeros, and most values are.
     is_rare = (most == 1) & (np.count_nonzero(points, axis=0) < _RARE * len(points))
     centre = np.where(is_rare, 0, mean)
