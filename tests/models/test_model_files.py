@@ -128,6 +128,15 @@ def test_an_export_reads_back_on_a_table_with_other_orders(family, tmp_path):
     assert predictions(own) == [np.array(table.classes)[expected].tolist()]
 
 
+def test_only_a_json_file_gets_json(tmp_path):
+    table = table_for(*patients())
+    export_model(train_pool(table, Recipe("tree", size=1)), 0, tmp_path / "rules.csv")
+    assert (tmp_path / "rules.csv").read_text(encoding="utf-8").startswith("if ")
+    with pytest.raises(InputError, match=r"export it to .*winner\.json"):
+        export_model(train_pool(table, Recipe("forest", size=1)), 0, tmp_path / "winner.csv")
+    assert not list(tmp_path.glob("winner.*"))
+
+
 def test_a_kind_registered_at_run_time_saves_reopens_and_exports(monkeypatch, tmp_path):
     class Stumps(TreePool):
         kind = "stump"

@@ -18,6 +18,7 @@ from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, as_value
 from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree
 from race_tui.models.trees.pool import TreePool
 from race_tui.models.trees.rules import Tree
+from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
 from race_tui.table.table import OTHER
 
@@ -56,17 +57,15 @@ def write_models(path: str | Path, models: Mapping[str, Portable | Registered]) 
 
 
 def export_model(pool: Pool, model: int, path: Path) -> None:
-    """Write one model as plain data or, if the name asks for it, in its kind's own format.
-
-    That is rules for a single tree in `.txt`, and for other kinds any name but `.json`.
-    """
-    pool, ending = pool.take(np.array([model])), path.suffix.lower()
-    if isinstance(pool, TreePool | EnsemblePool):
-        is_plain = ending != ".txt" or not pool.lists_pieces
-    else:
-        is_plain = ending == ".json" and pool.reads_features
-    if is_plain:
+    """Write one model: as plain data if the name ends in `.json`, and else in its kind's format."""
+    pool = pool.take(np.array([model]))
+    if path.suffix.lower() == ".json" and pool.reads_features:
         write_models(path, {pool.names[0]: _portable(pool_to_data(pool)[0], pool.layout)})
+    elif isinstance(pool, EnsemblePool) and not pool.lists_pieces:
+        raise InputError(
+            f"{pool.names[0]} has many trees, which only a .json file can hold; "
+            f"export it to {path.with_suffix('.json')}"
+        )
     else:
         pool.export(0, path)
 
