@@ -24,6 +24,7 @@ from race_tui.session.spec import ModelFiles, PredictionsFile, RaceSpec, TruthFi
 from race_tui.session.storage.paths import check_unused
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import listed
+from race_tui.table.companion import require_companions
 from race_tui.table.notation.names import sorted_names, split_names
 from race_tui.table.read import Reading, read_table, require_classes
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
@@ -45,6 +46,7 @@ def prepare(
 
     `reading` is what `read_data` gave for this spec, if that has been called already.
     """
+    require_companions(spec.reading, _other_files(spec))
     if reading is None:
         progress("Reading the table", 0, 1)
         reading = read_data(spec)
@@ -94,6 +96,13 @@ def prepare(
     return replace(problem, limits=spec.reading.limits, alternatives=reading.alternatives)
 
 
+def _other_files(spec: RaceSpec) -> list[Path]:
+    truth = [spec.oracle.truth] if isinstance(spec.oracle, TruthFile) else []
+    if isinstance(spec.models, PredictionsFile):
+        return [*truth, spec.models.predictions]
+    return [*truth, *spec.models.models] if isinstance(spec.models, ModelFiles) else truth
+
+
 def _taken_as_codes(as_read: Table, table: Table) -> list[str]:
     """The number columns that a model takes as categories. The truth must be read that way too."""
     numbers = [column.name for column in as_read.features if isinstance(column, NumberColumn)]
@@ -120,7 +129,9 @@ def _own_models(spec: RaceSpec, table: Table, progress: Progress) -> OwnModels |
         case ModelFiles(paths, only_labels, model_classes):
             progress("Reading the models", 0, 1)
             classes = split_names(f"{{{model_classes}}}") if model_classes else ()
-            return read_models(table, paths, only_labels=only_labels, model_classes=classes)
+            return read_models(
+                table, paths, only_labels=only_labels, model_classes=classes, options=spec.reading
+            )
         case PredictionsFile(path, thresholds, positive, as_model):
             progress("Reading the predictions", 0, 1)
             return read_predictions(

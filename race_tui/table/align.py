@@ -114,8 +114,16 @@ def _without_shared_id(
         raise InputError(f"{grid.source}: has {rows}, but the table has {len(table):,}")
     for name, own in copies.items():
         # A counter in both files may have been made anew in each.
-        if not counts_rows(own) and (found := _matched(own, grid.columns[name])) is not None:
+        if counts_rows(own) or (found := _matched(own, grid.columns[name])) is None:
+            continue
+        if not (_is_index(name, grid) and counts_rows(grid.columns[name])):
             return Pairing(found, name)
+        if name in columns:
+            raise InputError(
+                f"{grid.source}: the column {quoted(name)} may hold the table's shuffled index or "
+                "only number the rows",
+                fixes=[Fix("id", name, "if it holds the table's index"), _in_order(name)],
+            )
     for name, texts in columns.items():
         if name not in copies and (pairing := _by_values(table, grid, name, texts)):
             return pairing
@@ -200,7 +208,7 @@ def _require_unmoved(
     """Refuse a pairing under which a copy of a column holds the values of other rows."""
     texts = grid.columns[name]
     paired = [texts[row] for row in pairing.rows.tolist()]
-    if paired == list(own) or (counts_rows(own) and counts_rows(texts)):
+    if paired == list(own) or (counts_rows(texts) and (is_ignored or counts_rows(own))):
         return
     ours, theirs = list(map(_value_key, own)), list(map(_value_key, paired))
     held = set(ours) - {""}

@@ -1,18 +1,41 @@
-"""Files that come beside a table: predictions, models, the truth and sheets."""
+"""Files that come beside a table: predictions, models and the truth."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from race_tui.support.errors import InputError
+from race_tui.support.text import quoted
 from race_tui.table.formats.grid import Grid, read_grid
-from race_tui.table.options import ReadOptions
+from race_tui.table.options import DEFAULT_OPTIONS, LAYOUT_FIELDS, ReadOptions
 
 
-def read_companion(path: str | Path, *, header: bool | None = True, totals: bool = True) -> Grid:
-    """The options on a file's layout describe the table's own, so they settle nothing here."""
+def read_companion(
+    path: str | Path,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    *,
+    header: bool | None = True,
+    totals: bool = True,
+) -> Grid:
+    """`options` are the table's. Those that name this file apply, and so may the encoding."""
+    own = ReadOptions(header=header, labelled=False)
+    for option in options.other_files:
+        if option.is_for(path):
+            own = own.with_text(option.field, option.text)
     try:
-        return read_grid(path, ReadOptions(header=header), totals=totals)
+        return read_grid(path, own, totals=totals, likely_encoding=options.encoding)
     except InputError as error:
-        if not error.fixes:
-            raise
-        message = f"{error.message}. Save this file as a plain CSV table in UTF-8"
-        raise InputError(message) from None
+        fixes = [
+            replace(fix, value=f"{path}:{fix.value}")
+            for fix in error.fixes
+            if fix.field in LAYOUT_FIELDS
+        ]
+        raise InputError(error.message, field=error.field, fixes=fixes) from None
+
+
+def require_companions(options: ReadOptions, paths: Sequence[Path]) -> None:
+    """Refuse an option for a file that is not among the `paths` beside the table."""
+    for option in options.other_files:
+        if not any(map(option.is_for, paths)):
+            message = f"{quoted(option.file)} is not a file of predictions, models or true values"
+            raise InputError(message, field=option.field)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from math import inf
-from typing import Any, Self, cast
+from pathlib import Path
+from typing import Any, NamedTuple, Self, cast
 
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
@@ -20,6 +21,21 @@ from race_tui.table.notation.names import (
 from race_tui.table.table import Mark
 
 _SET_BY_COMMANDS = ("labelled", "context_only", "label_optional")
+LAYOUT_FIELDS = ("encoding", "delimiter", "sheet", "skip_rows", "keep_rows")
+"""These describe one file. Written as FILE:VALUE, they are for a file beside the table."""
+_FOR_A_FILE = re.compile(r"(.+):(:|[^:]+)")
+
+
+class FileOption(NamedTuple):
+    """One of `LAYOUT_FIELDS`, for a file of predictions, models or true values."""
+
+    file: str
+    field: str
+    text: str
+
+    def is_for(self, path: str | Path) -> bool:
+        """The file is given by its path, or by its name alone."""
+        return self.file == Path(path).name or Path(self.file).resolve() == Path(path).resolve()
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,7 @@ class ReadOptions:
     """Whether the source lacks the label column. One is added, with every label unknown."""
     label_optional: bool = False
     """Whether to read the source as `unlabelled` if no column looks like a label."""
+    other_files: tuple[FileOption, ...] = ()
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -80,6 +97,9 @@ class ReadOptions:
 
     def with_text(self, field: str, text: str | bool) -> Self:
         """These options with one more value for `field`, written as a person would type it."""
+        if field in LAYOUT_FIELDS and (found := _FOR_A_FILE.fullmatch(str(text))):
+            option = FileOption(found[1], field, found[2])
+            return replace(self, other_files=(*self.other_files, option))
         old = getattr(self, field)
         value: Any = text
         if isinstance(text, str) and isinstance(old, tuple):
@@ -98,7 +118,9 @@ class ReadOptions:
             value = getattr(self, field.name)
             if value == field.default or field.name in _SET_BY_COMMANDS:
                 continue
-            if field.name in ("skip_rows", "keep_rows"):
+            if field.name == "other_files":
+                texts.extend((name, f"{file}:{text}") for file, name, text in value)
+            elif field.name in ("skip_rows", "keep_rows"):
                 texts.append((field.name, ",".join(map(str, value))))
             elif field.name == "classes":
                 texts.append((field.name, braced(value)[1:-1]))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from race_tui.support.errors import InputError
 from race_tui.table.formats.grid import Grid
 from race_tui.table.formats.records import Record
-from race_tui.table.infer import column_types as kinds
+from race_tui.table.infer import column_types
 from race_tui.table.infer.doubts import require_no_doubt
 from race_tui.table.infer.header import find_table
 from race_tui.table.infer.qualifiers import find_qualifier, require_one_unit
@@ -28,8 +28,10 @@ def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = N
     texts = {name: ColumnTexts(grid, name) for name in header}
     numbers = {c.name: texts[c.name] for c in table.columns if isinstance(c, NumberColumn)}
     id_name = header[0] if len(header) > len(table.columns) else None
-    plain_id = kinds.default_id([name for name in header if name != table.label_name])
-    mistaken = {end for ends in kinds.end_pairs(header).values() for end in ends} & numbers.keys()
+    plain_id = column_types.default_id([name for name in header if name != table.label_name])
+    mistaken = {
+        end for ends in column_types.end_pairs(header).values() for end in ends
+    } & numbers.keys()
     if id_name is None and plain_id is not None:
         mistaken.add(plain_id)
     stated = [
@@ -46,7 +48,7 @@ def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = N
         free = [name for name in header if name not in taken]
         with suppress(InputError):
             guessed = default_label(free, texts, grid, is_optional=False)
-            if label == guessed != kinds.default_id(header):
+            if label == guessed != column_types.default_id(header):
                 label = None
     has_header, keep_rows = _layout_options(grid)
     return ReadOptions(
@@ -72,10 +74,12 @@ def _shows_its_kind(column: Column, texts: ColumnTexts, numbers: dict[str, Colum
             require_no_doubt(texts, column)
     except InputError:
         return False
-    kind = kinds.infer_kind(texts)
+    kind = column_types.infer_kind(texts)
     if isinstance(column, TextColumn):
-        return kind not in (kinds.NUMBER, kinds.CATEGORY)
-    return kind == (kinds.NUMBER if isinstance(column, NumberColumn) else kinds.CATEGORY)
+        return kind not in (column_types.NUMBER, column_types.CATEGORY)
+    return kind == (
+        column_types.NUMBER if isinstance(column, NumberColumn) else column_types.CATEGORY
+    )
 
 
 def _layout_options(grid: Grid) -> tuple[bool | None, tuple[int, ...]]:

@@ -13,7 +13,7 @@ from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
 from race_tui.table.cells import Cell
 from race_tui.table.formats.grid import FORMULA, Grid
-from race_tui.table.infer import column_types as kinds
+from race_tui.table.infer import column_types
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.cells import format_cell, names_in_order
 from race_tui.table.notation.names import CONTROL_PICTURES, braced
@@ -70,7 +70,7 @@ def table_texts(table: Table) -> dict[str, Sequence[str]]:
     if id_name is None:
         if all(row_id == str(at) for at, row_id in enumerate(table.row_ids, 1)):
             return columns
-        id_name = "row id" if kinds.default_id(list(columns)) else "id"
+        id_name = "row id" if column_types.default_id(list(columns)) else "id"
         while id_name in columns:
             id_name += "_"
     return {id_name: table.row_ids, **columns}
@@ -89,7 +89,10 @@ def _texts(column: Column, is_label: bool) -> Sequence[str]:
         return ["?" if is_blank else text for text, is_blank in texts]
 
     texts = written(lambda cell: format_cell(cell, column))
-    if is_label or kinds.infer_kind(column_texts(column.name, texts)) == kinds.CATEGORY:
+    if (
+        is_label
+        or column_types.infer_kind(column_texts(column.name, texts)) == column_types.CATEGORY
+    ):
         return texts
     # Braces say that these are categories, however much they look like numbers or free text.
     return written(lambda cell: braced(names_in_order(cell, column)))

@@ -74,4 +74,5 @@ def test_every_setting_and_reading_option_has_a_flag():
         "labelled",
         "context_only",
         "label_optional",
+        "other_files",
     }

@@ -85,7 +85,7 @@ def test_the_truth_never_races(name, table):
     "name",
     words(
         "fold cv_fold Fold kfold fold_id split is_train seed repeat a_correct correct_b is_correct "
-        "sample_weight group batch agree user_id b_latency"
+        "sample_weight group batch agree user_id b_latency a_ok"
     ),
 )
 def test_bookkeeping_that_looks_like_classes_never_races(name):
@@ -159,7 +159,7 @@ def test_an_odd_column_is_neither_raced_nor_dropped_unasked(table, columns):
 @pytest.mark.parametrize("word", ["-1", "unknown"])
 def test_a_word_that_may_be_a_class_or_an_abstention_is_asked_about(word):
     columns = {"a": f"0 1 {word} 1 0 1", "b": f"{word} 1 0 0 0 1"}
-    assert ways_out(refused(BITS, columns)) == [("missing", word), ("classes", word)]
+    assert ways_out(refused(BITS, columns))[-2:] == [("missing", word), ("classes", word)]
     assert models(BITS, columns, ReadOptions(missing=(word,)))["a"] == "0 1 _ 1 0 1"
 
 
@@ -520,3 +520,48 @@ def test_plain_lists_load_and_damaged_data_does_not():
     for classes in ([0, 2], [-2, 0], packed["classes"][:-8], "AAAA", "?"):
         with pytest.raises(ValueError):
             pool_from_data([packed | {"classes": classes}], layout)
+
+
+def forty_rows(known, **wrong):
+    """A table with that many known labels, and columns that are wrong on these rows."""
+    truth = ["cat", "dog", "dog", "cat"] * 10
+    other = {"cat": "dog", "dog": "cat"}
+    ids = " ".join(f"p{row}" for row in range(40))
+    table = csv_of({"id": ids, "label": " ".join(truth[:known] + ["_"] * (40 - known))})
+    columns = {
+        name: " ".join(other[label] if row in rows else label for row, label in enumerate(truth))
+        for name, rows in wrong.items()
+    }
+    return table, {"id": ids, **columns}
+
+
+@pytest.mark.parametrize(("known", "errors"), [(30, [1]), (12, [1, 2, 3])])
+def test_a_column_that_matches_enough_known_labels_is_asked_about(known, errors):
+    files = forty_rows(known, a=errors, totuus=[])
+    assert ways_out(refused(*files)) == [("ignore", "totuus"), ("as_model", "totuus")]
+    assert list(models(*files, as_model=("totuus",))) == ["a", "totuus"]
+    assert list(models(*forty_rows(known, a=errors, forest=[]))) == ["a", "forest"]
+
+
+def test_a_flawless_start_is_no_surprise_beside_a_good_rival():
+    assert list(models(*forty_rows(12, a=[1], b=[]))) == ["a", "b"]
+
+
+@pytest.mark.parametrize("name", ["actual_v2", "true_north", "expert"])
+def test_the_known_labels_tell_a_model_from_the_truth(name):
+    assert list(models(*forty_rows(20, a=[1], **{name: [2, 3]}))) == ["a", name]
+    assert ("as_model", name) in ways_out(refused(*forty_rows(2, a=[1], **{name: [2, 3]})))
+
+
+def test_minus_one_may_be_a_models_way_to_write_0():
+    columns = {"a": A01, "b": B01.replace("0", "-1")}
+    assert ("means", "-1=0") in ways_out(refused(BITS, columns))
+    assert models(BITS, columns, ReadOptions(means=("-1=0",)))["b"] == B01
+
+
+def test_a_fresh_index_beside_a_shuffled_one_is_asked_about():
+    table = csv_of({"": "2 0 1 5 3 4", "label": "_ _ _ _ cat dog"})
+    columns = {"": "0 1 2 3 4 5", "a": A}
+    assert ways_out(refused(table, columns)) == [("id", "column 1"), ("ignore", "column 1")]
+    assert models(table, columns, ReadOptions(ignore=("column 1",))) == {"a": A}
+    assert models(table, columns, ReadOptions(id="column 1")) == {"a": "cat cat dog dog dog cat"}

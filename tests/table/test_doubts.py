@@ -252,3 +252,26 @@ def test_the_file_options(tmp_path):
     assert read(tmp_path, signs.encode("cp1252")).open_cells == 200
     for field, value in (("encoding", "klingon"), ("delimiter", "ab"), ("decimal", ";")):
         assert refusal(tmp_path, "x,label\n1,a\n", **{field: value}).field == field
+
+
+@pytest.mark.parametrize("code", ["99", "-9"])
+def test_one_code_stands_out_on_a_rating_scale(tmp_path, code):
+    assert fixed(tmp_path, one_column(*"12345" * 3, code), ("missing", code)).open_cells == 1
+
+
+@pytest.mark.parametrize("texts", ["49,199,299,1999,9999", "3,80,41,777", "LT,GT,LT"])
+def test_prices_and_countries_are_no_codes_or_flags(tmp_path, texts):
+    rows = (f"{at},{text},{'ab'[at % 2]}\n" for at, text in enumerate(texts.split(",")))
+    assert read(tmp_path, "y,x,label\n" + "".join(rows)).open_cells == 0
+
+
+def test_a_word_for_unknown_may_be_a_class(tmp_path):
+    def labelled(*classes):
+        return "x,label\n" + "".join(f"1,{name}\n" for name in classes)
+
+    assert read(tmp_path, labelled("none", "soft", "hard")).classes == ("none", "soft", "hard")
+    assert read(tmp_path, labelled("+", "-")).classes == ("+", "-")
+    assert read(tmp_path, labelled("None", "soft", "hard")).classes == ("soft", "hard")
+    text = labelled("None", "Low", "High")
+    assert fixed(tmp_path, text, ("classes", "None")).classes == ("None", "Low", "High")
+    assert fixed(tmp_path, text, ("missing", "None")).classes == ("Low", "High")

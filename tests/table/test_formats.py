@@ -104,7 +104,7 @@ ARFF = """@relation 'Pets: -C 1'
 
 
 def test_arff_keeps_what_it_declares(tmp_path):
-    table = read(tmp_path, ARFF + "1,A,-\n2 '50%' +\n?,?,?,{0.5}\n{0 4, 2 NA}, {2} % was 0 99\n")
+    table = read(tmp_path, ARFF + "1,A,-\n2 '50%' +\n?,?,?,{1.0}\n{0 4, 2 NA}, {1} % was 0 99\n")
     assert cells(table.column("x")) == [(1, 1), (2, 2), (-inf, inf), (4, 4)]
     assert cells(table.column("c")) == [{"A"}, {"50%"}, {"a", "A", "50%"}, {"a"}]
     assert cells(table.label) == [{"-"}, {"+"}, {"+", "-", "NA"}, {"NA"}]
@@ -175,3 +175,7 @@ def test_categoricals_declare_their_values(tmp_path):
         assert cells(table.column("size")) == [{"m"}, set(sizes)]
         assert table.column("size").declared
         assert table.classes == ("a", "b")
+
+
+def test_json_by_columns_is_named(tmp_path):
+    assert "one object holds the whole" in refusal_text(tmp_path, '{"x": [1, 2], "y": ["a", "b"]}')

@@ -54,18 +54,23 @@ class TableOptions(OptionGroup):
     unlabelled: Annotated[bool | None, Help(None, "The table has no label column yet.")] = None
     decimal: Annotated[str | None, Help("MARK", "The decimal mark: . or ,")] = None
     delimiter: Annotated[
-        str | None, Help("CHAR", "What separates the cells, such as ; or tab.")
+        list[str] | None, Help("[FILE:]CHAR", "What separates the cells, such as ; or tab.")
     ] = None
-    encoding: Annotated[str | None, Help("NAME", "The text encoding, such as cp1252.")] = None
-    sheet: Annotated[str | None, Help("NAME", "A workbook's sheet. Default: the first.")] = None
+    encoding: Annotated[
+        list[str] | None, Help("[FILE:]NAME", "The text encoding, such as cp1252.")
+    ] = None
+    sheet: Annotated[
+        list[str] | None, Help("[FILE:]NAME", "A workbook's sheet. Default: the first.")
+    ] = None
     header: Annotated[
         bool | None, Help(None, "Whether the first row names the columns.", negatable=True)
     ] = None
     skip_rows: Annotated[
-        list[str] | None, Help("N,N", "Lines of the file that are no part of the table.")
+        list[str] | None, Help("[FILE:]N,N", "Lines of the file that are no part of the table.")
     ] = None
     keep_rows: Annotated[
-        list[str] | None, Help("N,N", "Lines that are data, though they look like notes or totals.")
+        list[str] | None,
+        Help("[FILE:]N,N", "Lines that are data, though they look like notes or totals."),
     ] = None
 
     def read_options(self) -> "ReadOptions":

@@ -23,12 +23,12 @@ from race_tui.models.importing.libraries.pipelines import is_missing
 from race_tui.models.importing.matching import Needs, about
 from race_tui.models.importing.numbered_classes import meet_classes
 from race_tui.models.importing.portable import UnsupportedError, plain_data
-from race_tui.models.importing.predictions.rows_file import with_label
 from race_tui.models.importing.saving import write_models
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK
 from race_tui.support.errors import InputError
 from race_tui.support.text import quoted
+from race_tui.table.infer.columns import with_label
 from race_tui.table.limits import MAX_CLASSES
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 

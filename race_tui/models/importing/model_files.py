@@ -15,7 +15,6 @@ from race_tui.models.importing.labels_only import as_context, stored_predictions
 from race_tui.models.importing.matching import Needs, about
 from race_tui.models.importing.numbered_classes import meet_classes
 from race_tui.models.importing.portable import Portable, Weights, plain_data
-from race_tui.models.importing.predictions.rows_file import with_label
 from race_tui.models.importing.saving import Registered
 from race_tui.models.importing.weights_file import read_weights
 from race_tui.models.pool import Pool
@@ -23,6 +22,8 @@ from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
+from race_tui.table.infer.columns import with_label
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import NumberColumn, Table
 
 _TELLING_VALUES, _TELLING_CUTS, _LEAST_SHARE = 20, 3, 0.1
@@ -36,10 +37,12 @@ def read_models(
     *,
     only_labels: bool = False,
     model_classes: Sequence[object] = (),
+    options: ReadOptions = DEFAULT_OPTIONS,
 ) -> OwnModels:
     """Race the models of one file or of several, with the options of `from_estimators`.
 
     A file is XGBoost's JSON, LightGBM's text, what `save_models` writes, or linear models' weights.
+    `options` are the table's, and may describe the layout of a file of weights.
     """
     paths = [Path(path)] if isinstance(path, str | Path) else list(map(Path, path))
     if len({file.resolve() for file in paths}) < len(paths):
@@ -61,13 +64,14 @@ def read_models(
     linear: dict[Path, Pool] = {}
     for file in paths:
         if files[file] is None:
-            table, linear[file] = own = read_weights(table, file)
+            table, linear[file] = own = read_weights(table, file, options)
             notes += own.notes
 
     # The table now has its last class and category, so each model can be put on its layout.
     data: dict[tuple[Path, str], dict[str, Any]] = {}
     for file in paths:
-        for name, model in (files[file] or _linear_models(linear[file], table, file)).items():
+        in_file = files[file] or _linear_models(linear[file], table, file, options)
+        for name, model in in_file.items():
             with about(name, file):
                 if isinstance(model, Portable):
                     data[file, name] = _of_portable(model, table, classes[file, name], only_labels)
@@ -81,10 +85,10 @@ def read_models(
     return OwnModels(table, pool_from_data(named, Layout.of(table))).noting(notes)
 
 
-def _linear_models(pool: Pool, table: Table, file: Path) -> dict[str, Any]:
+def _linear_models(pool: Pool, table: Table, file: Path, options: ReadOptions) -> dict[str, Any]:
     """The file is read again if a later one has added a class or a category."""
     if pool.layout != Layout.of(table):
-        pool = read_weights(table, file).pool
+        pool = read_weights(table, file, options).pool
     return {model["name"]: model for model in pool_to_data(pool)}
 
 

@@ -19,12 +19,15 @@ from race_tui.table.formats.grid import Grid
 from race_tui.table.notation.decimal_mark import shown_mark
 from race_tui.table.notation.intervals import is_numeric, parse_number
 from race_tui.table.notation.names import match_name, name_key
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import OTHER, CategoryColumn, Mark, NumberColumn, Table, TextColumn
 
 
-def read_weights(table: Table, path: str | Path) -> OwnModels:
+def read_weights(
+    table: Table, path: str | Path, options: ReadOptions = DEFAULT_OPTIONS
+) -> OwnModels:
     # A last row called "average" or "total" is a model.
-    grid = read_companion(path, totals=False)
+    grid = read_companion(path, options, totals=False)
     name_at, class_at, intercept_at = keys = [_key_column(grid, key) for key in KEY_COLUMNS]
     rows_of: dict[str, list[int]] = {}
     for row, texts in enumerate(grid.rows):

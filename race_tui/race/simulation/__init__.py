@@ -1,1 +1,5 @@
-"""Hidden truths: blur a precise table, and answer from it. The engine never imports this."""
+"""A race with no person: `oracle.py` answers from a hidden truth.
+
+Start at `blurring.py`, which makes that truth from a precise table. `truth.py` reads it from a
+file instead.
+"""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from race_tui.models.importing.predictions.headings import role_of
+from race_tui.models.importing.predictions.headings import names_the_label
 from race_tui.support.errors import InputError
 from race_tui.table.align import Pairing, names_rows, pair_rows
 from race_tui.table.companion import read_companion
@@ -22,7 +22,7 @@ def read_truth(table: Table, path: Path, options: ReadOptions) -> tuple[Table, T
 
     `options` are the table's. Those that describe the layout of its own file do not apply.
     """
-    grid = _with_label_named(read_companion(path, header=options.header), table)
+    grid = _with_label_named(read_companion(path, options, header=options.header), table)
     options = ReadOptions(
         missing=options.missing,
         classes=options.classes,
@@ -62,7 +62,7 @@ def _with_label_named(grid: Grid, table: Table) -> Grid:
         return grid
     own = [table.id_name or "", *(column.name for column in table.columns)]
     others = [n for n in grid.header if not match_name(n, own) and not names_rows(n, grid)]
-    found = [name for name in others if role_of(name) == "truth"] or others
+    found = [name for name in others if names_the_label(name)] or others
     if len(found) != 1:
         return grid
     return replace(grid, header=tuple(label if name == found[0] else name for name in grid.header))

@@ -1,1 +1,1 @@
-"""Questions on a sheet, answered away from the screen: `writing.py` out, `reading.py` back in."""
+"""Sheets of questions to fill in elsewhere: `writing.py` exports, `reading.py` applies."""

@@ -1,7 +1,7 @@
 """Written replies, on a sheet or on the command line, read as the table was."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from race_tui.race.knowledge import value_columns
@@ -11,13 +11,13 @@ from race_tui.session.session import Session
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, quoted
 from race_tui.table.cells import Cell
-from race_tui.table.companion import read_companion
-from race_tui.table.formats.grid import Grid
+from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.notation.answers import UnknownNameError, parse_answer, says_unknown
 from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.decimal_mark import shown_mark
 from race_tui.table.notation.intervals import read_notation
 from race_tui.table.notation.names import is_braced, match_name
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import CategoryColumn, Mark, NumberColumn, Table, ValueColumn
 
 _MARKS: tuple[Mark, Mark] = (".", ",")
@@ -116,9 +116,11 @@ def read_move(
     return Replies(session.race, session.race.table, correct).move(row, column, text)
 
 
-def apply_sheet(session: Session, path: Path, *, correct: bool = False) -> SheetResult:
-    """Apply every filled-in line, or none if one of them is at fault."""
-    grid, race = read_companion(path, totals=False), session.race
+def apply_sheet(
+    session: Session, path: Path, *, correct: bool = False, options: ReadOptions = DEFAULT_OPTIONS
+) -> SheetResult:
+    """Apply every filled-in line, or none if one of them is at fault. `options` give the layout."""
+    grid, race = read_grid(path, replace(options, header=True), totals=False), session.race
     table = race.table
     cells = zip(
         _texts(grid, "row"), _texts(grid, "column"), _texts(grid, "answer", "value"), strict=True

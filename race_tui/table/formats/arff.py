@@ -3,10 +3,11 @@
 import io
 import re
 
-from race_tui.support.errors import InputError
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import quoted
 from race_tui.table import limits
 from race_tui.table.formats.records import Contents, Record
+from race_tui.table.options import ReadOptions
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTED})|%.*")
@@ -15,7 +16,8 @@ _TYPE = re.compile(r"\{.*\}|(?:(numeric|real|integer)|string|date)\b.*", re.IGNO
 _VALUE = re.compile(rf" *({_QUOTED}|[^,\t]*) *(,\s*|\t\s*|\Z)")
 _SPACED_VALUE = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_VALUE = re.compile(rf"([0-9]{{1,9}})\s+({_QUOTED}|[^,}}]*)")
-_WEIGHT = re.compile(r"(?<=\S)[\s,]+\{\s*[0-9.eE+-]+\s*\}\Z")
+_WEIGHT = re.compile(r"(?<=\S)[\s,]+\{\s*([0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?)\.?\s*\}\Z")
+_WEIGHTS = "instance weights"
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -25,7 +27,7 @@ def is_arff(text: str) -> bool:
     return first.lower().startswith("@relation")
 
 
-def read_arff(text: str, source: str) -> Contents:
+def read_arff(text: str, options: ReadOptions, source: str) -> Contents:
     limits.require_within(text.count("\n") - limits.MAX_COLUMNS, limits.MAX_ROWS, "rows", source)
     lines = [
         (number, bare)
@@ -57,18 +59,33 @@ def read_arff(text: str, source: str) -> Contents:
     limits.require_shape(len(lines) - start, len(names), source)
     # A sparse row leaves out zeros, and the first value of a nominal attribute counts as zero.
     zeros = [declared.get(name, "0")[0] for name in names]
-    records, notes = [], []
+    records, weights = [], []
     for number, line in lines[start:]:
-        if line.endswith("}") and (weight := _WEIGHT.search(line[-80:])):
+        weight = _WEIGHT.search(line[-80:]) if line.endswith("}") else None
+        weights.append(weight[1] if weight else "1")
+        if weight:
             line = line.removesuffix(weight[0])
-            notes = ["The instance weights are not used: every row counts once"]
         if line.startswith("{"):
             records.append(Record(number, _sparse(line, zeros, f"{source}, line {number}")))
         else:
             records.append(Record(number, _dense(line, len(names))))
+    if options.labelled and len(set(map(float, weights))) > 1:
+        _require_ignored_weights(options, source)
+        names.append(_WEIGHTS)
+        for record, text in zip(records, weights, strict=True):
+            record.cells.append(text)
     return Contents(
-        names, records, notes, declared=declared, numeric=frozenset(numeric), relation=relation
+        names, records, declared=declared, numeric=frozenset(numeric), relation=relation
     )
+
+
+def _require_ignored_weights(options: ReadOptions, source: str) -> None:
+    if not any(_WEIGHTS in text.split(",") for text in options.ignore):
+        raise InputError(
+            f"{source}: the rows have instance weights, but a race counts each row once. If a "
+            "weight is a count, repeat its row that often",
+            fixes=[Fix("ignore", _WEIGHTS, "to count each row once")],
+        )
 
 
 def _without_comment(line: str) -> str:

@@ -11,7 +11,10 @@ from race_tui.table import limits
 from race_tui.table.formats.records import Record
 from race_tui.table.notation.intervals import is_numeric
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = tuple(f"cp{page}" for page in range(1250, 1258))
+_LETTER = re.compile(rb"[\xc0-\xd6\xd8-\xf6\xf8-\xff]|[\x80-\xff]{2}")
+_PLUS_MINUS = re.compile(rb"[0-9] ?\xb1 ?[0-9]")
 _NOT_TEXT = "this is damaged or not text; tables are CSV, TSV, xlsx, ARFF, JSON Lines or Parquet"
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
@@ -25,13 +28,15 @@ _BEFORE_A_NUMBER = frozenset(["<", "<=", "≤", ">", ">=", "≥"])
 _BETWEEN_NUMBERS = frozenset(["-", "–", "..", "to", "±", "+/-", "+-"])
 
 
-def decode(data: bytes, encoding: str | None, source: str) -> tuple[str, str]:
-    """The text, and the encoding that it was read with."""
-    import chardet
-
+def decode(
+    data: bytes, encoding: str | None, source: str, likely: str | None = None
+) -> tuple[str, str | None]:
+    """The text, and the encoding if it had to be guessed. `likely` replaces such a guess."""
+    guess = None
     if encoding is None:
-        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-        encoding = found["encoding"] or "utf-8"
+        encoding = _detect_encoding(data)
+        if not encoding.lower().startswith("utf") and not data.isascii():
+            encoding = guess = likely or encoding
     fixes = [Fix("encoding", "NAME", "such as cp1251 or shift_jis, if it is text", is_example=True)]
     try:
         text = data.decode(encoding).lstrip("\ufeff")
@@ -42,7 +47,26 @@ def decode(data: bytes, encoding: str | None, source: str) -> tuple[str, str]:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{source}, line {line}: a NUL byte, so {_NOT_TEXT}")
-    return text, encoding
+    return text, guess
+
+
+def _detect_encoding(data: bytes) -> str:
+    """Signs such as £ and ± among numbers are no language, though chardet would find one."""
+    import chardet
+
+    candidates: tuple[str, ...] | None = None
+    if data.isascii() or not _LETTER.search(data):
+        candidates = (*_UNICODE, "cp1252")
+    elif _PLUS_MINUS.search(data):
+        candidates = (*_UNICODE, *_WINDOWS)
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        include_encodings=candidates,
+    )
+    return found["encoding"] or "utf-8"
 
 
 def split_records(text: str, stated: str | None, source: str) -> tuple[list[Record], str]:

@@ -75,11 +75,16 @@ class Grid:
 
 
 def read_grid(
-    path: str | Path, options: ReadOptions = DEFAULT_OPTIONS, *, totals: bool = True
+    path: str | Path,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    *,
+    totals: bool = True,
+    likely_encoding: str | None = None,
 ) -> Grid:
     """Of `options`, this heeds those on the file: sheet, header, delimiter, encoding and rows.
 
-    `totals` says whether the last rows may be totals or means, to be skipped.
+    `totals` says whether the last rows may be totals or means, to be skipped. `likely_encoding`
+    is that of text which is not Unicode, unless `options` states one.
     """
     source = str(path)
     data = _read_bytes(Path(path), source)
@@ -91,17 +96,17 @@ def read_grid(
         raise InputError(f"{source}: an old or encrypted workbook; save it as plain xlsx or CSV")
     if data.startswith(b"PAR1") and b"\0" in data:
         return make_grid(read_parquet(data, source), source, options.skip_rows)
-    text, encoding = decode(data, options.encoding, source)
+    text, guess = decode(data, options.encoding, source, likely_encoding)
     if is_arff(text):
-        return make_grid(read_arff(text, source), source, options.skip_rows)
+        return make_grid(read_arff(text, options, source), source, options.skip_rows)
     if _JSON.match(text) or source.lower().endswith((".jsonl", ".ndjson")):
         return make_grid(read_json(text, options.skip_rows, source), source)
     if _MARKUP.match(text):
         raise InputError(f"{source}: this is HTML or XML; save the table as CSV or xlsx")
     records, delimiter = split_records(text, options.delimiter, source)
     contents = find_table(records, options, source, totals=totals)
-    if options.encoding is None and "1252" in encoding and not data.isascii():
-        contents.notes.append("The text was read as Windows-1252")
+    if guess is not None:
+        contents.notes.append(f"The text was read as {guess}")
         contents.alternatives.append(Fix("encoding", "NAME", "if letters look wrong", True))
     if "'" in text:
         contents = _without_guards(contents)

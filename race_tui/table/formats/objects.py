@@ -122,6 +122,11 @@ def read_json(text: str, skip_rows: Collection[int], source: str) -> Contents:
     for number, row in rows:
         if not isinstance(row, dict):
             raise InputError(f'{source}, line {number}: expected an object, such as {{"x": 1}}')
+    if len(rows) == 1 and all(isinstance(value, list | dict) for value in rows[0][1].values()):
+        raise InputError(
+            f"{source}: one object holds the whole table; write an object for each row, as pandas "
+            "does with to_json(orient='records')"
+        )
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     limits.require_shape(len(rows), len(names), source)
     columns = (_with_pairs(name, [row.get(name) for _, row in rows]) for name in names)

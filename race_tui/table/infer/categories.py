@@ -91,7 +91,7 @@ def _members(column: ColumnTexts, text: str, names: _Names, is_label: bool) -> l
     """The names that a cell allows; none if it is unknown."""
     meant = column.meanings.of(text)
     key = name_key(meant)
-    if (key in names.stated_keys and key != "?") or (key == "none" and not is_label):
+    if (key in names.stated_keys and key != "?") or _is_a_name(column, meant, is_label):
         return [plain_name(meant)]
     if is_unknown(meant):
         return []
@@ -104,6 +104,24 @@ def _members(column: ColumnTexts, text: str, names: _Names, is_label: bool) -> l
         fix = means_fix(column.name, text, "A|B", "to say which names it allows", is_example=True)
         raise column.refusal(text, error.message, [fix]) from None
     return members if len(members) == 1 else [column.meanings.of(name) for name in members]
+
+
+def _is_a_name(column: ColumnTexts, text: str, is_label: bool) -> bool:
+    """Whether a word that elsewhere means unknown is a class or a category in this column."""
+    if text == "-":
+        return "+" in column.tally
+    if text.casefold() != "none":
+        return False
+    if not is_label:
+        return True
+    # Python writes a missing value as None, which stands out unless the classes are spelt so too.
+    words = [name for name in column.others if name[0].isalpha() and name not in ("True", "False")]
+    if words and text == "None" and all(name.istitle() for name in words):
+        fixes = [Fix("classes", text, "if it is a class"), Fix("missing", text, "if it is unknown")]
+        raise column.refusal(
+            text, "'None' may be a class, or mean that the label is unknown", fixes
+        )
+    return bool(words) and text != "None"
 
 
 def _undeclared(column: ColumnTexts, text: str, known: list[str], is_label: bool) -> InputError:
@@ -134,11 +152,12 @@ def _require_no_variants(column: ColumnTexts, names: _Names) -> None:
             continue
         parts = [part.strip() for part in LOOSE_OR.split(text.strip("[]"))]
         if len(parts) > 1 and all(part in names for part in parts):
-            meant, when = "|".join(parts), "if it is one of them"
-        elif text.endswith((".", "?")) and text in names and text[:-1] in names:
-            meant, when = text[:-1], "if they are the same class"
-        else:
-            continue
-        own = means_fix(column.name, text, braced([text]), "if it is a name of its own")
-        cause = f"{quoted(text)} may be a name of its own, or mean {meant}"
-        raise column.refusal(text, cause, [means_fix(column.name, text, meant, when), own])
+            raise _variant(column, text, "|".join(parts), "if it is one of them")
+        if text.endswith((".", "?")) and text in names and text[:-1] in names:
+            raise _variant(column, text, text[:-1], "if they are the same class")
+
+
+def _variant(column: ColumnTexts, text: str, meant: str, when: str) -> InputError:
+    own = means_fix(column.name, text, braced([text]), "if it is a name of its own")
+    cause = f"{quoted(text)} may be a name of its own, or mean {meant}"
+    return column.refusal(text, cause, [means_fix(column.name, text, meant, when), own])

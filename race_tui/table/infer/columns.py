@@ -11,10 +11,9 @@ from race_tui.support.arrays import Floats
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, listed, quoted
 from race_tui.table.formats.grid import Grid
-from race_tui.table.infer import column_types as kinds
-from race_tui.table.infer import roles as role_of
+from race_tui.table.infer import column_types
 from race_tui.table.infer.reader import ColumnReader
-from race_tui.table.infer.roles import ID, INDEX, LABEL
+from race_tui.table.infer.roles import ID, INDEX, LABEL, default_label, is_row_index, stated_roles
 from race_tui.table.notation.names import braced, match_name, sorted_names
 from race_tui.table.options import ReadOptions, find_column
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
@@ -31,11 +30,11 @@ class Built(NamedTuple):
 
 def build_table(grid: Grid, options: ReadOptions) -> Built:
     reader = ColumnReader(grid, options)
-    roles = role_of.stated_roles(grid, options)
+    roles = stated_roles(grid, options)
     stated = set(roles)
     _assign_roles(roles, reader, options)
     if not options.context_only:
-        numbers = [name for name in grid.header if roles.get(name) == kinds.NUMBER]
+        numbers = [name for name in grid.header if roles.get(name) == column_types.NUMBER]
         guessed = [name for name in roles if name not in stated]
         reader.find_flags(
             [name for name in guessed if roles[name] not in (ID, INDEX, LABEL)], numbers
@@ -43,7 +42,9 @@ def build_table(grid: Grid, options: ReadOptions) -> Built:
         reader.read_numbers(numbers, trusted=stated)
     names = [n for n in grid.header if n not in reader.absorbed and roles[n] not in (ID, INDEX)]
     pairable = [name for name in names if name in reader.numbers and name not in stated]
-    pairs = {s: ends for s, ends in kinds.end_pairs(pairable).items() if s not in grid.header}
+    pairs = {
+        s: ends for s, ends in column_types.end_pairs(pairable).items() if s not in grid.header
+    }
     stems = {low: stem for stem, (low, _) in pairs.items()}
     highs = {high for _, high in pairs.values()}
     columns = [
@@ -55,7 +56,7 @@ def build_table(grid: Grid, options: ReadOptions) -> Built:
     ]
     label_name, id_name = _holder(roles, LABEL), _holder(roles, ID)
     if label_name is None and options.labelled:
-        columns.append(_blank_label(grid, options.classes))
+        columns.append(_blank_label(grid.header, len(grid.rows), options.classes))
         label_name = columns[-1].name
         reader.notes.append("No column holds labels, so every label is unknown")
         reader.alternatives.append(Fix("label", "COLUMN", "if one does", is_example=True))
@@ -76,18 +77,24 @@ def _assign_roles(roles: dict[str, str], reader: ColumnReader, options: ReadOpti
     """Give a role to each column that has none, except the flags and limits of qualifiers."""
     grid = reader.grid
     first = grid.header[0]
-    if first not in roles and role_of.is_row_index(reader.texts[first]):
+    if first not in roles and is_row_index(reader.texts[first]):
         roles[first] = INDEX
         reader.notes.append("Skipped the unnamed column of row numbers")
     header = [name for name in grid.header if name not in reader.absorbed]
     for qualifier in reader.qualifiers:
-        roles.setdefault(qualifier.values, "context" if options.context_only else kinds.NUMBER)
+        roles.setdefault(
+            qualifier.values, "context" if options.context_only else column_types.NUMBER
+        )
     free = [name for name in header if name not in roles and name not in grid.unnamed]
-    if options.id is None and (plain_id := kinds.default_id(free)):
+    if options.id is None and (plain_id := column_types.default_id(free)):
         roles[plain_id] = ID
     if options.labelled and options.label is None and not options.unlabelled:
-        free = [name for name in header if roles.get(name, kinds.CATEGORY) == kinds.CATEGORY]
-        label = role_of.default_label(free, reader.texts, grid, is_optional=options.label_optional)
+        free = [
+            name
+            for name in header
+            if roles.get(name, column_types.CATEGORY) == column_types.CATEGORY
+        ]
+        label = default_label(free, reader.texts, grid, is_optional=options.label_optional)
         if label is not None:
             roles[label] = LABEL
     for name in header:
@@ -98,31 +105,40 @@ def _assign_roles(roles: dict[str, str], reader: ColumnReader, options: ReadOpti
         elif name in grid.unnamed:
             roles[name] = "no name"
         else:
-            roles[name] = kinds.infer_kind(reader.texts[name])
+            roles[name] = column_types.infer_kind(reader.texts[name])
 
 
 def _column(name: str, role: str, reader: ColumnReader, options: ReadOptions) -> Column:
     if role == LABEL:
         return reader.categories(name, classes=options.classes)
-    if role == kinds.CATEGORY:
+    if role == column_types.CATEGORY:
         return reader.categories(name)
     if name in reader.numbers:
         return reader.numbers[name]
     return reader.context(name, role)
 
 
-def _blank_label(grid: Grid, classes: Sequence[str]) -> CategoryColumn:
-    name, rows = "label", len(grid.rows)
-    while match_name(name, grid.header):
+def _blank_label(taken: Sequence[str], rows: int, classes: Sequence[str] = ()) -> CategoryColumn:
+    """A column of unknown labels, under a name that is not among the `taken` ones."""
+    name = "label"
+    while match_name(name, taken):
         name += "_"
     names = tuple(dict.fromkeys(classes))
     return CategoryColumn(name, names, np.ones((rows, len(names)), bool), np.ones(rows, bool))
 
 
+def with_label(table: Table) -> Table:
+    """The table, with a column of unknown labels if it has no label."""
+    if table.label_name is not None:
+        return table
+    label = _blank_label([column.name for column in table.columns], len(table))
+    return replace(table, columns=(*table.columns, label), label_name=label.name)
+
+
 def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
     """The template's columns, found by name and read with its kinds, decimal mark and meanings."""
     reader = ColumnReader(grid, options, template)
-    pairs = kinds.end_pairs(grid.header)
+    pairs = column_types.end_pairs(grid.header)
     sources: dict[str, Sequence[str]] = {}
     for model in template.columns:
         if name := match_name(model.name, grid.header):
@@ -167,7 +183,7 @@ def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
     if options.id is not None:
         id_name: str | None = find_column(options.id, grid.header, "id", grid.source)
     else:
-        id_name = match_name(template.id_name or "", unused) or kinds.default_id(unused)
+        id_name = match_name(template.id_name or "", unused) or column_types.default_id(unused)
     label_name = template.label_name if template.label_name in sources else None
     return reader.table(columns, label_name, id_name)
 

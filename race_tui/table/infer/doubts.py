@@ -132,14 +132,19 @@ def _missing_codes(column: ColumnTexts) -> list[float]:
     if not len(rest):
         return [code for code in codes if code < -99]
 
+    # A lone 99 or -9 is an ordinary number, except among the few answers of a rating scale.
+    is_scale = len(values) >= 3 * len(rest) and set(rest.tolist()) <= set(range(11))
+    are_prices = len(rest) > 2 and np.mean(np.floor(rest) % 10 == 9) > 0.5
+
     def is_apart(code: float) -> bool:
-        if -99 < code < 100 and count[code] == 1:
+        if (-99 < code < 100 and count[code] == 1 and not is_scale) or (code > 0 and are_prices):
             return False
         is_far = abs(code) > 5 * np.abs(rest).max() and len(rest) > 1
         return bool(is_far or code < 0 <= rest.min())
 
     apart = list(filter(is_apart, codes))
-    return [] if {77, 88}.issuperset(apart) else apart
+    # Surveys use these only beside a code of nines.
+    return [] if {77, 88, 777, 888}.issuperset(apart) else apart
 
 
 def _is_code(value: float) -> bool:

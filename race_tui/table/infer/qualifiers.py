@@ -118,8 +118,8 @@ def _looks_like_flags(flags: ColumnTexts, numbers: list[str]) -> bool:
         return False
     if has_telling_name or _named_after(flags.name, numbers):
         return bool(sure) or None not in signs
-    # U and ND are also categories, such as urban and North Dakota. Flags leave most cells blank.
-    is_sure = sure - {"U", "ND"} or "" in flags.texts or "J" in flags.counts
+    # Letters are also categories, such as ND for North Dakota. Flags leave most cells blank.
+    is_sure = sure - {"U", "ND", "LT", "GT"} or "" in flags.texts or "J" in flags.counts
     return bool(is_sure) and None not in signs and (bool(sure) or _says_not_detected(flags))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid
-from race_tui.table.infer import column_types as kinds
+from race_tui.table.infer import column_types
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import match_name
 from race_tui.table.options import ReadOptions, find_column, find_columns
@@ -17,7 +17,7 @@ LABEL, ID, IGNORED, INDEX = "label", "id", "ignored", "index"
 
 def stated_roles(grid: Grid, options: ReadOptions) -> dict[str, str]:
     """The role of each column that the options name."""
-    pairs = kinds.end_pairs(grid.header)
+    pairs = column_types.end_pairs(grid.header)
     roles: dict[str, str] = {}
     if options.label is not None and options.labelled:
         if options.unlabelled:
@@ -27,13 +27,13 @@ def stated_roles(grid: Grid, options: ReadOptions) -> dict[str, str]:
     for field, role, texts in (
         ("id", ID, ids),
         ("ignore", IGNORED, options.ignore),
-        ("categories", kinds.CATEGORY, options.categories),
-        ("numbers", kinds.NUMBER, options.numbers),
+        ("categories", column_types.CATEGORY, options.categories),
+        ("numbers", column_types.NUMBER, options.numbers),
     ):
         for stem in find_columns(texts, [*grid.header, *pairs], field, grid.source):
             for name in pairs.get(stem, [stem]):
                 earlier = roles.setdefault(name, role)
-                if earlier != role and (earlier, role) != (LABEL, kinds.CATEGORY):
+                if earlier != role and (earlier, role) != (LABEL, column_types.CATEGORY):
                     raise InputError(
                         f"{grid.source}: {quoted(name)} cannot be both {earlier} and {role}",
                         field=field,
@@ -98,7 +98,11 @@ def _unlike_classes(column: ColumnTexts, *, is_named: bool, is_optional: bool) -
         return None
     if {"<", ">"} & counts.keys():
         return "flags"
-    kind = kinds.infer_kind(column)
+    kind = column_types.infer_kind(column)
     if is_optional and len(counts) == known > 2 and any(" " in text for text in counts):
-        return kinds.FREE_TEXT
-    return None if kind in (kinds.NUMBER, kinds.CATEGORY, kinds.TOO_MANY) else kind
+        return column_types.FREE_TEXT
+    return (
+        None
+        if kind in (column_types.NUMBER, column_types.CATEGORY, column_types.TOO_MANY)
+        else kind
+    )

@@ -25,6 +25,8 @@ _HUGE = 1e300
 
 
 class Quantity(NamedTuple):
+    """A written number, before the decimal mark is decided."""
+
     numbers: dict[Mark, float]
     """Under each decimal mark with which the digits are well formed."""
     power: int = 0

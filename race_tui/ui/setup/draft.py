@@ -101,7 +101,8 @@ class Draft:
         assert part is not None, field
         stated = next(each for each in fields(getattr(self.spec, part)) if each.name == field)
         default = stated.default_factory() if callable(stated.default_factory) else stated.default
-        draft = self._with(part, **{field: default})
+        others = tuple(each for each in self.spec.reading.other_files if each.field != field)
+        draft = self._with(part, **{field: default})._with("reading", other_files=others)
         for kept in self.texts(field):
             if text is not None and kept != text:
                 draft = draft.with_text(field, kept)

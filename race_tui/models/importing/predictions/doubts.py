@@ -1,13 +1,14 @@
 """Refusals of columns that may or may not be models. Either guess could crown the wrong one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from race_tui.models.importing.classes import meaning_fixes
 from race_tui.models.importing.predictions import headings
 from race_tui.models.importing.predictions.columns import FileColumn, names_models
+from race_tui.models.importing.predictions.probabilities import Entrant
 from race_tui.models.importing.predictions.spellings import CODE, Spellings, is_failure, is_sentence
 from race_tui.models.loss import NO_CLASS
 from race_tui.support.arrays import Ints
@@ -18,6 +19,9 @@ from race_tui.table.table import Table
 
 TRUTH_OR_MODEL = "may hold the true labels, or a model's classes"
 _FRACTIONS = re.compile(r"[\[(\s]*-?[0-9]*[.,][0-9]+.*", re.DOTALL)
+_MANY_LABELS, _SOME_LABELS, _TELLING_ERRORS = 30, 10, 3
+"""Getting every known label right is suspect if they are many, or if there are some and every
+other column errs on several: one as good as the best of those would do it once in twenty times."""
 
 
 def doubt(column: FileColumn, why: str) -> InputError:
@@ -87,6 +91,42 @@ def _contradicted(table: Table, column: FileColumn, spellings: Spellings) -> tup
     classes = np.array([position.get(key, NO_CLASS) for key in keys])[column.codes]
     rows = np.flatnonzero((classes != NO_CLASS) & ~table.label.blank)
     return rows[~table.label.possible[rows, classes[rows]]], classes, len(rows)
+
+
+def errs_like_a_model(table: Table, column: FileColumn, spellings: Spellings) -> bool:
+    """Whether it contradicts more known labels than corrections of the truth would explain.
+
+    Rows that pair by their order may instead be shuffled, which makes any column err often.
+    """
+    apart, _, judged = _contradicted(table, column, spellings)
+    is_in_order = np.array_equal(column.rows, np.arange(len(table)))
+    may_be_shuffled = is_in_order and table.id_name not in column.grid.header
+    return len(apart) > max(1, judged / 20) and not (may_be_shuffled and 3 * len(apart) > judged)
+
+
+def require_no_hidden_truth(
+    table: Table, entrants: Sequence[Entrant], as_model: Collection[str]
+) -> list[str]:
+    """Refuse a column that the known labels suggest is the truth, whatever it is called.
+
+    Returns the models that are just as flawless, but are plainly models.
+    """
+    known = np.flatnonzero(~table.label.open)
+    if len(known) < _SOME_LABELS:
+        return []
+    labels = table.label.possible.argmax(axis=1)[known]
+    errors = [int((entrant.classes[known] != labels).sum()) for entrant in entrants]
+    if len(known) < _MANY_LABELS and min(filter(None, errors), default=0) < _TELLING_ERRORS:
+        return []
+    flawless = [entrant for entrant, wrong in zip(entrants, errors, strict=True) if not wrong]
+    for entrant in flawless:
+        column, heading = entrant.column, entrant.column.heading
+        is_named = headings.names_a_model(heading) or headings.names_an_algorithm(heading)
+        if not (is_named or entrant.given or column.model or heading in as_model):
+            raise doubt(
+                column, f"agrees with all {len(known):,} known labels, so it {TRUTH_OR_MODEL}"
+            )
+    return [entrant.name for entrant in flawless if entrant.column.heading not in as_model]
 
 
 def check_truth(table: Table, column: FileColumn, spellings: Spellings, *, by_order: bool) -> int:

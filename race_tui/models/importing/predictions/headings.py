@@ -18,6 +18,10 @@ CLASS = _set("y label labels lbl class classes category target targets outcome a
 MARKERS = PROBABILITY | LOGIT | CONFIDENCE | PREDICTION | CLASS | {"of"}
 """The words that say what a column holds, as against whose it is."""
 
+_ALGORITHM = _set(
+    "forest rf tree knn svm svc logistic logreg linear bayes boost boosting xgb xgboost lgbm "
+    "lightgbm catboost gbm mlp nn cnn network bert gpt llm ensemble"
+)
 _MODEL = PREDICTION | _set("model clf classifier system baseline net rule rules guess")
 _TRUE = _set(
     "true truth groundtruth ytrue truelabel gt gold golden actual actuals observed obs expected "
@@ -25,7 +29,8 @@ _TRUE = _set(
 )
 _MAYBE_TRUE = _set(
     "human expert manual annotator annotation annotations rater reviewer reviewed verified "
-    "reference references ref real oracle original orig solution"
+    "reference references ref real oracle original orig solution "
+    "wahr wahrheit klasse vrai vérité classe étiquette verdad verdadero clase etiqueta rótulo"
 )
 TOPICS = _set(
     "species sentiment intent topic diagnosis status result survived churn fraud default grade "
@@ -45,7 +50,7 @@ _LAST_WORDS = _set(
     "fold folds kfold split splits resample repeat repetition partition correct correctness match "
     "matches agree agrees agreement wrong error errors err acc accuracy loss latency ms seconds "
     "duration timestamp tokens note notes comment comments remark remarks reason reasoning "
-    "rationale explanation description"
+    "rationale explanation description ok"
 )
 _FIRST_WORDS = _set("correct latency")
 _WHOLE_NAMES = _PLAIN_BOOKKEEPING | _set(
@@ -78,9 +83,18 @@ def names_a_model(name: str) -> bool:
     return not _MODEL.isdisjoint(words(name))
 
 
+def names_an_algorithm(name: str) -> bool:
+    return not _ALGORITHM.isdisjoint(words(name))
+
+
 def is_plainly_bookkeeping(name: str) -> bool:
     """Of the names whose role is bookkeeping, those that nobody would give to a model."""
     return not (_PLAIN_BOOKKEEPING | _NUMBERING).isdisjoint(words(name))
+
+
+def names_the_label(name: str) -> bool:
+    """Whether a column of this name, in a file without models, would hold the true labels."""
+    return role_of(name) == "truth" or words(name)[:1] in (("true",), ("gold",))
 
 
 def role_of(name: str, label_name: str = "label") -> Role | None:
@@ -94,11 +108,10 @@ def role_of(name: str, label_name: str = "label") -> Role | None:
         return None
     is_predicted = not said.isdisjoint(_MODEL | PROBABILITY)
     if not is_predicted:
-        is_plain = said <= _TRUE | _MAYBE_TRUE | _OF_THE_TRUTH | label
         if said & _TRUE:
-            # `true_species` and `species_true` are sure; `bootstrap_True` may be a setting.
-            is_sure = parts[0] in _TRUE or (len(parts) == 2 and name.islower())
-            return "truth" if is_plain or is_sure else "maybe truth"
+            # `true_species` is sure, but `actual_v2` and `true_north` may be models.
+            is_sure = said <= _TRUE | _MAYBE_TRUE | _OF_THE_TRUTH | TOPICS | label
+            return "truth" if is_sure else "maybe truth"
         if said & (CLASS | label) and said <= _OF_THE_TRUTH | label:
             return "truth"
         unnumbered = {word.rstrip("0123456789") for word in said} - {""}

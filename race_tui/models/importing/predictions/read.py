@@ -12,7 +12,7 @@ from race_tui.models.families import check_pool_size
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.predictions import headings
 from race_tui.models.importing.predictions.columns import FileColumn, lined_up, lines_by_model
-from race_tui.models.importing.predictions.doubts import check_truth
+from race_tui.models.importing.predictions.doubts import check_truth, require_no_hidden_truth
 from race_tui.models.importing.predictions.entrants import gather, with_two_classes
 from race_tui.models.importing.predictions.groups import models_in
 from race_tui.models.importing.predictions.probabilities import Entrant, with_thresholds
@@ -20,7 +20,6 @@ from race_tui.models.importing.predictions.roles import TRUTH, Roles, find_roles
 from race_tui.models.importing.predictions.rows_file import (
     require_no_other_label,
     split_names_of,
-    with_label,
 )
 from race_tui.models.importing.predictions.spellings import Spellings
 from race_tui.models.importing.predictions.votes import read_votes
@@ -31,13 +30,11 @@ from race_tui.support.text import counted, listed, quoted
 from race_tui.table.companion import read_companion
 from race_tui.table.convert import grid_from_frame
 from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.infer.columns import with_label
 from race_tui.table.notation.meanings import parse_meanings
 from race_tui.table.notation.names import match_name, name_key
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import Table, TextColumn
-
-_FEWEST_SUSPECT = 30
-"""Of known labels: a column that gets them all right is worth a note."""
 
 
 def read_predictions(
@@ -52,10 +49,10 @@ def read_predictions(
 ) -> OwnModels:
     """`path` may also be a pandas or polars frame. docs/own-models.md describes the layouts.
 
-    Of `options`, `ignore`, `means`, `missing` and `classes` apply. Each of `thresholds` is
-    [MODEL=]P[,P...]. `positive` is the class that they, and lone columns of probabilities, are
-    for. The columns `as_model` race whatever their names suggest. If the file `is_table` too,
-    the options on its layout apply as well.
+    Of `options`, `ignore`, `means`, `missing`, `classes` and `other_files` apply. Each of
+    `thresholds` is [MODEL=]P[,P...]. `positive` is the class that they, and lone columns of
+    probabilities, are for. The columns `as_model` race whatever their names suggest. If the file
+    `is_table` too, the options on its layout apply as well.
     """
     grid, table = _open(path, options, is_table=is_table), with_label(table)
     more = [name for name in options.classes if match_name(name, table.classes) is None]
@@ -83,6 +80,10 @@ def read_predictions(
     require_no_other_label(raced, grid, options)
     notes += _truth_notes(raced, roles, spellings, by_order=by_order)
     notes += _notes(raced, roles, entrants)
+    if flawless := require_no_hidden_truth(raced, entrants, stated):
+        notes.append(
+            f"Right on every known label, so check that it is a model: {listed(flawless, 6)}"
+        )
     if is_table:
         raced = _without_answers(raced, roles)
     return OwnModels(raced, _pool(raced, entrants)).noting(notes)
@@ -100,7 +101,7 @@ def _pool(table: Table, entrants: Sequence[Entrant]) -> PrecomputedPool:
 
 def _open(path: Any, options: ReadOptions, *, is_table: bool) -> Grid:
     if isinstance(path, str | Path):
-        return read_grid(path, options) if is_table else read_companion(path)
+        return read_grid(path, options) if is_table else read_companion(path, options)
     if len(getattr(path, "shape", ())) != 2 or not hasattr(path, "columns"):
         raise InputError(f"expected a path or a DataFrame, not {type(path).__name__}")
     index = getattr(path, "index", None)
@@ -223,8 +224,3 @@ def _notes(table: Table, roles: Roles, entrants: Sequence[Entrant]) -> Iterator[
         counts = listed((f"{name[:24]} {gaps[name]:,}" for name in worst), 8)
         total = counted(sum(gaps.values()), "prediction")
         yield f"{total} with no class, counted as wrong: {counts}"
-    known = np.flatnonzero(~table.label.open)
-    if len(known) >= _FEWEST_SUSPECT:
-        labels = table.label.possible.argmax(axis=1)[known]
-        if perfect := [e.name for e in entrants if np.array_equal(e.classes[known], labels)]:
-            yield f"Right on every known label, so check that it is a model: {listed(perfect, 6)}"

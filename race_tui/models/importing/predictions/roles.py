@@ -11,6 +11,7 @@ from race_tui.models.importing.predictions.columns import FileColumn
 from race_tui.models.importing.predictions.doubts import (
     TRUTH_OR_MODEL,
     doubt,
+    errs_like_a_model,
     require_no_model,
     require_no_odd_one,
 )
@@ -157,6 +158,8 @@ def _reason(
     if holds_classes and is_open.any() and _are_blank_alike(column, table):
         return TRUTH
     if role == "maybe truth" and not column.has_fractions and _could_be_classes(column):
+        if errs_like_a_model(table, column, spellings):
+            return None
         raise doubt(column, TRUTH_OR_MODEL)
     return None
 

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from race_tui.models.importing.predictions import headings
 from race_tui.models.importing.predictions.columns import lines_by_model
 from race_tui.support.errors import Fix, InputError
@@ -20,7 +18,7 @@ from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import is_unknown, match_name, match_name_or_position, name_key
 from race_tui.table.options import ReadOptions
 from race_tui.table.read import Reading, open_grid
-from race_tui.table.table import CategoryColumn, Table, TextColumn
+from race_tui.table.table import Table, TextColumn
 
 _FRACTION = re.compile(r"-?[0-9]*[.,][0-9]*[1-9].*")
 
@@ -63,17 +61,6 @@ def split_names_of(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name for text in texts for name in (text, *text.split(","))))
 
 
-def with_label(table: Table) -> Table:
-    """The table, with a column of unknown labels if it has no label."""
-    if table.label_name is not None:
-        return table
-    name = "label"
-    while match_name(name, (column.name for column in table.columns)):
-        name += "_"
-    label = CategoryColumn(name, (), np.ones((len(table), 0), bool), np.ones(len(table), bool))
-    return replace(table, columns=(*table.columns, label), label_name=name)
-
-
 def require_no_other_label(table: Table, predictions: Grid, options: ReadOptions) -> None:
     """Refuse to ask for every label while a column of the table seems to hold some."""
     if options.label or options.unlabelled or not table.label.blank.all():
@@ -113,7 +100,7 @@ def _label_among(names: Sequence[str], grid: Grid, *, is_same: bool) -> str | No
     """A column that is named like a label, else the last one if its cells look like classes."""
     if plain := named_label(names):
         return plain
-    named = [name for name in names if headings.role_of(name) == "truth"]
+    named = [name for name in names if headings.names_the_label(name)]
     if label := next((name for name in named[::-1] if _may_hold_classes(grid, name)), None):
         return label
     if not names or names_rows(names[-1], grid) or headings.role_of(names[-1]) == "bookkeeping":

@@ -88,13 +88,14 @@ def _unusable(
         if is_closed or not (is_needed or is_likely):
             unusable.add(name)
         elif len(table.classes) > 1:
-            raise InputError(
-                f"a model predicts {quoted(name)}, which is not among the table's classes",
-                fixes=[
-                    Fix("missing", name, _NO_CLASS_THERE),
-                    Fix("classes", name, "if it is a class"),
-                ],
-            )
+            fixes = [
+                Fix("missing", name, _NO_CLASS_THERE),
+                Fix("classes", name, "if it is a class"),
+            ]
+            if name == "-1" and set(table.classes) == {"0", "1"}:
+                fixes.insert(0, Fix("means", "-1=0", "if the model writes 0 as -1"))
+            message = f"a model predicts {quoted(name)}, which is not among the table's classes"
+            raise InputError(message, fixes=fixes)
     return unusable
 
 
