@@ -1,12 +1,16 @@
 """`python -m tests.benchmarks [NAME...]` measures the named benchmarks, or all of them."""
 
 import importlib
+import os
 import sys
+
+from tests.benchmarks.timing import THREAD_VARIABLES
 
 NAMES = (
     "steps",
     "scaling",
     "engine",
+    "busy",
     "screen",
     "replay",
     "browser",
@@ -19,6 +23,9 @@ NAMES = (
     "learners",
     "skeptic",
 )
+
+# Idle threads spin, which would count as CPU time. NumPy reads these as it loads.
+os.environ |= dict.fromkeys(THREAD_VARIABLES, "1")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -12,8 +12,8 @@ from race_tui.session.storage.log import read_log
 from race_tui.session.storage.paths import saved_sessions
 from race_tui.support.progress import unwatched
 from race_tui.ui.sessions.preview import preview_of
-from tests.benchmarks.replay import seconds
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import seconds
 
 STEPS = 500
 SESSIONS = 100

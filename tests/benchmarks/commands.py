@@ -1,6 +1,6 @@
 """Commands on a saved race of 100,000 rows, against the `ask` that started it.
 
-Each runs as a process of its own and is timed by the processor time that it used.
+Each runs as a process of its own and is timed by its CPU time.
 """
 
 import json
@@ -14,6 +14,7 @@ import numpy as np
 from sklearn.datasets import make_classification
 
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import cpu_time
 
 ROWS = 100_000
 
@@ -30,9 +31,9 @@ def write_data(folder: Path, rows: int) -> np.ndarray:
     return points
 
 
-def timed(line: str, folder: Path, cache: str = "cache") -> tuple[float, str]:
+def timed_command(line: str, folder: Path, cache: str = "cache") -> tuple[float, str]:
     """The command's seconds, and what it printed."""
-    before = os.times()
+    start = cpu_time()
     ended = subprocess.run(
         [sys.executable, "-m", "race_tui", *line.split()],
         cwd=folder,
@@ -41,15 +42,14 @@ def timed(line: str, folder: Path, cache: str = "cache") -> tuple[float, str]:
         text=True,
         check=True,
     )
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4]), ended.stdout
+    return cpu_time() - start, ended.stdout
 
 
 def measure() -> list[Result]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         points = write_data(folder, ROWS)
-        ask, printed = timed("ask data.csv --family svm --save s.jsonl --json", folder)
+        ask, printed = timed_command("ask data.csv --family svm --save s.jsonl --json", folder)
         first = json.loads(printed)["queries"][0]
         value = points[int(first["row"]) - 1, int(first["column"][1:])]
         cached = {
@@ -59,7 +59,7 @@ def measure() -> list[Result]:
             "export --questions": "export s.jsonl --questions sheet.csv",
             "undo": "undo s.jsonl",
         }
-        seconds = {name: timed(line, folder)[0] for name, line in cached.items()}
+        seconds = {name: timed_command(line, folder)[0] for name, line in cached.items()}
         # With an empty cache, any bound that these wanted would have to be worked out again.
         unbounded = {
             "predict": "predict s.jsonl new.csv --output classes.csv",
@@ -67,7 +67,7 @@ def measure() -> list[Result]:
             "export --model": "export s.jsonl --model model.csv",
         }
         for name, line in unbounded.items():
-            seconds[f"{name} with no cache"] = timed(line, folder, "empty")[0]
+            seconds[f"{name} with no cache"] = timed_command(line, folder, "empty")[0]
     return [
         Result(f"{name} on {ROWS:,} rows, as a share of ask ({ask:.0f} s)", spent / ask, 0.1)
         for name, spent in seconds.items()

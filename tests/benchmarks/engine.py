@@ -1,13 +1,7 @@
-"""The engine on hard inputs: censored measurements, many classes and many rows.
-
-Times are processor time.
-"""
+"""The engine on hard inputs: censored measurements, many classes and many rows."""
 
 import json
-import time
 import warnings
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,9 +15,9 @@ from race_tui.models.boxes import Layout
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import draw_completion, train_pool, trainable_boxes
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
-from tests.benchmarks.commands import timed
+from tests.benchmarks.commands import timed_command
 from tests.benchmarks.result import Result
-from tests.benchmarks.scaling import peak_bytes
+from tests.benchmarks.timing import cpu_time, in_fresh_processes, peak_bytes, seconds
 
 
 def _classified(rows: int, features: int, classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -58,20 +52,16 @@ def censored_survey() -> Table:
 
 
 def first_question(table: Table) -> float:
-    start = time.process_time()
-    Race(table, train_pool(table, Recipe("svm"))).snapshot().ranking[:20]
-    return time.process_time() - start
+    return seconds(lambda: Race(table, train_pool(table, Recipe("svm"))).snapshot().ranking[:20])
 
 
 def plain_fits(table: Table) -> float:
     """What 100 SVMs take to fit on the standardised table, judged by five."""
     points, labels = draw_completion(trainable_boxes(table), np.random.default_rng(0))
     points = (points - points.mean(axis=0)) / np.maximum(points.std(axis=0), 1e-9)
-    start = time.process_time()
+    model = LinearSVC(dual=False, max_iter=30)
     with warnings.catch_warnings(action="ignore"):
-        for _ in range(5):
-            LinearSVC(dual=False, max_iter=30).fit(points, labels)
-    return 20 * (time.process_time() - start)
+        return 20 * sum(seconds(model.fit, points, labels) for _ in range(5))
 
 
 def answer_command(classes: int) -> float:
@@ -83,10 +73,12 @@ def answer_command(classes: int) -> float:
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "data.csv").write_text("\n".join(lines) + "\n")
-        printed = timed("ask data.csv --family svm --save s.jsonl --json", folder)[1]
+        printed = timed_command("ask data.csv --family svm --save s.jsonl --json", folder)[1]
         first = json.loads(printed)["queries"][0]
         value = points[int(first["row"]) - 1, int(first["column"][1:])]
-        return timed(f"answer s.jsonl {first['row']} {first['column']} {value:.3f}", folder)[0]
+        return timed_command(
+            f"answer s.jsonl {first['row']} {first['column']} {value:.3f}", folder
+        )[0]
 
 
 def label_steps(classes: int) -> tuple[float, int]:
@@ -105,10 +97,10 @@ def label_steps(classes: int) -> tuple[float, int]:
     times = []
     for _ in range(60):
         question = race.snapshot().ranking[0]
-        start = time.process_time()
+        start = cpu_time()
         race.answer(question.row, "label", names[truth[question.row_number]])
         race.snapshot().ranking[:20]
-        times.append(time.process_time() - start)
+        times.append(cpu_time() - start)
     return median(times), peak_bytes()
 
 
@@ -118,8 +110,7 @@ def set_up(rows: int) -> float:
 
 
 def measure() -> list[Result]:
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        (few, _), (many, memory) = fresh.map(label_steps, (10, 1_000))
+    (few, _), (many, memory) = in_fresh_processes(label_steps, (10, 1_000))
     survey = censored_survey()
     fits = plain_fits(survey)
     answers = answer_command(100) / answer_command(10)

@@ -3,10 +3,7 @@
 `python -m tests.benchmarks.ensembles FILE...` counts the questions on those precise tables.
 """
 
-import resource
 import sys
-import time
-import timeit
 from statistics import median
 
 import numpy as np
@@ -20,6 +17,7 @@ from race_tui import Race, Settings, from_estimators, read_table, table_from_arr
 from race_tui.models.boxes import Boxes
 from tests.benchmarks.races import synthetic
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import cpu_time, median_seconds, peak_bytes
 
 SEEDS = (10, 11, 12)
 """The limits on splitting were chosen on the seeds 0 and 1."""
@@ -88,32 +86,29 @@ def timed_models() -> list:
 def times(models: list, rows: int) -> tuple[float, float, float]:
     """CPU seconds of the models' own `predict`, of the set-up with the import, and of a step."""
     points, labels = (part[-rows:] for part in synthetic(TRAINING_ROWS + 10_000))
-    clock = time.process_time
-    predicts = timeit.repeat(lambda: [m.predict(points) for m in models], number=1, timer=clock)
-    table, start = blanked(points, labels, 0), clock()
+    predict = median_seconds(lambda: [model.predict(points) for model in models], 5)
+    table, start = blanked(points, labels, 0), cpu_time()
     race = Race(*from_estimators(table, models))
     race.snapshot().ranking[:20]
-    set_up, steps = clock() - start, []
+    set_up, steps = cpu_time() - start, []
     for _ in range(STEPS):
-        start = clock()
+        start = cpu_time()
         answer_next(race, points)
         race.snapshot().ranking[:20]
-        steps.append(clock() - start)
-    return median(predicts), set_up, median(steps)
+        steps.append(cpu_time() - start)
+    return predict, set_up, median(steps)
 
 
-@threadpool_limits.wrap(limits=1)
 def measure() -> list[Result]:
     models = timed_models()
     predict, set_up, step = times(models, 1_000)
     _, large_set_up, large_step = times(models, 10_000)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     return [
         Result("ensembles, 1,000 rows: median step / predict", step / predict, 1),
         Result("ensembles, 1,000 rows: set-up / predict", set_up / predict, 200),
         Result("ensembles: median step, 10,000 rows / 1,000", large_step / step, 12),
         Result("ensembles: set-up, 10,000 rows / 1,000", large_set_up / set_up, 12),
-        Result("ensembles, 10,000 rows: peak memory in GiB", peak / 2**30, 2),
+        Result("ensembles, 10,000 rows: peak memory in GiB", peak_bytes() / 2**30, 2),
         share_asked(["breast-cancer", "wine"]),
     ]
 

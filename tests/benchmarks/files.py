@@ -2,8 +2,6 @@
 
 import csv
 import shutil
-import time
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,14 +14,9 @@ from race_tui.session.sheets.writing import write_questions
 from race_tui.session.spec import PredictionsFile, RaceSpec
 from race_tui.table.write import write_grid
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import seconds
 
 ROWS = 50_000
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def write_task(folder: Path, models: int, classes: int) -> tuple[RaceSpec, np.ndarray]:

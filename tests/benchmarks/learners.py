@@ -4,7 +4,6 @@
 """
 
 import sys
-import time
 import warnings
 from dataclasses import replace
 from statistics import median
@@ -18,8 +17,9 @@ from race_tui.models.learners.catalogue import CATALOGUE
 from race_tui.models.prediction import accuracy
 from race_tui.session.endings import kept_model
 from race_tui.table.convert import table_from_arrays
-from tests.benchmarks.races import synthetic
+from tests.benchmarks.races import step, synthetic
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import cpu_time, seconds
 
 BLANK_SEEDS, LABEL_SEEDS = range(10, 13), range(10, 15)
 """The learners were tuned on the seeds 0 to 2."""
@@ -122,29 +122,25 @@ def times(recipe: Recipe, rows: int) -> tuple[float, float]:
     points, labels = synthetic(rows)
     is_blank = np.random.default_rng(0).random(points.shape) < 0.15
     table = table_from_arrays(np.where(is_blank, np.nan, points), labels=labels)
-    truth, start = table_from_arrays(points, labels=labels), time.process_time()
+    truth, start = table_from_arrays(points, labels=labels), cpu_time()
     race = Race(table, train_pool(table, recipe))
     race.snapshot().ranking[:20]
-    moments = [time.process_time()]
-    for _ in range(40):
-        race.make(reply(truth, race.snapshot().ranking[0]))
-        race.snapshot().ranking[:20]
-        moments.append(time.process_time())
-    return moments[0] - start, median(np.diff(moments))
+    first = cpu_time() - start
+    steps = [seconds(step, race, reply(truth, race.snapshot().ranking[0])) for _ in range(40)]
+    return first, median(steps)
 
 
-@threadpool_limits.wrap(limits=1)
 def measure() -> list[Result]:
     times(Recipe("learners"), 50)  # The imports are not counted.
-    (first, step), (large_first, large_step) = (
+    (first, usual), (large_first, large_step) = (
         times(Recipe("learners"), n) for n in (1000, 10_000)
     )
     svm_first, svm_step = times(Recipe(), 1000)
     return [
         Result("learners, 1,000 rows: first question / that of 100 SVMs", first / svm_first, 6),
-        Result("learners, 1,000 rows: median step / that of 100 SVMs", step / svm_step, 5),
+        Result("learners, 1,000 rows: median step / that of 100 SVMs", usual / svm_step, 5),
         Result("learners: first question, 10,000 rows / 1,000", large_first / first, 10),
-        Result("learners: median step, 10,000 rows / 1,000", large_step / step, 10),
+        Result("learners: median step, 10,000 rows / 1,000", large_step / usual, 10),
     ]
 
 

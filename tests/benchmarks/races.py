@@ -1,13 +1,14 @@
 """The problems that the speed benchmarks race on, and how a step is timed."""
 
 import gc
-import time
 
 import numpy as np
 from sklearn.datasets import make_classification
 
 from race_tui import Blurring, Race, Recipe, blur, reply, table_from_arrays, train_pool
+from race_tui.race.moves import Move
 from race_tui.race.simulation.blurring import Simulation
+from tests.benchmarks.timing import seconds
 
 
 def synthetic(rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -25,15 +26,18 @@ def started(simulation: Simulation, recipe: Recipe) -> Race:
     return race
 
 
+def step(race: Race, move: Move) -> None:
+    """From an answer to the next full ranking."""
+    race.make(move)
+    race.snapshot().ranking[:20]
+
+
 def step_times(race: Race, simulation: Simulation, most: float = np.inf) -> list[float]:
-    """From each answer to the next full ranking, with the default strategy."""
-    # Else Python now and then spends 0.1 s on the imported libraries. timeit leaves that out too.
+    """The seconds of each step, until the race ends or has taken `most`."""
+    # Else Python now and then spends 0.1 s on the imported libraries.
     gc.freeze()
     times = []
     while len(times) < most and race.status == "running":
         move = reply(simulation.truth, race.snapshot().ranking[0])
-        start = time.perf_counter()
-        race.make(move)
-        race.snapshot().ranking[:20]
-        times.append(time.perf_counter() - start)
+        times.append(seconds(step, race, move))
     return times

@@ -2,8 +2,7 @@
 
 import csv
 import tempfile
-import time
-import tracemalloc
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from race_tui.table.read import read_table
 from race_tui.table.write import write_grid
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import allocated_bytes, seconds
 
 ROWS = 3_000
 REPEATS = 5
@@ -37,33 +37,17 @@ def _write_survey(path: Path, rows: int) -> None:
     )
 
 
-def _seconds(path: Path, times: int) -> float:
-    start = time.process_time()
-    for _ in range(times):
-        read_table(path)
-    return (time.process_time() - start) / times
-
-
-def _peak_bytes(path: Path) -> int:
-    tracemalloc.start()
-    read_table(path)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
+def _ratio(work: Callable[[], object], other: Callable[[], object]) -> float:
+    """Of the quickest runs, taken in turns."""
+    own, others = np.min([(seconds(work), seconds(other)) for _ in range(REPEATS)], axis=0)
+    return float(own / others)
 
 
 def _wide_ratio(path: Path) -> float:
     values = np.random.default_rng(0).normal(size=(ROWS, 100)).round(4).tolist()
     rows = ([*numbers, "ab"[row % 2]] for row, numbers in enumerate(values))
     write_grid(path, [*(f"x{at}" for at in range(100)), "label"], rows)
-
-    def splitting() -> float:
-        start = time.process_time()
-        list(csv.reader(path.read_text().splitlines()))
-        return time.process_time() - start
-
-    reading, bare = np.min([(_seconds(path, 1), splitting()) for _ in range(REPEATS)], axis=0)
-    return float(reading / bare)
+    return _ratio(lambda: read_table(path), lambda: list(csv.reader(path.read_text().splitlines())))
 
 
 def measure() -> list[Result]:
@@ -72,13 +56,12 @@ def measure() -> list[Result]:
         _write_survey(small, ROWS)
         _write_survey(large, 10 * ROWS)
         read_table(small)  # Imports and the encoding detector's start-up belong to neither size.
-        pairs = [(_seconds(small, 3), _seconds(large, 1)) for _ in range(REPEATS)]
-        fastest_small, fastest_large = np.min(pairs, axis=0)
-        memory = _peak_bytes(large) / _peak_bytes(small)
+        growth = _ratio(lambda: read_table(large), lambda: read_table(small))
+        memory = allocated_bytes(read_table, large) / allocated_bytes(read_table, small)
         wide = _wide_ratio(Path(folder, "wide.csv"))
     sizes = f"{10 * ROWS:,} rows against {ROWS:,}"
     return [
-        Result(f"Time to read {sizes}", float(fastest_large / fastest_small), 12),
+        Result(f"Time to read {sizes}", growth, 12),
         Result(f"Peak memory to read {sizes}", memory, 12),
         Result("Time to read 100 number columns, against splitting them with csv", wide, 10),
     ]

@@ -3,8 +3,6 @@
 An answer can wait behind one explanation at most, so that should cost no more than a few steps.
 """
 
-import time
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,15 +15,10 @@ from race_tui.session.replay import Replay
 from race_tui.session.spec import RaceSpec
 from race_tui.ui.race.screens.replay import replay_frame
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import seconds
 
 STEPS = 1000
 SAMPLES = 50
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
 
 
 def measure() -> list[Result]:

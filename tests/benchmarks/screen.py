@@ -20,6 +20,7 @@ from race_tui.ui.app import RaceApp
 from race_tui.ui.navigation import StartRace
 from race_tui.ui.race.panels.board import Board
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import cpu_time
 
 FEATURES = 10
 PATIENCE_SECONDS = 60
@@ -47,7 +48,7 @@ def problem_with(questions: int) -> Problem:
 
 
 async def redraw_seconds(session: Session) -> float:
-    """Processor time from a new frame to the painted screen, at places all down the list."""
+    """From a new frame to the painted screen, at places all down the list."""
     app = RaceApp(StartRace(lambda _: session))
     async with app.run_test(size=(140, 40)) as pilot:
         while not app.screen.query(Board):
@@ -56,16 +57,16 @@ async def redraw_seconds(session: Session) -> float:
         await pilot.pause(0.5)
         seconds = []
         for rank in np.linspace(0, len(board.frame.snapshot.ranking) - 1, 31, dtype=int):
-            start = time.process_time()
+            start = cpu_time()
             board.show(board.frame, int(rank))
             await pilot.pause(0.05)
             app.screen._compositor.render_strips()
-            seconds.append(time.process_time() - start)
+            seconds.append(cpu_time() - start)
     return median(seconds)
 
 
 def first_frame_seconds(command: list[str], folder: str) -> float:
-    """From starting the process to its first words on a terminal."""
+    """Wall time from starting the process to its first words on a terminal."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     start, seen = time.perf_counter(), b""

@@ -1,9 +1,6 @@
 """Exact decisions against one tree walk per comparison, and the ensemble against plain forests."""
 
-import time
-import tracemalloc
 from itertools import product
-from timeit import repeat
 
 import numpy as np
 from sklearn.datasets import make_multilabel_classification
@@ -13,6 +10,7 @@ from race_tui.skeptic import CredalTree, EnsembleCredalClassifier
 from race_tui.skeptic.sets.dependent import MOST_LABELS, MOST_UNDECIDED
 from race_tui.skeptic.sets.vectors import VectorSet, signs_of, spelled
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import allocated_bytes, cpu_time, median_seconds, timed
 
 LABELS = 10
 F1_LABELS = 8
@@ -26,9 +24,8 @@ def separate_walks(bounds) -> tuple[list[str], float]:
     seconds = 0.0
     for signs in map(np.array, product((-1.0, 0.0, 1.0), repeat=LABELS)):
         gains = leaves @ signs
-        start = time.perf_counter()
-        lower = tree.lower_expectation(gains)
-        seconds += time.perf_counter() - start
+        walk, lower = timed(tree.lower_expectation, gains)
+        seconds += walk
         if lower > 0:
             beaten |= gains == -abs(signs).sum()
     return [spelled(code, LABELS) for code in np.flatnonzero(~beaten)], seconds
@@ -41,26 +38,26 @@ def f1_speedup() -> float:
     ones = (signs_of(list(VectorSet("*" * F1_LABELS)), F1_LABELS) > 0).astype(float)
     scores = 2 * ones @ ones.T / np.maximum(ones.sum(axis=1) + ones.sum(axis=1)[:, None], 1)
     scores[0, 0] = 1
-    start = time.process_time()
+    start = cpu_time()
     maximal = [
         spelled(code, F1_LABELS)
         for code, own in enumerate(scores)
         if not any(tree.lower_expectation(other - own) > 1e-12 for other in scores)
     ]
-    middle = time.process_time()
+    middle = cpu_time()
     assert list(tree.maximal_f1()) == maximal
-    return (middle - start) / (time.process_time() - middle)
+    return (middle - start) / (cpu_time() - middle)
 
 
 def ensemble_cost() -> float:
     """Fitting and predicting with all the members, against one random forest per label."""
     X, y = make_multilabel_classification(1500, 100, n_classes=10, random_state=0)
-    start = time.process_time()
+    start = cpu_time()
     EnsembleCredalClassifier().fit(X[:1000], y[:1000]).predict(X[1000:])
-    middle = time.process_time()
+    middle = cpu_time()
     for label in y[:1000].T:
         RandomForestClassifier(random_state=0).fit(X[:1000], label).predict_proba(X[1000:])
-    return (middle - start) / (time.process_time() - middle)
+    return (middle - start) / (cpu_time() - middle)
 
 
 def measure() -> list[Result]:
@@ -70,15 +67,12 @@ def measure() -> list[Result]:
     assert CredalTree(bounds).outer == "*" * LABELS
     maximal, slow = separate_walks(bounds)
     assert list(CredalTree(bounds).decide()) == maximal
-    fast = float(np.median(repeat(lambda: CredalTree(bounds).decide(), number=1, repeat=21)))
+    fast = median_seconds(lambda: CredalTree(bounds).decide(), 21)
 
     # Decided labels cost most when they come first.
     largest = np.tile([0.3, 0.7], (2**MOST_LABELS - 1, 1))
     largest[: 2 ** (MOST_LABELS - MOST_UNDECIDED) - 1] = 0.7, 0.8
-    tracemalloc.start()
-    CredalTree(largest).decide()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = allocated_bytes(lambda: CredalTree(largest).decide())
     return [
         Result(
             f"exact inference on {LABELS} labels, times faster", slow / fast, 100, at_least=True

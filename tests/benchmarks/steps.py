@@ -1,6 +1,5 @@
 """The time from an answer to the next full ranking, against one query of scikit-activeml."""
 
-import timeit
 from statistics import median
 
 import numpy as np
@@ -12,6 +11,7 @@ from race_tui import Recipe, blur, read_table
 from race_tui.race.simulation.blurring import Simulation
 from tests.benchmarks.races import blurred, started, step_times, synthetic
 from tests.benchmarks.result import Result
+from tests.benchmarks.timing import median_seconds
 
 
 def yardstick(rows: int) -> float:
@@ -25,13 +25,7 @@ def yardstick(rows: int) -> float:
     ]
     partly = np.where(np.arange(rows) < rows // 5, labels, np.nan)
     strategy = QueryByCommittee(random_state=0)
-    return median(
-        timeit.repeat(
-            lambda: strategy.query(points, partly, committee, fit_ensemble=False),
-            number=1,
-            repeat=9,
-        )
-    )
+    return median_seconds(lambda: strategy.query(points, partly, committee, fit_ensemble=False), 9)
 
 
 def _times(simulation: Simulation, recipe: Recipe) -> list[float]:
