@@ -13,11 +13,12 @@ _MOST_AT_RISK = 120
 """Of the answers to a proof. A false leader is usually found out before more have been spent."""
 _LABELS_SERVE = 6
 """A label that tells models apart serves most proofs, so a search on labels weighs more."""
-_LONG_PROOF = 500
+_LONG_PROOF_ON_LABELS = 60
+"""Before a longer proof, the search runs alone while there is any doubt."""
+_LONG_PROOF_ON_FEATURES = 500
 _WIDE_OPEN = 0.5
 _FIRST_ANSWERS = 200
-"""Before a long proof the search runs alone, which is quicker: on labels while there is any doubt,
-and on features while there is this much, for at most this many answers."""
+"""On features it does so only in this much doubt, and for at most this many answers."""
 _SEARCHED_RIVALS = 11
 _REACH = 3.0
 """A rival's weight in the search falls to a quarter at this squared distance, in deviations."""
@@ -80,15 +81,17 @@ class Regret(Strategy):
         to_proof = guesses.answers_to_proof(leader, within)
         if left is not None and left < to_proof:
             return 1
+        risk = doubt * min(to_proof, _MOST_AT_RISK)
         if guesses.has_open_features:
-            risk = 0 if doubt <= _SURE_ENOUGH else doubt
-            answers = np.count_nonzero(~self.knowledge.is_open)
-            is_only_search = doubt > _WIDE_OPEN and answers < _FIRST_ANSWERS
-        else:
-            risk, is_only_search = _LABELS_SERVE * doubt, doubt > 0
-        if is_only_search and to_proof > _LONG_PROOF:
+            if doubt <= _SURE_ENOUGH:
+                return 0
+            is_early = np.count_nonzero(~self.knowledge.is_open) < _FIRST_ANSWERS
+            if is_early and doubt > _WIDE_OPEN and to_proof > _LONG_PROOF_ON_FEATURES:
+                return 1
+        elif doubt > 0 and to_proof > _LONG_PROOF_ON_LABELS:
             return 1
-        risk *= min(to_proof, _MOST_AT_RISK)
+        else:
+            risk *= _LABELS_SERVE
         return risk / (risk + _EVEN_RISK)
 
     def _contenders(self, leader: int) -> tuple[Ints, Floats]:
