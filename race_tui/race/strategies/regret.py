@@ -44,33 +44,30 @@ class Regret(Strategy):
         """Out of 100, for a cell that is the best both for the search and for the proof."""
         guesses, share = self.guesses, self._share_of_search(leader, within)
         scores = _TIE_BREAK * values
-        self._scales = [0.0, 0.0]
         if share > 0:
             removed = guesses.variance_removed(leader, *self._contenders(leader))
-            self._scales[0] = 100 * share / self._highest(removed)
-            scores += self._scales[0] * removed
+            scores += self._scale(removed, share) * removed
         if share < 1:
             progress = guesses.progress(leader, self._obstacles(leader, within))
-            self._scales[1] = 100 * (1 - share) / self._highest(progress)
-            scores += self._scales[1] * progress
+            scores += self._scale(progress, 1 - share) * progress
         return np.asarray(scores)
 
     def contributions(self, leader: int, question: int, within: int) -> Floats:
-        guesses, parts = self.guesses, np.zeros(len(self.knowledge.pool))
-        self.scores(leader, np.zeros(len(self.knowledge.questions), dtype=np.int16), within)
-        of_search, of_proof = self._scales
-        if of_search:
+        guesses, share = self.guesses, self._share_of_search(leader, within)
+        parts = np.zeros(len(self.knowledge.pool))
+        if share > 0:
             rivals, weights = self._contenders(leader)
-            removed = guesses.variance_removed_by(question, leader, rivals, weights)
-            parts[rivals] = of_search * removed
-        if of_proof:
-            parts += of_proof * guesses.progress_by(
-                question, leader, self._obstacles(leader, within)
-            )
+            scale = self._scale(guesses.variance_removed(leader, rivals, weights), share)
+            parts[rivals] = scale * guesses.variance_removed_by(question, leader, rivals, weights)
+        if share < 1:
+            weights = self._obstacles(leader, within)
+            scale = self._scale(guesses.progress(leader, weights), 1 - share)
+            parts += scale * guesses.progress_by(question, leader, weights)
         return parts
 
-    def _highest(self, scores: Floats) -> float:
-        return float((scores * self.knowledge.is_open).max(initial=1e-6))
+    def _scale(self, scores: Floats, share: float) -> float:
+        """The factor that gives the best open question this share of 100."""
+        return 100 * share / float((scores * self.knowledge.is_open).max(initial=1e-6))
 
     def _share_of_search(self, leader: int, within: int) -> float:
         """From 0, when only the proof counts, to 1, when only the search does."""
