@@ -46,7 +46,7 @@ class Page(AppScreen):
         yield self._page
         yield KeyFooter()
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
+    async def takes(self, event: events.Key | events.Paste) -> bool:
         closes = isinstance(event, events.Key) and event.key == self._key
         if closes:
             self.action_back()

@@ -28,7 +28,7 @@ Outcome = TypeVar("Outcome")
 class KeyTaker(Protocol):
     """A screen that sees each key and paste ahead of every binding."""
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
+    async def takes(self, event: events.Key | events.Paste) -> bool:
         """Whether the screen has dealt with the event."""
 
 
@@ -131,7 +131,7 @@ class ShellApp(App[Outcome]):
         # The last key may have opened this screen.
         while screen.is_attached and not screen.is_mounted:
             await asyncio.sleep(0.001)
-        if isinstance(screen, KeyTaker) and screen.takes(event):
+        if isinstance(screen, KeyTaker) and await screen.takes(event):
             return True
         if isinstance(event, events.Paste) or event.key == "ctrl+c":
             return False

@@ -1,6 +1,8 @@
+from unittest.mock import AsyncMock
+
 import pytest
 
-from race_tui.ui.race.input import presses
+from race_tui.ui.race.input import letters, presses
 
 
 @pytest.fixture
@@ -9,7 +11,13 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def unhurried(monkeypatch):
+def quick_reader(monkeypatch):
     """Tests press keys faster than people do."""
     for name in ("SECONDS_TO_FIRST_REPEAT", "SECONDS_BETWEEN_REPEATS", "SECONDS_TO_READ"):
         monkeypatch.setattr(presses, name, 0)
+
+
+@pytest.fixture
+def unhurried(quick_reader, monkeypatch):
+    """Every letter also counts as pressed on its own."""
+    monkeypatch.setattr(letters.LetterGate, "takes", AsyncMock(return_value=False))

@@ -7,7 +7,7 @@ from textual import events
 
 from race_tui.race.moves import Skip
 from race_tui.table.cells import Interval
-from race_tui.ui.race.input import presses
+from race_tui.ui.race.input import letters, presses
 from race_tui.ui.race.input.choices import keys_for
 from tests.ui.races import labels_problem, numbers_problem, racing, saved_moves
 from tests.ui.test_answering import asked_row, held_engine
@@ -46,15 +46,51 @@ def test_a_name_that_starts_like_a_command_only_answers(path, unhurried):
             screen.burst(*name, "enter")
             screen.settle()
         assert "is proven best" in screen.text
-        screen.type("unsafe")
-        screen.press("enter")
-        screen.run(screen.pilot.pause(presses.SECONDS_WITHIN_A_WORD))
         assert saved_names(path) == names
-        screen.press("u")
-        screen.wait_for("Took back")
-        screen.press("ctrl+z", "ctrl+s")
+        screen.press("u", "ctrl+z", "ctrl+s")
     assert [move.row for move in saved_moves(path)] == rows[:4]
     assert isinstance(saved_moves(path)[-1], Skip)
+
+
+def test_a_word_that_is_no_class_runs_no_command(path, quick_reader, monkeypatch):
+    monkeypatch.setattr(letters, "SECONDS_WITHIN_A_WORD", 30)
+    with racing(labels_problem(["cat", "dog"]), path, budget=2) as screen:
+        screen.press("1")
+        row = asked_row(screen)
+        for word in ("unknown", "skip", "quail", "jdog", "fox", "uusq", "s"):
+            screen.burst(*word, "enter")
+            screen.settle()
+            assert f"> {word} " in screen.text and "Not saved" in screen.text
+            assert asked_row(screen) == row
+            screen.press("escape")
+        screen.burst("tab", *"bus", "escape")
+        screen.press("2")
+        assert "The budget is spent" in screen.text
+        for word in ("unknown", "emu", "quail"):
+            screen.burst(*word, "enter")
+        screen.wait_for("The race has ended")
+    assert saved_names(path) == ["cat", "dog"]
+
+
+def test_a_letter_on_its_own_is_a_command(path, quick_reader, monkeypatch):
+    monkeypatch.setattr(letters, "SECONDS_WITHIN_A_WORD", 0.2)
+    with racing(labels_problem(["cat", "dog"]), path) as screen:
+        screen.press("1", "u")
+        screen.wait_for("Took back")
+        screen.burst("s", "down")
+        screen.wait_for("1 skipped")
+        screen.burst("q")
+        screen.wait_until(lambda: not screen.app.is_running)
+    assert [type(move) for move in saved_moves(path)] == [Skip]
+
+
+def test_the_palette_skips_a_question_that_was_read(path):
+    with racing(labels_problem(["safe", "unsafe"]), path) as screen:
+        screen.press("ctrl+p")
+        screen.type("skip")
+        screen.wait_for("Skip: skip")
+        screen.press("enter")
+        screen.wait_for("1 skipped")
 
 
 def test_a_name_typed_over_the_models_answers_nothing(path):
@@ -119,7 +155,7 @@ def test_only_a_single_value_can_be_pasted(path, unhurried):
 def test_a_held_key_answers_one_question(path, key):
     with racing(labels_problem(["cat", "dog"]), path) as screen:
         row = asked_row(screen)
-        timed(screen, key, 10, 10.5, 10.53, 10.56)
+        timed(screen, key, 10, 10.55, 10.58, 10.61)
         read_question(screen)
     (move,) = saved_moves(path)
     assert (move.row, isinstance(move, Skip)) == (row, key == "s")

@@ -137,7 +137,7 @@ class BrowserScreen(navigation.AppScreen):
         self._list.search(message.value)
         self.on_line_list_highlighted()
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
+    async def takes(self, event: events.Key | events.Paste) -> bool:
         """Enter and the arrows leave the filter, with its words in force."""
         key = event.key if isinstance(event, events.Key) else ""
         if self.focused is self._filter and key in ("enter", "up", "down"):

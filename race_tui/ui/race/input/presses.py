@@ -6,7 +6,6 @@ would. But only a repeat has another on its heels, so a press in doubt waits a m
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 from textual import events
 from textual.message import Message
@@ -18,7 +17,6 @@ SECONDS_BETWEEN_REPEATS = 0.15
 """Both are at most."""
 SECONDS_TO_READ = 0.15
 """Nobody reads a question sooner after it is drawn."""
-SECONDS_WITHIN_A_WORD = 0.6
 
 
 class Presses:
@@ -46,6 +44,10 @@ class Presses:
         self._gap = event.time - self._time if key and key == self._key else math.inf
         self._key, self._time = key, event.time
         self._end_wait()
+
+    def forget(self) -> None:
+        """Call it when another screen had the keys. A command from the palette is never early."""
+        self._key, self._time, self._gap = "", math.inf, math.inf
 
     def await_question(self) -> None:
         """Every key is early from now on."""
@@ -75,39 +77,3 @@ class Presses:
             timer.stop()
             if not self.is_held:
                 act()
-
-
-class StrayWords:
-    """Keeps a class's name from running commands when it is typed after the race has ended.
-
-    A letter that starts a name runs its command only if no other letter follows it.
-    """
-
-    def __init__(self, owner: Widget, on_word: Callable[[], object]) -> None:
-        self._owner, self._on_word = owner, on_word
-        self._word_until = -math.inf
-        self._timer: Timer | None = None
-
-    def note(self, event: events.Key) -> None:
-        """Call it for a key that went into an answer, since the race may end in mid-word."""
-        self._word_until = event.time + SECONDS_WITHIN_A_WORD if event.is_printable else -math.inf
-
-    def takes(self, event: events.Key, starts: frozenset[str]) -> bool:
-        is_in_word = event.time < self._word_until
-        if not event.is_printable or not (is_in_word or str(event.character).casefold() in starts):
-            return False
-        self.note(event)
-        if self._timer is not None:
-            self._timer.stop()
-        if is_in_word:
-            self._on_word()
-        else:
-            self._timer = self._owner.set_timer(
-                SECONDS_WITHIN_A_WORD, partial(self._run, event.key)
-            )
-        return True
-
-    async def _run(self, key: str) -> None:
-        screen = self._owner.screen
-        if screen.is_active and (active := screen.active_bindings.get(key)):
-            await screen.app.run_action(active.binding.action, active.node)

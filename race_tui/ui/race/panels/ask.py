@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalGroup, VerticalScroll
 
@@ -14,13 +13,7 @@ from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import NumberColumn
 from race_tui.ui.race.frame import Frame
-from race_tui.ui.race.input.choices import (
-    NUMBER_STARTS,
-    Query,
-    Reply,
-    keys_for,
-    name_starts,
-)
+from race_tui.ui.race.input.choices import NUMBER_STARTS, Query, Reply, keys_for, name_starts
 from race_tui.ui.race.input.presses import Presses
 from race_tui.ui.race.input.prompt import Prompt
 from race_tui.ui.race.panels.row import row_lines
@@ -29,7 +22,7 @@ from race_tui.ui.widgets.text_lines import TextLines
 
 
 class AskPanel(Vertical):
-    """It also decides which keys are part of an answer, and so can be no command."""
+    """The row above the prompt. It knows which characters start an answer, and are no command."""
 
     DEFAULT_CSS = """
     AskPanel > VerticalGroup { dock: bottom; border-top: solid $foreground 20%; }
@@ -45,8 +38,6 @@ class AskPanel(Vertical):
         self._cells, self._advice = TextLines(), TextLines()
         self.row = VerticalScroll(self._cells)
         self._asks_labels = frame.problem.table.label.open.any()
-        self.name_starts = self._class_starts(frame)
-        """The characters that start a class, or a category of the column in view."""
         self._answer_starts: frozenset[str] = frozenset()
 
     def compose(self) -> ComposeResult:
@@ -65,28 +56,19 @@ class AskPanel(Vertical):
         self._advice.show(lambda width: [*_advice(snapshot, query), *_known(query)])
         self.row.scroll_home(animate=False)
         self.prompt.ask(query)
-        self.name_starts = name_starts(query.all_names) | self._class_starts(frame)
+        classes = frame.names(snapshot.table.label_name) if self._asks_labels else ()
         own_keys = NUMBER_STARTS if isinstance(column, NumberColumn) else keys_for(query.all_names)
-        self._answer_starts = self.name_starts.union(own_keys)
-
-    def _class_starts(self, frame: Frame) -> frozenset[str]:
-        return name_starts(
-            frame.names(frame.snapshot.table.label.name) if self._asks_labels else ()
-        )
+        self._answer_starts = name_starts(query.all_names).union(name_starts(classes), own_keys)
 
     def starts_answer(self, character: str) -> bool:
         return not self._answer_starts.isdisjoint([character, character.casefold()])
 
-    def takes(self, event: events.Key, *, is_command: bool) -> bool:
-        if event.key in ("pageup", "pagedown") and self.row.max_scroll_y:
-            direction = 1 if event.key == "pagedown" else -1
-            self.row.scroll_relative(y=direction * (self.row.size.height - 1), animate=False)
-        elif event.character is None or not event.is_printable:
+    def turns_page(self, key: str) -> bool:
+        """Whether the key has scrolled a row that is longer than the panel."""
+        if key not in ("pageup", "pagedown") or not self.row.max_scroll_y:
             return False
-        elif self.prompt.is_typing or self.starts_answer(event.character) or not is_command:
-            self.prompt.type(event.character)
-        else:
-            return False
+        direction = 1 if key == "pagedown" else -1
+        self.row.scroll_relative(y=direction * (self.row.size.height - 1), animate=False)
         return True
 
 

@@ -33,8 +33,8 @@ class AnsweringScreen(AppScreen):
         if frame.notes and not frame.snapshot.moves and not frame.has_ended:
             self.race.board.action_notes()
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
-        return self.race.interview.takes(event)
+    async def takes(self, event: events.Key | events.Paste) -> bool:
+        return await self.race.interview.takes(event)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return self.race.interview.starts_answer(character)

@@ -7,7 +7,7 @@ from textual import events
 from race_tui.support.errors import InputError, SaveError
 from race_tui.ui.help import bindings_of
 from race_tui.ui.race.input.choices import Query, Reply
-from race_tui.ui.race.input.presses import StrayWords
+from race_tui.ui.race.input.letters import LetterGate
 from race_tui.ui.race.panels.ask import AskPanel
 from race_tui.ui.race.panels.board import Board
 from race_tui.ui.widgets.spans import Span
@@ -29,7 +29,8 @@ class Interview:
         """Whether the person answers the highlighted question, or a simulated oracle does."""
         self.requests = 0
         """How many changes are on their way. Until they arrive, no key answers anything."""
-        self._stray_words = StrayWords(board, on_stray_word)
+        self._on_stray_word = on_stray_word
+        self._letters = LetterGate(board, self._write)
 
     def put_question(self, correction: Query | None = None) -> None:
         board, question = self._board, self._board.question
@@ -71,6 +72,10 @@ class Interview:
         if not self.requests:
             self._ask.presses.show_question()
 
+    def on_screen_change(self) -> None:
+        self._ask.presses.forget()
+        self.let_read()
+
     def return_to_question(self) -> None:
         self._board.leave_models()
         self.let_read()
@@ -78,8 +83,14 @@ class Interview:
     def starts_answer(self, character: str | None) -> bool:
         return bool(self._board.asked and character and self._ask.starts_answer(character))
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
+    async def takes(self, event: events.Key | events.Paste) -> bool:
         """Whether the event went into an answer, or was kept from running a command."""
+        if isinstance(event, events.Key) and self.has_keyboard:
+            # Among the models, j and k move a cursor that no answer depends on.
+            only_looks = self._board.on_models and event.key in ("j", "k")
+            is_command = self._is_command(event)
+            if not only_looks and await self._letters.takes(event, is_command=is_command):
+                return True
         self._ask.presses.note(event)
         self.follow_cursor()
         if isinstance(event, events.Key):
@@ -89,10 +100,26 @@ class Interview:
             self._ask.prompt.paste(event.text)
         return is_in_view
 
+    def _is_command(self, key: events.Key) -> bool:
+        is_typing = self._board.asked is not None and self._ask.prompt.is_typing
+        if is_typing or self.starts_answer(key.character):
+            return False
+        return key.key == "space" or any(b.key == key.key for b in bindings_of(self._board.screen))
+
+    def _write(self, key: events.Key) -> None:
+        """Take a key as text, though it could have been a command."""
+        self._ask.presses.note(key)
+        if self._board.asked is None:
+            self._on_stray_word()
+            return
+        if self._board.on_models:
+            self.return_to_question()
+        self._ask.prompt.type(str(key.character))
+
     def _takes_key(self, key: events.Key) -> bool:
         board = self._board
         if board.asked is None:
-            return self.has_keyboard and self._stray_words.takes(key, self._ask.name_starts)
+            return False
         if board.on_models:
             if not self.starts_answer(key.character):
                 return False
@@ -102,8 +129,7 @@ class Interview:
             self._ask.prompt.say()
             board.follow_question()
             return True
-        is_bound = any(binding.key == key.key for binding in bindings_of(board.screen))
-        is_taken = self._ask.takes(key, is_command=is_bound or key.key == "space")
-        if is_taken or key.key == "enter":
-            self._stray_words.note(key)
-        return is_taken
+        if key.character and key.is_printable and not self._is_command(key):
+            self._ask.prompt.type(key.character)
+            return True
+        return self._ask.turns_page(key.key)

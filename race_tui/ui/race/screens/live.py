@@ -76,7 +76,7 @@ class LiveRace(Vertical):
         yield self.board
 
     def on_mount(self) -> None:
-        self.app.screen_change_signal.subscribe(self, lambda screen: self.interview.let_read())
+        self.app.screen_change_signal.subscribe(self, lambda _: self.interview.on_screen_change())
         self._show(self.frame, 0)
 
     @property

@@ -80,7 +80,7 @@ class ReplayScreen(AppScreen):
         self._timeline.border_subtitle = "★ new leader  ✗ models out"
         self._show_place()
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
+    async def takes(self, event: events.Key | events.Paste) -> bool:
         if isinstance(event, events.Key) and len(event.key) == 1 and event.key in "0123456789":
             self.action_go_to(event.key)
             return True

@@ -46,7 +46,7 @@ class SimulationScreen(AppScreen):
         if self._playback.can_play:
             self._playback.action_play()
 
-    def takes(self, event: events.Key | events.Paste) -> bool:
+    async def takes(self, event: events.Key | events.Paste) -> bool:
         if (
             self.race.interview.has_keyboard
             and isinstance(event, events.Key)
@@ -54,7 +54,7 @@ class SimulationScreen(AppScreen):
         ):
             self._lend_keyboard(False)
             return True
-        return self.race.interview.takes(event)
+        return await self.race.interview.takes(event)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return self.race.interview.starts_answer(character)
