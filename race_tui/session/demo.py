@@ -28,11 +28,11 @@ _MEASUREMENTS = {
     "proline": "proline",
 }
 """Columns of the data, with short names."""
-_BLURRING = Blurring(train_share=0.7, seed=1)
+_BLURRING = Blurring(train_share=0.7, seed=12)
 """The seed is one on which the lead changes hands."""
 _STORY = (
-    "Each model tells three kinds of wine apart by the two measurements in its name.",
-    "The models learnt from other wines. Of the measurements here, 40% are hidden in a range.",
+    "Each model tells wines apart by the two measures in its name.",
+    "The models learnt from other wines. Of the measures here, 40% are hidden in a range.",
 )
 
 
