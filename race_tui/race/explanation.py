@@ -10,6 +10,7 @@ from race_tui.race.engine import Moment
 from race_tui.race.ranking import Question
 from race_tui.race.standing import Standing
 from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 from race_tui.table.cells import Cell, Options
 
 _WORKED_OUT = 6
@@ -57,12 +58,12 @@ class Explanation:
     """Classes and categories by falling chance; a number's stretches in rising order."""
 
 
-def explain(moment: Moment, place: Place) -> Explanation:
+def explain(moment: Moment, place: Place, progress: Progress) -> Explanation:
     question = moment.snapshot.ranking.find(*place)
     if question is None or not question.known.is_open:
         raise InputError("this cell is not open, so it is no question")
     rivals = _rivals(moment, place, question)
-    return Explanation(question, moment.leader, rivals, _consequences(moment, place))
+    return Explanation(question, moment.leader, rivals, _consequences(moment, place, progress))
 
 
 def _rivals(moment: Moment, place: Place, question: Question) -> tuple[RivalShare, ...]:
@@ -82,13 +83,14 @@ def _rivals(moment: Moment, place: Place, question: Question) -> tuple[RivalShar
     return tuple(sorted(rivals, key=lambda r: (r.adds or 0, r.separates, r.lead), reverse=True))
 
 
-def _consequences(moment: Moment, place: Place) -> tuple[Consequence, ...]:
+def _consequences(moment: Moment, place: Place, progress: Progress) -> tuple[Consequence, ...]:
     knowledge = moment.engine.knowledge
     answers = moment.engine.strategy.guesses.outcomes(*place)
     likeliest = np.argsort([-answer.chance for answer in answers], kind="stable")[:_WORKED_OUT]
-    standings = {
-        at: knowledge.standing_if(*place, answers[at].typical) for at in likeliest.tolist()
-    }
+    standings: dict[int, Standing] = {}
+    for at in likeliest.tolist():
+        progress("Trying answers", len(standings), len(likeliest))
+        standings[at] = knowledge.standing_if(*place, answers[at].typical)
     votes = _votes(moment, place)
     return tuple(
         Consequence(

@@ -163,8 +163,8 @@ class Race:
         return None if self._engine is None else self._now().engine.course.checkpoint()
 
     @one_thread()
-    def explain(self, row: str, column: str) -> Explanation:
-        return explain(self._now(), self.locate(row, column))
+    def explain(self, row: str, column: str, progress: Progress = unwatched) -> Explanation:
+        return explain(self._now(), self.locate(row, column), progress)
 
     @one_thread()
     def head_to_head(self, model: int, other: int) -> HeadToHead:

@@ -39,11 +39,11 @@ class Page(AppScreen):
         if not (wraps or callable(lines)):
             widths = (sum(width_of(span.text) for span in line) for line in lines)
             self.text.styles.width = max(widths, default=0) + 2
-        self._page = ScrollableContainer(self.text, classes="panel")
-        self._page.border_title = content([Span(title, "strong")])
+        self.panel = ScrollableContainer(self.text, classes="panel")
+        self.panel.border_title = content([Span(title, "strong")])
 
     def compose(self) -> ComposeResult:
-        yield self._page
+        yield self.panel
         yield KeyFooter()
 
     async def takes(self, event: events.Key | events.Paste) -> bool:
@@ -53,7 +53,7 @@ class Page(AppScreen):
         return closes
 
     def action_scroll(self, lines: int) -> None:
-        self._page.scroll_relative(y=lines, animate=False)
+        self.panel.scroll_relative(y=lines, animate=False)
 
 
 class DialogBox(VerticalGroup):

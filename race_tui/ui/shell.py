@@ -67,6 +67,7 @@ class ShellApp(App[Outcome]):
         background: $background;
     }
     ScrollableContainer { scrollbar-size-vertical: 1; scrollbar-background: $background; }
+    Toast { width: auto; max-width: 100%; padding: 0 1; }
     .panel:focus, .panel:focus-within { border: round $primary; }
     """
 

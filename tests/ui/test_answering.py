@@ -9,7 +9,7 @@ from race_tui.session.session import Session
 from race_tui.support.errors import InputError, SaveError
 from race_tui.table.cells import Interval
 from tests.making import linear, pool_of, table_of
-from tests.ui.races import labels_problem, numbers_problem, racing, saved_moves
+from tests.ui.races import labels_problem, numbers_problem, predictions_problem, racing, saved_moves
 
 
 def asked_row(screen):
@@ -167,3 +167,35 @@ def test_the_palette_runs_a_command_whose_letter_is_taken(path, unhurried):
         screen.press("enter")
         screen.wait_for("Took back")
     assert not saved_moves(path)
+
+
+def test_a_small_screen_keeps_the_questions_in_view_beside_many_classes(path, unhurried):
+    with racing(predictions_problem(400, 12), path, confidence=0.95, within="2%") as screen:
+        assert len(re.findall(r"│.r\d+ +label", screen.text)) >= 3
+        assert "Estimate: ★ leads (" in screen.text
+
+
+def test_long_class_names_are_typed_by_their_words_and_told_apart_later(path, unhurried):
+    ends = ("payment_failed", "payment_pending", "delivery_pending", "delivery_failed")
+    names = [f"{start}_{end}" for start in ("prepaid_card", "loan", "gift") for end in ends]
+    with racing(labels_problem(names), path) as screen:
+        screen.type("gift p")
+        assert screen.text.index("gift_payment_failed") < screen.text.index("gift_delivery_pending")
+        screen.press("escape")
+        for text in ("p c d p", "pre card del f"):
+            screen.type(text)
+            screen.press("enter")
+        screen.press("ctrl+f")
+        assert names[2] in screen.text and names[3] in screen.text
+
+
+def test_a_long_verdict_keeps_its_keys_in_view_and_the_leader_is_saved(path, unhurried):
+    limits = tuple(f"column_{at}=0:100" for at in range(30))
+    with racing(numbers_problem(limits=limits), path, budget=1) as screen:
+        screen.press("2", "enter")
+        assert "write a report" in screen.text and "save the leader" in screen.text
+        screen.press("e", "ctrl+u")
+        screen.type(str(path.with_name("best.json")))
+        screen.press("enter")
+        screen.wait_for("Wrote m1")
+    assert '"m1"' in path.with_name("best.json").read_text()

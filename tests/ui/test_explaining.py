@@ -2,7 +2,10 @@
 
 import math
 import re
+import threading
+from itertools import pairwise
 
+from race_tui.race.knowledge import Knowledge
 from race_tui.race.moves import Limits
 from race_tui.session.history import history
 from race_tui.session.problem import Problem
@@ -169,3 +172,30 @@ def test_a_replay_explains_the_question_that_was_asked(path):
         screen.wait_for("the answer fell here")
         screen.press("x", "up")
         assert f"Why row {following.row}, {following.column}?" in screen.text
+
+
+def test_an_answer_does_not_wait_for_an_explanation(path, unhurried, monkeypatch):
+    tried, release, standing_if = [], threading.Event(), Knowledge.standing_if
+
+    def slowly(knowledge, *cell):
+        tried.append(len(saved_moves(path)))
+        release.wait(30)
+        return standing_if(knowledge, *cell)
+
+    with racing(predictions_problem(), path) as screen:
+        monkeypatch.setattr(Knowledge, "standing_if", slowly)
+        screen.burst("down")
+        screen.wait_until(lambda: tried)
+        screen.burst("1")
+        release.set()
+        screen.settle()
+    assert (tried.count(0), tried.count(1)) == (1, 3)
+
+
+def test_a_replay_marks_the_rivals_of_the_question_that_it_explains(path):
+    steps = history(played(path))
+    step = next(a for a, b in pairwise(steps) if len(a.asked.separates) != len(b.asked.separates))
+    with showing(OpenReplay(path, step.number), (140, 40)) as screen:
+        gone = {step.leader, *step.eliminated}
+        marked = re.findall(r"│.◆ (\w+)", screen.text)
+        assert set(marked) == set(step.asked.separates) - gone

@@ -75,7 +75,7 @@ def test_a_lab_table_is_set_up_once_and_the_command_gives_the_same_race(monkeypa
         choose(screen, "95% confidence, within 2%")
         shown = command(screen)
         screen.press("enter")
-        screen.wait_for("for the race")
+        screen.wait_for("goes to the race")
         screen.press("enter", "escape")
         assert "Set up a race" not in screen.text
     assert [len(calls) for calls in work] == [1, 1, 1]
@@ -230,7 +230,7 @@ def test_a_start_that_is_refused_loses_no_choice_and_the_next_replaces_every_scr
         screen.wait_for("already exists")
         Path("s.jsonl").unlink()
         screen.press("enter")
-        screen.wait_for("for the race")
+        screen.wait_for("goes to the race")
         screen.press("enter", "escape")
         assert "Undominated" in screen.text and "Saved sessions" not in screen.text
 

@@ -106,7 +106,7 @@ def guarantee(state: Snapshot | Result, problem: Problem) -> str:
 
 def estimate(snapshot: Snapshot) -> str:
     """The leader and its chance of being best."""
-    best = float(snapshot.estimate.chance[snapshot.ranking.leader])
+    best = snapshot.runner(snapshot.ranking.leader).estimate.chance
     if best < 0.5:
         return f"Estimate: {snapshot.leader} leads, with a {chance(best)} chance of being best"
     return f"Estimate: probably {snapshot.leader} ({chance(best)})"

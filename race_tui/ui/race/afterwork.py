@@ -17,7 +17,7 @@ class Afterwork(Errand):
     def ask(
         self,
         frame: Frame,
-        work: Callable[[Race], Result],
+        work: Callable[[Race, Progress], Result],
         then: Callable[[Result], object],
         *,
         step: int | None = None,
@@ -28,6 +28,6 @@ class Afterwork(Errand):
             race = frame.race_at(frame.snapshot.step if step is None else step)
             if race is None:
                 raise Cancelled
-            return work(race)
+            return work(race, progress)
 
         self._owner.call_after_refresh(self._queuing(on_the_race, then))

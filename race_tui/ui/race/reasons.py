@@ -16,13 +16,14 @@ from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import ValueColumn
 from race_tui.ui.race.panels.questions import score_text
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, first_fitting, fit, width_of
 from race_tui.ui.widgets.text_lines import hanging
 
 _FIRST_RIVALS = 8
 _TABLE_WIDTH = 50
 _NOTABLE_CHANCE = 0.01
 _HIDDEN = "Which model says which class stays hidden while you answer. A replay shows it."
+_ANEW = "This score is worked out anew, and may differ from the recorded one above."
 _SCORES = (
     "E and J say only what may happen. The score also weighs how likely that is and how much each "
     "rival matters, so a question with a lower ΣJ can come first."
@@ -71,7 +72,7 @@ class Reasons:
         rivals = self.explanation.rivals
         lines = [*self._reason(width), *self._e_and_j(width), self._score_line(width)]
         if any(rival.adds is not None for rival in rivals):
-            lines.append([Span(_SCORES, "muted")])
+            lines.append([Span(_SCORES if self.given is None else f"{_SCORES} {_ANEW}", "muted")])
         lines += self._rival_table(rivals[:_FIRST_RIVALS], "rival", width)
         for each in self._worked_out():
             lines += [[], *self._consequence_in_full(each, width)]
@@ -102,7 +103,7 @@ class Reasons:
         """In a replay, the step's own account says why."""
         if self.given is not None or self.snapshot.ranking[:1] != [self.explanation.question]:
             return []
-        return hanging(Span(""), f"First, as {self.snapshot.reason}.", "muted", width)
+        return hanging(Span(""), f"It comes first as {self.snapshot.reason}.", "muted", width)
 
     def _e_and_j(self, width: int) -> list[Line]:
         question, names = self.explanation.question, self._names(width)
@@ -110,8 +111,9 @@ class Reasons:
         narrows = "may narrow" if question.narrows else "cannot narrow"
         start = f"ΣJ {len(rivals)}"
         texts = [f"may set it apart from ◆ {listed(rivals, most)}" for most in range(12, 1, -1)]
-        fitting = (text for text in texts if width_of(text) < width - len(start))
-        apart = next(fitting, f"may set it apart from {len(rivals)} ◆")
+        apart = first_fitting(
+            width - len(start) - 1, *texts, f"may set it apart from {len(rivals)} ◆"
+        )
         e_text, leader = f"{narrows} the bar of ★", names[self.explanation.leader]
         if width_of(f"{start} {e_text} {leader}") <= width:
             e_text += f" {leader}"
@@ -167,7 +169,7 @@ class Reasons:
             return " · ".join(f"{who(of, most_named)} {way}" for of, way in ways if of.any())
 
         texts = [text(0)] if self.hides_models else [text(most) for most in (3, 1, 0)]
-        effect = next((each for each in texts if width_of(each) <= width), texts[-1])
+        effect = first_fitting(width, *texts, texts[-1].replace(" · ", ", "))
         if (fall := before.regret[leader] - after.regret[leader]) and not self.hides_models:
             longer = f"{effect} · regret −{self.snapshot.loss.number(fall)}".removeprefix(" · ")
             effect = longer if width_of(longer) <= width else effect

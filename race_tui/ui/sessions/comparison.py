@@ -32,6 +32,8 @@ def comparison_screen(sessions: Sequence[Session]) -> ScreenMaker:
 
 
 class ComparisonScreen(AppScreen):
+    """One chart above the two verdicts."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "curve", "other curve", tooltip=_NEXT),
         Binding("tab", "app.focus_next", show=False, tooltip="Next panel; the arrows scroll it"),

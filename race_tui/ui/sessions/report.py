@@ -9,8 +9,8 @@ from textual import events
 
 from race_tui.session.history import history
 from race_tui.session.reports import listings
-from race_tui.session.reports import text as report
 from race_tui.session.reports.report import write_report
+from race_tui.session.reports.text import as_text, next_text, outcome_text
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.files import REPORT_ENDINGS, require_new, typed_path
@@ -59,12 +59,12 @@ def report_page(session: Session) -> ScreenMaker:
     snapshot, steps = session.snapshot(), history(session)
     parts = (
         *session.notices,
-        report.outcome_text(session, snapshot),
-        report.next_text(session, snapshot),
-        report.as_text(listings.models(snapshot, session.problem)),
-        report.as_text(listings.eliminations(snapshot)),
-        report.as_text(listings.by_column(snapshot, steps)),
-        report.as_text(listings.answers(snapshot, steps)),
+        outcome_text(session, snapshot),
+        next_text(session, snapshot),
+        as_text(listings.models(snapshot, session.problem)),
+        as_text(listings.eliminations(snapshot)),
+        as_text(listings.by_column(snapshot, steps)),
+        as_text(listings.answers(snapshot, steps)),
     )
     lines: list[Line] = []
     for part in parts:

@@ -66,7 +66,7 @@ OPTIONS = {
     "positive": Option("Positive class", "The class of a threshold, or of lone probabilities."),
     "as_model": Option("Race a column", "A column that was not taken as a model.", repeats=True),
     "penalties": Option(
-        "Any one mistake", "Write TRUE:PREDICTED=N, such as ill:healthy=10.", repeats=True
+        "One for another", "Write TRUE:PREDICTED=N, such as ill:healthy=10.", repeats=True
     ),
     "budget": Option("Budget", "Stop after this many answers, with the best model so far."),
     "within": Option("Tolerance", "How far from the best the winner may be, such as 3 or 1%."),

@@ -90,16 +90,23 @@ def matches(text: str, names: Sequence[str]) -> list[str]:
     """The names that hold every word of `text`: an equal one first, then those it starts."""
     typed = name_key(text)
     found = [name for name in names if all(word in _key_of(name) for word in typed.split())]
-    return sorted(found, key=lambda n: (_key_of(n) != typed, not _key_of(n).startswith(typed)))
+    started = set(_started(typed, found))
+    return sorted(found, key=lambda name: (_key_of(name) != typed, name not in started))
 
 
 def completed(text: str, query: Query) -> str | None:
     """The name that `text` spells, is the key of, or alone starts."""
     if name := match_name(text, query.all_names) or keys_for(query.all_names).get(text.strip()):
         return name
-    typed = name_key(text)
-    started = [name for name in query.names if typed and _key_of(name).startswith(typed)]
+    started = _started(typed, query.names) if (typed := name_key(text)) else []
     return started[0] if len(started) == 1 else None
+
+
+def _started(typed: str, names: Sequence[str]) -> list[str]:
+    """The names that start with `typed` or, if none does, word by word: `t u f`, top_up_failed."""
+    by_words = re.compile(r"[^\W_]*[\W_]+".join(map(re.escape, typed.split())))
+    literally = [name for name in names if _key_of(name).startswith(typed)]
+    return literally or [name for name in names if by_words.match(_key_of(name))]
 
 
 def meaning(text: str, query: Query) -> Options | None:

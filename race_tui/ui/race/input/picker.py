@@ -80,7 +80,7 @@ class Picker(LineList, can_focus=False):
         name, all_names = self.names[index], self._query.all_names
         key_of = {name: f"[{key}] " for key, name in keys_for(all_names).items()}
         key = key_of.get(name, "    " if key_of else "")
-        hint_width = max(map(len, self._hints.values()), default=0)
+        hint_width = max(map(len, self._hints.values())) if name in self._hints else 0
         name_width = max(_LEAST_NAME_WIDTH, width - len(key) - hint_width - 1)
         name_width = min(name_width, self._longest + 2)
         shown = short_names(all_names, name_width)[all_names.index(name)]

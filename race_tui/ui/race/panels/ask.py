@@ -56,7 +56,7 @@ class AskPanel(Vertical):
         self._advice.show(lambda width: [*_advice(snapshot, query), *_known(query)])
         self.row.scroll_home(animate=False)
         self.prompt.ask(query)
-        classes = frame.names(snapshot.table.label_name) if self._asks_labels else ()
+        classes = frame.names(snapshot.table.label.name) if self._asks_labels else ()
         own_keys = NUMBER_STARTS if isinstance(column, NumberColumn) else keys_for(query.all_names)
         self._answer_starts = name_starts(query.all_names).union(name_starts(classes), own_keys)
 

@@ -90,16 +90,18 @@ class Board(Vertical):
         self.refresh_bindings()
 
     def follow_question(self) -> None:
-        """Mark the highlighted question's rivals, and explain it or the one that was asked."""
+        """Explain the highlighted question, or the one that was asked, and mark its rivals."""
         frame, question, self._subject = self.frame, self.question, None
-        self.models.mark(question.separates if question and not self._is_playing else ())
+        rivals = question.separates if question else ()
         if self._explains_last_step:
             step = frame.recent[-1]
             self._subject = Subject(frame, step.answer.row, step.answer.column, step)
+            rivals = step.asked.separates
         elif question is not None:
             is_theirs = self._job == "answering" or self.asked is not None
             cell = question.row, question.column
             self._subject = Subject(frame, *cell, None, is_theirs, self.shows_hints)
+        self.models.mark(() if self._is_playing else rivals)
         if self._is_playing:
             self.panels.why.narrate(self._subject, frame)
         elif self._subject is not None:
@@ -180,7 +182,7 @@ class Board(Vertical):
     def _home(self) -> Widget:
         if self._ask is not None and self._is_row_alone:
             return self._ask.row
-        return self.panels.ending if self.frame.has_ended else self.questions
+        return self.panels.ending.verdict if self.frame.has_ended else self.questions
 
     def _focus(self, widget: Widget) -> None:
         self.screen.set_focus(widget, scroll_visible=False)

@@ -113,7 +113,7 @@ class ModelDetails(Vertical):
             self._text.show(lambda width: list(_about(frame, model, confusion, width)))
 
         draw(None)
-        self._confusion_work.ask(frame, lambda race: race.confusion(model), draw)
+        self._confusion_work.ask(frame, lambda race, _: race.confusion(model), draw)
         self.rivals.border_title = f"Its {snapshot.loss.noun} minus each rival's"
         self.rivals.border_subtitle = "left of 0: it does better"
         self.rivals.show(snapshot, model)
@@ -133,7 +133,7 @@ class ModelDetails(Vertical):
         name = short_names(frame.snapshot.pool.names, 20)[rival]
         self._duel.border_title = content([Span(f"Rows against {name}", "strong")])
         self._duel.show(lambda width: ())
-        self._duel_work.ask(frame, lambda race: race.head_to_head(model, rival), draw)
+        self._duel_work.ask(frame, lambda race, _: race.head_to_head(model, rival), draw)
 
     def on_line_list_selected(self) -> None:
         self.action_rows()

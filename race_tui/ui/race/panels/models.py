@@ -123,7 +123,7 @@ class ModelList(LineList):
         return glyph, "plain" if runner.estimate.chance >= REAL_CHANCE else "muted"
 
     def _columns(self, width: int) -> _Columns:
-        name = min(self._longest, width * 3 // 8)
+        name = min(self._longest, width * 2 // 5)
         room = width - name - 3 - _CHANCE_WIDTH
         regret = _REGRET_WIDTH if room - _REGRET_WIDTH >= _ENOUGH_FOR_A_BAR else 0
         risk = max(9, self._risk_width)

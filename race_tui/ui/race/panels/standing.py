@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from textual.containers import VerticalScroll
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
 
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.reports import words
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.models import REAL_CHANCE
-from race_tui.ui.widgets.names import abridged
-from race_tui.ui.widgets.spans import Line, Span, content, width_of
+from race_tui.ui.widgets.spans import Line, Span, content, first_fitting
 from race_tui.ui.widgets.sparkline import sparkline
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
-_LEAST_NAME_WIDTH = 10
 _EVIDENCE_WIDTH = 10
 
 
@@ -29,19 +28,28 @@ class StandingPanel(TextLines):
         self.show(lambda width: list(_standing(frame, width, is_brief=is_brief, is_tall=is_tall)))
 
 
-class EndingPanel(VerticalScroll):
-    """The verdict, and the keys that lead on from it."""
+class EndingPanel(Vertical):
+    """The verdict, and below it the keys that lead on, which stay in view however long it is."""
+
+    DEFAULT_CSS = "EndingPanel > TextLines { border-top: solid $foreground 20%; }"
 
     def __init__(self) -> None:
-        self._text = TextLines()
-        super().__init__(self._text, classes="panel")
-        self.keys: Sequence[tuple[str, str]] = ()
-        """Each with its purpose. Set them before `show`."""
+        super().__init__(classes="panel")
+        self._text, self._keys = TextLines(), TextLines()
+        self.verdict = VerticalScroll(self._text)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.verdict, self._keys)
 
     def show(self, frame: Frame) -> None:
         if frame.has_ended:
             self.border_title = "Winner" if frame.snapshot.winner else "Stopped"
-            self._text.show(lambda width: _ending(frame, self.keys, width))
+            self._text.show(lambda width: _verdict(frame, width))
+
+    def offer(self, keys: Sequence[tuple[str, str]]) -> None:
+        """Each key comes with its purpose."""
+        lines = [[Span(f"{key:<4}", "accent"), Span(purpose)] for key, purpose in keys]
+        self._keys.show(lambda width: lines)
 
 
 def _standing(frame: Frame, width: int, *, is_brief: bool, is_tall: bool) -> Iterator[Line]:
@@ -56,17 +64,25 @@ def _standing(frame: Frame, width: int, *, is_brief: bool, is_tall: bool) -> Ite
         regret = f"lowest regret {loss.number(regrets[-1])} "
         yield [Span(regret), Span(sparkline(regrets, width - len(regret)), "accent")]
     if snapshot.guarantee:
-        room = max(_LEAST_NAME_WIDTH, width - len("Estimate: probably  (>99%)"))
-        yield [Span(abridged(words.estimate(snapshot), names, room), "good")]
+        yield [Span(_estimate(snapshot, width), "good")]
     if not is_brief:
         sure = words.guarantee(snapshot, frame.problem)
-        yield [Span(sure if width_of(sure) <= width else sure.replace(snapshot.leader, "★", 1))]
+        yield [Span(first_fitting(width, sure, sure.replace(snapshot.leader, "★", 1)))]
     if not frame.has_ended and (forecast := words.forecast(snapshot)):
-        yield [Span(forecast, "muted")]
+        nearest = forecast.partition(", proof")[0]
+        shortest = nearest.replace(words.confidence(snapshot.settings), "confident")
+        yield [Span(first_fitting(width, forecast, nearest, shortest), "muted")]
     if is_tall and not snapshot.is_exact:
         yield [Span("bounds are safe, not exact", "muted")]
     if snapshot.settings.costs:
         yield [Span("spent ", "muted"), Span(words.number(snapshot.spent))]
+
+
+def _estimate(snapshot: Snapshot, width: int) -> str:
+    """On one line, so that the panels below do not move when the leader changes."""
+    chance = words.chance(snapshot.runner(snapshot.ranking.leader).estimate.chance)
+    short = (f"Estimate: {name} leads ({chance})" for name in (snapshot.leader, "★"))
+    return first_fitting(width, words.estimate(snapshot), *short)
 
 
 def _progress(snapshot: Snapshot) -> Line:
@@ -77,27 +93,21 @@ def _progress(snapshot: Snapshot) -> Line:
         return [*bar, Span(f" to {words.confidence(snapshot.settings)}", "muted")]
     goal, now = snapshot.tolerance, snapshot.course[-1].regret
     start = max(milestone.regret for milestone in snapshot.course)
-    target = f"regret {snapshot.loss.number(goal)}"
+    target = snapshot.loss.number(goal)
     if now <= goal:
         return [Span("proven", "good")]
     if now == start:
-        return [
-            Span(
-                f"from regret {snapshot.loss.number(now)} to {snapshot.loss.number(goal)}", "muted"
-            )
-        ]
+        return [Span(f"from regret {snapshot.loss.number(now)} to {target}", "muted")]
     share = 100 * (start - now) // (start - goal)
-    return [Span(f"{share}%", "accent"), Span(f" of the way to {target}", "muted")]
+    return [Span(f"{share}%", "accent"), Span(f" of the way to regret {target}", "muted")]
 
 
-def _ending(frame: Frame, keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
+def _verdict(frame: Frame, width: int) -> list[Line]:
     snapshot, problem = frame.snapshot, frame.problem
     headline = words.headline(snapshot, problem)
     lines: list[Line] = [
-        [Span(f"★ {headline}.", "good") if snapshot.winner else Span(f"{headline}.", "warning")],
-        *([Span(line)] for line in words.verdict(snapshot, problem, frame.accuracy)),
-        [],
+        [Span(f"★ {headline}.", "good") if snapshot.winner else Span(f"{headline}.", "warning")]
     ]
-    for key, purpose in keys:
-        lines += hanging(Span(f"{key:<4}", "accent"), purpose, "plain", width)
+    for sentence in words.verdict(snapshot, problem, frame.accuracy):
+        lines += hanging(Span("· ", "muted"), sentence, "plain", width)
     return lines

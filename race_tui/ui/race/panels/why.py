@@ -11,6 +11,7 @@ from race_tui.race.race import Race
 from race_tui.session.history import Step
 from race_tui.session.reports import words
 from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import NumberColumn
@@ -41,9 +42,9 @@ class Subject:
         step = None if self.asked is None else self.asked.number - 1
         work.ask(self.frame, self._reasons, then, step=step)
 
-    def _reasons(self, race: Race) -> Reasons | None:
+    def _reasons(self, race: Race, progress: Progress) -> Reasons | None:
         try:
-            explanation = race.explain(self.row, self.column)
+            explanation = race.explain(self.row, self.column, progress)
         except InputError:
             return None
         column = self.frame.column(self.column)
@@ -110,9 +111,13 @@ class WhyPanel(TextLines):
         draw(None)
         subject.explain(self._work, draw)
 
+    def give_way(self) -> None:
+        """Stop working out the explanation, so that no change of the race waits for it."""
+        self._work.cancel()
+
     def narrate(self, subject: Subject | None, frame: Frame) -> None:
         """For while steps play, too fast for an explanation to be read."""
-        self._work.cancel()
+        self.give_way()
         self.border_subtitle = content([Span("pause to see why it asks", "muted")])
         if subject is not None and subject.asked is not None:
             self.border_title = content([Span(subject.title, "strong")])
@@ -134,12 +139,9 @@ def show_in_full(app: App[Any], subject: Subject) -> None:
 
 def _introduction(frame: Frame, *, has_room: bool) -> list[Line]:
     models, noun = counted(len(frame.snapshot.pool), "model"), frame.snapshot.loss.noun
-    return [
-        [
-            Span(f"Which of {models} has the fewest {noun}? Some cells of the table are hidden, "),
-            Span("so each has a range. Every step uncovers the cell that matters most."),
-        ],
-        [Span("★", "good"), Span(" leads; "), Span("✗", "bad"), Span(" is surely beaten.")],
-        [Span("It ends once no model can beat "), Span("★", "good"), Span(".")],
-        *([Span(note, "muted")] for note in frame.notes if has_room),
+    story = [
+        Span(f"Which of {models} has the fewest {noun}? Some cells are hidden, so each bar is a "),
+        Span("range. Every step uncovers one, until no model can beat "),
+        *(Span("★", "good"), Span(". "), Span("✗", "bad"), Span(" is out.")),
     ]
+    return [story, *([Span(note, "muted")] for note in frame.notes[: None if has_room else 1])]

@@ -61,6 +61,7 @@ class _AnswerList(LineList, can_focus=False):
         self._texts = [" ".join(answer[1:5]).casefold() for answer in answers]
         self._widths = [max(width_of(str(a[at])) for a in (_HEADER, *answers)) for at in range(4)]
         self._columns = tuple(dict.fromkeys(answer.column for answer in (_HEADER, *answers)))
+        self._values = tuple(dict.fromkeys(answer.value for answer in (_HEADER, *answers)))
         self.empty_text = "No answer matches." if answers else "Nothing has been answered yet."
 
     def search(self, text: str) -> None:
@@ -78,12 +79,14 @@ class _AnswerList(LineList, can_focus=False):
         return self._spans(self.shown[index], width)
 
     def _spans(self, answer: _Answered, width: int) -> Line:
-        step, row, column, value = (min(wanted, width // 4) for wanted in self._widths)
+        step, row, column = (min(wanted, width // 5) for wanted in self._widths[:3])
+        value = min(self._widths[3], width * 2 // 5)
+        shown = short_names(self._values, value)[self._values.index(answer.value)]
         name = short_names(self._columns, column)[self._columns.index(answer.column)]
         return [
             Span(fit(answer.step, step, right=True) + "  ", "muted"),
             Span(f"{fit_end(answer.row, row)}  {fit(name, column)}  "),
-            Span(fit(answer.value, value) + "  ", "strong"),
+            Span(fit(shown, value) + "  ", "strong"),
             Span(fit(answer.context[:width], width - step - row - column - value - 8), "muted"),
         ]
 

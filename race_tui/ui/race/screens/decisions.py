@@ -6,18 +6,20 @@ from typing import Any
 
 from textual.app import App
 
+from race_tui.models.importing.saving import export_model
 from race_tui.race.snapshot import Snapshot
+from race_tui.session.endings import kept_model
 from race_tui.session.reports import words
 from race_tui.session.session import Session
+from race_tui.support.files import require_new, typed_path
 from race_tui.support.text import counted
 from race_tui.table.cells import Interval
-from race_tui.ui.dialogs import ChoiceDialog
+from race_tui.ui.dialogs import ChoiceDialog, TextDialog
 from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
 from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.screens.limits import LimitsDialog
-from race_tui.ui.sessions.report import report_dialog
 
 Request = Callable[[Change], object]
 
@@ -35,13 +37,9 @@ def ending_keys(frame: Frame, is_simulated: bool) -> list[tuple[str, str]]:
         keys.append(("g", "go on to a full proof" if snapshot.winner else "go on asking"))
     if snapshot.status == "stalled":
         keys.append(("r", "ask the skipped questions again"))
-    return [
-        *keys,
-        ("w", "write a report"),
-        ("tab", "look at the models"),
-        ("p", "replay the race"),
-        ("q", "quit, and see how to export"),
-    ]
+    if snapshot.pool.reads_features and not is_simulated:
+        keys.append(("e", "save the winner" if snapshot.winner else "save the leader"))
+    return [*keys, ("w", "write a report"), ("p", "replay the race")]
 
 
 def can_go_on(snapshot: Snapshot) -> bool:
@@ -91,7 +89,7 @@ def choose_confidence(app: App[Any], frame: Frame, request: Request) -> None:
             if at + 1 < len(goals):
                 forecast(at + 1)
 
-        Afterwork(dialog).ask(frame, goals[at].forecast, show)
+        Afterwork(dialog).ask(frame, lambda race, _: goals[at].forecast(race), show)
 
     dialog = ChoiceDialog("How sure do you need to be?", texts, choose, note=_CONFIDENCE)
     app.push_screen(dialog)
@@ -119,5 +117,20 @@ def state_limits(app: App[Any], frame: Frame, request: Request) -> None:
     app.push_screen(LimitsDialog(frame, adopt))
 
 
-def write_report(app: App[Any], frame: Frame, request: Request) -> None:
-    app.push_screen(report_dialog(frame.path, request))
+def save_leader(app: App[Any], frame: Frame, request: Request) -> None:
+    snapshot = frame.snapshot
+
+    def accept(text: str) -> None:
+        require_new(path := typed_path(text), ("",))
+
+        def save(session: Session) -> str:
+            model = kept_model(
+                snapshot.pool, snapshot.ranking.leader, snapshot.table, snapshot.loss
+            )
+            export_model(model, 0, path)
+            return f"Wrote {snapshot.leader} to {path.resolve()}"
+
+        request(save)
+
+    name, note = f"model{snapshot.pool.export_suffix}", "`race-tui predict` applies it to new rows."
+    app.push_screen(TextDialog(f"Save {snapshot.leader} to", name, accept, note=note))

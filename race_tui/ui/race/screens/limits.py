@@ -159,7 +159,7 @@ class LimitsDialog(ModalScreen[None]):
 
         draw("…")
         self._list.refresh()
-        self._total_work.ask(self._frame, lambda race: _regret_with(race, limits), draw)
+        self._total_work.ask(self._frame, lambda race, _: _regret_with(race, limits), draw)
 
     def _work_out_next(self) -> None:
         """One column at a time, so that the total never waits for them all."""
@@ -173,7 +173,7 @@ class LimitsDialog(ModalScreen[None]):
             self._list.refresh()
             self._work_out_next()
 
-        self._column_work.ask(self._frame, lambda race: _regret_with(race, limits), draw)
+        self._column_work.ask(self._frame, lambda race, _: _regret_with(race, limits), draw)
 
 
 def _regret_with(race: Race, limits: Mapping[str, Interval]) -> str | InputError:

@@ -25,6 +25,7 @@ from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.answers import AnswerFinder
 from race_tui.ui.race.screens.interview import Interview
 from race_tui.ui.race.screens.limits import has_unbounded_cells
+from race_tui.ui.sessions.report import report_dialog
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Line, Span
@@ -49,6 +50,7 @@ class LiveRace(Vertical):
         Binding("c,ctrl+g", "confidence", "confidence", tooltip=_CONFIDENCE),
         Binding("h,ctrl+t", "hints", "hints", False, tooltip=_HINTS),
         Binding("w", "report", "report", False, tooltip="Write a report for a colleague"),
+        Binding("e", "export", "export", False, tooltip="Save the leading model to a file"),
         Binding("p", "replay", "replay", False, tooltip="Replay the race so far"),
     ]
 
@@ -90,6 +92,7 @@ class LiveRace(Vertical):
             self.post_message(self.Interrupted())
         self.interview.requests += 1
         self._ask.presses.await_question()
+        self.board.panels.why.give_way()
         self.app.engine.submit(self, lambda: self.desk.change(change, reply), must_finish=True)
 
     def close(self) -> None:
@@ -116,11 +119,12 @@ class LiveRace(Vertical):
         self._show(message.frame, message.rank)
         self.prompt.confirm(feedback)
         if self.board.asked is None and isinstance(message.outcome, str):
-            self.notify(message.outcome, markup=False)
+            self.app.tell(message.outcome)
 
     def on_refused(self, message: Refused) -> None:
         self.interview.requests -= 1
         self.desk.unseen.remove(message)
+        self.board.follow_question()
         if message.reply is None:
             self.app.warn(message.error)
             self.interview.let_read()
@@ -148,6 +152,7 @@ class LiveRace(Vertical):
             "go_on": decisions.can_go_on(self.frame.snapshot),
             "limits": self._has_unbounded_cells and not self.frame.snapshot.winner,
             "confidence": self.frame.snapshot.status != "proven",
+            "export": self.frame.snapshot.pool.reads_features,
             "requeue": bool(self.frame.snapshot.skipped),
         }
         return applies.get(action, True)
@@ -194,14 +199,18 @@ class LiveRace(Vertical):
         self.prompt.say([Span(f"Votes and chances are {state}.", "muted")])
 
     def action_report(self) -> None:
-        decisions.write_report(self.app, self.frame, self.request)
+        self.app.push_screen(report_dialog(self.frame.path, self.request))
+
+    def action_export(self) -> None:
+        decisions.save_leader(self.app, self.frame, self.request)
 
     def action_replay(self) -> None:
         self.post_message(OpenReplay(self.frame.path))
 
     def _show(self, frame: Frame, rank: int) -> None:
         self._has_unbounded_cells = has_unbounded_cells(frame.snapshot.table)
-        self.board.panels.ending.keys = decisions.ending_keys(frame, self._is_simulated)
+        if frame.has_ended:
+            self.board.panels.ending.offer(decisions.ending_keys(frame, self._is_simulated))
         self.board.show(frame, rank)
         self.interview.put_question()
 

@@ -68,7 +68,7 @@ class ReplayScreen(AppScreen):
         super().__init__()
         self._recording = recording
         self.board, self._timeline = Board(frame, "replaying"), Timeline(recording.steps)
-        self.board.panels.ending.keys = [("←", "step back"), ("tab", "look at the models")]
+        self.board.panels.ending.offer([("←", "step back"), ("tab", "look at the models")])
         self._playback = Playback(self.board, self._timeline, speed=3)
         self._wanted = frame.snapshot.step
 
@@ -138,7 +138,9 @@ class ReplayScreen(AppScreen):
         step, session = self.board.frame.snapshot.step, self._recording.session
         options: list[str | None] = [None, *STRATEGIES]
         texts = [f"{'by hand':<16}you answer, with the same strategy"]
-        texts += [f"{name:<16}{strategy.reason}" for name, strategy in STRATEGIES.items()]
+        texts += [
+            f"{name:<16}{each.reason.partition(', and')[0]}" for name, each in STRATEGIES.items()
+        ]
 
         def branch(at: int) -> None:
             start = partial(session.branch, step, strategy=options[at], by_hand=not at)

@@ -35,8 +35,8 @@ def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Pag
     answers = forecasts.get(chosen)
     value = "…" if answers is None else forecast_text(answers)
     about = [
-        f"{problem.pool_description} race on {counted(len(problem.table), 'row')}, until "
-        f"{chosen.text(loss, problem.table)}.",
+        f"{problem.pool_description} race on {counted(len(problem.table), 'row')}. "
+        f"The goal is {chosen.text(loss, problem.table)}.",
         *problem.notes[len(found.reading.notes) :],
         _CHANGEABLE,
     ]

@@ -1,5 +1,6 @@
 """What each kind of mistake costs."""
 
+from dataclasses import replace
 from functools import partial
 
 from race_tui.models.loss import Loss, as_penalties
@@ -44,7 +45,7 @@ def penalties_page(host: Host, found: Findings) -> Page:
             [_BALANCED],
             is_chosen=penalties == "balanced",
         ),
-        *section("Or, missing", "costs"),
+        *section("Missing a class", "costs"),
     ]
     known = table.label.possible[~table.label.open].sum(axis=0).tolist()
     places = {name: at for at, name in enumerate(loss.classes)}
@@ -57,7 +58,10 @@ def penalties_page(host: Host, found: Findings) -> Page:
         about = [f"What it costs to give a row of {name} another class. {_EXAMPLE}"]
         act = partial(_ask_cost, host, table, loss, name)
         entries.append(Entry(name, value, act, about, tone="plain" if cost == "1" else "strong"))
-    return Page("What does a mistake cost?", [*entries, Entry(), option_entry(host, "penalties")])
+    pairs = option_entry(host, "penalties")
+    if all(said is None for _, said, _ in loss.stated()):
+        pairs = replace(pairs, value="none", tone="plain")
+    return Page("What does a mistake cost?", [*entries, Entry(), pairs])
 
 
 def _ask_cost(host: Host, table: Table, loss: Loss, name: str) -> None:
