@@ -17,6 +17,7 @@ from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import counted
+from race_tui.support.threads import one_thread
 from race_tui.table.limits import MAX_POOL_SIZE
 from race_tui.table.table import CategoryColumn, Table
 
@@ -62,6 +63,7 @@ class Recipe:
         return len(CATALOGUE) if self.family == LEARNERS else self.size
 
 
+@one_thread()
 def train_pool(
     table: Table,
     recipe: Recipe | None = None,
@@ -85,6 +87,7 @@ def train_pool(
     return family_named(recipe.family).pool.from_data(names, data, boxes.layout)
 
 
+@one_thread()
 def train_on_midpoints(table: Table, recipe: Recipe, name: str, loss: Loss) -> Pool:
     """One model, on the rows whose label is known, with open features at their middle."""
     boxes = trainable_boxes(table)

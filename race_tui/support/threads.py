@@ -17,6 +17,9 @@ _holders = 0
 
 @cache
 def _libraries() -> ThreadpoolController:
+    # Only loaded libraries are found, and scikit-learn will use SciPy's own BLAS.
+    import scipy.linalg  # noqa: F401
+
     return ThreadpoolController()
 
 
