@@ -9,13 +9,14 @@ import numpy as np
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.confidence.audit import Audit, Situation
-from race_tui.race.knowledge import Knowledge, value_columns
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.places import edited, value_columns
 from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.proof.effect_cache import Effects
 from race_tui.race.proof.row_terms import RowTerms
 from race_tui.race.ranking import Ranking, Ties
 from race_tui.race.recording.course import Checkpoint, Course
-from race_tui.race.recording.record import RaceRecord, edited
+from race_tui.race.recording.record import RaceRecord
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import QuestionsLeft, Snapshot, Status
 from race_tui.race.strategies import strategy_named

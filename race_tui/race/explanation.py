@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from race_tui.models.loss import NO_CLASS
-from race_tui.race.confidence.draws import Place
 from race_tui.race.engine import Moment
+from race_tui.race.places import Place
 from race_tui.race.ranking import Question
 from race_tui.race.standing import Standing
 from race_tui.support.errors import InputError

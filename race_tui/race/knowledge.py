@@ -1,8 +1,9 @@
 """Everything that is known at this point of a race. It is all that a strategy sees."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from operator import sub
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from race_tui.models.boxes import Boxes
 from race_tui.models.cases import loose_rows
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.race.proof.bounds import Bounds, bounds_of_rows
+from race_tui.race.places import Edit, Questions, edited, open_cells, value_columns
+from race_tui.race.proof.bounds import Bounds, bounds_by_row, bounds_of_rows
 from race_tui.race.proof.changes import Changes, StaleRows
 from race_tui.race.proof.dominance import Dominance
 from race_tui.race.proof.duel import Duel, Duels, Reshape
@@ -20,53 +22,21 @@ from race_tui.support.arrays import Bools, Ints
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.table.cells import Cell
-from race_tui.table.table import Table, ValueColumn
+from race_tui.table.table import Table
 
 MAX_WORK = 250_000_000
 """Of models times each of: rows; open cells; rows with open features times classes; and open
 labels times the classes whose penalty depends on the predicted class."""
 _REMEMBERED_BYTES = 16_000_000
 
-Edit = tuple[int, int, Cell]
-"""A row number, a position, and what the cell is to hold."""
 
-
-@dataclass(frozen=True, eq=False)
-class Questions:
-    """The cells that were open at the start, row by row. No other cell ever opens."""
-
-    row: Ints
-    position: Ints
-    """The column: features in order, then the label."""
-    at: Ints
-    """Rows by positions: the question's number, or one past the last where there is none."""
-
-    @classmethod
-    def of(cls, table: Table) -> Self:
-        is_open = open_cells(table)
-        row, position = np.nonzero(is_open)
-        at = np.full(is_open.shape, len(row), dtype=np.int32)
-        at[row, position] = np.arange(len(row))
-        return cls(row, position, at)
-
-    def __len__(self) -> int:
-        return len(self.row)
-
-
-def value_columns(table: Table) -> tuple[ValueColumn, ...]:
-    return (*table.features, table.label)
-
-
-def open_cells(table: Table) -> Bools:
-    """Rows by positions."""
-    return np.column_stack([column.open for column in value_columns(table)])
-
-
-def _by_position(edits: Sequence[Edit]) -> dict[int, dict[int, Cell]]:
-    cells: dict[int, dict[int, Cell]] = {}
-    for row, position, cell in edits:
-        cells.setdefault(position, {})[row] = cell
-    return cells
+def _turns(edits: Sequence[Edit]) -> list[dict[int, int]]:
+    """Each row's first edit, then each row's second and so on: its place, by rising row."""
+    turns, seen = defaultdict[int, dict[int, int]](dict), Counter[int]()
+    for at, (row, _, _) in sorted(enumerate(edits), key=lambda placed: placed[1][0]):
+        turns[seen[row]][row] = at
+        seen[row] += 1
+    return list(turns.values())
 
 
 def _restore(
@@ -151,7 +121,35 @@ class Knowledge:
         # The slow part comes first, so that interrupting it changes nothing.
         old, (table, boxes) = self._share_of(rows), self._after(edits, rows)
         new, unsettled = bounds_of_rows(self.pool, self.loss, boxes, rows)
+        self._adopt(edits, rows, table, boxes, unsettled)
+        self._bounds += new - old
+        self._remember(rows, new)
+        self.standing = self._stand(self._bounds, before, step)
 
+    def change_in_turn(
+        self, edits: Sequence[Edit], before: Eliminations, step: int
+    ) -> Iterator[Standing]:
+        """The standing after each edit, the first being `step`. Their rows are studied together."""
+        gains: dict[int, Bounds] = {}
+        for turn in _turns(edits):
+            rows, batch = np.array(list(turn)), [edits[at] for at in turn.values()]
+            table, boxes = self._after(batch, rows)
+            old, new = (
+                bounds_by_row(self.pool, self.loss, of, rows) for of in (self.boxes_of(rows), boxes)
+            )
+            gains.update(zip(turn.values(), map(sub, new, old), strict=True))
+            unsettled = np.array([(share.low < share.high).any() for share in new])
+            self._adopt(batch, rows, table, boxes, unsettled)
+        self._recent_rows.clear()
+        for at in range(len(edits)):
+            self._bounds += gains[at]
+            self.standing = self._stand(self._bounds, before, step + at)
+            before = self.standing.eliminations
+            yield self.standing
+
+    def _adopt(
+        self, edits: Sequence[Edit], rows: Ints, table: Table, boxes: Boxes, unsettled: Bools
+    ) -> None:
         self.table = table
         self.boxes.low[rows], self.boxes.high[rows] = boxes.low, boxes.high
         self.boxes.labels[rows] = boxes.labels
@@ -160,17 +158,12 @@ class Knowledge:
                 self.is_open[question] = cell.is_open
         self.changes.record(rows)
         self.unsettled[rows], self._is_loose[rows] = unsettled, self._loose_among(boxes)
-        self._bounds += new - old
-        self._remember(rows, new)
-        self.standing = self._stand(self._bounds, before, step)
 
     def _after(self, edits: Sequence[Edit], rows: Ints) -> tuple[Table, Boxes]:
         """The table, and the boxes of the edited rows, as the edits would leave them."""
-        table, boxes = self.table, self.boxes.take(rows)
-        for position, cells in _by_position(edits).items():
-            column = value_columns(self.table)[position].with_cells(cells)
-            table = table.with_column(column)
-            boxes.put(np.arange(len(rows)), position, column.take(rows))
+        table, boxes = edited(self.table, edits), self.boxes.take(rows)
+        for position in {position for _, position, _ in edits}:
+            boxes.put(np.arange(len(rows)), position, value_columns(table)[position].take(rows))
         return table, boxes
 
     def _share_of(self, rows: Ints) -> Bounds:

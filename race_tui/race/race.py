@@ -6,11 +6,10 @@ from contextlib import ExitStack, contextmanager
 from race_tui.models.boxes import Layout
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.race.confidence.draws import Place
 from race_tui.race.engine import Engine, Moment
 from race_tui.race.explanation import Explanation, explain
-from race_tui.race.knowledge import value_columns
 from race_tui.race.moves import Answer, Move, Ranges, Skip
+from race_tui.race.places import Place, value_columns
 from race_tui.race.proof.comparison import HeadToHead, head_to_head
 from race_tui.race.proof.confusion import Confusion, confusion
 from race_tui.race.recording.course import Checkpoint
@@ -64,6 +63,7 @@ class Race:
         self._at_first = self._fitted = pool.under(loss), loss
         self._engine: Engine | None = None
         self._moment: Moment | None = None
+        self._tolerance: tuple[float | str, Loss, int] | None = None
         self._is_trial = False
         if record is None:
             self.work_out_bounds()
@@ -91,7 +91,10 @@ class Race:
     @property
     def tolerance(self) -> int:
         """`settings.within` in the loss's units."""
-        return self._settings.tolerance(self.loss, self._record.start)
+        within, loss = self._settings.within, self.loss
+        if self._tolerance is None or self._tolerance[:2] != (within, loss):
+            self._tolerance = within, loss, self._settings.tolerance(loss, self._record.start)
+        return self._tolerance[2]
 
     def _now(self) -> Moment:
         if self._moment is None:
@@ -281,12 +284,12 @@ class Race:
         with self.all_or_nothing():
             for change in changes:
                 self._apply(change)
+            self._now()
             self.draw(1)
 
     def _apply(self, change: Change) -> None:
-        with self._journal.noting(change):
-            self._settings = apply(change, self._record, self._settings)
-            self._moment = None
+        self._journal.note(change)
+        self._settings, self._moment = apply(change, self._record, self._settings), None
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ from typing import overload
 
 import numpy as np
 
-from race_tui.race.knowledge import Questions, value_columns
+from race_tui.race.places import Questions, value_columns
 from race_tui.race.proof.effect_cache import LeaderEffects
 from race_tui.support.arrays import Bools, Floats, Ints, unpack
 from race_tui.table.cells import Cell

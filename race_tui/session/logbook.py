@@ -1,14 +1,11 @@
 """The journal of a saved race: it reads a log's events, and writes one for every change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 
-from msgspec.structs import replace
-
-from race_tui.race.confidence.draws import Draw
 from race_tui.race.moves import Answer, Skip
 from race_tui.race.race import Race
 from race_tui.race.recording.course import Checkpoint
@@ -61,7 +58,8 @@ class Logbook(Journal):
         """The race as it stood when the questions that are now being answered were put."""
         self.requeued: list[tuple[int, int]] = []
         """Where each requeued skip stands in `events`, and where its requeue does."""
-        self._pending: list[AnyEvent] = []
+        self._pending: list[Callable[..., AnyEvent]] = []
+        """The events of the coming write, which lack only its time and outcome."""
         self._is_saving = False
         self.record = RaceRecord(problem.table)
         models = {name: at for at, name in enumerate(problem.pool.names)}
@@ -117,23 +115,20 @@ class Logbook(Journal):
             self._is_saving = is_nested
 
     def _write(self, writer: Writer) -> None:
+        outcome, time = self.outcome(), now()
+        brief = Outcome(outcome.step, outcome.status, outcome.undominated)
         *first, last = self._pending
-        events = [*(replace(event, more=True) for event in first), self.with_full_outcome(last)]
+        events = [event(time=time, outcome=brief, more=True) for event in first]
+        events.append(last(time=time, outcome=outcome))
         writer.append(events)
         self._pending = []
         for event in events:
             self._add(event)
 
-    @contextmanager
-    def noting(self, change: Change) -> Iterator[None]:
+    def note(self, change: Change) -> None:
         asked = self._asked(change) if isinstance(change, Answer | Skip) else None
-        yield
-        race = self.race
-        # Only a running race draws, and judging a sheet's draws one by one would take long.
-        status = "running" if isinstance(change, Draw) else race.status
-        outcome = Outcome(race.step, status, len(race.standing.undominated))
-        stamp = {"time": now(), "by": self.by, "outcome": outcome}
-        self._pending.append(event_of(change, asked, self.record, race.pool.names, **stamp))
+        models = self.problem.pool.names
+        self._pending.append(partial(event_of, change, asked, self.record, models, by=self.by))
 
     def _asked(self, move: Answer | Skip) -> Asked:
         snapshot, place = self.seen or self.race.snapshot(), self.race.locate(move.row, move.column)
@@ -165,9 +160,6 @@ class Logbook(Journal):
             int(race.standing.regret[race.leader]),
             release(),
         )
-
-    def with_full_outcome(self, last: AnyEvent) -> AnyEvent:
-        return replace(last, outcome=self.outcome(), more=False)
 
     def checkpoint(self) -> Checkpoint | None:
         # The cache knows only of saved moves, and of the classes that the header has.

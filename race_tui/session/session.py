@@ -73,7 +73,7 @@ class Session:
         progress("Ranking the questions", 0, 1)
         race.snapshot()
         if events:
-            events[-1] = logbook.with_full_outcome(events[-1])
+            events[-1] = msgspec.structs.replace(events[-1], outcome=logbook.outcome(), more=False)
         else:
             opening = logbook.outcome()
         with ExitStack() as on_failure:

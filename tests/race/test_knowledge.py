@@ -7,7 +7,8 @@ import pytest
 
 from race_tui.models.loss import Loss
 from race_tui.models.training import Recipe, train_pool
-from race_tui.race.knowledge import Knowledge, value_columns
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.places import value_columns
 from race_tui.race.proof.dominance import DOMINANCE
 from tests.making import random_problem
 

@@ -8,7 +8,8 @@ import pytest
 from race_tui.models.boxes import Layout
 from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.models.precomputed import PrecomputedPool
-from race_tui.race.knowledge import Knowledge, value_columns
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.places import value_columns
 from race_tui.race.proof.comparison import head_to_head
 from race_tui.race.proof.confusion import confusion
 from race_tui.race.proof.dominance import DOMINANCE

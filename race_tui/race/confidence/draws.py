@@ -7,11 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from race_tui.race.moves import covers
+from race_tui.race.places import Place
 from race_tui.support.arrays import Floats, Ints
 from race_tui.table.cells import Cell
-
-Place = tuple[int, int]
-"""A cell's row number and position."""
 
 
 @dataclass(frozen=True, eq=False)

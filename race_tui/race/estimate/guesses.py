@@ -14,7 +14,8 @@ from race_tui.race.estimate.forecast import answers_to_proof
 from race_tui.race.estimate.labels.guess import LabelGuess
 from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.estimate.outcomes import LikelyAnswer, likely_options, likely_stretches
-from race_tui.race.knowledge import Knowledge, value_columns
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.places import value_columns
 from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import NumberColumn
 

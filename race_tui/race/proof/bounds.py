@@ -56,18 +56,29 @@ def bounds_of_rows(
     return total or Bounds.zero(len(pool)), unsettled
 
 
+def bounds_by_row(pool: Pool, loss: Loss, boxes: Boxes, rows: Ints) -> list[Bounds]:
+    """As `bounds_of_rows`, but each row's own share."""
+    shares: dict[int, Bounds] = {}
+    for part, *arrays in _batches(pool, loss, boxes, rows, summed=False):
+        wide = (array.astype(np.int64) for array in arrays)
+        shares.update(zip(part.tolist(), map(Bounds, *wide), strict=True))
+    return [shares[row] for row in rows.tolist()]
+
+
 def _batches(
-    pool: Pool, loss: Loss, boxes: Boxes, rows: Ints
+    pool: Pool, loss: Loss, boxes: Boxes, rows: Ints, *, summed: bool = True
 ) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
-    """Row numbers; the lowest and highest losses, as rows by models; and the summed terms."""
+    """Row numbers; the lowest and highest losses, as rows by models; and the pairs' terms."""
     for part, points in point_rows(pool, loss, boxes, rows):
-        yield part, points.low, points.high, points.summed_terms()
+        terms = points.summed_terms() if summed else points.terms(slice(None), slice(None))
+        yield part, points.low, points.high, terms
     boxed = np.flatnonzero(boxes.has_open_features)
     # A case takes room for all its pairs, and for each model's slopes towards every class.
     room = len(pool) * (len(pool) + 20 * len(loss.classes)) + 4_000
     cases_at_once = max(1, _PAIRS_AT_ONCE // room)
     for group in group_rows(boxes.take(boxed), rows[boxed], 8 * cases_at_once):
-        yield group.rows, *_of_group(pool, loss, group, cases_at_once)
+        low, high, terms = _of_group(pool, loss, group, cases_at_once)
+        yield group.rows, low, high, terms.sum(axis=0, dtype=np.int64) if summed else terms
 
 
 def _of_group(
@@ -85,4 +96,4 @@ def _of_group(
         terms = lowest if terms is None else np.minimum(terms, lowest)
     assert terms is not None
     low, high = np.hstack(lows).min(axis=1), np.hstack(highs).max(axis=1)
-    return low, high, terms.sum(axis=0, dtype=np.int64)
+    return low, high, terms

@@ -1,6 +1,6 @@
 """Bounds that follow the record, and where the race stood after each of its steps."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.recording.record import Revision
-from race_tui.race.standing import Eliminations, Milestone
+from race_tui.race.standing import Eliminations, Milestone, Standing
 from race_tui.support.progress import Progress, unwatched
 
 Arrays = Mapping[str, NDArray[Any]]
+_PAIRS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +76,12 @@ class Course:
         self._jump(shared)
         if shared < len(revisions):
             del self._path[shared:], self._milestones[shared + 1 :]
-        for revision in revisions[shared:]:
+        size = 1 + _PAIRS_AT_ONCE // (len(self._knowledge.pool) ** 2 + 2_000)
+        while self._at < len(revisions):
             progress("Going through the answers", self._at, len(revisions))
-            self._advance(revision)
+            coming = revisions[self._at : self._at + size]
+            answers = list(takewhile(lambda revision: revision.column is not None, coming))
+            self._advance(answers or coming[:1])
 
     def _jump(self, to: int) -> None:
         back, forth = self._path[to : self._at], self._path[self._at : to]
@@ -87,16 +91,21 @@ class Course:
         if edits:
             self._knowledge.change(edits, self._milestones[to].eliminations, self._step)
 
-    def _advance(self, revision: Revision) -> None:
-        last = self._milestones[-1]
-        spent = last.spent
-        if revision.column is not None:
-            self._step += 1
-            spent += self._price(revision.column)
-        self._knowledge.change(revision.edits, last.eliminations, self._step)
-        self._path.append(revision)
-        self._milestones.append(Milestone.of(self._knowledge.standing, spent))
-        self._at += 1
+    def _advance(self, revisions: list[Revision]) -> None:
+        """Add a run of answers, or stated limits alone."""
+        knowledge, before = self._knowledge, self._milestones[-1].eliminations
+        edits = [edit for revision in revisions for edit in revision.edits]
+        standings: Iterable[Standing]
+        if len(revisions) > 1:
+            standings = knowledge.change_in_turn(edits, before, self._step + 1)
+        else:
+            knowledge.change(edits, before, self._step + _steps_in(revisions))
+            standings = [knowledge.standing]
+        for revision, standing in zip(revisions, standings, strict=True):
+            price = 0 if revision.column is None else self._price(revision.column)
+            self._milestones.append(Milestone.of(standing, self._milestones[-1].spent + price))
+        self._path += revisions
+        self._at, self._step = len(self._path), self._step + _steps_in(revisions)
 
     def by_step(self) -> tuple[Milestone, ...]:
         """From step 0 to the present one. Limits belong to the step at which they were stated."""

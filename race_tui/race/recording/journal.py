@@ -67,10 +67,8 @@ class Journal:
         """Wraps changes that count together or not at all. It may be nested."""
         yield
 
-    @contextmanager
-    def noting(self, change: Change) -> Iterator[None]:
-        """Wraps one change, inside `saving`."""
-        yield
+    def note(self, change: Change) -> None:
+        """Told of each change just before it is made, inside `saving`."""
 
     def start_with(self, settings: Settings) -> None:
         """Told when the race's first settings are replaced. It may refuse."""

@@ -1,6 +1,6 @@
 """The moves in force, and what they make of the table. No bound is worked out here."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from race_tui.race.confidence.draws import Draws, Place
-from race_tui.race.knowledge import Edit, value_columns
+from race_tui.race.confidence.draws import Draws
 from race_tui.race.moves import Answer, Limits, Move, Ranges, Skip, corrected, narrowed
+from race_tui.race.places import Edit, Place, edited, value_columns
 from race_tui.race.recording.new_names import check_new_names, for_models
 from race_tui.support.errors import InputError
 from race_tui.table.align import RowFinder
@@ -29,17 +29,6 @@ class Revision:
     reversal: tuple[Edit, ...]
     column: str | None
     """The answered column; None for limits, which are no step of the race."""
-
-
-def edited(table: Table, edits: Iterable[Edit]) -> Table:
-    """The table with these cells set, the later edit of a cell winning."""
-    by_position: dict[int, dict[int, Cell]] = {}
-    for row, position, cell in edits:
-        by_position.setdefault(position, {})[row] = cell
-    columns = value_columns(table)
-    for position, cells in by_position.items():
-        table = table.with_column(columns[position].with_cells(cells))
-    return table
 
 
 class RaceRecord:

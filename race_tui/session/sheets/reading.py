@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from race_tui.race.knowledge import value_columns
 from race_tui.race.moves import Answer, OutOfRangeError, Skip, contained, covers
+from race_tui.race.places import value_columns
 from race_tui.race.race import Race
 from race_tui.session.session import Session
 from race_tui.support.errors import Fix, InputError

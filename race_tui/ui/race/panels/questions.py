@@ -2,7 +2,7 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR
 
-from race_tui.race.knowledge import value_columns
+from race_tui.race.places import value_columns
 from race_tui.race.ranking import Question
 from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
