@@ -188,7 +188,7 @@ def _holders(table: Table, texts: Sequence[str]) -> Iterator[tuple[str, Ints]]:
 
 
 def _require_harmless(table: Table, grid: Grid, name: str, *, is_shuffled: bool) -> None:
-    """Refuse a column of ids that match nothing. Only a frame's index says nothing of order."""
+    """Refuse ids that match nothing. A frame's index may, if the table has no ids."""
     if is_shuffled:
         cause = "numbers the rows in another order; if these are the table's rows, name it 'row'"
     elif table.id_name is not None:

@@ -59,7 +59,8 @@ def test_a_precise_table_is_blurred_for_predictions():
         pets="label\n" + "\n".join(labels),
         predictions="wrong,right\n" + "\n".join(map(",".join, zip(wrong, labels, strict=True))),
     )
-    ended = state("simulate pets.csv --predictions predictions.csv --alpha 1 --save s.jsonl")
+    line = "simulate pets.csv --predictions predictions.csv --as-model right"
+    ended = state(f"{line} --alpha 1 --save s.jsonl")
     assert ended["winner"] == "right" and ended["step"] > 0 and risks(ended)["right"][0] == 0
     assert "only the predictions" in refusal("export s.jsonl --model m.csv")
     assert "only the predictions" in refusal("predict s.jsonl pets.csv")

@@ -81,6 +81,13 @@ def test_a_sheet_takes_the_options_on_its_layout():
     assert "Saved 1 answer" in run(line).err
 
 
+def test_a_code_for_unknown_on_a_sheet_is_no_answer():
+    ask_wells()
+    save(back="row,column,answer\n030,depth,-9999\n")
+    assert "code for unknown" in refusal("answer s.jsonl --file back.csv")
+    assert "Saved 1 answer" in run("answer s.jsonl --file back.csv --correct --json").err
+
+
 def test_options_for_a_file_are_written_as_they_were_typed():
     typed = [("sheet", "Data"), ("sheet", "C:/p.xlsx:Run 2"), ("delimiter", "p.csv::")]
     options = ReadOptions()

@@ -158,33 +158,29 @@ def _input(table: Table, header: str, source: str) -> tuple[str, str | None]:
     """The feature, and the category if any, that a column of weights is for."""
     names = [column.name for column in table.columns if column.name != table.label_name]
     cuts = [at for at, letter in enumerate(header) if letter == "="]
-    for text, category in [
-        (header, None),
-        *((header[:at], header[at + 1 :].strip()) for at in cuts),
-    ]:
-        if (name := match_name(text, names)) is None:
-            continue
-        column = table.column(name)
-        if isinstance(column, CategoryColumn) and category:
-            return name, match_name(category, column.categories) or category
-        if isinstance(column, NumberColumn) and category is None:
-            return name, None
-        fixes = [
-            Fix("numbers" if category is None else "categories", name, "makes it such a feature")
-        ]
-        if isinstance(column, TextColumn):
-            cause = f"is set aside ({column.reason})"
-        elif isinstance(column, NumberColumn):
-            cause = "holds numbers, not categories"
-        else:
-            cause = f"holds categories; give each a column, such as {name}={column.categories[0]}"
-            fixes = []
-        message = f"{source}, column {quoted(header)}: the table's {quoted(name)} {cause}"
-        raise InputError(message, fixes=fixes)
-    raise InputError(
-        f"{source}: the table has no feature {quoted(header)}; "
-        f"it has {listed((column.name for column in table.features), 40)}"
-    )
+    splits = [(header, None), *((header[:at], header[at + 1 :].strip()) for at in cuts)]
+    found = [(name, category) for text, category in splits if (name := match_name(text, names))]
+    if not found:
+        raise InputError(
+            f"{source}: the table has no feature {quoted(header)}; "
+            f"it has {listed((column.name for column in table.features), 40)}"
+        )
+    name, category = found[0]
+    column = table.column(name)
+    if isinstance(column, CategoryColumn) and category:
+        return name, match_name(category, column.categories) or category
+    if isinstance(column, NumberColumn) and category is None:
+        return name, None
+    fixes = [Fix("numbers" if category is None else "categories", name, "makes it such a feature")]
+    if isinstance(column, TextColumn):
+        cause = f"is set aside ({column.reason})"
+    elif isinstance(column, NumberColumn):
+        cause = "holds numbers, not categories"
+    else:
+        cause = f"holds categories; give each a column, such as {name}={column.categories[0]}"
+        fixes = []
+    message = f"{source}, column {quoted(header)}: the table's {quoted(name)} {cause}"
+    raise InputError(message, fixes=fixes)
 
 
 def _model(

@@ -10,8 +10,9 @@ from race_tui.race.race import Race
 from race_tui.session.session import Session
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, quoted
-from race_tui.table.cells import Cell
+from race_tui.table.cells import Cell, Interval
 from race_tui.table.formats.grid import Grid, read_grid
+from race_tui.table.infer.doubts import is_code
 from race_tui.table.notation.answers import UnknownNameError, parse_answer, says_unknown
 from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.decimal_mark import shown_mark
@@ -137,6 +138,8 @@ def apply_sheet(
     for line, row, column, text in lines:
         try:
             move = replies.move(row, column, text)
+            if isinstance(move, Answer) and not correct:
+                _require_no_code(move, table)
             first_line, first = firsts.setdefault(race.locate(row, column), (line, move))
             if first != move:
                 raise InputError(f"line {first_line} answers this cell differently")
@@ -151,6 +154,17 @@ def apply_sheet(
         session.make_all(moves, by="sheet")
     skips = sum(isinstance(move, Skip) for move in moves)
     return SheetResult(len(moves) - skips, skips, len(lines) - len(moves))
+
+
+def _require_no_code(answer: Answer, table: Table) -> None:
+    """A lab may return -9999 for a value that it could not measure."""
+    column, cell = table.column(answer.column), answer.after
+    if not (isinstance(column, NumberColumn) and isinstance(cell, Interval)) or cell.is_open:
+        return
+    seen = column.observed
+    if cell.low <= -99 and is_code(cell.low) and (seen is None or seen.low >= 0):
+        message = f"{cell.low:g} may be a code for unknown; if so, write ?"
+        raise InputError(message, fixes=[Fix("correct", when="if it is a real value")])
 
 
 def _marks(grid: Grid, table: Table, lines: list[tuple[int, str, str, str]]) -> frozenset[Mark]:

@@ -121,7 +121,10 @@ def _named_delimiter(name: str) -> str:
 
 
 def _find_delimiter(text: str) -> str:
-    """clevercsv chooses among the marks that most lines hold."""
+    """clevercsv chooses among the marks that most lines hold.
+
+    Left to choose among all, it splits a lone column of sentences, and takes decimal commas.
+    """
     import clevercsv
 
     masked = _ONE_CELL.sub("0", text[:200_000])

@@ -119,6 +119,7 @@ def _counts_rows(texts: Sequence[str]) -> bool:
 
 
 def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str]) -> bool:
+    """Whether a column of both `words` and `numbers` is measurements, and not categories."""
     counts = column.counts
     # 1|2 is a set of categories whose names are numbers.
     if all("|" in word or is_braced(word) for word in words):

@@ -121,12 +121,12 @@ def _require_clear_flags(column: ColumnTexts) -> None:
 def _missing_codes(column: ColumnTexts) -> list[float]:
     """Such a number is a code if it lies far outside the column's other values."""
     values = column.plain[~np.isnan(column.plain)]
-    if not len(values) or not (_is_code(values.min()) or _is_code(values.max())):
+    if not len(values) or not (is_code(values.min()) or is_code(values.max())):
         return []
     distinct, counts = np.unique(values, return_counts=True)
     count = dict(zip(distinct.tolist(), counts.tolist(), strict=True))
     extremes = dict.fromkeys([*distinct[:4].tolist(), *distinct[::-1][:4].tolist()])
-    codes = [value for value in extremes if _is_code(value)]
+    codes = [value for value in extremes if is_code(value)]
     ends = np.array([end for each in column.notations.values() for end in each.with_point])
     rest = np.concatenate([distinct[~np.isin(distinct, codes)], ends[np.isfinite(ends)]])
     if not len(rest):
@@ -147,7 +147,8 @@ def _missing_codes(column: ColumnTexts) -> list[float]:
     return [] if {77, 88, 777, 888}.issuperset(apart) else apart
 
 
-def _is_code(value: float) -> bool:
+def is_code(value: float) -> bool:
+    """Whether files often write this number for an unknown one."""
     return _CODE.fullmatch(format_number(value)) is not None
 
 

@@ -90,7 +90,7 @@ def _has_plain_heading(cells: list[str], columns: list[list[str]]) -> bool:
 
 
 def _first_table_row(records: list[Record], header: bool | None) -> int:
-    """Titles are shorter or emptier than the table's rows, and are not rows with blanks."""
+    """The index of the first record below the titles, which have fewer cells than the table."""
     rows = [cells for _, cells in records[:SAMPLE_ROWS]]
     lower = rows[min(len(rows) // 2, _MOST_TITLES) :]
     used = len({at for cells in lower for at, cell in enumerate(cells) if cell})
@@ -119,11 +119,13 @@ def _first_table_row(records: list[Record], header: bool | None) -> int:
         break
     # No header follows, so only a lone text that cannot be a row is a title.
     first = sample_columns(records[1:], rows[0])[0]
-    for start, cells in enumerate(rows[:_MOST_TITLES]):
-        is_lone = not any(cells[1:]) and not is_value(cells[0]) and not is_unknown(cells[0])
-        if not (is_lone and " " in cells[0] and (len(cells) == 1 or holds_values(first))):
-            return start
-    return 0
+    starts = (at for at, cells in enumerate(rows[:_MOST_TITLES]) if not _is_title(cells, first))
+    return next(starts, 0)
+
+
+def _is_title(cells: list[str], first_column: list[str]) -> bool:
+    is_lone = not any(cells[1:]) and not is_value(cells[0]) and not is_unknown(cells[0])
+    return is_lone and " " in cells[0] and (len(cells) == 1 or holds_values(first_column))
 
 
 def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:

@@ -96,7 +96,7 @@ def _contradicted(table: Table, column: FileColumn, spellings: Spellings) -> tup
 def errs_like_a_model(table: Table, column: FileColumn, spellings: Spellings) -> bool:
     """Whether it contradicts more known labels than corrections of the truth would explain.
 
-    Rows that pair by their order may instead be shuffled, which makes any column err often.
+    Without ids, many errors may instead show that the rows are shuffled.
     """
     apart, _, judged = _contradicted(table, column, spellings)
     is_in_order = np.array_equal(column.rows, np.arange(len(table)))
