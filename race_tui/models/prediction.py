@@ -95,6 +95,5 @@ def _among(column: CategoryColumn, categories: tuple[str, ...]) -> CategoryColum
 
 def accuracy(model: Pool, precise: Table) -> float:
     """The share of the rows that the pool's first model gets right."""
-    boxes = Boxes.of(precise)
-    rows = np.arange(len(precise))
-    return float(boxes.labels[rows, model.predict(boxes.low, rows)[:, 0]].mean())
+    predictions = model.predict(boxes_like(model.layout, precise).low, np.arange(len(precise)))
+    return float((predictions[:, 0] == precise.label.possible.argmax(axis=1)).mean())

@@ -1,6 +1,7 @@
 """Several questions to ask at once, chosen so that few make another pointless."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from math import ceil
 
 import numpy as np
@@ -29,10 +30,11 @@ def next_questions(race: Race, count: int) -> list[Question]:
     if not 0 < count < len(start):
         return list(start)
     boxes, cells = boxes_like(race.pool.layout, start.table), start.questions
-    observed, moves = boxes.observed_range(), race.moves
+    observed = boxes.observed_range()
     is_used, picked = np.zeros(len(boxes), dtype=bool), np.empty(0, dtype=int)
     was_proven = race.status == "proven"
-    with race.trial():
+    with ExitStack() as trial:
+        trial.enter_context(race.trial())
         for rounds_left in range(_ROUNDS, 0, -1):
             ranking = race.snapshot().ranking
             size = ceil((count - len(picked)) / rounds_left)
@@ -44,7 +46,8 @@ def next_questions(race: Race, count: int) -> list[Question]:
             race.make_all(list(_likely_answers(race, ranking, new, middles)))
             if race.status == "proven" and not was_proven:
                 # These guesses would end the race, but the real answers may not.
-                race.go_to(moves)
+                trial.close()
+                trial.enter_context(race.trial())
     found = (start.find(int(cells.row[at]), int(cells.position[at])) for at in picked)
     return [question for question in found if question is not None]
 

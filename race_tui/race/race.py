@@ -9,7 +9,7 @@ from race_tui.models.pool import Pool
 from race_tui.race.engine import Engine, Moment
 from race_tui.race.explanation import Explanation, explain
 from race_tui.race.moves import Answer, Move, Ranges, Skip
-from race_tui.race.places import Place, value_columns
+from race_tui.race.places import Place
 from race_tui.race.proof.comparison import HeadToHead, head_to_head
 from race_tui.race.proof.confusion import Confusion, confusion
 from race_tui.race.recording.course import Checkpoint
@@ -22,7 +22,7 @@ from race_tui.race.recording.journal import (
     Undo,
     apply,
 )
-from race_tui.race.recording.new_names import read_answer, with_new_classes
+from race_tui.race.recording.new_names import Scoring, read_answer
 from race_tui.race.recording.record import RaceRecord
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot, Status
@@ -31,7 +31,7 @@ from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.threads import one_thread
 from race_tui.table.cells import Cell, Interval
-from race_tui.table.table import Table, ValueColumn
+from race_tui.table.table import Table
 
 
 class Race:
@@ -59,8 +59,7 @@ class Race:
         self._settings = (settings or Settings()).for_columns(table)
         self._record, self._journal = record or RaceRecord(table), journal or Journal()
         self._progress = progress
-        loss = Loss.of(table, self._settings.penalties)
-        self._at_first = self._fitted = pool.under(loss), loss
+        self._scoring = Scoring(table, pool, self._settings.penalties)
         self._engine: Engine | None = None
         self._moment: Moment | None = None
         self._tolerance: tuple[float | str, Loss, int] | None = None
@@ -77,16 +76,11 @@ class Race:
 
     @property
     def pool(self) -> Pool:
-        return self._for_classes()[0]
+        return self._scoring.on(self._record.start)[0]
 
     @property
     def loss(self) -> Loss:
-        return self._for_classes()[1]
-
-    def _for_classes(self) -> tuple[Pool, Loss]:
-        if self._fitted[1].classes != self._record.start.classes:
-            self._fitted = with_new_classes(*self._at_first, self._record.start)
-        return self._fitted
+        return self._scoring.on(self._record.start)[1]
 
     @property
     def tolerance(self) -> int:
@@ -187,9 +181,6 @@ class Race:
         """A cell's row number and position, by names that may differ in case and spaces."""
         return self._record.locate(row, column)
 
-    def column(self, position: int) -> ValueColumn:
-        return value_columns(self.table)[position]
-
     def check_answer(
         self, row: str, column: str, given: Cell | str | float, *, correct: bool = False
     ) -> Answer:
@@ -238,11 +229,6 @@ class Race:
         """Ask these skipped cells again."""
         self._change([Requeue(tuple(skips))])
 
-    def go_to(self, moves: Sequence[Move]) -> None:
-        """Undo and make moves until exactly these are in force."""
-        shared = self._record.shared_moves(moves)
-        self._change([*[Undo()] * (len(self._record.moves) - shared), *moves[shared:]])
-
     def set_limits(self, budget: int | None, within: float | str) -> None:
         checked = Settings(budget=budget, within=within)
         self._change([SetLimits(checked.budget, checked.within)])
@@ -266,8 +252,6 @@ class Race:
         It gives the number of pending questions, which come first in the ranking. That is 0
         without a confidence, and during the first search.
         """
-        if self._settings.confidence is None:
-            return 0
         while (audit := self._now().audit) and not self._is_trial and self.status == "running":
             if not (draws := audit.next_draws(questions)):
                 break
@@ -284,7 +268,6 @@ class Race:
         with self.all_or_nothing():
             for change in changes:
                 self._apply(change)
-            self._now()
             self.draw(1)
 
     def _apply(self, change: Change) -> None:

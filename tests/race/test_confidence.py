@@ -173,6 +173,12 @@ def test_a_sheet_counts_up_to_its_first_blank_line():
     assert race.status == "confident"
 
 
+def test_a_sheet_of_everything_draws_a_limited_number_of_rows_once(monkeypatch):
+    monkeypatch.setattr(audit, "_MOST_PENDING", 200)
+    race, _ = drawing(draws=1)
+    assert 100 < race.draw(1500) == race.draw(1500) <= 200
+
+
 def test_a_looser_tolerance_keeps_the_evidence_and_a_tighter_one_starts_afresh():
     race, truth = drawing()
     while (before := race.snapshot().audit).share < 0.1:

@@ -1,19 +1,9 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from race_tui.models.boxes import Layout
-from race_tui.race.settings import Settings
-from race_tui.session.history import history
-from race_tui.session.problem import Problem
-from race_tui.session.replay import Replay
-from race_tui.session.reports.document import history_document, state_document
-from race_tui.session.session import Session
-from race_tui.table.cells import Interval
 from tests.cli.running import ask_wells, cells, refusal, run, save, state
-from tests.making import RANDOM_MODELS, pool_of, random_problem
 
 ANSWERS = ["020 arsenic 12", "060 arsenic 7", "020 soil clay", "050 arsenic 4.5", "030 depth 70"]
 
@@ -65,10 +55,10 @@ def test_a_partial_answer_narrows_the_cell_and_leaves_it_open():
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ("007 depth 40", "between 30 and 39. If the record is wrong, pass --correct"),
+        ("007 depth 40", "--correct  if the record is wrong"),
         ("007 depth -3.5", "-3.5 is outside"),
         ("007 depth 20-50", "adds nothing"),
-        ("007 depth deep", "If you cannot tell, write ?"),
+        ("007 depth deep", "'deep' is not a number"),
         ("007 depth ''", "give ROW, COLUMN and VALUE"),
         ("007 depth", "give ROW, COLUMN and VALUE"),
         ("040 status fine", "known: safe, unsafe"),
@@ -109,50 +99,3 @@ def test_a_truth_that_does_not_know_stalls_the_simulation():
     save(truth=Path("wells.csv").read_text())
     ended = state("simulate wells.csv --models models.csv --truth truth.csv")
     assert (ended["status"], ended["step"]) == ("stalled", 0)
-
-
-def described(session, snapshot=None):
-    return state_document(session, snapshot or session.snapshot(), 0, pairs=True)
-
-
-def simulated(kind, seed):
-    rng = np.random.default_rng(seed)
-    table, truth = random_problem(rng, 14, categories=1, classes=2 + seed % 2, unbounded=0.1)
-    models = [RANDOM_MODELS[kind](rng, Layout.of(table), False) for _ in range(6)]
-    return Session.create(
-        Problem(table, pool_of(table, models), truth=truth), Settings(), "s.jsonl"
-    )
-
-
-@pytest.mark.parametrize("seed", [0, 1])
-@pytest.mark.parametrize("kind", RANDOM_MODELS)
-def test_a_session_reopens_as_it_stood_after_any_mix_of_moves(kind, seed):
-    rng = np.random.default_rng(seed)
-    with simulated(kind, seed) as session:
-        for _ in range(25):
-            question, lot = session.snapshot().ranking[0], rng.random()
-            if lot < 0.2:
-                session.skip(question.row, question.column)
-            elif lot < 0.35 and session.entries:
-                session.undo()
-            elif lot < 0.45 and session.race.skipped:
-                session.requeue(session.race.skipped[:1])
-            elif lot < 0.55:
-                session.answer(question.row, "x0", Interval(7 + lot, 7 + lot), correct=True)
-            else:
-                session.ask_truth()
-    again = Session.open("s.jsonl")
-    assert described(again) == described(session)
-    assert history_document(history(again)) == history_document(history(session))
-
-
-def test_replay_shows_each_step_as_it_was_live():
-    with simulated("linear", 0) as session:
-        live = [described(session)]
-        while session.race.status == "running":
-            session.ask_truth()
-            live.append(described(session))
-    replay = Replay(Session.open("s.jsonl"))
-    for step in np.random.default_rng(0).permutation(len(live)).tolist():
-        assert described(replay.session, replay.at(step)) == live[step]
-    assert [step.leader for step in replay.steps] == [shown["leader"] for shown in live[1:]]

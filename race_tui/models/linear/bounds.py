@@ -27,9 +27,11 @@ _HARDEST = 2
 class LinearStudy(Study):
     """A model has one way to be wrong per other class: that class's score beats the label's."""
 
-    def __init__(self, planes: Hyperplanes, cases: Cases) -> None:
+    def __init__(self, planes: Hyperplanes, cases: Cases, *, all_pairs: bool = False) -> None:
         self.conditions = conditions = Conditions(planes, cases)
-        super().__init__(cases, _must_err(conditions), np.asarray(conditions.can_fail.any(axis=1)))
+        self._tested = conditions.per_model if all_pairs else _HARDEST
+        may_err = np.asarray(conditions.can_fail.any(axis=1))
+        super().__init__(cases, _must_err(conditions, self._tested), may_err)
 
     def distinct(self, asked: Bools) -> Bools:
         """Without the pairs of identical models, of which neither is ever ahead."""
@@ -56,7 +58,7 @@ class LinearStudy(Study):
         conditions, places = self.conditions, np.arange(len(case))
         failing = conditions.number(case, way, model)
         # k's condition on the same class is the likeliest to stand in the way.
-        hardest = conditions.hardest[case, :_HARDEST, k].T if conditions.per_model > 1 else ()
+        hardest = conditions.hardest[case, : self._tested, k].T if conditions.per_model > 1 else ()
         for turn, other in enumerate((way, *hardest)):
             own = conditions.number(case, other, k)[places]
             tested = conditions.can_fail.ravel()[own] & ((other != way)[places] | (turn == 0))
@@ -164,14 +166,14 @@ class LinearStudy(Study):
         return feasibility.blends(own, -even.take(number(case, way, 0)))
 
 
-def _must_err(conditions: Conditions) -> Bools:
-    """Where one of a model's conditions never holds, or two never hold together."""
+def _must_err(conditions: Conditions, count: int) -> Bools:
+    """Where a condition never holds, or one of the `count` hardest never with another."""
     must_err = ~np.asarray(conditions.can_hold.all(axis=1))
     if conditions.per_model > 1:
         hardest = conditions.hardest
         undecided = np.take_along_axis(conditions.can_fail, hardest, axis=1) & ~must_err[:, None]
-        later = ~np.tri(min(_HARDEST, conditions.per_model), conditions.per_model, dtype=bool)
-        tested = undecided[:, :_HARDEST, None] & undecided[:, None] & later[:, :, None]
+        later = ~np.tri(min(count, conditions.per_model), conditions.per_model, dtype=bool)
+        tested = undecided[:, :count, None] & undecided[:, None] & later[:, :, None]
         case, *ranks, model = np.nonzero(tested)
         first, second = (conditions.number(case, hardest[case, at, model], model) for at in ranks)
         apart = ~conditions.both(first, second, second_holds=True)

@@ -34,11 +34,12 @@ class Score(msgspec.Struct):
     """One per input, or none for all zeros."""
 
 
-class LinearModel(msgspec.Struct):
+class LinearModel(msgspec.Struct, omit_defaults=True):
     """One model, as a session stores it."""
 
     scores: list[Score]
     """Among equal scores the first wins. A class without one is never predicted."""
+    all_pairs: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,9 @@ class LinearPool(Kind):
     names: tuple[str, ...]
     layout: Layout
     planes: Hyperplanes
+    all_pairs: bool = False
+    """Whether every pair of conditions is tested, as in version 1 sessions. From four classes
+    that is slower and a little tighter."""
 
     @property
     def is_exact(self) -> bool:
@@ -59,11 +63,11 @@ class LinearPool(Kind):
         return self.planes.predict(points)
 
     def study_boxes(self, cases: Cases) -> LinearStudy:
-        return LinearStudy(self.planes, cases)
+        return LinearStudy(self.planes, cases, all_pairs=self.all_pairs)
 
     def take(self, models: Ints) -> "LinearPool":
         names = tuple(self.names[model] for model in models)
-        return LinearPool(names, self.layout, self.planes.take(models))
+        return LinearPool(names, self.layout, self.planes.take(models), self.all_pairs)
 
     def _scores(self, model: int) -> list[Score]:
         ranks, planes = self.planes.ranks[:, model], self.planes
@@ -116,14 +120,16 @@ class LinearPool(Kind):
         write_grid(path, [*KEY_COLUMNS, *names], rows)
 
     def to_data(self) -> list[dict[str, Any]]:
-        return [msgspec.to_builtins(LinearModel(self._scores(m))) for m in range(len(self))]
+        models = (LinearModel(self._scores(model), self.all_pairs) for model in range(len(self)))
+        return [msgspec.to_builtins(model) for model in models]
 
     @classmethod
     def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
         weights = np.zeros((len(layout.inputs), len(layout.classes), len(names)))
         intercepts = np.zeros(weights.shape[1:])
         ranks = np.full(weights.shape[1:], ABSENT)
-        for at, model in enumerate(msgspec.convert(data, list[LinearModel])):
+        models = msgspec.convert(data, list[LinearModel])
+        for at, model in enumerate(models):
             for rank, score in enumerate(model.scores):
                 if not 0 <= score.of_class < len(layout.classes):
                     raise ValueError(f"model {names[at]} scores an unknown class")
@@ -132,7 +138,8 @@ class LinearPool(Kind):
         largest = np.maximum(np.abs(weights).max(axis=0, initial=0), np.abs(intercepts))
         if not (largest <= MAX_WEIGHT).all() or (ranks == ABSENT).all(axis=0).any():
             raise ValueError("a linear model has no score, or a weight that is not a usable number")
-        return cls(tuple(names), layout, Hyperplanes(weights, intercepts, ranks))
+        all_pairs = any(model.all_pairs for model in models)
+        return cls(tuple(names), layout, Hyperplanes(weights, intercepts, ranks), all_pairs)
 
 
 def linear_model(classes: Sequence[int], weights: Floats, intercepts: Floats) -> Any:

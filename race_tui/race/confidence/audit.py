@@ -23,6 +23,8 @@ _DOUBTED = 0.1
 """Above this chance, another leader is considered."""
 _SWITCH = 0.7
 """A new round starts if it is forecast to take at most this share of the present one's draws."""
+_MOST_PENDING = 5_000
+"""Each draw is logged with a bet per rival, so a sheet of a whole table stops drawing here."""
 _DRAW_STREAM = 11
 
 
@@ -223,7 +225,9 @@ class Audit:
         draws: list[Draw] = []
         below = np.cumsum(chosen.chances)
         # A row that comes up again counts again, and costs no question.
-        while count < questions and len(draws) < 3 * questions:
+        while count < questions and len(self.pending) + len(draws) < min(
+            3 * questions, _MOST_PENDING
+        ):
             lot = np.random.default_rng([now.seed, _DRAW_STREAM, len(self._draws) + len(draws)])
             at = int(np.searchsorted(below[:-1], lot.random() * below[-1], side="right"))
             draws.append(self._draw(chosen, at, number))

@@ -2,7 +2,7 @@
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import pool_from_data, pool_to_data
-from race_tui.models.loss import Loss, as_penalties
+from race_tui.models.loss import Loss, Penalties, as_penalties
 from race_tui.models.pool import Pool
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
@@ -65,9 +65,18 @@ def for_models(cell: Cell, column: ValueColumn) -> Cell:
     return Options(known) if known else _NoneOfThem(frozenset())
 
 
-def with_new_classes(pool: Pool, loss: Loss, table: Table) -> tuple[Pool, Loss]:
-    """The pool and the loss for a table with more classes. No model predicts those."""
-    if table.classes == loss.classes:
-        return pool, loss
-    penalties = as_penalties(loss.stated())
-    return pool_from_data(pool_to_data(pool), Layout.of(table)), Loss.of(table, penalties)
+class Scoring:
+    """The pool and the loss for a table's classes. No model predicts one that came later."""
+
+    def __init__(self, table: Table, pool: Pool, penalties: Penalties) -> None:
+        loss = Loss.of(table, penalties)
+        self._first = self._latest = pool.under(loss), loss
+
+    def on(self, table: Table) -> tuple[Pool, Loss]:
+        pool, loss = self._first
+        if table.classes == loss.classes:
+            return self._first
+        if table.classes != self._latest[1].classes:
+            wider = pool_from_data(pool_to_data(pool), Layout.of(table))
+            self._latest = wider, Loss.of(table, as_penalties(loss.stated()))
+        return self._latest

@@ -223,13 +223,9 @@ class RaceRecord:
         self.skipped = {skip: at for skip, at in self.skipped.items() if skip not in gone}
         self.moves = [move for move in self.moves if not (isinstance(move, Skip) and move in gone)]
 
-    def shared_moves(self, moves: Sequence[Move]) -> int:
-        """How many of the first moves in force are also the first of `moves`."""
-        return sum(takewhile(bool, map(eq, self.moves, moves)))
-
     def go_to(self, moves: Sequence[Move]) -> None:
         """Undo and make moves until exactly these are in force."""
-        shared = self.shared_moves(moves)
+        shared = sum(takewhile(bool, map(eq, self.moves, moves)))
         while len(self.moves) > shared:
             self.undo()
         for move in moves[shared:]:

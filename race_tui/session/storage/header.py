@@ -44,9 +44,13 @@ def load_problem(header: Header) -> Problem:
     """Raises ValueError if the parts do not fit together."""
     table = load_table(header.table)
     truth, test = (None if t is None else load_table(t) for t in (header.truth, header.test))
+    models = header.pool
+    if header.version == 1 and len(table.classes) > 3:
+        # Looser bounds could take back a proof that the session has reached.
+        models = [model | {"all_pairs": True} for model in models]
     return Problem(
         table,
-        pool_from_data(header.pool, Layout.of(table)),
+        pool_from_data(models, Layout.of(table)),
         header.data,
         tuple(header.notes),
         None if header.recipe is None else Recipe(**asdict(header.recipe)),

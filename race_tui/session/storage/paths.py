@@ -51,7 +51,7 @@ def claim(path: Path | None, name: str) -> Writer:
     while True:
         copy += 1
         with suppress(BusyError):
-            writer = Writer(folder / f"{stem}{f'-{copy}' * (copy > 1)}.jsonl")
+            writer = Writer(folder / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl"))
             if not os.path.lexists(writer.path):
                 return writer
             writer.close()
