@@ -243,7 +243,7 @@ def test_the_rivals_add_up_to_the_score(races):
     snapshots, _ = races()[0]
     race = Race(snapshots[0].table, snapshots[0].pool)
     for snapshot in (snapshots[3], snapshots[-4]):
-        race.go_to(snapshot.moves)
+        race.make_all(snapshot.moves[len(race.moves) :])
         question = snapshot.ranking[0]
         rivals = race.explain(question.row, question.column).rivals
         assert sum(rival.adds for rival in rivals) == pytest.approx(question.score, rel=0.01)

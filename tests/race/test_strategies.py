@@ -63,8 +63,9 @@ def test_the_same_answers_give_the_same_ranking_however_they_came_about(strategy
     snapshots = play(race, truth)
     for snapshot in snapshots[::-7]:
         fresh = Race(table, pool, race.settings)
-        fresh.go_to(snapshot.moves)
-        race.go_to(snapshot.moves)
+        fresh.make_all(snapshot.moves)
+        while race.moves != snapshot.moves:
+            race.undo()
         assert ranked(fresh.snapshot()) == ranked(race.snapshot()) == ranked(snapshot)
         assert fresh.snapshot().runners == race.snapshot().runners == snapshot.runners
 
