@@ -59,7 +59,7 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
         notes = [*session.notices]
         if session.race.step == 0:
             notes += opening_notes(session)
-            if session.oracle == "keyboard":
+            if session.oracle == "keyboard" and session.race.status == "running":
                 notes += limits_advice(session.race.table, as_flag)
         for line in notes:
             tell(line)

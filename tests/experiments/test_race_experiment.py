@@ -50,11 +50,11 @@ def test_a_repeat_is_the_simulation_of_its_seed_continued_to_the_last_cell(optio
 def test_an_interrupted_run_goes_on_where_it_stopped(monkeypatch):
     trained, train = [], trial.train_pool
 
-    def interrupted_once(*arguments):
+    def interrupted_once(*arguments, **options):
         trained.append(arguments)
         if len(trained) == 3:
             raise KeyboardInterrupt
-        return train(*arguments)
+        return train(*arguments, **options)
 
     monkeypatch.setattr(trial, "train_pool", interrupted_once)
     ended = attempt(f"{SMALL} --jobs 1")

@@ -78,20 +78,18 @@ def title(session: Session) -> str:
 
 
 def headline(state: Snapshot | Result, problem: Problem) -> str:
-    asked = counted(state.step, "question")
+    when = f"after {counted(state.step, 'question')}" if state.step else "before any question"
     if state.status == "proven":
         amount = problem.describe(state.loss, state.guarantee)
         claim = f"within {amount} of the best" if state.guarantee else "best"
-        return f"{state.leader} is proven {claim} after {asked}"
+        return f"{state.leader} is proven {claim} {when}"
     if state.status == "confident":
         claim = f"within {_tolerance(state, problem)} of the best" if state.tolerance else "best"
-        return f"{state.leader} is {claim}, at {confidence(state.settings)}, after {asked}"
+        return f"{state.leader} is {claim}, at {confidence(state.settings)}, {when}"
     return {
-        "running": f"No winner yet after {asked}"
-        if state.step
-        else "No question has been answered",
-        "budget": f"The budget is spent after {asked}, with no proof",
-        "stalled": f"Stalled after {asked}: only skipped cells are left",
+        "running": f"No winner yet {when}" if state.step else "No question has been answered",
+        "budget": f"The budget is spent {when}, with no proof",
+        "stalled": f"Stalled {when}: only skipped cells are left",
     }[state.status]
 
 
