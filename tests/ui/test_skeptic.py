@@ -13,7 +13,7 @@ from race_tui.skeptic import (
     read_labelled_like,
 )
 from race_tui.skeptic.io.answers import AnswerTable
-from race_tui.skeptic.learning.predictor import LabelModel, ModelChoice, Predictor
+from race_tui.skeptic.learning.predictor import ModelChoice, Predictor, SkepticModel
 from race_tui.support.errors import SaveError
 from race_tui.ui.skeptic.rows_app import RowsApp
 from race_tui.ui.skeptic.tree_app import TreeApp
@@ -27,7 +27,7 @@ def in_sample_folder(tmp_path, monkeypatch):
     write_samples(tmp_path)
 
 
-def rows_app(answers=None, model=LabelModel.NAIVE):
+def rows_app(answers=None, model=SkepticModel.NAIVE):
     train = read_labelled("train.csv")
     new = read_labelled_like("new.csv", train)
     predictor = Predictor(train.table.features, train.labels, new.table, new.names)
@@ -79,7 +79,7 @@ def test_keys_change_the_caution_and_the_model():
 
 
 def test_the_ensemble_shows_its_error_and_follows_the_caution():
-    with driving(rows_app(model=LabelModel.ENSEMBLE)) as screen:
+    with driving(rows_app(model=SkepticModel.ENSEMBLE)) as screen:
         screen.wait_for("[a] 11*")
         assert "ensemble · caution 1 · new" in screen.lines[0]
         assert "Cross-validated error: " in screen.lines[1]

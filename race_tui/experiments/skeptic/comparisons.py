@@ -9,7 +9,7 @@ from race_tui.experiments.skeptic.abstention import SUREST, partial_abstention, 
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.encoding import Encoder
 from race_tui.skeptic.learning.naive import NaiveForecast
-from race_tui.skeptic.learning.predictor import LabelModel, ModelChoice, Predictor
+from race_tui.skeptic.learning.predictor import ModelChoice, Predictor, SkepticModel
 from race_tui.skeptic.learning.scores import Scores
 from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import Table
@@ -75,7 +75,7 @@ def _against_ensemble_and_forest(trial: HidingTrial) -> list[list[Scores]]:
         forest[test] = _forest_chances(train, labels, new, sum(trial.seed))
 
     def scores(s: float) -> list[Scores]:
-        naive = _predicted(folds, ModelChoice(LabelModel.NAIVE, s))
+        naive = _predicted(folds, ModelChoice(SkepticModel.NAIVE, s))
         answers = _answers(naive)
         rivals = (_ensemble_with(answers, folds), rejection(forest - 0.5, answers))
         return [Scores.of(each, trial.labels) for each in (naive, *rivals)]

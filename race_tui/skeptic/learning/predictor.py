@@ -36,7 +36,7 @@ _MOST_CHAIN_NODES_CHECKED = 2**22
 _FEWEST_CHAIN_ROWS_CHECKED = 30
 
 
-class LabelModel(StrEnum):
+class SkepticModel(StrEnum):
     """Where the probabilities come from."""
 
     ENSEMBLE = "ensemble"
@@ -47,7 +47,7 @@ class LabelModel(StrEnum):
 class ModelChoice:
     """A model and its settings. The naive classifier's caution is its s, and only it can chain."""
 
-    model: LabelModel = LabelModel.ENSEMBLE
+    model: SkepticModel = SkepticModel.ENSEMBLE
     caution: float = 1.0
     chain: bool = False
 
@@ -57,7 +57,7 @@ class ModelChoice:
     ) -> Self:
         """From what a user states. An `s` or a chain means the naive classifier."""
         needs_naive = s is not None or chain
-        if needs_naive and model == LabelModel.ENSEMBLE:
+        if needs_naive and model == SkepticModel.ENSEMBLE:
             raise InputError(
                 "it belongs to the naive classifier, not to the ensemble",
                 field="chain" if chain else "s",
@@ -69,24 +69,24 @@ class ModelChoice:
         stated = {each for each in (caution, s) if each is not None}
         if len(stated) > 1:
             raise InputError("s is the naive classifier's caution; give only one", field="caution")
-        chosen = LabelModel.NAIVE if needs_naive else LabelModel(model or cls.model)
+        chosen = SkepticModel.NAIVE if needs_naive else SkepticModel(model or cls.model)
         return cls(chosen, stated.pop() if stated else cls.caution, chain)
 
     @property
     def heading(self) -> str:
-        if self.model is LabelModel.ENSEMBLE:
+        if self.model is SkepticModel.ENSEMBLE:
             return f"ensemble · caution {self.caution:g}"
         return f"naive{' chain' if self.chain else ''} · caution s = {self.caution:g}"
 
     def check(self, labels: int, loss: LabelLoss, criterion: Criterion) -> None:
         """Refuse whatever is past a limit for any rows, so that nothing is trained in vain."""
-        check_caution(self.caution, "s" if self.model is LabelModel.NAIVE else "caution")
+        check_caution(self.caution, "s" if self.model is SkepticModel.NAIVE else "caution")
         if self.chain:
             check_label_count(labels)
         loss.check(criterion, labels)
         if self.chain and loss is LabelLoss.F1:
             f1.candidates(labels, order=None)
-        if self.model is LabelModel.ENSEMBLE and criterion is Criterion.INTERVAL_DOMINANCE:
+        if self.model is SkepticModel.ENSEMBLE and criterion is Criterion.INTERVAL_DOMINANCE:
             MemberHull.check_interval_dominance(labels)
 
 
@@ -112,7 +112,7 @@ class Predictor:
 
     def cross_validate(self, choice: ModelChoice) -> Scores:
         """How the model does on training rows that it was not fitted to, each label on its own."""
-        if choice.model is LabelModel.ENSEMBLE:
+        if choice.model is SkepticModel.ENSEMBLE:
             chances = self._ensemble.chances(self._held_out, choice.caution)
             intervals = np.stack([chances.min(axis=0), chances.max(axis=0)], axis=-1)
             return Scores.of(sides(intervals), self._ensemble.members.checked_labels)
@@ -133,7 +133,7 @@ class Predictor:
         return Scores.of(np.vstack(predicted), np.vstack(truth))
 
     def _forecast(self, choice: ModelChoice) -> Forecast:
-        if choice.model is LabelModel.ENSEMBLE:
+        if choice.model is SkepticModel.ENSEMBLE:
             return EnsembleForecast(self._view, choice.caution, self._names)
         return NaiveForecast(
             self._counts,

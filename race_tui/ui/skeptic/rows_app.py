@@ -14,7 +14,7 @@ from textual.widgets import Static
 from race_tui.skeptic.io.answers import AnswerTable, SettledLabels
 from race_tui.skeptic.io.label_table import LabelTable
 from race_tui.skeptic.io.words import validation_text
-from race_tui.skeptic.learning.predictor import LabelModel, ModelChoice, Predictor
+from race_tui.skeptic.learning.predictor import ModelChoice, Predictor, SkepticModel
 from race_tui.skeptic.learning.scores import Scores
 from race_tui.skeptic.sets.credal import Criterion, LabelLoss
 from race_tui.skeptic.sets.dependent import MOST_LABELS
@@ -31,7 +31,7 @@ from race_tui.ui.widgets.spans import Line, Span, content
 
 _CAUTIONS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 10, 20, 50, 100)
 _CHAIN_ROWS_PER_JOB = 20
-_ROWS_PER_JOB = {LabelModel.ENSEMBLE: 128, LabelModel.NAIVE: 5000}
+_ROWS_PER_JOB = {SkepticModel.ENSEMBLE: 128, SkepticModel.NAIVE: 5000}
 
 _ROW = "Previous or next row"
 _SETTLE = "Settle the highlighted label, and save it"
@@ -184,12 +184,12 @@ class RowsApp(ShellApp[None]):
 
     def action_model(self) -> None:
         choice = self._choice
-        if choice.model is LabelModel.ENSEMBLE:
-            self._choose(ModelChoice(LabelModel.NAIVE, choice.caution))
+        if choice.model is SkepticModel.ENSEMBLE:
+            self._choose(ModelChoice(SkepticModel.NAIVE, choice.caution))
         elif not choice.chain and len(self._new.names) <= MOST_LABELS:
             self._choose(replace(choice, chain=True))
         else:
-            self._choose(ModelChoice(LabelModel.ENSEMBLE, choice.caution))
+            self._choose(ModelChoice(SkepticModel.ENSEMBLE, choice.caution))
 
     def _choose(self, choice: ModelChoice) -> None:
         self._choice, predictor = choice, self._predictor
