@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from rich.cells import cell_len
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -82,7 +81,7 @@ class HelpScreen(ModalScreen[None]):
     HelpScreen { background: $background; align-horizontal: center; }
     HelpScreen VerticalScroll { max-width: 100; padding: 0 1; }
     HelpScreen Horizontal { height: auto; }
-    HelpScreen .key { width: auto; }
+    HelpScreen .key { width: 13; padding-right: 1; }
     HelpScreen .meaning { width: 1fr; }
     HelpScreen .heading { margin-top: 1; }
     HelpScreen .heading:first-child { margin-top: 0; }
@@ -94,7 +93,6 @@ class HelpScreen(ModalScreen[None]):
         self._sections = sections
 
     def compose(self) -> ComposeResult:
-        key_width = max(map(cell_len, self._keys.values())) + 2
         with VerticalScroll(classes="panel", can_focus=False) as page:
             page.border_title = "Help"
             # What the screen is about comes first, where a small terminal shows it.
@@ -102,7 +100,7 @@ class HelpScreen(ModalScreen[None]):
             yield Static(content([Span("Keys", "strong")]), classes="heading")
             for meaning, names in self._keys.items():
                 with Horizontal():
-                    yield Static(content([Span(names.ljust(key_width), "accent")]), classes="key")
+                    yield Static(content([Span(names, "accent")]), classes="key")
                     yield Static(meaning, markup=False, classes="meaning")
             yield from _paragraphs(self._sections[1:])
         yield KeyFooter()

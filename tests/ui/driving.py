@@ -15,7 +15,7 @@ from textual.color import TRANSPARENT
 from textual.renderables.background_screen import BackgroundScreen
 
 PATIENCE_SECONDS = 30
-KEY_NAMES = {" ": "space", "-": "minus", "?": "question_mark"}
+KEY_NAMES = {" ": "space", "-": "minus", "?": "question_mark", "/": "slash"}
 
 
 class Driver:

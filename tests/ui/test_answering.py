@@ -199,3 +199,13 @@ def test_a_long_verdict_keeps_its_keys_in_view_and_the_leader_is_saved(path, unh
         screen.press("enter")
         screen.wait_for("Wrote m1")
     assert '"m1"' in path.with_name("best.json").read_text()
+
+
+def test_among_many_classes_a_refusal_still_shows_its_way_out(path, unhurried):
+    with racing(predictions_problem(classes=40), path) as screen:
+        screen.type("bird")
+        screen.press("enter")
+        assert "adds it" in screen.text
+        screen.type("n/a")
+        screen.press("enter")
+        assert "ctrl+s" in screen.text

@@ -136,11 +136,15 @@ def test_confidence_is_switched_on_and_ends_the_race_with_a_report(tmp_path, unh
         screen.app.clear_notifications()
         screen.wait_for("░ to 95% confidence")
         session = screen.app.screen.race.desk.session
+        while not session.snapshot().audit.is_drawn:
+            session.ask_truth()
+        screen.press("right")
+        assert "Questions, drawn at random" in screen.text
         while session.race.status == "running":
             session.ask_truth()
         screen.press("right")
         assert session.race.status == "confident" and session.race.settings.within == "2%"
-        assert "Winner" in screen.text and "██████████ to 95%" in screen.text
+        assert "Winner" in screen.text and "─ 95% confidence ─" in screen.text
         screen.press("w", "ctrl+u")
         screen.burst(*"report.txt", "enter")
         screen.wait_for(".html")

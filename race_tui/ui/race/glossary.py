@@ -38,7 +38,9 @@ SECTIONS = (
         "The strategy gives each question a score, divided by its price if you set costs, and the "
         "highest is asked first. E is 1 if the answer may narrow the leader's bar. J is 1 for each "
         "rival (◆) against which the answer may strengthen the leader's case, and ΣJ counts those "
-        "rivals. An answer with neither may still count together with another in its row.",
+        "rivals. An answer with neither may still count together with another in its row. Beside "
+        "each possible answer, “4 better” means that it would lower the upper end of four bars, "
+        "and “4 worse” that it would raise the lower end of four.",
     ),
     HelpSection(
         "Answering",

@@ -16,15 +16,17 @@ from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
 from race_tui.table.cells import Options
 from race_tui.table.notation.answers import UnknownNameError
+from race_tui.table.notation.names import is_unknown
 from race_tui.table.table import NumberColumn
 from race_tui.ui.race.input.choices import FEW_NAMES, Query, Reply, keys_for, meaning
 from race_tui.ui.race.input.picker import Hints, Picker
 from race_tui.ui.race.input.presses import Presses
 from race_tui.ui.shell import error_text
-from race_tui.ui.widgets.spans import Line, Span, content
+from race_tui.ui.widgets.spans import Line, Span, content, fit
 from race_tui.ui.widgets.text_lines import TextLines
 
 _LONGEST_ANSWER = 1000
+_LONGEST_REASON = 110
 _EARLY = "Not taken: keys came before this question was shown."
 _PICK = "While typing a name: pick one from the list"
 
@@ -156,7 +158,13 @@ class Prompt(VerticalGroup):
         self.screen.set_focus(self._entry)
         self._entry.select_all()
         first, *fixes = error_text(error).removeprefix("not saved: ").split("\n")
-        line = [Span("✗ Not saved: ", "bad"), Span(first if first[-1] in ".?" else f"{first}.")]
+        # The picker lists the names, and many of them would push the way out off the screen.
+        first = first.partition("; known: ")[0]
+        if is_unknown(reply.text) and type(error) is InputError:
+            first = "that adds nothing. If you cannot tell, skip it with ctrl+s."
+        elif isinstance(error, InputError):
+            first = fit(first, _LONGEST_REASON).rstrip()
+        line = [Span("✗ Not saved: ", "bad"), Span(first if first[-1] in ".?…" else f"{first}.")]
         if isinstance(error, OutOfRangeError | UnknownNameError):
             self._offer = replace(reply, correct=True)
             use = "adds it" if isinstance(error, UnknownNameError) else "corrects the record"

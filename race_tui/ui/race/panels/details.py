@@ -35,12 +35,12 @@ _RESULTS: tuple[tuple[str, str, Tone], ...] = (
 
 
 class RivalList(LineList):
-    """A model's loss minus each rival's, the most dangerous rival first."""
+    """A model's loss minus each rival's, the rival with the best estimate first."""
 
     def show(self, snapshot: Snapshot, model: int) -> None:
         standing, self._snapshot = snapshot.standing, snapshot
         self._low, self._high = standing.pairs[model], -standing.pairs[:, model]
-        order = np.lexsort((-self._high, ~standing.is_undominated))
+        order = np.lexsort((-self._high, snapshot.estimate.loss.round(1), ~standing.is_undominated))
         self._rivals = order[order != model]
         self._ends = int(self._low.min()), int(self._high.max())
         self._longest = max(map(width_of, snapshot.pool.names))

@@ -108,7 +108,8 @@ class ModelList(LineList):
         else:
             bar = columns.axis.nested(runner.risk, None, None, tone)
             room = columns.risk + columns.regret + _CHANCE_WIDTH
-            when = f"out at {runner.eliminated_at} " if columns.risk else ""
+            when = f"out at {runner.eliminated_at} "
+            when = when if columns.risk and len(when) + self._longest + 4 <= room else ""
             by = short_names(names, max(3, room - len(when) - 4))[names.index(runner.dominated_by)]
             tail = fit(f"{when}by {by}" if columns.regret else "out", room, right=True)
         name = fit(short_names(names, columns.name)[model], columns.name)

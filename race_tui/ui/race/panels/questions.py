@@ -40,7 +40,9 @@ class QuestionList(LineList):
 
     def show(self, frame: Frame, cursor: int) -> None:
         self._frame, self._pages, snapshot = frame, {0: frame.first_questions}, frame.snapshot
-        self.border_title = f"{self._title}, best first: {len(snapshot.ranking):,}"
+        is_drawn = snapshot.audit is not None and snapshot.audit.is_drawn
+        order = "drawn at random" if is_drawn else f"best first: {len(snapshot.ranking):,}"
+        self.border_title = f"{self._title}, {order}"
         self.border_subtitle = f"{len(snapshot.skipped):,} skipped" if snapshot.skipped else ""
         self.set_count(len(snapshot.ranking), cursor)
 

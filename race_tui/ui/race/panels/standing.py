@@ -57,9 +57,10 @@ def _standing(frame: Frame, width: int, *, is_brief: bool, is_tall: bool) -> Ite
     counts = [milestone.undominated for milestone in snapshot.course]
     regrets = [milestone.regret for milestone in snapshot.course]
     contenders = int((snapshot.estimate.chance >= REAL_CHANCE).sum())
-    count, real = f"{counts[-1]:,} of {len(names):,}", f" · {contenders:,} with a real chance "
-    curve = sparkline(counts, width - len(count + real), len(names))
-    yield [Span(count, "strong"), Span(real), Span(curve, "muted")]
+    count, real = f"{counts[-1]:,} of {len(names):,}", f" · {contenders:,} with a real chance"
+    real = first_fitting(width - len(count), real, f" · {contenders:,} likely")
+    curve = sparkline(counts, width - len(count + real) - 1, len(names))
+    yield [Span(count, "strong"), Span(real), Span(f" {curve}".rstrip(), "muted")]
     if not is_brief:
         regret = f"lowest regret {loss.number(regrets[-1])} "
         yield [Span(regret), Span(sparkline(regrets, width - len(regret)), "accent")]
@@ -70,8 +71,9 @@ def _standing(frame: Frame, width: int, *, is_brief: bool, is_tall: bool) -> Ite
         yield [Span(first_fitting(width, sure, sure.replace(snapshot.leader, "★", 1)))]
     if not frame.has_ended and (forecast := words.forecast(snapshot)):
         nearest = forecast.partition(", proof")[0]
-        shortest = nearest.replace(words.confidence(snapshot.settings), "confident")
-        yield [Span(first_fitting(width, forecast, nearest, shortest), "muted")]
+        short = nearest.replace(words.confidence(snapshot.settings), "confident")
+        wordings = forecast, nearest, short, short.replace("about ", "~")
+        yield [Span(first_fitting(width, *wordings), "muted")]
     if is_tall and not snapshot.is_exact:
         yield [Span("bounds are safe, not exact", "muted")]
     if snapshot.settings.costs:
@@ -87,6 +89,8 @@ def _estimate(snapshot: Snapshot, width: int) -> str:
 
 def _progress(snapshot: Snapshot) -> Line:
     """Towards a proof it goes by the regret, since that can come with nearly every model in."""
+    if snapshot.status == "confident":
+        return [Span(words.confidence(snapshot.settings), "good")]
     if snapshot.audit is not None and snapshot.status != "proven":
         filled = int(_EVIDENCE_WIDTH * snapshot.audit.share)
         bar = Span("█" * filled, "accent"), Span("░" * (_EVIDENCE_WIDTH - filled), "muted")

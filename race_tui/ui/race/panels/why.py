@@ -141,7 +141,7 @@ def _introduction(frame: Frame, *, has_room: bool) -> list[Line]:
     models, noun = counted(len(frame.snapshot.pool), "model"), frame.snapshot.loss.noun
     story = [
         Span(f"Which of {models} has the fewest {noun}? Some cells are hidden, so each bar is a "),
-        Span("range. Every step uncovers one, until no model can beat "),
-        *(Span("★", "good"), Span(". "), Span("✗", "bad"), Span(" is out.")),
+        Span("range. Every step uncovers one, until no model can beat the leader, "),
+        *(Span("★", "good"), Span(". A model with "), Span("✗", "bad"), Span(" is out.")),
     ]
     return [story, *([Span(note, "muted")] for note in frame.notes[: None if has_room else 1])]

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from textual.app import App
-
 from race_tui.models.importing.saving import export_model
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.endings import kept_model
@@ -20,6 +18,7 @@ from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.desk import Change
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.screens.limits import LimitsDialog
+from race_tui.ui.shell import ShellApp
 
 Request = Callable[[Change], object]
 
@@ -46,7 +45,7 @@ def can_go_on(snapshot: Snapshot) -> bool:
     return snapshot.status == "budget" or bool(snapshot.winner and snapshot.guarantee)
 
 
-def go_on(app: App[Any], snapshot: Snapshot, request: Request) -> None:
+def go_on(app: ShellApp[Any], snapshot: Snapshot, request: Request) -> None:
     def set_budget(budget: int | None) -> None:
         request(lambda session: session.set_limits(budget, snapshot.settings.within, by="keyboard"))
 
@@ -58,7 +57,7 @@ def go_on(app: App[Any], snapshot: Snapshot, request: Request) -> None:
     app.push_screen(ChoiceDialog("Go on for how long?", texts, lambda at: set_budget(budgets[at])))
 
 
-def requeue(app: App[Any], snapshot: Snapshot, request: Request) -> None:
+def requeue(app: ShellApp[Any], snapshot: Snapshot, request: Request) -> None:
     skipped = snapshot.skipped
     texts = [f"all {len(skipped):,}", *(f"row {skip.row}, {skip.column}" for skip in skipped)]
 
@@ -72,11 +71,12 @@ def requeue(app: App[Any], snapshot: Snapshot, request: Request) -> None:
         app.push_screen(ChoiceDialog("Ask which skipped question again?", texts, choose))
 
 
-def choose_confidence(app: App[Any], frame: Frame, request: Request) -> None:
+def choose_confidence(app: ShellApp[Any], frame: Frame, request: Request) -> None:
     settings = frame.snapshot.settings
     own = [Goal(settings.confidence or 0.95, settings.within)] if settings.within else []
     goals = [*dict.fromkeys([*own, *CONFIDENT_GOALS]), PROOF]
-    texts = [f"{goal.text(frame.snapshot.loss, frame.problem.table):<52}" for goal in goals]
+    texts = [goal.text(frame.snapshot.loss, frame.problem.table) for goal in goals]
+    width = max(map(len, texts)) + 2
 
     def choose(at: int) -> None:
         request(partial(_set_goal, confidence=goals[at].confidence, within=goals[at].within))
@@ -85,7 +85,7 @@ def choose_confidence(app: App[Any], frame: Frame, request: Request) -> None:
         """One goal at a time, so that a choice never waits for them all."""
 
         def show(answers: int) -> None:
-            dialog.reword(at, texts[at] + forecast_text(answers))
+            dialog.reword(at, texts[at].ljust(width) + forecast_text(answers))
             if at + 1 < len(goals):
                 forecast(at + 1)
 
@@ -110,14 +110,14 @@ def _set_goal(session: Session, confidence: float | None, within: float | str) -
     return f"The race now ends at {goal}."
 
 
-def state_limits(app: App[Any], frame: Frame, request: Request) -> None:
+def state_limits(app: ShellApp[Any], frame: Frame, request: Request) -> None:
     def adopt(limits: Mapping[str, Interval]) -> None:
         request(lambda session: session.state_limits(limits, by="keyboard"))
 
     app.push_screen(LimitsDialog(frame, adopt))
 
 
-def save_leader(app: App[Any], frame: Frame, request: Request) -> None:
+def save_leader(app: ShellApp[Any], frame: Frame, request: Request) -> None:
     snapshot = frame.snapshot
 
     def accept(text: str) -> None:
@@ -130,6 +130,7 @@ def save_leader(app: App[Any], frame: Frame, request: Request) -> None:
             export_model(model, 0, path)
             return f"Wrote {snapshot.leader} to {path.resolve()}"
 
+        app.tell(f"Saving {snapshot.leader}…")
         request(save)
 
     name, note = f"model{snapshot.pool.export_suffix}", "`race-tui predict` applies it to new rows."

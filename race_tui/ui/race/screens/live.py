@@ -118,8 +118,10 @@ class LiveRace(Vertical):
         feedback = _feedback(message, self.frame.snapshot)
         self._show(message.frame, message.rank)
         self.prompt.confirm(feedback)
-        if self.board.asked is None and isinstance(message.outcome, str):
-            self.app.tell(message.outcome)
+        if isinstance(message.outcome, str):
+            self.app.clear_notifications()
+            if self.board.asked is None:
+                self.app.tell(message.outcome)
 
     def on_refused(self, message: Refused) -> None:
         self.interview.requests -= 1
