@@ -12,7 +12,7 @@ from race_tui.ui.waiting import Waiting
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
-    from race_tui.ui.race.desk import Desk
+    from race_tui.ui.race.writer import SessionWriter
 
 
 class RaceApp(ShellApp[None]):
@@ -23,7 +23,7 @@ class RaceApp(ShellApp[None]):
     def __init__(self, first: Destination) -> None:
         super().__init__()
         self._first = first
-        self._desks: list[Desk] = []
+        self._writers: list[SessionWriter] = []
 
     def on_mount(self) -> None:
         # The size notice may be up already, and belongs on top.
@@ -34,15 +34,15 @@ class RaceApp(ShellApp[None]):
 
     def on_unmount(self) -> None:
         self.engine.close()
-        for desk in self._desks:
-            desk.session.close()
+        for writer in self._writers:
+            writer.session.close()
 
     @on(Destination)
     def open(self, destination: Destination) -> None:
         self.clear_notifications()
         self.push_screen(
             Waiting(
-                lambda progress: open_destination(destination, self._desks, progress),
+                lambda progress: open_destination(destination, self._writers, progress),
                 is_first=destination is self._first,
             )
         )
@@ -52,8 +52,8 @@ class RaceApp(ShellApp[None]):
 
     def last_session(self) -> "Session | None":
         """For after the app has ended. An answer refused while it was closing is raised here."""
-        for desk in self._desks:
-            desk.raise_unseen()
+        for writer in self._writers:
+            writer.raise_unseen()
         # The browser may have renamed or deleted one since.
-        desks = [desk for desk in self._desks if desk.session.path.exists()]
-        return max(desks, key=lambda desk: desk.used_at).session if desks else None
+        writers = [writer for writer in self._writers if writer.session.path.exists()]
+        return max(writers, key=lambda writer: writer.used_at).session if writers else None

@@ -12,21 +12,21 @@ from race_tui.ui.waiting import ScreenMaker
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
-    from race_tui.ui.race.desk import Desk
+    from race_tui.ui.race.writer import SessionWriter
 
 
 def open_destination(
-    destination: navigation.Destination, desks: list["Desk"], progress: Progress
+    destination: navigation.Destination, writers: list["SessionWriter"], progress: Progress
 ) -> ScreenMaker:
-    """A session that is opened for writing joins `desks`, for the app to close."""
+    """A session that is opened for writing joins `writers`, for the app to close."""
     from race_tui.session.session import Session
 
     opened = partial(Session.open, progress=progress)
     match destination:
         case navigation.StartRace(start):
-            return _race(start(progress), desks)
+            return _race(start(progress), writers)
         case navigation.ResumeRace(path):
-            return _race(opened(path, write=True), desks)
+            return _race(opened(path, write=True), writers)
         case navigation.OpenReplay(path, step):
             from race_tui.ui.race.screens.replay import replay_screen
 
@@ -51,12 +51,12 @@ def open_destination(
     raise AssertionError(destination)
 
 
-def _race(session: "Session", desks: list["Desk"]) -> ScreenMaker:
-    from race_tui.ui.race.desk import Desk
+def _race(session: "Session", writers: list["SessionWriter"]) -> ScreenMaker:
     from race_tui.ui.race.screens.answering import AnsweringScreen
     from race_tui.ui.race.screens.simulation import SimulationScreen
+    from race_tui.ui.race.writer import SessionWriter
 
-    desk = Desk(session)
-    desks.append(desk)
+    writer = SessionWriter(session)
+    writers.append(writer)
     screen = SimulationScreen if session.oracle == "simulated" else AnsweringScreen
-    return partial(screen, desk, desk.frame())
+    return partial(screen, writer, writer.frame())

@@ -135,7 +135,7 @@ def test_confidence_is_switched_on_and_ends_the_race_with_a_report(tmp_path, unh
         screen.wait_for("now ends at 95% confidence")
         screen.app.clear_notifications()
         screen.wait_for("░ to 95% confidence")
-        session = screen.app.screen.race.desk.session
+        session = screen.app.screen.race.writer.session
         while not session.snapshot().audit.is_drawn:
             session.ask_truth()
         screen.press("right")

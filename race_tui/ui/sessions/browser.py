@@ -17,10 +17,10 @@ from race_tui.support.files import Version
 from race_tui.support.text import counted
 from race_tui.ui import navigation
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
-from race_tui.ui.errand import Errand
 from race_tui.ui.sessions.listing import HEADINGS, SessionList
 from race_tui.ui.sessions.preview import Preview, PreviewPanel, preview_of
 from race_tui.ui.sessions.report import write_saved_report
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Span
@@ -61,7 +61,7 @@ class BrowserScreen(navigation.AppScreen):
         self._last_deleted: list[Path] = []
         self._heading, self._list, self._preview = Heading(), SessionList(), PreviewPanel()
         self._filter = Input(placeholder="words to match; enter keeps them", compact=True)
-        self._listing, self._previewing = Errand(self), Errand(self)
+        self._listing, self._previewing = Task(self), Task(self)
         self._previews: dict[tuple[Path, Version], Preview] = {}
 
     def compose(self) -> ComposeResult:

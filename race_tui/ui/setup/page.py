@@ -49,7 +49,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Page:
+class StepPage:
     """A question and the lines that answer it."""
 
     title: str

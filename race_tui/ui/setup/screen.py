@@ -11,9 +11,8 @@ from textual.screen import Screen
 from race_tui.session.session import Session
 from race_tui.session.spec import command_line
 from race_tui.support.errors import InputError, SaveError
-from race_tui.ui.dialogs import Page as TextPage
+from race_tui.ui.dialogs import Page
 from race_tui.ui.engine_thread import Progressed
-from race_tui.ui.errand import Errand
 from race_tui.ui.goals import Goal
 from race_tui.ui.help import HelpSection
 from race_tui.ui.navigation import AppScreen, StartRace
@@ -24,9 +23,10 @@ from race_tui.ui.setup.pages.models import model_choices, models_page
 from race_tui.ui.setup.pages.penalties import penalties_page
 from race_tui.ui.setup.pages.reading import file_options, reading_page
 from race_tui.ui.setup.pages.refusal import refusal_page
-from race_tui.ui.setup.steps import Step, StepBar
+from race_tui.ui.setup.preparer import Findings, Preparer, Refusal
+from race_tui.ui.setup.steps import SetupStep, StepBar
 from race_tui.ui.setup.view import SetupView
-from race_tui.ui.setup.workbench import Findings, Refusal, Workbench
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span
@@ -59,9 +59,9 @@ class SetupScreen(AppScreen):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self.draft = self._first = draft
-        self._step = Step.FILE
-        self._earlier: list[tuple[Draft, Step]] = []
-        self._bench, self._errand = Workbench(), Errand(self)
+        self._step = SetupStep.FILE
+        self._earlier: list[tuple[Draft, SetupStep]] = []
+        self._preparer, self._finding = Preparer(), Task(self)
         self._found: Findings | Refusal | None = None
         """None while the engine works on the draft."""
         self._forecasts: dict[Goal, int] = {}
@@ -73,7 +73,7 @@ class SetupScreen(AppScreen):
         yield from (self._view, KeyFooter())
 
     def on_mount(self) -> None:
-        self._go_to(Step.FILE)
+        self._go_to(SetupStep.FILE)
 
     def change(self, draft: Draft) -> None:
         if draft != self.draft:
@@ -89,10 +89,10 @@ class SetupScreen(AppScreen):
         self.app.push_screen(dialog)
 
     def on_progressed(self, message: Progressed) -> None:
-        if self._found is None and self._step != Step.FILE:
+        if self._found is None and self._step != SetupStep.FILE:
             self._view.show_progress(message)
 
-    def on_step_bar_clicked(self, message: StepBar.Clicked) -> None:
+    def on_step_bar_chosen(self, message: StepBar.Chosen) -> None:
         if self.draft.spec.data and not self._is_starting:
             self._go_to(message.step)
 
@@ -103,10 +103,12 @@ class SetupScreen(AppScreen):
         self.action_choose()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        on_a_page = self._step != Step.FILE and not self._is_starting
+        on_a_page = self._step != SetupStep.FILE and not self._is_starting
         return {
             "choose": on_a_page and self._found is not None,
-            "next": on_a_page and self._step != Step.GOAL and not isinstance(self._found, Refusal),
+            "next": on_a_page
+            and self._step != SetupStep.GOAL
+            and not isinstance(self._found, Refusal),
             "previous": on_a_page,
             "undo": on_a_page and bool(self._earlier),
             "copy": on_a_page,
@@ -121,19 +123,19 @@ class SetupScreen(AppScreen):
             act()
 
     def action_go_on(self) -> None:
-        if self._step == Step.GOAL:
+        if self._step == SetupStep.GOAL:
             self._start()
         else:
             self.action_next()
 
     def action_next(self) -> None:
-        self._go_to(Step(self._step + 1))
+        self._go_to(SetupStep(self._step + 1))
 
     def action_previous(self) -> None:
-        self._go_to(Step(self._step - 1))
+        self._go_to(SetupStep(self._step - 1))
 
     def action_back(self) -> None:
-        if self._step == Step.FILE:
+        if self._step == SetupStep.FILE:
             super().action_back()
         else:
             self.action_previous()
@@ -151,7 +153,7 @@ class SetupScreen(AppScreen):
     def action_copy(self) -> None:
         command = command_line(self.draft.spec, self.draft.save)
         self.app.copy_to_clipboard(command)
-        self.ask(TextPage("Copied, if your terminal allows it", [[Span(command)]], key="c"))
+        self.ask(Page("Copied, if your terminal allows it", [[Span(command)]], key="c"))
 
     def _take_file(self, data: str) -> None:
         """What was chosen for another table is dropped. What the command stated stays."""
@@ -159,9 +161,9 @@ class SetupScreen(AppScreen):
             if self.draft.spec.data:
                 self._earlier.append((self.draft, self._step))
             self.draft = self._first.with_data(data)
-        self._go_to(Step.READING)
+        self._go_to(SetupStep.READING)
 
-    def _go_to(self, step: Step) -> None:
+    def _go_to(self, step: SetupStep) -> None:
         self._step, self._cursor = step, 0
         self._view.show_step(step)
         self._work()
@@ -170,12 +172,12 @@ class SetupScreen(AppScreen):
         self._found = None
         self._view.show_draft(self.draft)
         self.refresh_bindings()
-        if self._step == Step.FILE:
-            self._errand.cancel()
+        if self._step == SetupStep.FILE:
+            self._finding.cancel()
         else:
             self._view.show_progress(Progressed("Getting ready", 0, 1))
-            find = partial(self._bench.find, self.draft.spec, self._step)
-            self._errand.run(find, self._take_findings)
+            find = partial(self._preparer.find, self.draft.spec, self._step)
+            self._finding.run(find, self._take_findings)
 
     def _take_findings(self, found: Findings | Refusal) -> None:
         if isinstance(found, Refusal):
@@ -185,7 +187,7 @@ class SetupScreen(AppScreen):
             self._cursor = 0
         self._found, self._forecasts = found, {}
         self._show_page()
-        if self._step == Step.GOAL and isinstance(found, Findings):
+        if self._step == SetupStep.GOAL and isinstance(found, Findings):
             self._forecast_next()
 
     def _forecast_next(self) -> None:
@@ -201,17 +203,17 @@ class SetupScreen(AppScreen):
             self._forecast_next()
 
         if goal is not None:
-            self._errand.run(lambda progress: self._bench.forecast(goal), take)
+            self._finding.run(lambda progress: self._preparer.forecast(goal), take)
 
     def _show_page(self) -> None:
         found = self._found
         assert found is not None
         if isinstance(found, Refusal):
             page = refusal_page(self, found, self._ways_out(found.error))
-        elif self._step == Step.GOAL:
+        elif self._step == SetupStep.GOAL:
             page = goal_page(self, found, self._forecasts)
         else:
-            pages = {Step.READING: reading_page, Step.MODELS: models_page}
+            pages = {SetupStep.READING: reading_page, SetupStep.MODELS: models_page}
             page = pages.get(self._step, penalties_page)(self, found)
         self._view.show_page(page, self._cursor)
         self.refresh_bindings()
@@ -220,11 +222,13 @@ class SetupScreen(AppScreen):
         ways = [
             file_options(self),
             Entry("Read again", "after you have mended the file", self.action_read_again),
-            Entry("Pick another table", act=partial(self._go_to, Step.FILE)),
+            Entry("Pick another table", act=partial(self._go_to, SetupStep.FILE)),
         ]
-        if self._earlier and self._earlier[-1][1] != Step.FILE:
+        if self._earlier and self._earlier[-1][1] != SetupStep.FILE:
             ways.insert(0, Entry("Undo my last change", act=self.action_undo))
-        if error.field != "penalties" and (self._step != Step.READING or not self.draft.trains):
+        if error.field != "penalties" and (
+            self._step != SetupStep.READING or not self.draft.trains
+        ):
             ways += model_choices(self)
         return ways
 
@@ -233,11 +237,11 @@ class SetupScreen(AppScreen):
 
         def start() -> events.Callback:
             try:
-                return events.Callback(partial(self._race, self._bench.start(draft, report)))
+                return events.Callback(partial(self._race, self._preparer.start(draft, report)))
             except (InputError, SaveError) as error:
                 return events.Callback(partial(self._stay, error))
 
-        self._errand.cancel()
+        self._finding.cancel()
         self._found, self._is_starting = None, True
         self._view.show_progress(Progressed("Starting", 0, 1))
         self.refresh_bindings()

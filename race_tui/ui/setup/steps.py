@@ -11,7 +11,7 @@ from textual.widget import Widget
 from race_tui.ui.widgets.spans import Span, content, width_of
 
 
-class Step(IntEnum):
+class SetupStep(IntEnum):
     """In the order in which a person takes them."""
 
     FILE = 0
@@ -31,16 +31,16 @@ class StepBar(Widget):
     DEFAULT_CSS = "StepBar { height: 1; text-wrap: nowrap; }"
 
     @dataclass
-    class Clicked(Message):
+    class Chosen(Message):
         """The person clicked a step's name."""
 
-        step: Step
+        step: SetupStep
 
     def __init__(self) -> None:
         super().__init__()
-        self._step = Step.FILE
+        self._step = SetupStep.FILE
 
-    def show(self, step: Step) -> None:
+    def show(self, step: SetupStep) -> None:
         self._step = step
         self.refresh()
 
@@ -49,15 +49,15 @@ class StepBar(Widget):
 
     def on_click(self, event: events.Click) -> None:
         end = 0
-        for step, span in zip(Step, self._spans(), strict=True):
+        for step, span in zip(SetupStep, self._spans(), strict=True):
             end += width_of(span.text)
             if event.x < end:
-                self.post_message(self.Clicked(step))
+                self.post_message(self.Chosen(step))
                 return
 
     def _spans(self) -> list[Span]:
         spans = []
-        for step, name in zip(Step, _NAMES, strict=True):
+        for step, name in zip(SetupStep, _NAMES, strict=True):
             if step == self._step:
                 spans.append(Span(f" ● {name} ", "accent"))
             else:

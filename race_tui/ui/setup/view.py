@@ -15,8 +15,8 @@ from race_tui.table.formats.datasets import BUILT_IN
 from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.setup.draft import Draft
 from race_tui.ui.setup.files import FilePicker
-from race_tui.ui.setup.page import EntryList, Page
-from race_tui.ui.setup.steps import Step, StepBar
+from race_tui.ui.setup.page import EntryList, StepPage
+from race_tui.ui.setup.steps import SetupStep, StepBar
 from race_tui.ui.waiting import progress_lines
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.spans import Span, content
@@ -71,10 +71,10 @@ class SetupView(Vertical):
         self._about.show(self.entries.entry.about_lines)
         self._about_panel.scroll_home(animate=False)
 
-    def show_step(self, step: Step) -> None:
+    def show_step(self, step: SetupStep) -> None:
         self._steps.show(step)
-        self._command.border_subtitle = "" if step == Step.FILE else "c copies it whole"
-        if step == Step.FILE:
+        self._command.border_subtitle = "" if step == SetupStep.FILE else "c copies it whole"
+        if step == SetupStep.FILE:
             self._show_only(self._picker)
             self.screen.set_focus(self._picker.input)
         elif self._picker.display:
@@ -93,7 +93,7 @@ class SetupView(Vertical):
             show = partial(self._show_only, self._progress)
             self._bar_timer = self.set_timer(_SECONDS_BEFORE_A_BAR, show)
 
-    def show_page(self, page: Page, cursor: int) -> None:
+    def show_page(self, page: StepPage, cursor: int) -> None:
         was_hidden = not self._page.display
         self._show_only(self._page)
         self.is_refused = self._fault_panel.display = bool(page.fault)

@@ -16,8 +16,8 @@ from race_tui.session.reports.by_class import class_listing
 from race_tui.support.arrays import Ints
 from race_tui.support.text import listed
 from race_tui.ui.dialogs import Page
-from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.frame_task import FrameTask
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
@@ -94,7 +94,7 @@ class ModelDetails(Vertical):
         self._about = VerticalScroll(self._text, classes="panel")
         self._duel = TextLines(id="duel", classes="panel")
         self.tab_order = (self._about, self.rivals)
-        self._confusion_work, self._duel_work = Afterwork(self), Afterwork(self)
+        self._confusion_work, self._duel_work = FrameTask(self), FrameTask(self)
         self._shown: tuple[Frame, int] | None = None
         self._result: HeadToHead | None = None
 

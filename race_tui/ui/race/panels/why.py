@@ -16,8 +16,8 @@ from race_tui.support.text import counted
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import NumberColumn
 from race_tui.ui.dialogs import Page
-from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.frame_task import FrameTask
 from race_tui.ui.race.reasons import Reasons
 from race_tui.ui.widgets.spans import Line, Span, Tone, content
 from race_tui.ui.widgets.text_lines import TextLines, hanging
@@ -37,7 +37,7 @@ class Subject:
     is_being_answered: bool = False
     shows_hints: bool = True
 
-    def explain(self, work: Afterwork, then: Callable[[Reasons | None], object]) -> None:
+    def explain(self, work: FrameTask, then: Callable[[Reasons | None], object]) -> None:
         """`then` gets None for the correction of a precise cell, which was no question."""
         step = None if self.asked is None else self.asked.number - 1
         work.ask(self.frame, self._reasons, then, step=step)
@@ -93,7 +93,7 @@ class WhyPanel(TextLines):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._work = Afterwork(self)
+        self._work = FrameTask(self)
 
     def explain(self, subject: Subject) -> None:
         def draw(reasons: Reasons | None) -> None:
@@ -134,7 +134,7 @@ def show_in_full(app: App[Any], subject: Subject) -> None:
         page.text.show(lambda w: subject.story(w) + (reasons.in_full(w) if reasons else []))
 
     app.push_screen(page)
-    subject.explain(Afterwork(page), draw)
+    subject.explain(FrameTask(page), draw)
 
 
 def _introduction(frame: Frame, *, has_room: bool) -> list[Line]:

@@ -4,9 +4,9 @@ from textual import events
 from textual.app import ComposeResult
 
 from race_tui.ui.navigation import AppScreen
-from race_tui.ui.race.desk import Desk
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.screens.live import LiveRace
+from race_tui.ui.race.writer import SessionWriter
 from race_tui.ui.widgets.key_footer import KeyFooter
 
 _FIRST_KEYS = (
@@ -20,9 +20,9 @@ class AnsweringScreen(AppScreen):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, desk: Desk, frame: Frame) -> None:
+    def __init__(self, writer: SessionWriter, frame: Frame) -> None:
         super().__init__()
-        self.race = LiveRace(desk, frame, "answering")
+        self.race = LiveRace(writer, frame, "answering")
 
     def compose(self) -> ComposeResult:
         yield self.race

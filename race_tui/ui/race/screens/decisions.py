@@ -14,10 +14,10 @@ from race_tui.support.text import counted
 from race_tui.table.cells import Interval
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
 from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
-from race_tui.ui.race.afterwork import Afterwork
-from race_tui.ui.race.desk import Change
 from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.frame_task import FrameTask
 from race_tui.ui.race.screens.limits import LimitsDialog
+from race_tui.ui.race.writer import Change
 from race_tui.ui.shell import ShellApp
 
 Request = Callable[[Change], object]
@@ -89,7 +89,7 @@ def choose_confidence(app: ShellApp[Any], frame: Frame, request: Request) -> Non
             if at + 1 < len(goals):
                 forecast(at + 1)
 
-        Afterwork(dialog).ask(frame, lambda race, _: goals[at].forecast(race), show)
+        FrameTask(dialog).ask(frame, lambda race, _: goals[at].forecast(race), show)
 
     dialog = ChoiceDialog("How sure do you need to be?", texts, choose, note=_CONFIDENCE)
     app.push_screen(dialog)

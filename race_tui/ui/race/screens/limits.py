@@ -17,8 +17,8 @@ from race_tui.table.notation.answers import parse_answer
 from race_tui.table.notation.cells import describe_cell, spell_cell
 from race_tui.table.table import NumberColumn, Table
 from race_tui.ui.dialogs import DialogBox, TextDialog
-from race_tui.ui.race.afterwork import Afterwork
 from race_tui.ui.race.frame import Frame
+from race_tui.ui.race.frame_task import FrameTask
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
@@ -98,7 +98,7 @@ class LimitsDialog(ModalScreen[None]):
         super().__init__()
         self._frame, self._then, self._offers = frame, then, offers_for(frame.snapshot.table)
         self._list, self._total = _OfferList(self._offers), TextLines()
-        self._total_work, self._column_work = Afterwork(self), Afterwork(self)
+        self._total_work, self._column_work = FrameTask(self), FrameTask(self)
 
     def compose(self) -> ComposeResult:
         with DialogBox("State the limits of columns", _NOTE):

@@ -14,7 +14,6 @@ from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.table.notation.answers import parse_answer
 from race_tui.ui.navigation import OpenReplay
-from race_tui.ui.race.desk import Change, Changed, Desk, Refused
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query, Reply
 from race_tui.ui.race.panels.ask import AskPanel, doubt
@@ -25,6 +24,7 @@ from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.answers import AnswerFinder
 from race_tui.ui.race.screens.interview import Interview
 from race_tui.ui.race.screens.limits import has_unbounded_cells
+from race_tui.ui.race.writer import Change, Changed, Refused, SessionWriter
 from race_tui.ui.sessions.report import report_dialog
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.widgets.line_list import LineList
@@ -59,9 +59,9 @@ class LiveRace(Vertical):
     class Interrupted(Message):
         """The person has asked for a change, so a simulated oracle should hold back."""
 
-    def __init__(self, desk: Desk, frame: Frame, job: Job) -> None:
+    def __init__(self, writer: SessionWriter, frame: Frame, job: Job) -> None:
         super().__init__()
-        self.desk = desk
+        self.writer = writer
         self._ask = AskPanel(frame, self._save, lambda: self.board.focus_home())
         self.prompt = self._ask.prompt
         self.board: Board = Board(frame, job, self._ask)
@@ -93,12 +93,12 @@ class LiveRace(Vertical):
         self.interview.requests += 1
         self._ask.presses.await_question()
         self.board.panels.why.give_way()
-        self.app.engine.submit(self, lambda: self.desk.change(change, reply), must_finish=True)
+        self.app.engine.submit(self, lambda: self.writer.change(change, reply), must_finish=True)
 
     def close(self) -> None:
         """Close the session and leave the screen, unless a change is still on its way."""
         if not self.interview.requests:
-            self.app.engine.submit(self, self.desk.session.close, must_finish=True)
+            self.app.engine.submit(self, self.writer.session.close, must_finish=True)
             self.app.pop_screen()
 
     def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
@@ -125,7 +125,7 @@ class LiveRace(Vertical):
 
     def on_refused(self, message: Refused) -> None:
         self.interview.requests -= 1
-        self.desk.unseen.remove(message)
+        self.writer.unseen.remove(message)
         self.board.follow_question()
         if message.reply is None:
             self.app.warn(message.error)

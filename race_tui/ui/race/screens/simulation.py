@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 
 from race_tui.session.session import Session
 from race_tui.ui.navigation import AppScreen, OpenSetup
-from race_tui.ui.race.desk import Changed, Desk
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.playback import Playback
 from race_tui.ui.race.screens.live import LiveRace
+from race_tui.ui.race.writer import Changed, SessionWriter
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span
@@ -30,9 +30,9 @@ class SimulationScreen(AppScreen):
         Binding("enter", "take_over", "take over", False, tooltip="Answer this question yourself"),
     ]
 
-    def __init__(self, desk: Desk, frame: Frame) -> None:
+    def __init__(self, writer: SessionWriter, frame: Frame) -> None:
         super().__init__()
-        self.race = LiveRace(desk, frame, "watching")
+        self.race = LiveRace(writer, frame, "watching")
         self._playback = Playback(self.race, speed=6)
         self._playback.can_play = not frame.has_ended
         self._own_steps = 0

@@ -1,1 +1,4 @@
-"""One function for each step's page, and one for a refusal. None of them does slow work."""
+"""A function for the page of each step, and one for a refusal. Start at reading.py.
+
+None of them does slow work.
+"""

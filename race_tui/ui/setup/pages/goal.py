@@ -7,8 +7,8 @@ from race_tui.race.settings import Settings
 from race_tui.support.text import counted
 from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
 from race_tui.ui.setup.options import option_entry
-from race_tui.ui.setup.page import Host, Page, going_on, one_of, section
-from race_tui.ui.setup.workbench import Findings
+from race_tui.ui.setup.page import Host, StepPage, going_on, one_of, section
+from race_tui.ui.setup.preparer import Findings
 
 _PROOF = "It holds whatever the open cells turn out to be."
 _CONFIDENT = (
@@ -27,7 +27,7 @@ def offered_goals(settings: Settings) -> list[Goal]:
     return list(dict.fromkeys([PROOF, Goal(None, "1%"), *CONFIDENT_GOALS, goal_of(settings)]))
 
 
-def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Page:
+def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> StepPage:
     """`forecasts` holds those that have been worked out so far."""
     draft, problem, loss = host.draft, found.problem, found.loss
     assert problem is not None and loss is not None
@@ -53,7 +53,7 @@ def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Pag
         about = [f"Stop at {text}. {_CONFIDENT if goal.confidence else _PROOF}", _CHANGEABLE]
         entries.append(one_of(text, value, take, about, is_chosen=goal == chosen))
     options = [option_entry(host, field) for field in _OPTIONS]
-    return Page(
+    return StepPage(
         "How sure do you need to be?",
         [entries[0], options[0], *entries[1:], *section("More"), *options[1:]],
     )

@@ -12,8 +12,8 @@ from race_tui.session.spec import ModelFiles, PredictionsFile
 from race_tui.support.text import counted, listed
 from race_tui.ui.setup.files import FileDialog
 from race_tui.ui.setup.options import option_entry
-from race_tui.ui.setup.page import Entry, Host, Page, going_on, one_of, section
-from race_tui.ui.setup.workbench import Findings
+from race_tui.ui.setup.page import Entry, Host, StepPage, going_on, one_of, section
+from race_tui.ui.setup.preparer import Findings
 
 _LEARNERS = (
     "Learners of several kinds. Each row is judged by a copy that never saw it, so the winner is "
@@ -33,7 +33,7 @@ _FILES = (
 )
 
 
-def models_page(host: Host, found: Findings) -> Page:
+def models_page(host: Host, found: Findings) -> StepPage:
     models, problem = host.draft.spec.models, found.problem
     if isinstance(models, Recipe):
         about = [_LEARNERS if models.family == LEARNERS else _FAMILY]
@@ -42,7 +42,7 @@ def models_page(host: Host, found: Findings) -> Page:
         assert problem is not None
         about = [listed(problem.pool.names), *problem.notes[len(found.reading.notes) :]]
         first = going_on(host, f"with your {counted(len(problem.pool), 'model')}", about)
-    return Page("Which models race?", [first, *model_choices(host)])
+    return StepPage("Which models race?", [first, *model_choices(host)])
 
 
 def model_choices(host: Host) -> Iterator[Entry]:

@@ -10,8 +10,8 @@ from race_tui.table.notation.names import sorted_names
 from race_tui.table.table import Table
 from race_tui.ui.dialogs import TextDialog
 from race_tui.ui.setup.options import option_entry
-from race_tui.ui.setup.page import Entry, Host, Page, going_on, one_of, section
-from race_tui.ui.setup.workbench import Findings
+from race_tui.ui.setup.page import Entry, Host, StepPage, going_on, one_of, section
+from race_tui.ui.setup.preparer import Findings
 
 _EVEN = "The best model is the one with the fewest errors, even if it seldom finds a rare class."
 _BALANCED = "Missing a class costs as many times more as it is rarer than the commonest one."
@@ -19,7 +19,7 @@ _STATED = "The best model is the one with the least total penalty. Any other mis
 _EXAMPLE = "If missing it is as bad as ten false alarms, give 10."
 
 
-def penalties_page(host: Host, found: Findings) -> Page:
+def penalties_page(host: Host, found: Findings) -> StepPage:
     draft, table, loss = host.draft, found.table, found.loss
     assert loss is not None
     penalties = draft.spec.settings.penalties
@@ -61,7 +61,7 @@ def penalties_page(host: Host, found: Findings) -> Page:
     pairs = option_entry(host, "penalties")
     if all(said is None for _, said, _ in loss.stated()):
         pairs = replace(pairs, value="none", tone="plain")
-    return Page("What does a mistake cost?", [*entries, Entry(), pairs])
+    return StepPage("What does a mistake cost?", [*entries, Entry(), pairs])
 
 
 def _ask_cost(host: Host, table: Table, loss: Loss, name: str) -> None:

@@ -13,8 +13,8 @@ from race_tui.table.summary import column_kind
 from race_tui.table.table import Column, NumberColumn, TextColumn
 from race_tui.ui.dialogs import ChoiceDialog
 from race_tui.ui.setup.options import edit, fix_entry, option_entry
-from race_tui.ui.setup.page import Entry, Host, Page, going_on, one_of, paragraphs, section
-from race_tui.ui.setup.workbench import Findings
+from race_tui.ui.setup.page import Entry, Host, StepPage, going_on, one_of, paragraphs, section
+from race_tui.ui.setup.preparer import Findings
 from race_tui.ui.widgets.spans import Line, Span, fit, width_of
 from race_tui.ui.widgets.text_lines import hanging, table_lines
 
@@ -38,7 +38,7 @@ _ROWS = 5
 _LONGEST_TEXT = 200
 
 
-def reading_page(host: Host, found: Findings) -> Page:
+def reading_page(host: Host, found: Findings) -> StepPage:
     reading, table, draft = found.reading, found.reading.table, host.draft
     size = (len(table), "row"), (len(table.features), "feature"), (table.open_cells, "open cell")
     overview = partial(_overview, reading)
@@ -69,7 +69,7 @@ def reading_page(host: Host, found: Findings) -> Page:
     entries += (
         _column_entry(host, reading, column, found.held[column.name]) for column in label_first
     )
-    return Page("Was the table read correctly?", entries)
+    return StepPage("Was the table read correctly?", entries)
 
 
 def _overview(reading: Reading, width: int) -> list[Line]:

@@ -5,13 +5,13 @@ from functools import partial
 
 from race_tui.session.flags import as_flag
 from race_tui.ui.setup.options import OPTIONS, edit, fix_entry
-from race_tui.ui.setup.page import Entry, Host, Page
-from race_tui.ui.setup.workbench import Refusal
+from race_tui.ui.setup.page import Entry, Host, StepPage
+from race_tui.ui.setup.preparer import Refusal
 
 _NOT_REMOVABLE = ("models", "predictions")
 
 
-def refusal_page(host: Host, refusal: Refusal, otherwise: Sequence[Entry]) -> Page:
+def refusal_page(host: Host, refusal: Refusal, otherwise: Sequence[Entry]) -> StepPage:
     """`otherwise` are the ways out that the step always has."""
     error, draft = refusal.error, host.draft
     fixes = [fix for fix in error.fixes if draft.takes(fix.field)]
@@ -19,7 +19,7 @@ def refusal_page(host: Host, refusal: Refusal, otherwise: Sequence[Entry]) -> Pa
     if error.field is not None and draft.takes(error.field) and error.field not in _NOT_REMOVABLE:
         entries += _stated(host, error.field)
     gap = [Entry()] if entries else []
-    return Page(
+    return StepPage(
         "Which is it?" if fixes else "What now?", [*entries, *gap, *otherwise], error.message
     )
 

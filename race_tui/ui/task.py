@@ -18,7 +18,7 @@ class Cancelled(BaseException):
     """Unwinds work that is no longer wanted."""
 
 
-class Errand:
+class Task:
     """One piece of work at a time. Asking for another, or cancelling, drops the last one.
 
     Work that has begun stops at its next report of progress. The owner gets `Progressed`.

@@ -21,7 +21,7 @@ from race_tui.table.summary import holds
 from race_tui.table.table import Table
 from race_tui.ui.goals import Goal
 from race_tui.ui.setup.draft import Draft
-from race_tui.ui.setup.steps import Step
+from race_tui.ui.setup.steps import SetupStep
 
 T = TypeVar("T")
 
@@ -49,32 +49,32 @@ class Refusal:
     """Why the work stopped."""
 
     error: InputError
-    step: Step
+    step: SetupStep
     """The one to which the fault belongs."""
     header: tuple[str, ...]
     """The table's columns, for a fix that names one. Empty if not even they can be read."""
 
 
-class Workbench:
+class Preparer:
     """Only the engine thread may call it."""
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[object, Any]] = {}
 
-    def find(self, spec: RaceSpec, step: Step, progress: Progress) -> Findings | Refusal:
+    def find(self, spec: RaceSpec, step: SetupStep, progress: Progress) -> Findings | Refusal:
         """Do the work of each step up to this one. Nothing is trained before the last."""
-        at = Step.READING if isinstance(spec.models, Recipe) else min(step, Step.MODELS)
+        at = SetupStep.READING if isinstance(spec.models, Recipe) else min(step, SetupStep.MODELS)
         try:
             reading = self._reading(spec, progress)
             found = Findings(reading, self._keep("held", reading, lambda: _held(reading.table)))
-            if step >= Step.MODELS and not isinstance(spec.models, Recipe):
+            if step >= SetupStep.MODELS and not isinstance(spec.models, Recipe):
                 found = replace(found, problem=self._problem(spec, progress))
-            if step >= (at := Step.PENALTIES):
+            if step >= (at := SetupStep.PENALTIES):
                 if found.problem is None:
                     check_trainable(found.table)
                     require_classes(found.table, spec.data)
                 found = replace(found, loss=Loss.of(found.table, spec.settings.penalties))
-            if step == (at := Step.GOAL):
+            if step == (at := SetupStep.GOAL):
                 logbook = self._logbook(spec, progress)
                 found = replace(found, problem=logbook.problem, loss=logbook.race.loss)
         except InputError as error:

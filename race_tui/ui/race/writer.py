@@ -39,7 +39,7 @@ class Refused(Message):
     reply: Reply | None
 
 
-class Desk:
+class SessionWriter:
     """One session that is open for writing."""
 
     def __init__(self, session: Session) -> None:

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from race_tui.race.race import Race
 from race_tui.support.progress import Progress
-from race_tui.ui.errand import Cancelled, Errand
 from race_tui.ui.race.frame import Frame
+from race_tui.ui.task import Cancelled, Task
 
 Result = TypeVar("Result")
 
 
-class Afterwork(Errand):
-    """An errand on a frame's race."""
+class FrameTask(Task):
+    """A task on a frame's race."""
 
     def ask(
         self,
