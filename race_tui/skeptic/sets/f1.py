@@ -45,7 +45,7 @@ def expected_range(corners: Corners, vector: str) -> tuple[float, float]:
 
 
 class F1Scores:
-    """A `Scoring` of the vectors `codes`. A corner is given by its probability of every vector."""
+    """`CandidateScores` for the vectors `codes`. A corner is a probability for every vector."""
 
     def __init__(self, labels: int, codes: Ints, listed: Floats | None) -> None:
         self.count, self.listed = len(codes), listed

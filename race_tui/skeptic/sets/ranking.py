@@ -40,7 +40,7 @@ def rankings_that_follow(order: Bools) -> Ints:
 
 
 class RankingScores:
-    """A `Scoring` of rankings. A corner is given by each label's E[2Y − 1]."""
+    """`CandidateScores` for rankings. A corner is given by each label's E[2Y − 1]."""
 
     def __init__(self, rankings: Ints, listed: Floats | None) -> None:
         self.count, self.listed = len(rankings), listed

@@ -21,7 +21,7 @@ _CORNERS_KEPT = 128
 _CORNERS_AT_ONCE = 16
 
 
-class Scoring(Protocol[Searched_contra]):
+class CandidateScores(Protocol[Searched_contra]):
     """The expected scores of candidates numbered from 0, where higher is better."""
 
     count: int
@@ -65,7 +65,7 @@ class _Witnesses:
 
 
 def undominated(
-    scoring: Scoring[Searched],
+    scoring: CandidateScores[Searched],
     floating: Searched,
     whole: Callable[[], Searched],
     progress: Progress,
