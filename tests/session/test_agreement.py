@@ -149,7 +149,7 @@ def test_a_sheet_can_be_picked_after_a_new_category():
 def test_accuracy_can_be_measured_with_a_model_that_knows_more_categories():
     with started("linear") as session:
         session.answer("1", "c0", "purple", correct=True)
-    model = train_pool(session.race.table, Recipe("tree", size=1))
+    model = train_pool(session.race.table, Recipe("svm", size=1))
     assert 0.4 < accuracy(model, session.problem.truth) <= 1
 
 
