@@ -125,6 +125,6 @@ def test_the_logged_curve_follows_undos_and_sheets(path):
         moves = [session.undo() for _ in range(3)][::-1]
         session.make_all(moves[:2])
     (logged, regret), (worked_out, _) = logged_charts(session), session_charts([session])
-    assert logged == worked_out
-    assert regret.curves[0].x == [0, 1, 2, 4]
+    assert logged.curves[0].x == regret.curves[0].x == [0, 1, 2, 4]
+    assert logged.curves[0].y == [worked_out.curves[0].y[step] for step in (0, 1, 2, 4)]
     assert regret.curves[0].y[-1] == session.snapshot().guarantee

@@ -25,8 +25,9 @@ def logged_charts(session: Session) -> list[Chart]:
         return session_charts([session])
     course: list[_Point] = []
     for outcome in outcomes:
-        # An undo goes back, and any other event that is no answer stays at its step.
-        del course[outcome.step :]
+        # An undo goes back, a sheet leaps ahead, and any other event stays at its step.
+        while course and course[-1][0] >= outcome.step:
+            course.pop()
         course.append((outcome.step, outcome.undominated, outcome.regret))
     return _charts([session], [course], "Leader's regret")
 

@@ -184,9 +184,9 @@ class Reasons:
         note = f"  estimated chance {words.chance(each.chance)}"
         if each.typical != each.cell:
             note += f"; worked out for {describe_cell(each.typical, self.column)}"
-        came = [Span("  ← the answer fell here", "accent")] if self._came(each) else []
+        came = [[Span("  → the answer fell here", "accent")]] if self._came(each) else []
         title = Span(f"If it is {describe_cell(each.cell, self.column)}", "strong")
-        lines: list[Line] = [[title, Span(note, "muted"), *came]]
+        lines: list[Line] = [[title, Span(note, "muted")], *came]
         if self.hides_models:
             return [*lines, [Span("  " + self._effect(each, width))]]
         regrets = [self.snapshot.loss.number(of.regret[leader]) for of in (before, after)]
