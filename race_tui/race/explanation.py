@@ -9,6 +9,7 @@ from race_tui.race.engine import Moment
 from race_tui.race.places import Place
 from race_tui.race.ranking import Question
 from race_tui.race.standing import Standing
+from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.table.cells import Cell, Options
@@ -54,6 +55,8 @@ class Explanation:
     leader: int
     rivals: tuple[RivalShare, ...]
     """Those that add the most first."""
+    for_training: float
+    """The part of the score that is no rival's: what a label teaches the winning learner."""
     consequences: tuple[Consequence, ...]
     """Classes and categories by falling chance; a number's stretches in rising order."""
 
@@ -62,21 +65,28 @@ def explain(moment: Moment, place: Place, progress: Progress) -> Explanation:
     question = moment.snapshot.ranking.find(*place)
     if question is None or not question.known.is_open:
         raise InputError("this cell is not open, so it is no question")
-    rivals = _rivals(moment, place, question)
-    return Explanation(question, moment.leader, rivals, _consequences(moment, place, progress))
-
-
-def _rivals(moment: Moment, place: Place, question: Question) -> tuple[RivalShare, ...]:
     engine, leader = moment.engine, moment.leader
     number = int(engine.knowledge.questions.at[place])
     adds = engine.strategy.contributions(leader, number, moment.tolerance)
-    price, separates = max(float(engine.prices[number]), 1e-9), set(question.separates)
+    if adds is not None:
+        adds = adds / max(float(engine.prices[number]), 1e-9)
+    return Explanation(
+        question,
+        leader,
+        _rivals(moment, question, adds),
+        0.0 if adds is None else float(adds[leader]),
+        _consequences(moment, place, progress),
+    )
+
+
+def _rivals(moment: Moment, question: Question, adds: Floats | None) -> tuple[RivalShare, ...]:
+    engine, leader, separates = moment.engine, moment.leader, set(question.separates)
     rivals = [
         RivalShare(
             model,
             engine.pool.names[model] in separates,
             max(0, -int(engine.knowledge.standing.pairs[model, leader])),
-            None if adds is None else float(adds[model]) / price,
+            None if adds is None else float(adds[model]),
         )
         for model in engine.knowledge.lineup(leader)[1:].tolist()
     ]

@@ -47,5 +47,8 @@ class Strategy(ABC):
         return self.reason
 
     def contributions(self, leader: int, question: int, within: int) -> Floats | None:
-        """Per model, what it adds to a question's score as a rival; None if scores do not split."""
+        """Per model, what it adds to a question's score as a rival; None if scores do not split.
+
+        The leader's entry is the part that is for training the winner.
+        """
         return None

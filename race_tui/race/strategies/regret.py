@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Floats, Ints
 
@@ -22,6 +23,10 @@ _FIRST_ANSWERS = 200
 _SEARCHED_RIVALS = 11
 _REACH = 3.0
 """A rival's weight in the search falls to a quarter at this squared distance, in deviations."""
+_FOR_TRAINING = 0.5
+_FOR_TRAINING_ON_A_BUDGET = 0.75
+"""Among learners, the share of a score that goes to labels near a tie between classes. A larger
+one trains the winner better, and makes the proof longer."""
 _TIE_BREAK = np.float32(1e-5)
 """Where no guess sees a gain, a cell in a row with an open loss still beats one in another."""
 
@@ -36,12 +41,16 @@ class Regret(Strategy):
         return self.guesses.outlook().leader
 
     def reason_now(self, leader: int, within: int) -> str:
-        if self._share_of_search(leader, within) > 0.5:
+        searches = self._share_of_search(leader, within) > 0.5
+        if self._share_of_training():
+            aim = "telling the best models apart" if searches else "nearing a proof"
+            return f"the best trade between training the winner and {aim}"
+        if searches:
             return "the cell expected to tell the likeliest best models apart"
         return "the cell expected to bring a proof closest"
 
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
-        """Out of 100, for a cell that is the best both for the search and for the proof."""
+        """Out of 100, for a cell that is the best for the search, the proof and any training."""
         guesses, share = self.guesses, self._share_of_search(leader, within)
         scores = _TIE_BREAK * values
         if share > 0:
@@ -50,6 +59,8 @@ class Regret(Strategy):
         if share < 1:
             progress = guesses.progress(leader, self._obstacles(leader, within))
             scores += self._scale(progress, 1 - share) * progress
+        if training := self._share_of_training():
+            scores = (1 - training) * scores + 100 * training * guesses.closeness()
         return np.asarray(scores)
 
     def contributions(self, leader: int, question: int, within: int) -> Floats:
@@ -63,7 +74,17 @@ class Regret(Strategy):
             weights = self._obstacles(leader, within)
             scale = self._scale(guesses.progress(leader, weights), 1 - share)
             parts += scale * guesses.progress_by(question, leader, weights)
+        if training := self._share_of_training():
+            parts *= 1 - training
+            parts[leader] = 100 * training * guesses.closeness()[question]
         return parts
+
+    def _share_of_training(self) -> float:
+        """A winning learner is trained on the answers, so labels also count by what they teach."""
+        knowledge = self.knowledge
+        if not isinstance(knowledge.pool, OutOfFoldPool) or not knowledge.table.label.open.any():
+            return 0
+        return _FOR_TRAINING if self.answers_left is None else _FOR_TRAINING_ON_A_BUDGET
 
     def _scale(self, scores: Floats, share: float) -> float:
         """The factor that gives the best open question this share of 100."""

@@ -123,9 +123,13 @@ class Reasons:
         ]
 
     def _score_line(self, width: int) -> Line:
-        """The score as the sum of the rivals' shares, with as many named as fit."""
+        """The score as the sum of its shares, with as many named as fit."""
         start, names = f"score {score_text(self.explanation.question.score)}", self._names(width)
         shares = [(names[r.model], r.adds) for r in self.explanation.rivals if r.adds]
+        sources = [counted(len(shares), "rival")] if shares else []
+        if self.explanation.for_training:
+            shares.insert(0, ("training", self.explanation.for_training))
+            sources.insert(0, "training")
         for most in range(min(len(shares), 6), 0, -1):
             parts = [f"{score_text(adds)} {name}" for name, adds in shares[:most]]
             more = f" + {len(shares) - most} more" if shares[most:] else ""
@@ -133,9 +137,7 @@ class Reasons:
             if width_of(text) < width - len(start):
                 return _labelled(start, text, width)
         source = f"by {self.snapshot.settings.strategy}"
-        return _labelled(
-            start, f"from {counted(len(shares), 'rival')}" if shares else source, width
-        )
+        return _labelled(start, f"from {' and '.join(sources)}" if sources else source, width)
 
     def _answer_lines(self, shown: list[Consequence], width: int, *, may_wrap: bool) -> list[Line]:
         texts = tuple(describe_cell(each.cell, self.column) for each in shown)
