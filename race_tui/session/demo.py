@@ -28,7 +28,7 @@ _MEASUREMENTS = {
     "proline": "proline",
 }
 """Columns of the data, with short names."""
-_BLURRING = Blurring(train_share=0.7, seed=12)
+_BLURRING = Blurring(train_share=0.7, seed=1)
 """The seed is one on which the lead changes hands."""
 _STORY = (
     "Each model tells wines apart by the two measures in its name.",
