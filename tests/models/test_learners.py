@@ -231,6 +231,7 @@ def test_ask_races_learners_and_hands_back_one_that_knows_the_answers(few_learne
         for row in frame.dropna().index[:6] + 1:
             session.answer(str(row), "level", 50, correct=True)
             session.answer(str(row), "status", "critical", correct=True)
+        session.set_limits(session.race.step, 0)
     new = clinic(30, blank=0, seed=1)
     new.loc[0, "level"] = 50
     new.to_csv("new.csv", index=False)

@@ -21,7 +21,7 @@ def problem():
     return table, truth, train_pool(table, Recipe("learners"))
 
 
-@pytest.mark.parametrize(("budget", "share"), [(None, 50), (20, 75)])
+@pytest.mark.parametrize(("budget", "share"), [(None, 50), (1000, 50), (8, 75)])
 def test_training_scores_how_close_the_expected_penalties_are(problem, budget, share):
     table, truth, pool = problem
     race = Race(table, pool, Settings(penalties={"a": 4}, budget=budget))

@@ -27,6 +27,8 @@ _FOR_TRAINING = 0.5
 _FOR_TRAINING_ON_A_BUDGET = 0.75
 """Among learners, the share of a score that goes to labels near a tie between classes. A larger
 one trains the winner better, and makes the proof longer."""
+_AMPLE_BUDGET = 3
+"""A budget of this many times the forecast counts as none."""
 _TIE_BREAK = np.float32(1e-5)
 """Where no guess sees a gain, a cell in a row with an open loss still beats one in another."""
 
@@ -42,7 +44,7 @@ class Regret(Strategy):
 
     def reason_now(self, leader: int, within: int) -> str:
         searches = self._share_of_search(leader, within) > 0.5
-        if self._share_of_training():
+        if self._share_of_training(leader, within):
             aim = "telling the best models apart" if searches else "nearing a proof"
             return f"the best trade between training the winner and {aim}"
         if searches:
@@ -59,7 +61,7 @@ class Regret(Strategy):
         if share < 1:
             progress = guesses.progress(leader, self._obstacles(leader, within))
             scores += self._scale(progress, 1 - share) * progress
-        if training := self._share_of_training():
+        if training := self._share_of_training(leader, within):
             scores = (1 - training) * scores + 100 * training * guesses.closeness()
         return np.asarray(scores)
 
@@ -74,17 +76,19 @@ class Regret(Strategy):
             weights = self._obstacles(leader, within)
             scale = self._scale(guesses.progress(leader, weights), 1 - share)
             parts += scale * guesses.progress_by(question, leader, weights)
-        if training := self._share_of_training():
+        if training := self._share_of_training(leader, within):
             parts *= 1 - training
             parts[leader] = 100 * training * guesses.closeness()[question]
         return parts
 
-    def _share_of_training(self) -> float:
+    def _share_of_training(self, leader: int, within: int) -> float:
         """A winning learner is trained on the answers, so labels also count by what they teach."""
-        knowledge = self.knowledge
+        knowledge, left = self.knowledge, self.answers_left
         if not isinstance(knowledge.pool, OutOfFoldPool) or not knowledge.table.label.open.any():
             return 0
-        return _FOR_TRAINING if self.answers_left is None else _FOR_TRAINING_ON_A_BUDGET
+        if left is None or left >= _AMPLE_BUDGET * self.guesses.answers_to_proof(leader, within):
+            return _FOR_TRAINING
+        return _FOR_TRAINING_ON_A_BUDGET
 
     def _scale(self, scores: Floats, share: float) -> float:
         """The factor that gives the best open question this share of 100."""
