@@ -22,7 +22,7 @@ from tests.benchmarks.result import Result
 from tests.benchmarks.timing import cpu_time, seconds
 
 BLANK_SEEDS, LABEL_SEEDS = range(10, 13), range(10, 15)
-"""The learners were tuned on the seeds 0 to 2."""
+"""The learners and the questions were tuned on the seeds 0 to 4."""
 REFITS = 20
 """Uncertainty sampling asks for its labels in at most this many batches."""
 
@@ -52,10 +52,9 @@ def with_blanks(source: str, seed: int) -> tuple[float, float, float]:
 
 
 def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
-    """Test accuracy of the race and with no question, and last the share of open labels asked.
+    """Test accuracy: of the race, with no question, and of uncertainty sampling with its leader.
 
-    Between stands uncertainty sampling with the race's leader: on a quarter of the open labels, and
-    on as many as the race took, which stops at a proof.
+    Last comes the share of the open labels that the race asked. Both may ask a quarter.
     """
     made = blur(read_table(source).table, Blurring(alpha=0, train_share=0.5, seed=seed))
     truth, label = made.truth, made.truth.label
@@ -66,11 +65,8 @@ def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
     race, unasked = raced(table, truth, Recipe("learners", seed=seed), made.test, budget)
 
     model = CATALOGUE[race.pool.names[race.leader]].build()
-    sampled = (
-        sampled_by_uncertainty(model, truth, is_hidden, count).score(*as_arrays(made.test))
-        for count in (budget, race.step)
-    )
-    return handed_back(race, made.test), unasked, *sampled, race.step / is_hidden.sum()
+    sampled = sampled_by_uncertainty(model, truth, is_hidden, budget).score(*as_arrays(made.test))
+    return handed_back(race, made.test), unasked, sampled, race.step / is_hidden.sum()
 
 
 def sampled_by_uncertainty(model, truth, is_hidden: np.ndarray, count: int):
@@ -107,7 +103,7 @@ def mean_of(run, sources: list[str], seeds: range) -> np.ndarray:
 
 def accuracies(sources: list[str]) -> list[Result]:
     winner, unasked, svm = mean_of(with_blanks, sources, BLANK_SEEDS)
-    labelled, _, sampled, *_ = mean_of(with_few_labels, sources, LABEL_SEEDS)
+    labelled, _, sampled, _ = mean_of(with_few_labels, sources, LABEL_SEEDS)
     return [
         Result("learners, blanks: points above the best of 100 SVMs", winner - svm, 2, True),
         Result("learners, blanks: points above no question", winner - unasked, 0, True),
