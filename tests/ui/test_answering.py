@@ -57,7 +57,7 @@ def test_a_race_stalls_requeues_passes_its_budget_and_is_proven(path, unhurried)
         screen.wait_for("You are the oracle")
         screen.app.clear_notifications()
         screen.press(*"ssss")
-        assert "only skipped" in screen.text
+        assert "Stalled" in screen.text
         screen.press("r", "enter", "1", "enter")
         assert "The budget is spent" in screen.text
         assert "50% of the way to regret 0" in screen.text
@@ -172,7 +172,7 @@ def test_the_palette_runs_a_command_whose_letter_is_taken(path, unhurried):
 def test_a_small_screen_keeps_the_questions_in_view_beside_many_classes(path, unhurried):
     with racing(predictions_problem(400, 12), path, confidence=0.95, within="2%") as screen:
         assert len(re.findall(r"│.r\d+ +label", screen.text)) >= 3
-        assert "Estimate: ★ leads (" in screen.text
+        assert re.search(r"Estimate: (★ leads|probably ★) \(", screen.text)
 
 
 def test_long_class_names_are_typed_by_their_words_and_told_apart_later(path, unhurried):

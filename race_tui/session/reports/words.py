@@ -102,14 +102,6 @@ def guarantee(state: Snapshot | Result, problem: Problem) -> str:
     )
 
 
-def estimate(snapshot: Snapshot) -> str:
-    """The leader and its chance of being best."""
-    best = snapshot.runner(snapshot.ranking.leader).estimate.chance
-    if best < 0.5:
-        return f"Estimate: {snapshot.leader} leads, with a {chance(best)} chance of being best"
-    return f"Estimate: probably {snapshot.leader} ({chance(best)})"
-
-
 def forecast(snapshot: Snapshot) -> str | None:
     """How many more answers each ending may take, while there is one to reach."""
     left = snapshot.questions_left

@@ -82,9 +82,12 @@ def _standing(frame: Frame, width: int, *, is_brief: bool, is_tall: bool) -> Ite
 
 def _estimate(snapshot: Snapshot, width: int) -> str:
     """On one line, so that the panels below do not move when the leader changes."""
-    chance = words.chance(snapshot.runner(snapshot.ranking.leader).estimate.chance)
-    short = (f"Estimate: {name} leads ({chance})" for name in (snapshot.leader, "★"))
-    return first_fitting(width, words.estimate(snapshot), *short)
+    leader = snapshot.ranking.leader
+    chance = snapshot.runner(leader).estimate.chance
+    # Under `racing`, the leader need not be the model that the estimate favours.
+    is_probable = chance >= 0.5 and leader == snapshot.estimate.leader
+    claims = (f"probably {n}" if is_probable else f"{n} leads" for n in (snapshot.leader, "★"))
+    return first_fitting(width, *(f"Estimate: {each} ({words.chance(chance)})" for each in claims))
 
 
 def _progress(snapshot: Snapshot) -> Line:
