@@ -68,6 +68,7 @@ class Race:
             self.work_out_bounds()
 
     def work_out_bounds(self) -> None:
+        """Do now what the next look at the race would do."""
         self._now()
 
     @property

@@ -3,6 +3,7 @@
 An answer can wait behind one explanation at most, so that should cost no more than a few steps.
 """
 
+import gc
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -40,6 +41,7 @@ def measure() -> list[Result]:
     first_visits = [seconds(replay_frame, recording, step) for step in steps[:SAMPLES]]
     for step in range(STEPS + 1):
         replay_frame(recording, step)
+    gc.freeze()  # As for live steps; docs/figures.md gives the pause that this leaves out.
     jumps = [seconds(replay_frame, recording, step) for step in steps]
     step, distance = median(live), median(np.abs(np.diff(steps[:SAMPLES])))
     first_visit = median(first_visits) / (distance * step)

@@ -89,7 +89,8 @@ def _content(session: Session, with_cells: bool) -> dict[str, Any]:
         "headline": headline,
         "subtitle": subtitle,
         "figures": _figures(snapshot, problem),
-        "verdict": words.findings(snapshot, problem, session.outcome.test_accuracy),
+        "verdict": words.findings(snapshot, problem, session.outcome.test_accuracy)
+        + words.leader_code(snapshot, problem),
         "basis": basis,
         "models": listings.models(snapshot, problem),
         "bars": drawing.model_bars(snapshot),

@@ -115,7 +115,8 @@ def forecast(snapshot: Snapshot) -> str | None:
 
 def verdict(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = None) -> list[str]:
     """What is known and what it rests on, one sentence a line. It follows the headline."""
-    return findings(snapshot, problem, accuracy) + basis(snapshot, problem)
+    code = [] if snapshot.status == "running" else leader_code(snapshot, problem)
+    return findings(snapshot, problem, accuracy) + code + basis(snapshot, problem)
 
 
 def findings(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = None) -> list[str]:
@@ -125,10 +126,14 @@ def findings(snapshot: Snapshot, problem: Problem, accuracy: Accuracy | None = N
     if accuracy is not None:
         retrained = "" if accuracy.retrained is None else f", retrained {accuracy.retrained:.1%}"
         lines.append(f"Test accuracy: {snapshot.leader} {accuracy.winner:.1%}{retrained}.")
-    if snapshot.status != "running" and (code := problem.code_of(snapshot.leader)):
-        weighted = "" if snapshot.loss.counts_errors else ", fitted with the penalties as weights"
-        lines.append(f"In scikit-learn{weighted}: {code}")
     return lines
+
+
+def leader_code(snapshot: Snapshot, problem: Problem) -> list[str]:
+    """The line of Python that builds the leader, if it is a learner."""
+    code = problem.code_of(snapshot.leader)
+    weighted = "" if snapshot.loss.counts_errors else ", fitted with the penalties as weights"
+    return [f"In scikit-learn{weighted}: {code}"] if code else []
 
 
 def _proof(snapshot: Snapshot, problem: Problem) -> list[str]:

@@ -8,8 +8,18 @@ from race_tui.race.confidence.draws import Draw
 from race_tui.race.moves import Answer, Limits, Skip
 from race_tui.race.recording.journal import Change, Requeue, SetConfidence, SetLimits, Undo
 from race_tui.race.recording.record import RaceRecord
-from race_tui.session.storage import format as stored
-from race_tui.session.storage.format import AnyEvent, Asked
+from race_tui.session.storage.format import (
+    Answered,
+    AnyEvent,
+    Asked,
+    ConfidenceSet,
+    Drawn,
+    Limited,
+    RangesStated,
+    Requeued,
+    Skipped,
+    Undone,
+)
 from race_tui.session.storage.tables import load_cell, load_range, store_cell, store_range
 
 
@@ -20,25 +30,25 @@ def event_of(
     match change:
         case Answer(row, column, _, after, is_correction):
             assert asked is not None
-            return stored.Answered(row, column, store_cell(after), is_correction, asked, **stamp)
+            return Answered(row, column, store_cell(after), is_correction, asked, **stamp)
         case Skip(row, column):
             assert asked is not None
-            return stored.Skipped(row, column, asked, **stamp)
+            return Skipped(row, column, asked, **stamp)
         case Limits(columns):
-            return stored.RangesStated({c: store_range(to) for c, to in columns.items()}, **stamp)
+            return RangesStated({c: store_range(to) for c, to in columns.items()}, **stamp)
         case Undo():
-            return stored.Undone(**stamp)
+            return Undone(**stamp)
         case Requeue(skips):
-            return stored.Requeued([(skip.row, skip.column) for skip in skips], **stamp)
+            return Requeued([(skip.row, skip.column) for skip in skips], **stamp)
         case SetLimits(budget, within):
-            return stored.Limited(budget, within, **stamp)
+            return Limited(budget, within, **stamp)
         case SetConfidence(confidence):
-            return stored.ConfidenceSet(confidence, **stamp)
+            return ConfidenceSet(confidence, **stamp)
         case Draw() as draw:
             terms = zip(draw.rate.tolist(), draw.base.tolist(), draw.floor.tolist(), strict=True)
             bets = dict(zip((models[rival] for rival in draw.rivals), terms, strict=True))
             row, leader = record.start.row_ids[draw.row], models[draw.leader]
-            return stored.Drawn(
+            return Drawn(
                 row,
                 draw.chance,
                 draw.step,
@@ -54,26 +64,26 @@ def event_of(
 def change_of(event: AnyEvent, record: RaceRecord, models: dict[str, int]) -> Change:
     """The change, checked against the record. Raises ValueError if it does not fit."""
     match event:
-        case stored.Answered(row, column, value, correction):
+        case Answered(row, column, value, correction):
             place = record.locate(row, column)
             return record.check_answer(place, load_cell(value), correct=correction)
-        case stored.Skipped(row, column):
+        case Skipped(row, column):
             return record.check_skip(record.locate(row, column))
-        case stored.RangesStated(columns):
+        case RangesStated(columns):
             return record.check_limits({name: load_range(to) for name, to in columns.items()})
-        case stored.Undone():
+        case Undone():
             return Undo()
-        case stored.Requeued(cells):
+        case Requeued(cells):
             return Requeue(tuple(Skip(*cell) for cell in cells))
-        case stored.Limited(budget, within):
+        case Limited(budget, within):
             return SetLimits(budget, within)
-        case stored.ConfidenceSet(confidence):
+        case ConfidenceSet(confidence):
             return SetConfidence(confidence)
-        case stored.Drawn():
+        case Drawn():
             return _draw(event, record, models)
 
 
-def _draw(event: stored.Drawn, record: RaceRecord, models: dict[str, int]) -> Draw:
+def _draw(event: Drawn, record: RaceRecord, models: dict[str, int]) -> Draw:
     if not event.bets or not {event.leader, *event.bets} <= models.keys():
         raise ValueError("a draw names an unknown model")
     rate, base, floor = np.array(list(event.bets.values())).T

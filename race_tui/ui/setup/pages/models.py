@@ -16,8 +16,8 @@ from race_tui.ui.setup.page import Entry, Host, StepPage, going_on, one_of, sect
 from race_tui.ui.setup.preparer import Findings
 
 _LEARNERS = (
-    "Learners of several kinds. Each row is judged by a copy that never saw it, so the winner is "
-    "the one that does best on new rows. Choose this if you have no models yet."
+    "Learners of several kinds. Each row is judged by a copy that never saw it, so memorising "
+    "the table wins nothing. Choose this if you have no models yet."
 )
 _FAMILY = (
     "Each is trained on another way of filling the open cells, and is judged on its own training "
