@@ -12,6 +12,7 @@ from race_tui.race import knowledge
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
 from race_tui.support.errors import InputError
+from race_tui.table.cells import Interval
 from race_tui.table.table import NumberColumn
 from tests import brute
 from tests.making import linear, play, pool_of, random_linear, random_problem, table_of
@@ -142,3 +143,13 @@ def test_a_pool_for_another_table_is_refused():
     renamed = replace(table, columns=(replace(table.columns[0], name="y"), table.label))
     with pytest.raises(InputError, match="other columns"):
         Race(renamed, pool_of(table, [linear(0, 1)]))
+
+
+@pytest.mark.parametrize("ends", [(5, 1), (np.inf, np.inf), (-np.inf, -np.inf), (np.nan, np.nan)])
+def test_a_correction_must_hold_some_number(ends):
+    """A session that had saved one of these could not be opened again."""
+    table, _ = random_problem(np.random.default_rng(0), 12, numbers=2)
+    race = Race(table, train_pool(table, Recipe(size=3)))
+    question = next(q for q in race.snapshot().ranking if isinstance(q.known, Interval))
+    with pytest.raises(InputError, match="holds no number"):
+        race.answer(question.row, question.column, Interval(*ends), correct=True)

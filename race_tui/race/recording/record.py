@@ -1,5 +1,6 @@
 """The moves in force, and what they make of the table. No bound is worked out here."""
 
+import math
 from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -99,6 +100,10 @@ class RaceRecord:
         column, known = self.column(position), self.cell(place)
         if isinstance(given, Options) != isinstance(column, CategoryColumn):
             raise InputError(f"this kind of value does not fit the column {column.name!r}")
+        if isinstance(given, Interval) and not (
+            given.low <= given.high and given.low < math.inf and given.high > -math.inf
+        ):
+            raise InputError(f"the interval from {given.low} to {given.high} holds no number")
         after = (corrected if correct else narrowed)(known, given, column)
         seen_by_models = value_columns(self.start)[position]
         if after.is_open and not seen_by_models.open[row]:
