@@ -42,6 +42,10 @@ class MixedPool(Pool):
     def reads_features(self) -> bool:
         return all(pool.reads_features for pool, _ in self.parts)
 
+    @property
+    def row_count(self) -> int | None:
+        return next(filter(None, (pool.row_count for pool, _ in self.parts)), None)
+
     def predict(self, points: Floats, rows: Ints) -> Ints:
         classes = np.empty((len(points), len(self)), dtype=np.int16)
         for pool, places in self.parts:

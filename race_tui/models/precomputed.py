@@ -61,6 +61,10 @@ class PrecomputedPool(Kind):
         return False
 
     @property
+    def row_count(self) -> int:
+        return len(self.predictions)
+
+    @property
     def _in_force(self) -> Ints:
         return self.predictions if self.penalised is None else self.penalised
 

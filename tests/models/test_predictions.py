@@ -14,6 +14,7 @@ from race_tui.models.families import pool_from_data, pool_to_data
 from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.session.prepare import prepare
 from race_tui.session.spec import PredictionsFile, RaceSpec
+from race_tui.table.convert import table_from_arrays
 from tests.cli.running import run, save, state
 
 PETS = "id,text,label\np1,purrs,cat\np2,barks,dog\np3,naps,\np4,digs,\np5,hisses,cat\np6,wags,\n"
@@ -565,3 +566,21 @@ def test_a_fresh_index_beside_a_shuffled_one_is_asked_about():
     assert ways_out(refused(table, columns)) == [("id", "column 1"), ("ignore", "column 1")]
     assert models(table, columns, ReadOptions(ignore=("column 1",))) == {"a": A}
     assert models(table, columns, ReadOptions(id="column 1")) == {"a": "cat cat dog dog dog cat"}
+
+
+def two_sure_models():
+    table = table_from_arrays(np.zeros((6, 1)), labels=["a", "b", *[None] * 4])
+    chances = {"m_a": 0.7, "m_b": 0.3, "n_a": 0.99, "n_b": 0.01}
+    return read_predictions(table, pd.DataFrame(chances, index=range(6)))
+
+
+def test_the_penalties_still_decide_after_an_answer_brings_a_class():
+    race = Race(*two_sure_models(), Settings(penalties={"b": 10}))
+    race.answer("3", "label", "c", correct=True)
+    assert race.pool.predict(np.zeros((1, 1)), np.array([0])).tolist() == [[1, 0]]
+
+
+def test_predictions_do_not_race_on_other_rows():
+    table, pool = two_sure_models()
+    with pytest.raises(InputError, match="other rows"):
+        Race(table.take(np.array([4, 5])), pool)

@@ -78,5 +78,6 @@ class Scoring:
             return self._first
         if table.classes != self._latest[1].classes:
             wider = pool_from_data(pool_to_data(pool), Layout.of(table))
-            self._latest = wider, Loss.of(table, as_penalties(loss.stated()))
+            wider_loss = Loss.of(table, as_penalties(loss.stated()))
+            self._latest = wider.under(wider_loss), wider_loss
         return self._latest
