@@ -192,7 +192,7 @@ def _balanced(table: Table, word: str) -> dict[str, float]:
     """Missing a class costs as many times more as it is rarer than the commonest one."""
     check_penalties(word)  # type: ignore[arg-type]
     label = table.label
-    counts = dict(zip(table.classes, label.possible[~label.open].sum(axis=0).tolist(), strict=True))
+    counts = dict(zip(table.classes, label.known_counts.tolist(), strict=True))
     rarest = min(counts, key=counts.__getitem__)
     if label.open.any() and counts[rarest] < _KNOWN_PER_CLASS:
         raise InputError(

@@ -13,7 +13,7 @@ from race_tui.race.strategies import strategy_named
 from race_tui.support.errors import InputError
 from race_tui.support.exact import as_written
 from race_tui.table.options import find_column
-from race_tui.table.table import Table, TextColumn
+from race_tui.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Settings:
 
     def for_columns(self, table: Table, header: Sequence[str] = ()) -> Self:
         """With each cost under its column's own name. Positions count along the file's `header`."""
-        askable = [column.name for column in table.columns if not isinstance(column, TextColumn)]
+        askable = [column.name for column in table.askable]
         names = list(dict.fromkeys([*header, *askable]))
         costs: dict[str, float] = {}
         for text, price in self.costs.items():

@@ -11,7 +11,7 @@ from race_tui.session.session import Session
 from race_tui.session.storage.format import Answered, Asked, Who
 from race_tui.table.notation.cells import format_cell
 from race_tui.table.notation.numbers import format_number
-from race_tui.table.table import TextColumn, ValueColumn
+from race_tui.table.table import ValueColumn
 from race_tui.table.write import write_grid
 
 
@@ -48,13 +48,11 @@ def history(session: Session, last: int | None = None) -> list[Step]:
     for at in range(0 if last is None else max(0, len(answers) - last), len(answers)):
         before, after = snapshot.course[at : at + 2]
         was_in, is_in = (milestone.eliminations.by == NEVER for milestone in (before, after))
-        column = snapshot.table.column(answers[at].column)
-        assert not isinstance(column, TextColumn)
         steps.append(
             Step(
                 number=at + 1,
                 answer=answers[at],
-                column=column,
+                column=snapshot.table.values(answers[at].column),
                 by=entries[at].by,
                 time=entries[at].time,
                 asked=entries[at].asked,

@@ -27,7 +27,7 @@ from race_tui.support.text import listed
 from race_tui.table.companion import require_companions
 from race_tui.table.notation.names import sorted_names, split_names
 from race_tui.table.read import Reading, read_table, require_classes
-from race_tui.table.table import CategoryColumn, NumberColumn, Table
+from race_tui.table.table import CategoryColumn, Table
 
 
 def start_session(
@@ -105,7 +105,7 @@ def _other_files(spec: RaceSpec) -> list[Path]:
 
 def _taken_as_codes(as_read: Table, table: Table) -> list[str]:
     """The number columns that a model takes as categories. The truth must be read that way too."""
-    numbers = [column.name for column in as_read.features if isinstance(column, NumberColumn)]
+    numbers = [column.name for column in as_read.numbers]
     return [name for name in numbers if isinstance(table.column(name), CategoryColumn)]
 
 

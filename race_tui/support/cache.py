@@ -21,7 +21,7 @@ def cache_folder(name: str) -> Path:
 
 @cache
 def source_digest() -> str:
-    """Changes with this package's source and with the libraries that do its arithmetic."""
+    """A digest of this package's source and of the versions of NumPy and scikit-learn."""
     digest = hashlib.sha256(f"{version('numpy')} {version('scikit-learn')}".encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_text(encoding="utf-8").encode())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 Spelling = Callable[[str, str | bool | None], str]
-"""Writes a field, with a value unless that is None, as one interface takes it."""
+"""Spells a field and its value, if any, for one interface, such as a flag or a keyword."""
 
 
 @dataclass(frozen=True)

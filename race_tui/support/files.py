@@ -3,7 +3,9 @@
 import os
 import secrets
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count, filterfalse
 from pathlib import Path
 
 from race_tui.support.errors import InputError, SaveError
@@ -21,6 +23,17 @@ def typed_path(text: str) -> Path:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
+
+
+def stem_of(path: str | Path) -> str:
+    """`wells` for `data/wells.csv.gz`."""
+    return Path(Path(path).name.removesuffix(".gz")).stem
+
+
+def unused_paths(folder: Path, stem: str, ending: str) -> Iterator[Path]:
+    """Those of `stem`, `stem-2`, `stem-3` and so on that no file has yet."""
+    names = (stem if copy == 1 else f"{stem}-{copy}" for copy in count(1))
+    return filterfalse(os.path.lexists, (folder / f"{name}{ending}" for name in names))
 
 
 def require_new(path: Path, endings: tuple[str, ...] = TABLE_ENDINGS) -> None:

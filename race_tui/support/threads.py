@@ -25,7 +25,10 @@ def _libraries() -> ThreadpoolController:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Also a decorator. The limit is the whole process's, and the last holder lifts it."""
+    """Limit BLAS to one thread in the whole process, until the last user has left.
+
+    It also works as a decorator.
+    """
     global _holders
     with _lock:
         _holders += 1

@@ -1,7 +1,7 @@
-"""The one row matcher: it serves predictions, truth files, sheets and typed answers.
+"""Match the rows of another file to a table's: for predictions, truths, sheets and answers.
 
-Ids match ids, never the numbers that were given to a table without any. Order is used only when
-nothing in the two files contradicts it.
+Ids are matched only with ids, never with the numbers given to a table that has none. Rows are
+paired by their order only if nothing in the two files contradicts that order.
 """
 
 import re
@@ -22,7 +22,7 @@ from race_tui.table.table import Column, NumberColumn, Table, TextColumn
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(ids?|uu?id|guid|key|identifier)|id[\W_].*)|.*[a-z](Id|ID)")
 _INDEX_NAME = re.compile(r"(.*[\W_])?(index|idx)|unnamed: 0.*|level_0|__index_level_0__|\.+1", re.I)
 _POSITION_NAME = re.compile(r"\.?(row|line)[ _.]?(n|no|nr|num|number|names?|ids?|index)?|#", re.I)
-_FEWEST_TELLING = 5
+_FEWEST_ROWS_TO_JUDGE = 5
 """On fewer rows, a column of class numbers may equal the ids by chance."""
 
 
@@ -73,7 +73,7 @@ def pair_rows(table: Table, grid: Grid, ignored: Collection[str] = ()) -> Pairin
     else:
         pairing = _without_shared_id(table, grid, columns, copies)
     for name, own in copies.items():
-        _require_unmoved(grid, name, own, pairing, is_ignored=name in ignored)
+        _require_same_rows(grid, name, own, pairing, is_ignored=name in ignored)
     return pairing
 
 
@@ -135,21 +135,21 @@ def _without_shared_id(
         if not _are_distinct(texts) or counts_rows(texts):
             continue
         positions = _by_position(texts)
-        is_numbering = positions is not None and len(texts) >= _FEWEST_TELLING
+        is_numbering = positions is not None and len(texts) >= _FEWEST_ROWS_TO_JUDGE
         if not (is_numbering or names_rows(name, grid)):
             continue
         if positions is not None and (name in copies or _POSITION_NAME.fullmatch(name)):
             return Pairing(positions, name)
         if not is_confirmed:
-            _require_harmless(table, grid, name, is_shuffled=positions is not None)
+            _refuse_stray_ids(table, grid, name, is_shuffled=positions is not None)
     return Pairing(np.arange(len(table)))
 
 
 def _by_values(table: Table, grid: Grid, name: str, texts: Sequence[str]) -> Pairing | None:
     """Pair by a column that holds the table's ids, or one of its columns, under another name."""
-    if not (names_rows(name, grid) or len(texts) >= _FEWEST_TELLING or _is_worded(texts)):
+    if not (names_rows(name, grid) or len(texts) >= _FEWEST_ROWS_TO_JUDGE or _is_worded(texts)):
         return None
-    found = dict(_holders(table, texts)) if _are_distinct(texts) else {}
+    found = dict(_columns_holding(table, texts)) if _are_distinct(texts) else {}
     positions = _by_position(texts) if found else None
     if positions is None:
         return next((Pairing(rows, name) for rows in found.values()), None)
@@ -176,7 +176,7 @@ def _by_values(table: Table, grid: Grid, name: str, texts: Sequence[str]) -> Pai
     return None
 
 
-def _holders(table: Table, texts: Sequence[str]) -> Iterator[tuple[str, Ints]]:
+def _columns_holding(table: Table, texts: Sequence[str]) -> Iterator[tuple[str, Ints]]:
     """The table's columns that hold just these texts, the ids first, and how each pairs rows."""
     held = {c.name: c.texts for c in table.columns if isinstance(c, TextColumn)}
     if table.id_name is not None:
@@ -187,8 +187,11 @@ def _holders(table: Table, texts: Sequence[str]) -> Iterator[tuple[str, Ints]]:
             yield name, rows
 
 
-def _require_harmless(table: Table, grid: Grid, name: str, *, is_shuffled: bool) -> None:
-    """Refuse ids that match nothing. A frame's index may, if the table has no ids."""
+def _refuse_stray_ids(table: Table, grid: Grid, name: str, *, is_shuffled: bool) -> None:
+    """Refuse a column of ids that matches nothing in the table.
+
+    A data frame's index is let through if the table has no ids of its own.
+    """
     if is_shuffled:
         cause = "numbers the rows in another order; if these are the table's rows, name it 'row'"
     elif table.id_name is not None:
@@ -202,7 +205,7 @@ def _require_harmless(table: Table, grid: Grid, name: str, *, is_shuffled: bool)
     raise InputError(f"{grid.source}: the column {quoted(name)} {cause}", fixes=[_in_order(name)])
 
 
-def _require_unmoved(
+def _require_same_rows(
     grid: Grid, name: str, own: Sequence[str], pairing: Pairing, *, is_ignored: bool
 ) -> None:
     """Refuse a pairing under which a copy of a column holds the values of other rows."""

@@ -18,7 +18,7 @@ from race_tui.table.infer.categories import read_categories
 from race_tui.table.infer.columns import build_table
 from race_tui.table.infer.reader import row_ids
 from race_tui.table.infer.texts import ColumnTexts
-from race_tui.table.notation.names import is_unknown
+from race_tui.table.notation.names import is_unknown, unused_name
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import Column, NumberColumn, Table
 
@@ -63,12 +63,12 @@ def table_from_arrays(
     ]
     label_name = id_name = None
     if labels is not None:
-        label_name = _unused("label", header)
+        label_name = unused_name("label", header)
         grid = _one_column(label_name, list(map(_label_text, labels)), rows)
         columns.append(read_categories(ColumnTexts(grid, label_name), classes=()))
     names_of_rows = tuple(map(str, range(1, rows + 1)))
     if ids is not None:
-        id_name = _unused("id", header)
+        id_name = unused_name("id", header)
         names_of_rows = row_ids(_one_column(id_name, list(map(cell_text, ids)), rows), id_name)
     return Table(names_of_rows, tuple(columns), label_name, id_name)
 
@@ -78,7 +78,7 @@ def table_from_frame(frame: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Tabl
 
     A pandas index that has a name, or that holds text, names the rows.
     """
-    if len(getattr(frame, "shape", ())) != 2 or not hasattr(frame, "columns"):
+    if not is_frame(frame):
         raise InputError(f"expected a pandas or polars DataFrame, not {type(frame).__name__}")
     index = getattr(frame, "index", None)
     if index is not None and index.nlevels == 1:
@@ -88,6 +88,10 @@ def table_from_frame(frame: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Tabl
             frame = frame.rename_axis(name).reset_index()
             options = replace(options, id=options.id or name)
     return build_table(grid_from_frame(frame, "the data frame"), options).table
+
+
+def is_frame(value: Any) -> bool:
+    return len(getattr(value, "shape", ())) == 2 and hasattr(value, "columns")
 
 
 def grid_from_frame(frame: Any, source: str) -> Grid:
@@ -112,12 +116,6 @@ def _matrix(values: ArrayLike, name: str) -> Floats:
         raise InputError(f"{name} must be rows by columns of numbers, not of shape {matrix.shape}")
     limits.require_shape(matrix.shape[0], matrix.shape[1], _ARRAYS)
     return matrix
-
-
-def _unused(name: str, header: list[str]) -> str:
-    while name in header:
-        name += "_"
-    return name
 
 
 def _one_column(name: str, texts: list[str], rows: int) -> Grid:

@@ -38,7 +38,7 @@ class Flags:
         return taken
 
     def with_rows(self, edits: Mapping[int, Bools]) -> "Flags":
-        # One full copy per as many edits as there are categories costs a byte a row for each.
+        # Once the edits are as many as the categories, they are folded into a new base.
         if len(self.edits) >= self.base.shape[1]:
             return Flags(self.whole, edits)
         return Flags(self.base, {**self.edits, **edits})

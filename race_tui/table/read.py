@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from race_tui.support.errors import Fix, InputError
+from race_tui.support.files import stem_of
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.datasets import BUILT_IN, built_in_grid, openml_grid
 from race_tui.table.formats.grid import Grid, read_grid
@@ -78,4 +79,4 @@ def open_grid(source: str | Path, options: ReadOptions) -> tuple[Grid, str, str 
             raise InputError(
                 f"{source}: there is no such file; the built-in data are {listed(BUILT_IN)}"
             )
-    return read_grid(source, options), Path(Path(source).name.removesuffix(".gz")).stem, None
+    return read_grid(source, options), stem_of(source), None

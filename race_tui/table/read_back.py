@@ -1,12 +1,14 @@
-"""What a written table cannot say about itself."""
+"""The options that a written table needs in order to be read back as it was."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
 
 from race_tui.support.errors import InputError
 from race_tui.table.formats.grid import Grid
 from race_tui.table.formats.records import Record
 from race_tui.table.infer import column_types
+from race_tui.table.infer.column_types import CATEGORY, NUMBER
 from race_tui.table.infer.doubts import require_no_doubt
 from race_tui.table.infer.header import find_table
 from race_tui.table.infer.qualifiers import find_qualifier, require_one_unit
@@ -26,7 +28,7 @@ def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = N
     header = tuple(written)
     grid = Grid("", header, list(zip(*written.values(), strict=True)))
     texts = {name: ColumnTexts(grid, name) for name in header}
-    numbers = {c.name: texts[c.name] for c in table.columns if isinstance(c, NumberColumn)}
+    numbers = {c.name: texts[c.name] for c in table.numbers}
     id_name = header[0] if len(header) > len(table.columns) else None
     plain_id = column_types.default_id([name for name in header if name != table.label_name])
     mistaken = {
@@ -42,8 +44,7 @@ def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = N
     ]
     label, classes = table.label_name, []
     if label is not None:
-        shown = table.label.possible[~table.label.blank].sum(axis=0)
-        classes = [name for name, seen in zip(table.classes, shown, strict=True) if not seen]
+        classes = list(compress(table.classes, ~table.label.is_shown))
         taken = {id_name, *(c.name for c in stated if not isinstance(c, CategoryColumn))}
         free = [name for name in header if name not in taken]
         with suppress(InputError):
@@ -76,10 +77,8 @@ def _shows_its_kind(column: Column, texts: ColumnTexts, numbers: dict[str, Colum
         return False
     kind = column_types.infer_kind(texts)
     if isinstance(column, TextColumn):
-        return kind not in (column_types.NUMBER, column_types.CATEGORY)
-    return kind == (
-        column_types.NUMBER if isinstance(column, NumberColumn) else column_types.CATEGORY
-    )
+        return kind not in (NUMBER, CATEGORY)
+    return kind == (NUMBER if isinstance(column, NumberColumn) else CATEGORY)
 
 
 def _layout_options(grid: Grid) -> tuple[bool | None, tuple[int, ...]]:

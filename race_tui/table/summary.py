@@ -1,14 +1,11 @@
 """How a table was read, for people and for scripts."""
 
-from math import isfinite
-
 import numpy as np
-from rich.cells import cell_len, set_cell_size
 
 from race_tui.support.errors import Spelling
 from race_tui.support.text import counted, listed, printable
-from race_tui.table.cells import Interval
-from race_tui.table.notation.cells import describe_cell
+from race_tui.support.text_table import fit, width_of
+from race_tui.table.notation.cells import cell_document, describe_cell
 from race_tui.table.notation.names import sorted_names
 from race_tui.table.read import Reading
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
@@ -19,17 +16,11 @@ def summary_document(reading: Reading) -> dict[str, object]:
     columns = [_column_entry(column, table) for column in table.columns]
     if table.id_name is not None:
         columns.insert(0, {"name": table.id_name, "kind": "id", "open": 0})
-    values = [column for column in table.columns if not isinstance(column, TextColumn)]
-    cells = []
-    for row, at in np.argwhere(np.column_stack([column.open for column in values])):
-        cell = values[at].cell(row)
-        entry: dict[str, object] = {"row": table.row_ids[row], "column": values[at].name}
-        if isinstance(cell, Interval):
-            entry["low"] = cell.low if isfinite(cell.low) else None
-            entry["high"] = cell.high if isfinite(cell.high) else None
-        else:
-            entry["options"] = sorted_names(cell.names)
-        cells.append(entry)
+    values = table.askable
+    cells = [
+        {"row": table.row_ids[row], "column": values[at].name} | cell_document(values[at].cell(row))
+        for row, at in np.argwhere(np.column_stack([column.open for column in values]))
+    ]
     return {
         "rows": len(table),
         "label": table.label_name,
@@ -48,28 +39,21 @@ def summary_lines(reading: Reading, source: str) -> list[str]:
     if table.id_name is not None:
         rows.append((table.id_name, "id", "", listed(table.row_ids[:3]) + ", ..."))
     rows += [
-        (column.name, column_kind(column, table), f"{_open(column):,}", holds(column, table))
+        (column.name, column_kind(column, table), f"{open_count(column):,}", holds(column, table))
         for column in table.columns
     ]
-    width = min(32, max(cell_len(printable(name)) for name, *_ in rows))
+    width = min(32, max(width_of(name) for name, *_ in rows))
     return [
         f"{source}: {counted(len(table), 'row')}, {counted(len(table.features), 'feature')}, "
         f"{counted(table.open_cells, 'open cell')}",
         "",
         *(
-            f"{_fitted(name, width)}  {kind:<8} {count:>7}  {printable(content)}"
+            f"{fit(name, width)}  {kind:<8} {count:>7}  {printable(content)}"
             for name, kind, count, content in rows
         ),
         "",
         *map(printable, reading.notes),
     ]
-
-
-def _fitted(name: str, width: int) -> str:
-    name = printable(name)
-    if cell_len(name) > width:
-        return set_cell_size(name, width - 1) + "…"
-    return set_cell_size(name, width)
 
 
 def column_kind(column: Column, table: Table) -> str:
@@ -80,12 +64,12 @@ def column_kind(column: Column, table: Table) -> str:
     return "number" if isinstance(column, NumberColumn) else "category"
 
 
-def _open(column: Column) -> int:
+def open_count(column: Column) -> int:
     return 0 if isinstance(column, TextColumn) else int(column.open.sum())
 
 
 def _column_entry(column: Column, table: Table) -> dict[str, object]:
-    return {"name": column.name, "kind": column_kind(column, table), "open": _open(column)}
+    return {"name": column.name, "kind": column_kind(column, table), "open": open_count(column)}
 
 
 def holds(column: Column, table: Table) -> str:
@@ -95,8 +79,7 @@ def holds(column: Column, table: Table) -> str:
     if isinstance(column, CategoryColumn):
         names = sorted_names(column.categories)
         if column.name == table.label_name:
-            counts = column.possible[~column.open].sum(axis=0)
-            count = dict(zip(column.categories, counts, strict=True))
+            count = dict(zip(column.categories, column.known_counts, strict=True))
             names = [f"{name} ({count[name]:,})" for name in names]
         return listed(names, 6) or "nothing known"
     observed = column.observed
@@ -105,18 +88,14 @@ def holds(column: Column, table: Table) -> str:
     seen = describe_cell(observed, column)
     if column.unit:
         seen = f"{seen} ({column.unit})"
-    unbounded = _unbounded(column)
+    unbounded = column.unbounded_cells
     return f"{seen}; {unbounded:,} unbounded" if unbounded else seen
-
-
-def _unbounded(column: NumberColumn) -> int:
-    return int((np.isinf(column.low) | np.isinf(column.high)).sum())
 
 
 def limits_advice(table: Table, spell: Spelling) -> list[str]:
     """Lines that ask for the limits of unbounded columns, if there are any."""
-    numbers = [column for column in table.features if isinstance(column, NumberColumn)]
-    loose = sorted(filter(_unbounded, numbers), key=_unbounded, reverse=True)
+    loose = [column for column in table.numbers if column.unbounded_cells]
+    loose.sort(key=lambda column: -column.unbounded_cells)
     if not loose:
         return []
     example = spell("limits", f"{loose[0].name}=LOW:HIGH")

@@ -50,6 +50,10 @@ class NumberColumn:
         ends = ends[np.isfinite(ends)]
         return Interval(float(ends.min()), float(ends.max())) if len(ends) else None
 
+    @property
+    def unbounded_cells(self) -> int:
+        return int(np.isinf(self.high - self.low).sum())
+
     def cell(self, row: int) -> Interval:
         return Interval(float(self.low[row]), float(self.high[row]))
 
@@ -93,6 +97,20 @@ class CategoryColumn:
     def open(self) -> Bools:
         return np.asarray(self.possible.sum(axis=1) != 1)
 
+    @property
+    def known_counts(self) -> Ints:
+        """Per category, how many rows are known to hold it."""
+        return np.asarray(self.possible[~self.open].sum(axis=0))
+
+    @property
+    def is_shown(self) -> Bools:
+        """Per category, whether some row names it, alone or in a set."""
+        return np.asarray(self.possible[~self.blank].any(axis=0))
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        return tuple(compress(self.categories, self.is_shown.tolist()))
+
     def cell(self, row: int) -> Options:
         return Options(frozenset(compress(self.categories, self.flags.row(row).tolist())))
 
@@ -109,7 +127,7 @@ class CategoryColumn:
 
     def among_shown(self) -> Self:
         """Each cell narrowed to the categories that some row names, where that leaves it any."""
-        shown = np.asarray(self.possible[~self.blank].any(axis=0))
+        shown = self.is_shown
         shown[len(self.named) :] = False
         narrowed = self.possible & shown
         is_left = narrowed.any(axis=1, keepdims=True)
@@ -170,11 +188,11 @@ class Table:
 
     @cached_property
     def features(self) -> tuple[ValueColumn, ...]:
-        return tuple(
-            column
-            for column in self.columns
-            if not isinstance(column, TextColumn) and column.name != self.label_name
-        )
+        return tuple(column for column in self.askable if column.name != self.label_name)
+
+    @property
+    def numbers(self) -> tuple[NumberColumn, ...]:
+        return tuple(column for column in self.columns if isinstance(column, NumberColumn))
 
     @property
     def label(self) -> CategoryColumn:
@@ -188,15 +206,25 @@ class Table:
         return self.label.categories
 
     @property
+    def askable(self) -> tuple[ValueColumn, ...]:
+        """The features and the label, in the order of the file."""
+        return tuple(column for column in self.columns if not isinstance(column, TextColumn))
+
+    @property
     def open_cells(self) -> int:
-        values = (column for column in self.columns if not isinstance(column, TextColumn))
-        return sum(int(column.open.sum()) for column in values)
+        return sum(int(column.open.sum()) for column in self.askable)
 
     def column(self, name: str) -> Column:
         for column in self.columns:
             if column.name == name:
                 return column
         raise InputError(f"there is no column {name!r}")
+
+    def values(self, name: str) -> ValueColumn:
+        """`column`, for a name that is known to be a feature's or the label's."""
+        column = self.column(name)
+        assert not isinstance(column, TextColumn)
+        return column
 
     def with_column(self, new: Column) -> Self:
         """Replace the column of the same name."""

@@ -14,9 +14,10 @@ from race_tui.support.files import write_bytes
 from race_tui.table.cells import Cell
 from race_tui.table.formats.grid import FORMULA, Grid
 from race_tui.table.infer import column_types
+from race_tui.table.infer.column_types import CATEGORY
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.cells import format_cell, names_in_order
-from race_tui.table.notation.names import CONTROL_PICTURES, braced
+from race_tui.table.notation.names import CONTROL_PICTURES, braced, unused_name
 from race_tui.table.notation.numbers import PLAIN_NUMBER
 from race_tui.table.table import CategoryColumn, Column, Table, TextColumn, ValueColumn
 
@@ -55,7 +56,7 @@ def separator_for(path: str | Path) -> str:
 
 
 def write_table(path: str | Path, table: Table) -> dict[str, Sequence[str]]:
-    """It gives back the `table_texts` that it wrote."""
+    """Write the table, and return the `table_texts` that were written."""
     columns = table_texts(table)
     write_grid(path, list(columns), zip(*columns.values(), strict=True))
     return columns
@@ -70,9 +71,8 @@ def table_texts(table: Table) -> dict[str, Sequence[str]]:
     if id_name is None:
         if all(row_id == str(at) for at, row_id in enumerate(table.row_ids, 1)):
             return columns
-        id_name = "row id" if column_types.default_id(list(columns)) else "id"
-        while id_name in columns:
-            id_name += "_"
+        names = list(columns)
+        id_name = unused_name("row id" if column_types.default_id(names) else "id", names)
     return {id_name: table.row_ids, **columns}
 
 
@@ -89,10 +89,7 @@ def _texts(column: Column, is_label: bool) -> Sequence[str]:
         return ["?" if is_blank else text for text, is_blank in texts]
 
     texts = written(lambda cell: format_cell(cell, column))
-    if (
-        is_label
-        or column_types.infer_kind(column_texts(column.name, texts)) == column_types.CATEGORY
-    ):
+    if is_label or column_types.infer_kind(column_texts(column.name, texts)) == CATEGORY:
         return texts
     # Braces say that these are categories, however much they look like numbers or free text.
     return written(lambda cell: braced(names_in_order(cell, column)))

@@ -12,11 +12,12 @@ from textual.widgets import Input, Static
 
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.navigation import AppScreen
 from race_tui.ui.shell import error_text
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.spans import Line, Span, content, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import LinesFor, TextLines
 
 

@@ -1,9 +1,8 @@
 import random
 
-from race_tui.support.text_table import columns_text
+from race_tui.support.text_table import columns_text, fit, width_of
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import fit, width_of
 from race_tui.ui.widgets.sparkline import sparkline
 
 

@@ -13,12 +13,13 @@ from textual.binding import Binding
 from textual.message import Message
 
 from race_tui.support.errors import InputError
+from race_tui.support.text_table import fit
 from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.help import HelpSection
 from race_tui.ui.shell import ShellApp, run_app
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.spans import Span, fit
+from race_tui.ui.widgets.spans import Span
 from tests.ui.driving import driving
 
 AWKWARD_NAMES = ["age [18, 30)", "[Age]", "\x1b[31mred", "年齢" * 60]

@@ -64,10 +64,9 @@ def _change_settings(session: "Session", race: RaceOptions) -> None:
 def _state_limits(session: "Session", texts: list[str]) -> None:
     """Limits that are already in force are passed over, so that a command can be run again."""
     from race_tui.table.options import parse_limits
-    from race_tui.table.table import NumberColumn
 
     race = session.race
-    numbers = [column.name for column in race.table.features if isinstance(column, NumberColumn)]
+    numbers = [column.name for column in race.table.numbers]
     limits = parse_limits(texts, numbers, (), str(session.path))
     if not limits.items() <= race.limits.items():
         session.state_limits(limits, by="command")

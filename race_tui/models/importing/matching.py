@@ -138,8 +138,7 @@ class Needs:
         if feature.categories is None:
             return {}
         found = spellings(feature.categories, column)
-        held = np.array(column.categories)[column.possible[~column.blank].any(axis=0)].tolist()
-        strangers = [name for name in held if name != OTHER and name not in found]
+        strangers = [name for name in column.shown if name != OTHER and name not in found]
         if strangers and (feature.is_closed or not found):
             raise InputError(
                 f"does not know the category {quoted(strangers[0])} of {quoted(column.name)}; "

@@ -48,7 +48,7 @@ def read_models(
     if len({file.resolve() for file in paths}) < len(paths):
         raise InputError("a file is given twice", field="models")
     table, source = with_label(table), listed(map(str, paths))
-    numbers = [column.name for column in table.features if isinstance(column, NumberColumn)]
+    numbers = [column.name for column in table.numbers]
     files = {file: models_in(file) for file in paths}
     models = {(f, name): model for f, own in files.items() for name, model in (own or {}).items()}
     portables = {key: model for key, model in models.items() if isinstance(model, Portable)}

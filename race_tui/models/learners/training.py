@@ -32,7 +32,7 @@ _MOST_ROWS = 4_000
 def lack_of_labels(table: Table) -> str | None:
     """Why the table cannot be split into folds, if it cannot."""
     label = table.label
-    counts = label.possible[~label.open].sum(axis=0)
+    counts = label.known_counts
     if (known := int(counts.sum())) < _FEWEST_LABELS:
         return f"learners need {_FEWEST_LABELS} known labels, and the table has {known}"
     if np.count_nonzero(counts) < 2 or counts.max() < 3:

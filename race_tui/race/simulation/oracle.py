@@ -3,14 +3,12 @@
 from race_tui.race.moves import Answer, Move, Skip, contained
 from race_tui.race.ranking import Question
 from race_tui.table.cells import Cell, Interval, Options
-from race_tui.table.table import Table, TextColumn
+from race_tui.table.table import Table
 
 
 def reply(truth: Table, question: Question) -> Move:
     """What the truth adds to a cell. It skips where it knows no more."""
-    column = truth.column(question.column)
-    assert not isinstance(column, TextColumn)
-    true = column.cell(question.row_number)
+    true = truth.values(question.column).cell(question.row_number)
     common = _overlap(question.known, true)
     if common == question.known:
         return Skip(question.row, question.column)

@@ -35,8 +35,7 @@ def read_truth(table: Table, path: Path, options: ReadOptions) -> tuple[Table, T
     truth = build_like(_without_ids(grid, table), values, options).take(pairing.rows)
     truth = replace(truth, row_ids=table.row_ids, id_name=table.id_name)
     for column in (*table.features, table.label):
-        true = truth.column(column.name)
-        assert not isinstance(true, TextColumn)
+        true = truth.values(column.name)
         if isinstance(column, CategoryColumn):
             assert isinstance(true, CategoryColumn)
             column = column.with_categories(true.categories)

@@ -33,7 +33,7 @@ def opening_notes(session: Session) -> list[str]:
 def _imbalance(snapshot: Snapshot) -> str | None:
     """A warning that counting errors neglects a rare class."""
     label = snapshot.table.label
-    counts = label.possible[~label.open].sum(axis=0)
+    counts = label.known_counts
     known, rarest, even_share = int(counts.sum()), int(counts.argmin()), counts.mean()
     is_rare = even_share >= _LABELS_PER_CLASS and counts[rarest] <= _RARE * even_share
     if snapshot.settings.penalties or not is_rare:

@@ -13,9 +13,7 @@ from race_tui.session.reports import words
 from race_tui.session.reports.by_class import chosen_models, confusion_document
 from race_tui.session.session import Session
 from race_tui.session.storage.paths import SavedSession
-from race_tui.session.storage.tables import finite_or_none
-from race_tui.table.cells import Cell, Options
-from race_tui.table.notation.names import sorted_names
+from race_tui.table.notation.cells import cell_document
 
 
 def state_document(
@@ -56,7 +54,7 @@ def state_document(
             {
                 "row": question.row,
                 "column": question.column,
-                **_cell(question.known),
+                **cell_document(question.known),
                 "score": question.score,
                 "value": question.value,
                 "E": int(question.narrows),
@@ -93,7 +91,7 @@ def history_document(steps: Sequence[Step], loss: Loss) -> dict[str, Any]:
                 "step": step.number,
                 "row": step.answer.row,
                 "column": step.answer.column,
-                **_cell(step.answer.after),
+                **cell_document(step.answer.after),
                 "correction": step.answer.is_correction,
                 "by": step.by,
                 "time": step.time,
@@ -125,9 +123,3 @@ def listing_document(entry: SavedSession) -> dict[str, Any]:
         "winner": entry.winner,
         "date": entry.changed,
     }
-
-
-def _cell(cell: Cell) -> dict[str, Any]:
-    if isinstance(cell, Options):
-        return {"options": sorted_names(cell.names)}
-    return {"low": finite_or_none(cell.low), "high": finite_or_none(cell.high)}

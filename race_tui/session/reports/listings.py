@@ -12,7 +12,6 @@ from race_tui.session.problem import Problem
 from race_tui.session.reports import words
 from race_tui.support.text import listed
 from race_tui.table.notation.cells import describe_cell
-from race_tui.table.table import TextColumn
 
 
 @dataclass(frozen=True)
@@ -62,9 +61,7 @@ def _state(runner: ModelStanding, snapshot: Snapshot) -> str:
 def questions(snapshot: Snapshot, top: int) -> Listing:
     rows = []
     for question in snapshot.ranking[: top or None]:
-        column = snapshot.table.column(question.column)
-        assert not isinstance(column, TextColumn)
-        known = describe_cell(question.known, column)
+        known = describe_cell(question.known, snapshot.table.values(question.column))
         effects = str(int(question.narrows)), str(len(question.separates))
         rows.append((question.row, question.column, known, f"{question.score:g}", *effects))
     header = ("row", "column", "known", "score", "E", "ΣJ")
@@ -100,10 +97,9 @@ def answers(snapshot: Snapshot, steps: Sequence[Step]) -> Listing:
 def by_column(snapshot: Snapshot, steps: Sequence[Step]) -> Listing:
     """The most asked columns first, with their cost if any price was stated."""
     asked, settings = Counter(step.answer.column for step in steps), snapshot.settings
-    columns = (column for column in snapshot.table.columns if not isinstance(column, TextColumn))
     header = ("column", "asked", "still open", *(("price", "spent") if settings.costs else ()))
     rows = []
-    for column in sorted(columns, key=lambda column: -asked[column.name]):
+    for column in sorted(snapshot.table.askable, key=lambda column: -asked[column.name]):
         count, still_open = asked[column.name], int(column.open.sum())
         price = settings.price(column.name)
         if count or still_open:

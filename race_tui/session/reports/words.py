@@ -18,7 +18,7 @@ from race_tui.support.text import counted, listed
 from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.notation.numbers import format_number
-from race_tui.table.table import Table, TextColumn
+from race_tui.table.table import Table
 
 SAFE_BOUNDS = "The bounds are safe but not the tightest, so a proof may take more questions."
 WAITS_ON_SKIPPED = "No question left can bring a proof closer by itself; skipped ones may."
@@ -245,8 +245,7 @@ def move_text(move: Move, table: Table) -> str:
     cell = f"row {move.row}, {move.column}"
     if isinstance(move, Skip):
         return f"{cell} skipped"
-    column = table.column(move.column)
-    assert not isinstance(column, TextColumn)
+    column = table.values(move.column)
     sign = "corrected to" if move.is_correction else "narrowed to" if move.after.is_open else "="
     return f"{cell} {sign} {describe_cell(move.after, column)}"
 

@@ -169,7 +169,7 @@ def _require_no_code(answer: Answer, table: Table) -> None:
 
 def _marks(grid: Grid, table: Table, lines: list[tuple[int, str, str, str]]) -> frozenset[Mark]:
     """Only the numbers that the person typed show their mark; failing those, semicolons do."""
-    numbers = [column.name for column in table.features if isinstance(column, NumberColumn)]
+    numbers = [column.name for column in table.numbers]
     asked = {name for name in {line[2] for line in lines} if match_name(name, numbers)}
     marks = {shown_mark([text]) for _, _, column, text in lines if column in asked}
     shown = frozenset(mark for mark in marks if mark is not None)

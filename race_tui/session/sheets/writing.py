@@ -9,10 +9,10 @@ from race_tui.race.batch import next_questions
 from race_tui.race.ranking import Question
 from race_tui.session.session import Session
 from race_tui.table.cells import Options
-from race_tui.table.notation.cells import describe_cell, spell_cell
+from race_tui.table.notation.cells import describe_row_cell, spell_cell
 from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.numbers import PLAIN_NUMBER
-from race_tui.table.table import CategoryColumn, Table, TextColumn
+from race_tui.table.table import CategoryColumn, Table
 from race_tui.table.write import write_grid
 
 _CELL_LENGTH = 30_000  # A spreadsheet's cell holds 32,767 characters.
@@ -76,9 +76,6 @@ def _known(table: Table, question: Question) -> str:
 
 
 def _context(table: Table, question: Question) -> str:
-    row = question.row_number
-    return "; ".join(
-        f"{c.name}: {c.texts[row] if isinstance(c, TextColumn) else describe_cell(c.cell(row), c)}"
-        for c in table.columns
-        if c.name != question.column
-    )[:_CELL_LENGTH]
+    others = (column for column in table.columns if column.name != question.column)
+    cells = (f"{c.name}: {describe_row_cell(c, question.row_number)}" for c in others)
+    return "; ".join(cells)[:_CELL_LENGTH]

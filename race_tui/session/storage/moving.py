@@ -1,13 +1,11 @@
 """Rename, delete and restore saved sessions. None of these destroys or replaces a file."""
 
-import os
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 
 from race_tui.session.storage.log import Writer
 from race_tui.support.errors import InputError, SaveError
-from race_tui.support.files import require_new
+from race_tui.support.files import require_new, unused_paths
 from race_tui.support.text import printable
 
 DELETED = "deleted"
@@ -28,18 +26,12 @@ def rename(path: Path, name: str) -> Path:
 
 def delete(path: Path) -> Path:
     """Move the session into the folder `DELETED`, and say where it now is."""
-    return _move(path, _free_place(path.parent / DELETED, path.stem))
+    return _move(path, next(unused_paths(path.parent / DELETED, path.stem, ".jsonl")))
 
 
 def restore(path: Path) -> Path:
     """Move a deleted session back. If its name has been taken since, it gets a number."""
-    return _move(path, _free_place(path.parent.parent, path.stem))
-
-
-def _free_place(folder: Path, stem: str) -> Path:
-    names = (stem if copy == 1 else f"{stem}-{copy}" for copy in count(1))
-    places = (folder / f"{name}.jsonl" for name in names)
-    return next(place for place in places if not os.path.lexists(place))
+    return _move(path, next(unused_paths(path.parent.parent, path.stem, ".jsonl")))
 
 
 def _move(path: Path, target: Path) -> Path:

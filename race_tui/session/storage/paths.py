@@ -13,7 +13,7 @@ import platformdirs
 from race_tui.session.storage.format import Outcome, Title
 from race_tui.session.storage.log import BusyError, Writer, read_ends
 from race_tui.support.errors import InputError, SaveError
-from race_tui.support.files import Version, require_short_name, version_of
+from race_tui.support.files import Version, require_short_name, unused_paths, version_of
 
 
 def folders() -> list[Path]:
@@ -46,12 +46,11 @@ def claim(path: Path | None, name: str) -> Writer:
         ) from None
     plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:40] or "race"
     # The date comes first so that no user's session can match the tracked example-*.jsonl.
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{plain}"
-    copy = 0
+    paths = unused_paths(folder, f"{datetime.now():%Y%m%d-%H%M%S}-{plain}", ".jsonl")
     while True:
-        copy += 1
         with suppress(BusyError):
-            writer = Writer(folder / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl"))
+            writer = Writer(next(paths))
+            # Another program may have created the file just before the lock was taken.
             if not os.path.lexists(writer.path):
                 return writer
             writer.close()

@@ -14,6 +14,7 @@ from race_tui.session.storage.format import (
     Texts,
 )
 from race_tui.table.cells import Cell, Interval, Options
+from race_tui.table.notation.numbers import finite_or_none
 from race_tui.table.table import (
     CategoryColumn,
     Column,
@@ -25,10 +26,6 @@ from race_tui.table.table import (
 
 _READABLE_ROWS = 5_000
 """Longer columns of numbers are packed, which opens ten times quicker."""
-
-
-def finite_or_none(end: float) -> float | None:
-    return end if math.isfinite(end) else None
 
 
 def _interval(low: float | None, high: float | None) -> tuple[float, float]:

@@ -1,11 +1,11 @@
 """The table that takes a person's answers: a copy of the new rows, with their labels filled in."""
 
 from collections.abc import Mapping
-from itertools import count
 from pathlib import Path
 
 from race_tui.skeptic.io.label_table import LabelTable
 from race_tui.support.arrays import Floats
+from race_tui.support.files import unused_paths
 from race_tui.table.notation.names import match_name
 from race_tui.table.write import write_grid
 
@@ -63,14 +63,8 @@ class AnswerTable:
         rows = [[*row, *[""] * (len(header) - len(row))] for row in grid.rows]
         for (row, label), value in answers.items():
             rows[row][header.index(columns[label])] = str(value)
-        path = self.path or self._asked_path or self._free_path()
+        stem = self._rows.name.partition("-answers")[0] + "-answers"
+        path = self.path or self._asked_path or next(unused_paths(Path(), stem, ".csv"))
         write_grid(path, header, rows, overwrite=self.path is not None)
         self.path, self.saved = path, len(answers)
         return path
-
-    def _free_path(self) -> Path:
-        stem = self._rows.name.partition("-answers")[0] + "-answers"
-        paths = (
-            Path(f"{stem}-{number}.csv" if number > 1 else f"{stem}.csv") for number in count(1)
-        )
-        return next(path for path in paths if not path.exists())

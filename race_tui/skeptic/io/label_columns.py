@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from race_tui.support.errors import Fix, InputError
+from race_tui.support.files import stem_of
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.notation.names import match_name, name_key
@@ -78,7 +79,7 @@ def _meka_labels(grid: Grid, count: int) -> list[str]:
 
 def _mulan_file_beside(data: Path) -> Path | None:
     """Mulan ships `scene.xml` with `scene.arff`, `scene-train.arff` and `scene-test.arff`."""
-    stem = Path(data.name.removesuffix(".gz")).stem
+    stem = stem_of(data)
     paths = (data.with_name(f"{name}.xml") for name in (stem, _PART_OF_A_SET.sub("", stem)))
     return next((path for path in paths if path.is_file()), None)
 

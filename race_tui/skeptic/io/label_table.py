@@ -9,13 +9,14 @@ import numpy as np
 from race_tui.skeptic.io.label_columns import label_columns
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import Fix, InputError
+from race_tui.support.files import stem_of
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.infer.column_types import end_pairs
 from race_tui.table.infer.columns import build_like, build_table
 from race_tui.table.notation.meanings import Meanings, means_fix, parse_meanings
 from race_tui.table.notation.names import is_unknown, match_name, match_name_or_position, name_key
-from race_tui.table.options import ReadOptions, find_column, find_columns
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions, find_column, find_columns
 from race_tui.table.table import CategoryColumn, NumberColumn, Table, ValueColumn
 
 _SPELLINGS = {
@@ -41,13 +42,11 @@ class LabelTable:
 
     @property
     def name(self) -> str:
-        return Path(Path(self.grid.source).name.removesuffix(".gz")).stem
+        return stem_of(self.grid.source)
 
 
 def read_labelled(
-    path: str | Path,
-    labels: Sequence[str] = (),
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    path: str | Path, labels: Sequence[str] = (), options: ReadOptions = DEFAULT_OPTIONS
 ) -> LabelTable:
     """Each of `labels` is a column's name, several with commas, their start, or a Mulan file.
 
@@ -57,13 +56,10 @@ def read_labelled(
 
 
 def read_labelled_like(
-    path: str | Path,
-    template: LabelTable,
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    path: str | Path, template: LabelTable, options: ReadOptions = DEFAULT_OPTIONS
 ) -> LabelTable:
     """Rows with the template's features. A label column that is absent is unknown throughout."""
-    grid = read_grid(path, options)
-    return labelled_like(grid, template, options)
+    return labelled_like(read_grid(path, options), template, options)
 
 
 def labelled(grid: Grid, labels: Sequence[str], options: ReadOptions) -> LabelTable:
@@ -140,14 +136,8 @@ def _features(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
     stated = find_columns(
         options.numbers, [*grid.header, *end_pairs(grid.header)], "numbers", grid.source
     )
-    empty = [
-        column.name
-        for column in table.features
-        if isinstance(column, NumberColumn)
-        and column.name in grid.header
-        and column.name not in stated
-        if np.isinf([column.low, column.high]).all()
-    ]
+    blank = (column.name for column in table.numbers if column.observed is None)
+    empty = [name for name in blank if name in grid.header and name not in stated]
     if not empty:
         return table, notes
     if len(empty) == len(table.features):

@@ -58,7 +58,7 @@ Bins = NumberBins | CategoryBins
 def learn_bins(column: ValueColumn, count: int) -> Bins:
     """A bin per category, or up to `count` bins of numbers that hold equally many rows."""
     if isinstance(column, CategoryColumn):
-        return CategoryBins(seen_categories(column))
+        return CategoryBins(column.shown)
 
     known = ~_blank(column)
     order = np.argsort(column.high[known])
@@ -73,11 +73,6 @@ def learn_bins(column: ValueColumn, count: int) -> Bins:
     starts = np.maximum(lowest_from[np.searchsorted(high, ends, side="right")], ends)
     middles = ends + (starts - ends) / 2
     return NumberBins(np.where(middles < starts, middles, ends))
-
-
-def seen_categories(column: CategoryColumn) -> tuple[str, ...]:
-    seen = column.possible[~column.blank].any(axis=0)
-    return tuple(column.categories[at] for at in np.flatnonzero(seen))
 
 
 def _blank(column: NumberColumn) -> Bools:

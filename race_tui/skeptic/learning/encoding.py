@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from race_tui.skeptic.learning.binning import CategoryBins, seen_categories
+from race_tui.skeptic.learning.binning import CategoryBins
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
@@ -66,7 +66,7 @@ class _Categories:
 
     def __init__(self, column: CategoryColumn) -> None:
         # An empty column is given one nameless category, and so becomes a constant.
-        self._bins = CategoryBins(seen_categories(column) or ("",))
+        self._bins = CategoryBins(column.shown or ("",))
         self._counts = self._bins.possible(column)[:, :-1].sum(axis=0) + 1.0
 
     def ways(self, column: ValueColumn) -> Ints:

@@ -51,7 +51,10 @@ def decode(
 
 
 def _detect_encoding(data: bytes) -> str:
-    """Signs such as £ and ± among numbers are no language, though chardet would find one."""
+    """Ask chardet, but narrow its choice for a file of numbers and signs.
+
+    Given every encoding to choose from, it reads a £ or a ± as a letter of some other alphabet.
+    """
     import chardet
 
     candidates: tuple[str, ...] | None = None
@@ -121,9 +124,9 @@ def _named_delimiter(name: str) -> str:
 
 
 def _find_delimiter(text: str) -> str:
-    """clevercsv chooses among the marks that most lines hold.
+    """Let clevercsv choose among the marks that most lines hold.
 
-    Left to choose among all, it splits a lone column of sentences, and takes decimal commas.
+    Given every mark to choose from, it splits a one-column file at the spaces or bars in its cells.
     """
     import clevercsv
 

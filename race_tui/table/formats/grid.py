@@ -196,12 +196,9 @@ def _read_bytes(path: Path, source: str) -> bytes:
 
 
 def _bounded(file: io.BufferedIOBase, source: str) -> bytes:
-    chunks, size = [], 0
-    while chunk := file.read(1 << 20):
-        size += len(chunk)
-        limits.require_within(size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked", source)
-        chunks.append(chunk)
-    return b"".join(chunks)
+    data = file.read(limits.MAX_UNPACKED_BYTES + 1)
+    limits.require_within(len(data), limits.MAX_UNPACKED_BYTES, "bytes when unpacked", source)
+    return data
 
 
 def _fitted_header(contents: Contents) -> list[str]:

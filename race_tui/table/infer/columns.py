@@ -12,9 +12,10 @@ from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import column_types
+from race_tui.table.infer.column_types import CATEGORY, NUMBER
 from race_tui.table.infer.reader import ColumnReader
 from race_tui.table.infer.roles import ID, INDEX, LABEL, default_label, is_row_index, stated_roles
-from race_tui.table.notation.names import braced, match_name, sorted_names
+from race_tui.table.notation.names import braced, match_name, sorted_names, unused_name
 from race_tui.table.options import ReadOptions, find_column
 from race_tui.table.table import CategoryColumn, Column, NumberColumn, Table, TextColumn
 
@@ -34,7 +35,7 @@ def build_table(grid: Grid, options: ReadOptions) -> Built:
     stated = set(roles)
     _assign_roles(roles, reader, options)
     if not options.context_only:
-        numbers = [name for name in grid.header if roles.get(name) == column_types.NUMBER]
+        numbers = [name for name in grid.header if roles.get(name) == NUMBER]
         guessed = [name for name in roles if name not in stated]
         reader.find_flags(
             [name for name in guessed if roles[name] not in (ID, INDEX, LABEL)], numbers
@@ -82,18 +83,12 @@ def _assign_roles(roles: dict[str, str], reader: ColumnReader, options: ReadOpti
         reader.notes.append("Skipped the unnamed column of row numbers")
     header = [name for name in grid.header if name not in reader.absorbed]
     for qualifier in reader.qualifiers:
-        roles.setdefault(
-            qualifier.values, "context" if options.context_only else column_types.NUMBER
-        )
+        roles.setdefault(qualifier.values, "context" if options.context_only else NUMBER)
     free = [name for name in header if name not in roles and name not in grid.unnamed]
     if options.id is None and (plain_id := column_types.default_id(free)):
         roles[plain_id] = ID
     if options.labelled and options.label is None and not options.unlabelled:
-        free = [
-            name
-            for name in header
-            if roles.get(name, column_types.CATEGORY) == column_types.CATEGORY
-        ]
+        free = [name for name in header if roles.get(name, CATEGORY) == CATEGORY]
         label = default_label(free, reader.texts, grid, is_optional=options.label_optional)
         if label is not None:
             roles[label] = LABEL
@@ -111,7 +106,7 @@ def _assign_roles(roles: dict[str, str], reader: ColumnReader, options: ReadOpti
 def _column(name: str, role: str, reader: ColumnReader, options: ReadOptions) -> Column:
     if role == LABEL:
         return reader.categories(name, classes=options.classes)
-    if role == column_types.CATEGORY:
+    if role == CATEGORY:
         return reader.categories(name)
     if name in reader.numbers:
         return reader.numbers[name]
@@ -120,9 +115,7 @@ def _column(name: str, role: str, reader: ColumnReader, options: ReadOptions) ->
 
 def _blank_label(taken: Sequence[str], rows: int, classes: Sequence[str] = ()) -> CategoryColumn:
     """A column of unknown labels, under a name that is not among the `taken` ones."""
-    name = "label"
-    while match_name(name, taken):
-        name += "_"
+    name = unused_name("label", taken)
     names = tuple(dict.fromkeys(classes))
     return CategoryColumn(name, names, np.ones((rows, len(names)), bool), np.ones(rows, bool))
 

@@ -119,7 +119,7 @@ def _require_clear_flags(column: ColumnTexts) -> None:
 
 
 def _missing_codes(column: ColumnTexts) -> list[float]:
-    """Such a number is a code if it lies far outside the column's other values."""
+    """The numbers such as -999 that lie so far from the rest that they may mean unknown."""
     values = column.plain[~np.isnan(column.plain)]
     if not len(values) or not (is_code(values.min()) or is_code(values.max())):
         return []

@@ -129,17 +129,21 @@ def _is_title(cells: list[str], first_column: list[str]) -> bool:
 
 
 def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:
-    """None when the row is as likely to be either."""
+    """Whether a row names its columns; None if it may as well be data.
+
+    Each cell is compared with the `columns` below it, and counts as a name (a word above numbers),
+    a value, a word that recurs below, or an outlier that fits nothing there.
+    """
     if _has_plain_heading(cells, columns):
         return True
     has_values = any(map(is_value, cells))
-    names = values = words = strangers = 0
+    names = values = words = outliers = 0
     for cell, column in zip(cells, columns, strict=True):
         if is_unknown(cell):
             continue
         if is_value(cell):
             values += 1
-            strangers += len(column) > 1 and not any(map(is_value, column))
+            outliers += len(column) > 1 and not any(map(is_value, column))
         elif recurs(cell, column):
             words += 1
         elif holds_values(column):
@@ -147,10 +151,10 @@ def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:
         elif has_values:
             # A new word is a surprise only where nearly all the others repeat.
             singles = sum(count == 1 for count in Counter(column).values())
-            strangers += len(column) >= 6 and 20 * singles <= len(column)
+            outliers += len(column) >= 6 and 20 * singles <= len(column)
         else:
             is_above_prose = " " not in cell and is_prose(column)
-            strangers += is_above_prose or len(set(column)) < len(column)
+            outliers += is_above_prose or len(set(column)) < len(column)
     if names > values + words:
         return True
     if not values + words:
@@ -161,8 +165,8 @@ def _is_header(cells: list[str], columns: list[list[str]]) -> bool | None:
         )
         return None if "?" in cells or "" in above_values else True
     if _counts_up(cells):
-        return True if names or strangers or (len(cells) > 4 and not words) else None
-    return None if names or strangers else False
+        return True if names or outliers or (len(cells) > 4 and not words) else None
+    return None if names or outliers else False
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -114,12 +114,12 @@ def _is_units(cells: list[str], columns: list[list[str]]) -> bool:
 
 def _looks_like_questions(cells: list[str], columns: list[list[str]]) -> bool:
     """New phrases above several columns that otherwise hold numbers or a few repeated words."""
-    strangers = []
+    are_phrases = []
     for cell, column in zip(cells, columns, strict=False):
         if is_unknown(cell) or NO_ANSWER.fullmatch(cell) or not column:
             continue
         if is_value(cell) or recurs(cell, column):
             return False
         if holds_values(column) or 2 * len(set(column)) <= len(column):
-            strangers.append(" " in cell and len(cell) > max(map(len, column)))
-    return sum(strangers) >= max(2, len(strangers) / 2)
+            are_phrases.append(" " in cell and len(cell) > max(map(len, column)))
+    return sum(are_phrases) >= max(2, len(are_phrases) / 2)

@@ -50,7 +50,7 @@ def _mark_in_template(name: str, template: Table | None, in_table: set[Mark]) ->
     """The comma, if the template has it and this column is large there: 15.000 is then 15000."""
     if template is None or template.decimal != "," or in_table != {","}:
         return set()
-    columns = {c.name: c for c in template.features if isinstance(c, NumberColumn)}
+    columns = {c.name: c for c in template.numbers}
     found = match_name(name, columns)
     seen = columns[found].observed if found else None
     return {","} if seen and seen.high >= 100 else set()
@@ -59,10 +59,8 @@ def _mark_in_template(name: str, template: Table | None, in_table: set[Mark]) ->
 def _shown_marks(column: ColumnTexts) -> set[Mark]:
     marks = {notation.shows for notation in column.notations.values() if notation.shows}
     mark = column.separator
-    if mark in column.joined and any(
-        mark in text and type(text) is not PointText and not AMBIGUOUS_NUMBER.fullmatch(text)
-        for text in column.plain_texts
-    ):
+    typed = (text for text in column.plain_texts if type(text) is not PointText)
+    if mark in column.joined and any(mark in t and not _is_ambiguous(t) for t in typed):
         marks.add(mark)
     return marks
 

@@ -74,7 +74,10 @@ def parse_qualifiers(texts: Sequence[str], grid: Grid) -> list[Qualifier]:
 
 
 def find_qualifier(flags: ColumnTexts, numbers: Mapping[str, ColumnTexts]) -> Qualifier | None:
-    """What `flags` qualifies, if it is a column of flags. It is refused unless that is plain."""
+    """The number column that `flags` qualifies; None if it is no column of flags.
+
+    It raises if `flags` looks like flags but its column or its meaning is unclear.
+    """
     others = [name for name in numbers if name != flags.name]
     if not others or not _looks_like_flags(flags, others):
         return None

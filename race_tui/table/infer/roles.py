@@ -8,6 +8,7 @@ from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import column_types
+from race_tui.table.infer.column_types import CATEGORY, FREE_TEXT, NUMBER, TOO_MANY
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import match_name
 from race_tui.table.options import ReadOptions, find_column, find_columns
@@ -27,13 +28,13 @@ def stated_roles(grid: Grid, options: ReadOptions) -> dict[str, str]:
     for field, role, texts in (
         ("id", ID, ids),
         ("ignore", IGNORED, options.ignore),
-        ("categories", column_types.CATEGORY, options.categories),
-        ("numbers", column_types.NUMBER, options.numbers),
+        ("categories", CATEGORY, options.categories),
+        ("numbers", NUMBER, options.numbers),
     ):
         for stem in find_columns(texts, [*grid.header, *pairs], field, grid.source):
             for name in pairs.get(stem, [stem]):
                 earlier = roles.setdefault(name, role)
-                if earlier != role and (earlier, role) != (LABEL, column_types.CATEGORY):
+                if earlier != role and (earlier, role) != (LABEL, CATEGORY):
                     raise InputError(
                         f"{grid.source}: {quoted(name)} cannot be both {earlier} and {role}",
                         field=field,
@@ -100,9 +101,5 @@ def _unlike_classes(column: ColumnTexts, *, is_named: bool, is_optional: bool) -
         return "flags"
     kind = column_types.infer_kind(column)
     if is_optional and len(counts) == known > 2 and any(" " in text for text in counts):
-        return column_types.FREE_TEXT
-    return (
-        None
-        if kind in (column_types.NUMBER, column_types.CATEGORY, column_types.TOO_MANY)
-        else kind
-    )
+        return FREE_TEXT
+    return None if kind in (NUMBER, CATEGORY, TOO_MANY) else kind

@@ -14,8 +14,13 @@ from race_tui.table.notation.names import (
     is_unknown,
     sorted_names,
 )
-from race_tui.table.notation.numbers import PLAIN_NUMBER, format_number, round_towards
-from race_tui.table.table import OTHER, CategoryColumn, Mark, ValueColumn
+from race_tui.table.notation.numbers import (
+    PLAIN_NUMBER,
+    finite_or_none,
+    format_number,
+    round_towards,
+)
+from race_tui.table.table import OTHER, CategoryColumn, Column, Mark, TextColumn, ValueColumn
 
 
 def format_cell(cell: Cell, column: ValueColumn) -> str:
@@ -48,6 +53,20 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
     if isfinite(cell.low):
         return f"≥ {_outwards(cell.low, 6, ROUND_FLOOR)}"
     return f"≤ {_outwards(cell.high, 6, ROUND_CEILING)}" if isfinite(cell.high) else "any"
+
+
+def describe_row_cell(column: Column, row: int) -> str:
+    """Like `describe_cell`, for any column. Context is given in full."""
+    if isinstance(column, TextColumn):
+        return column.texts[row]
+    return describe_cell(column.cell(row), column)
+
+
+def cell_document(cell: Cell) -> dict[str, object]:
+    """The keys that describe a cell in JSON output."""
+    if isinstance(cell, Options):
+        return {"options": sorted_names(cell.names)}
+    return {"low": finite_or_none(cell.low), "high": finite_or_none(cell.high)}
 
 
 def spell_cell(cell: Cell, decimal: Mark | None = None) -> str:
@@ -95,7 +114,7 @@ def _rounded(value: float, digits: int) -> str:
 
 
 def _outwards(end: float, digits: int, rounding: str) -> str:
-    """So that no value of the cell seems to lie outside it."""
+    """Round an end away from the cell's middle, so that the shown range still covers it."""
     kept = max(digits, len(f"{abs(end):.0f}")) if abs(end) < 1e12 else digits
     return _rounded(round_towards(end, kept, rounding), digits)
 

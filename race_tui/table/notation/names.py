@@ -66,6 +66,13 @@ def match_name_or_position(text: str, names: Sequence[str]) -> str | None:
     return match_name(text, names) or by_position.get(text.strip())
 
 
+def unused_name(name: str, taken: Sequence[str]) -> str:
+    """`name`, with underscores added until it differs from all the `taken` ones."""
+    while match_name(name, taken):
+        name += "_"
+    return name
+
+
 def sorted_names(names: Iterable[str]) -> list[str]:
     """Natural order: `m2` before `m10`, and `OTHER` last."""
 

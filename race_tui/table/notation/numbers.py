@@ -1,5 +1,6 @@
 """One number to and from text, with either decimal mark."""
 
+import math
 import re
 from decimal import Context
 
@@ -44,3 +45,7 @@ def format_number(value: float) -> str:
 def round_towards(value: float, digits: int, rounding: str) -> float:
     """To significant digits of the number as written. `rounding` is one of `decimal`'s."""
     return float(Context(digits, rounding).create_decimal(repr(float(value))))
+
+
+def finite_or_none(end: float) -> float | None:
+    return end if math.isfinite(end) else None

@@ -14,7 +14,7 @@ from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.session.storage.format import Accuracy
 from race_tui.table.notation.names import sorted_names
-from race_tui.table.table import CategoryColumn, TextColumn, ValueColumn
+from race_tui.table.table import CategoryColumn, ValueColumn
 
 RECENT_STEPS = 12
 QUESTIONS_AT_ONCE = 40
@@ -71,9 +71,7 @@ class Frame:
         return self.snapshot.status != "running"
 
     def column(self, name: str) -> ValueColumn:
-        column = self.snapshot.table.column(name)
-        assert not isinstance(column, TextColumn)
-        return column
+        return self.snapshot.table.values(name)
 
     def names(self, column: str) -> tuple[str, ...]:
         """A column's classes or categories. Those that answers added come last, so no key moves."""

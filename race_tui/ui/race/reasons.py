@@ -11,12 +11,13 @@ from race_tui.race.standing import Standing
 from race_tui.session.reports import words
 from race_tui.support.arrays import Bools
 from race_tui.support.text import counted, listed
+from race_tui.support.text_table import first_fitting, fit, width_of
 from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import ValueColumn
 from race_tui.ui.race.panels.questions import score_text
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, first_fitting, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 from race_tui.ui.widgets.text_lines import hanging
 
 _FIRST_RIVALS = 8

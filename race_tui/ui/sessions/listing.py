@@ -7,9 +7,10 @@ from textual import events
 
 from race_tui.session.reports.text import LISTING_HEADER, listing_row
 from race_tui.session.storage.paths import SavedSession
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import fit_end
-from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone
 
 Row = dict[str, str]
 """A session's texts, by heading."""

@@ -16,7 +16,8 @@ from race_tui.support.charts import Chart
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
-from race_tui.ui.widgets.spans import Line, Span, content, fit
+from race_tui.support.text_table import fit
+from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
 _BLOCKS = (*(Span(block, "accent") for block in " ▁▂▃▄▅▆▇█"), Span("░", "muted"))

@@ -16,10 +16,11 @@ from textual.widgets import Input
 
 from race_tui.support.files import typed_path
 from race_tui.support.text import printable
+from race_tui.support.text_table import fit
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import fit_end
-from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
 _UP = f"..{os.sep}"
 _LIKELY = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".arff", ".parquet", ".json", ".jsonl", ".gz")

@@ -6,10 +6,11 @@ from typing import Any, Protocol
 
 from textual.screen import Screen
 
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.setup.draft import Draft
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone
 from race_tui.ui.widgets.text_lines import LinesFor, hanging
 
 

@@ -8,7 +8,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from race_tui.ui.widgets.spans import Span, content, width_of
+from race_tui.support.text_table import width_of
+from race_tui.ui.widgets.spans import Span, content
 
 
 class SetupStep(IntEnum):

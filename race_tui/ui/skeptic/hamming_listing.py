@@ -6,9 +6,10 @@ from race_tui.skeptic.sets.credal import CredalSet, Criterion
 from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.skeptic.sets.vectors import VectorSet, count_text
 from race_tui.support.progress import Progress
+from race_tui.support.text_table import fit
 from race_tui.ui.skeptic.listing import AnswerListing, vector_counter
 from race_tui.ui.widgets.interval_bar import Axis
-from race_tui.ui.widgets.spans import Line, Span, fit
+from race_tui.ui.widgets.spans import Line, Span
 
 MOST_VARIED = 14
 

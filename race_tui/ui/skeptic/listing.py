@@ -13,8 +13,9 @@ from race_tui.skeptic.sets.ranking import places
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, count_text
 from race_tui.support.progress import Progress
 from race_tui.support.text import listed
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.widgets.interval_bar import Axis
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 
 
 def without_prefix(names: Sequence[str]) -> list[str]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from race_tui.skeptic.io.words import interval_text
 from race_tui.skeptic.sets.credal import CredalSet
-from race_tui.table.notation.cells import describe_cell
+from race_tui.support.text_table import fit, width_of
+from race_tui.table.notation.cells import describe_row_cell
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.skeptic.listing import AnswerListing, without_prefix
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.spans import Line, Span, Tone, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone
 
 
 class LabelList(LineList):
@@ -93,16 +94,9 @@ class CellList(LineList):
     HEADER_HEIGHT = 0
 
     def show(self, table: Table, row: int) -> None:
-        self._cells = [
-            (
-                column.name,
-                column.texts[row]
-                if isinstance(column, TextColumn)
-                else describe_cell(column.cell(row), column),
-            )
-            # Text is what the model did not see, so it comes first.
-            for column in sorted(table.columns, key=lambda each: not isinstance(each, TextColumn))
-        ]
+        # Text is what the model did not see, so it comes first.
+        columns = sorted(table.columns, key=lambda each: not isinstance(each, TextColumn))
+        self._cells = [(column.name, describe_row_cell(column, row)) for column in columns]
         self.set_count(len(self._cells))
 
     @property

@@ -8,9 +8,10 @@ from textual.message import Message
 from race_tui.skeptic.io.answers import SettledLabels
 from race_tui.skeptic.learning.forecast import Forecast
 from race_tui.skeptic.sets.vectors import partial_of
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 
 _Source = Callable[[], Forecast]
 

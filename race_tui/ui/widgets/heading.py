@@ -3,7 +3,8 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from race_tui.ui.widgets.spans import Span, content, fit, width_of
+from race_tui.support.text_table import fit, width_of
+from race_tui.ui.widgets.spans import Span, content
 
 _NAME = "race-tui  "
 

@@ -10,7 +10,8 @@ from textual.keys import format_key, key_to_character
 from textual.screen import Screen
 from textual.widget import Widget
 
-from race_tui.ui.widgets.spans import Span, content, width_of
+from race_tui.support.text_table import width_of
+from race_tui.ui.widgets.spans import Span, content
 
 _KEPT_LAST = ("back", "command_palette", "help", "quit")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from race_tui.ui.widgets.spans import fit, width_of
+from race_tui.support.text_table import fit, width_of
 
 _LAST_WORD = re.compile(r"[^\W_]*\Z")
 

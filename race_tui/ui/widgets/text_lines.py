@@ -9,8 +9,9 @@ from textual.geometry import Size
 from textual.widget import Widget
 
 from race_tui.support.text import printable
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
 LinesFor = Callable[[int], Sequence[Line]]
 """The lines for a width. Any that are longer are wrapped."""

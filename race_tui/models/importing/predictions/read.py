@@ -28,7 +28,7 @@ from race_tui.models.precomputed import PrecomputedPool
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import counted, listed, quoted
 from race_tui.table.companion import read_companion
-from race_tui.table.convert import grid_from_frame
+from race_tui.table.convert import grid_from_frame, is_frame
 from race_tui.table.formats.grid import Grid, read_grid
 from race_tui.table.infer.columns import with_label
 from race_tui.table.notation.meanings import parse_meanings
@@ -102,7 +102,7 @@ def _pool(table: Table, entrants: Sequence[Entrant]) -> PrecomputedPool:
 def _open(path: Any, options: ReadOptions, *, is_table: bool) -> Grid:
     if isinstance(path, str | Path):
         return read_grid(path, options) if is_table else read_companion(path, options)
-    if len(getattr(path, "shape", ())) != 2 or not hasattr(path, "columns"):
+    if not is_frame(path):
         raise InputError(f"expected a path or a DataFrame, not {type(path).__name__}")
     index = getattr(path, "index", None)
     if index is not None and index.nlevels > 1:

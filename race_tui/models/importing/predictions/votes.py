@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -136,8 +135,7 @@ def _require_real_classes(
 
 def _require_shown_classes(table: Table, predicted: Sequence[str], spellings: Spellings) -> None:
     """Refuse codes that were stated as classes, beside known labels that no model ever predicts."""
-    is_shown = np.asarray(table.label.possible[~table.label.blank].any(axis=0))
-    shown = list(compress(table.classes, is_shown.tolist()))
+    shown = table.label.shown
     is_stated = len(predicted) > 1 and all(map(spellings.is_class, predicted))
     if len(shown) > 1 and is_stated and set(shown).isdisjoint(predicted):
         raise InputError(

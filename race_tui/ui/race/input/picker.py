@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from textual import events
 
 from race_tui.support.text import quoted
+from race_tui.support.text_table import fit, width_of
 from race_tui.table.notation.names import match_name
 from race_tui.ui.race.input.choices import FEW_NAMES, Query, completed, keys_for, matches
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 
 Hints = Mapping[str, str]
 """A few words on each likely name, the likeliest first."""

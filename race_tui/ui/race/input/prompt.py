@@ -14,6 +14,7 @@ from textual.widgets import Input, Static
 from race_tui.race.moves import OutOfRangeError
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
+from race_tui.support.text_table import fit
 from race_tui.table.cells import Options
 from race_tui.table.notation.answers import UnknownNameError
 from race_tui.table.notation.names import is_unknown
@@ -22,7 +23,7 @@ from race_tui.ui.race.input.choices import FEW_NAMES, Query, Reply, keys_for, me
 from race_tui.ui.race.input.picker import Hints, Picker
 from race_tui.ui.race.input.presses import Presses
 from race_tui.ui.shell import error_text
-from race_tui.ui.widgets.spans import Line, Span, content, fit
+from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import TextLines
 
 _LONGEST_ANSWER = 1000

@@ -15,13 +15,14 @@ from race_tui.session.reports import words
 from race_tui.session.reports.by_class import class_listing
 from race_tui.support.arrays import Ints
 from race_tui.support.text import listed
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.dialogs import Page
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.frame_task import FrameTask
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
 from race_tui.ui.widgets.text_lines import TextLines, table_lines
 
 _MOST_ROWS_NAMED = 300

@@ -9,11 +9,12 @@ from race_tui.race.snapshot import ModelStanding, Snapshot
 from race_tui.session.reports import words
 from race_tui.support.arrays import Ints
 from race_tui.support.text import counted
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
 REAL_CHANCE = 0.05
 """The estimated chance of being best from which a model counts as a contender."""

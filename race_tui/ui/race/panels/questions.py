@@ -4,6 +4,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 
 from race_tui.race.places import value_columns
 from race_tui.race.ranking import Question
+from race_tui.support.text_table import fit, width_of
 from race_tui.table.cells import Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.notation.numbers import round_towards
@@ -11,7 +12,7 @@ from race_tui.table.table import TextColumn
 from race_tui.ui.race.frame import QUESTIONS_AT_ONCE, Frame
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import fit_end, short_names
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 
 _ENOUGH_OF_A_NAME = 17
 _KNOWN_WIDTH = 16
@@ -30,7 +31,7 @@ class QuestionList(LineList):
         self._frame, table = frame, frame.snapshot.table
         self._pages: dict[int, list[Question]] = {}
         self._longest_row = max(3, width_of(max(table.row_ids, key=len)))
-        asked = (c.name for c in table.columns if not isinstance(c, TextColumn) and c.open.any())
+        asked = (c.name for c in table.askable if c.open.any())
         self._columns = tuple(dict.fromkeys(["column", *asked]))
         texts = [column for column in table.columns if isinstance(column, TextColumn)]
         longest = max(texts, key=lambda column: sum(map(len, column.texts[:50])), default=None)

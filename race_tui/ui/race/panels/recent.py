@@ -6,9 +6,10 @@ from statistics import median
 
 from race_tui.race.moves import Answer
 from race_tui.session.reports import words
+from race_tui.support.text_table import width_of
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.widgets.names import abridged
-from race_tui.ui.widgets.spans import Line, Span, width_of
+from race_tui.ui.widgets.spans import Line, Span
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 
 _LEAST_GAPS = 3

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from race_tui.session.flags import as_flag
 from race_tui.session.reports import words
+from race_tui.support.text_table import fit, width_of
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.summary import limits_advice
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.dialogs import Page
 from race_tui.ui.race.frame import Frame
-from race_tui.ui.widgets.spans import Line, Span, Tone, content, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
 from race_tui.ui.widgets.text_lines import hanging
 
 _GAP = 3

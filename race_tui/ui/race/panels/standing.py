@@ -7,9 +7,10 @@ from textual.containers import Vertical, VerticalScroll
 
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.reports import words
+from race_tui.support.text_table import first_fitting
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.models import REAL_CHANCE
-from race_tui.ui.widgets.spans import Line, Span, content, first_fitting
+from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.sparkline import sparkline
 from race_tui.ui.widgets.text_lines import TextLines, hanging
 

@@ -10,6 +10,7 @@ from textual.widgets import Input
 
 from race_tui.race.moves import Answer
 from race_tui.support.text import counted
+from race_tui.support.text_table import fit, width_of
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import TextColumn
 from race_tui.ui.navigation import AppScreen
@@ -18,7 +19,7 @@ from race_tui.ui.race.input.choices import Query
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import fit_end, short_names
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 
 
 class _Answered(NamedTuple):

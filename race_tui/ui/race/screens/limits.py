@@ -12,6 +12,7 @@ from textual.screen import ModalScreen
 from race_tui.race.race import Race
 from race_tui.support.errors import InputError
 from race_tui.support.text import counted
+from race_tui.support.text_table import fit
 from race_tui.table.cells import Interval
 from race_tui.table.notation.answers import parse_answer
 from race_tui.table.notation.cells import describe_cell, spell_cell
@@ -22,7 +23,7 @@ from race_tui.ui.race.frame_task import FrameTask
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import short_names
-from race_tui.ui.widgets.spans import Line, Span, fit
+from race_tui.ui.widgets.spans import Line, Span
 from race_tui.ui.widgets.text_lines import TextLines
 
 _NOTE = (
@@ -43,22 +44,14 @@ class Offer:
     """With this limit alone. Empty until it is worked out."""
 
 
-def has_unbounded_cells(table: Table) -> bool:
-    numbers = (column for column in table.features if isinstance(column, NumberColumn))
-    return any(np.isinf(column.high - column.low).any() for column in numbers)
-
-
 def offers_for(table: Table) -> list[Offer]:
     """Each range holds every end that its column shows, so it contradicts no cell."""
     offers = []
-    for column in table.features:
-        if isinstance(column, NumberColumn):
-            ends = np.concatenate([column.low, column.high])
-            seen = ends[np.isfinite(ends)]
-            if cells := int(np.isinf(column.high - column.low).sum()):
-                is_range = seen.size and seen.min() < seen.max()
-                limit = (float(seen.min()), float(seen.max())) if is_range else (-np.inf, np.inf)
-                offers.append(Offer(column, cells, Interval(*limit)))
+    for column in table.numbers:
+        if cells := column.unbounded_cells:
+            seen = column.observed
+            limit = seen if seen and seen.is_open else Interval(-np.inf, np.inf)
+            offers.append(Offer(column, cells, limit))
     return sorted(offers, key=lambda offer: -offer.cells)
 
 

@@ -23,7 +23,6 @@ from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.answers import AnswerFinder
 from race_tui.ui.race.screens.interview import Interview
-from race_tui.ui.race.screens.limits import has_unbounded_cells
 from race_tui.ui.race.writer import Change, Changed, Refused, SessionWriter
 from race_tui.ui.sessions.report import report_dialog
 from race_tui.ui.shell import ShellApp
@@ -210,7 +209,7 @@ class LiveRace(Vertical):
         self.post_message(OpenReplay(self.frame.path))
 
     def _show(self, frame: Frame, rank: int) -> None:
-        self._has_unbounded_cells = has_unbounded_cells(frame.snapshot.table)
+        self._has_unbounded_cells = any(c.unbounded_cells for c in frame.snapshot.table.numbers)
         if frame.has_ended:
             self.board.panels.ending.offer(decisions.ending_keys(frame, self._is_simulated))
         self.board.show(frame, rank)

@@ -47,7 +47,7 @@ def penalties_page(host: Host, found: Findings) -> StepPage:
         ),
         *section("Missing a class", "costs"),
     ]
-    known = table.label.possible[~table.label.open].sum(axis=0).tolist()
+    known = table.label.known_counts.tolist()
     places = {name: at for at, name in enumerate(loss.classes)}
     for name in sorted_names(loss.classes):
         at = places[name]

@@ -7,15 +7,16 @@ import numpy as np
 
 from race_tui.support.errors import Fix
 from race_tui.support.text import counted
-from race_tui.table.notation.cells import describe_cell
+from race_tui.support.text_table import fit, width_of
+from race_tui.table.notation.cells import describe_row_cell
 from race_tui.table.read import Reading
-from race_tui.table.summary import column_kind
-from race_tui.table.table import Column, NumberColumn, TextColumn
+from race_tui.table.summary import column_kind, open_count
+from race_tui.table.table import Column, TextColumn
 from race_tui.ui.dialogs import ChoiceDialog
 from race_tui.ui.setup.options import edit, fix_entry, option_entry
 from race_tui.ui.setup.page import Entry, Host, StepPage, going_on, one_of, paragraphs, section
 from race_tui.ui.setup.preparer import Findings
-from race_tui.ui.widgets.spans import Line, Span, fit, width_of
+from race_tui.ui.widgets.spans import Line, Span
 from race_tui.ui.widgets.text_lines import hanging, table_lines
 
 _FILE_OPTIONS = (
@@ -84,9 +85,7 @@ def _overview(reading: Reading, width: int) -> list[Line]:
 
 
 def _cell_text(column: Column, row: int) -> str:
-    if isinstance(column, TextColumn):
-        return column.texts[row][:_LONGEST_TEXT]
-    return describe_cell(column.cell(row), column)
+    return describe_row_cell(column, row)[:_LONGEST_TEXT]
 
 
 def file_options(host: Host) -> Entry:
@@ -108,7 +107,7 @@ def _columns_text(kind: str, count: str, held: str) -> str:
 
 def _column_entry(host: Host, reading: Reading, column: Column, held: str) -> Entry:
     table, is_label = reading.table, column.name == reading.table.label_name
-    count = 0 if isinstance(column, TextColumn) else int(column.open.sum())
+    count = open_count(column)
     return Entry(
         column.name,
         _columns_text(column_kind(column, table), f"{count:,}" if count else "", held),
@@ -143,11 +142,8 @@ def _ask_role(host: Host, reading: Reading, name: str) -> None:
     if name == reading.table.label_name:
         unlabelled = draft.with_text("unlabelled", True)
         acts["no label, and no other column is"] = partial(host.change, unlabelled)
-    for column in reading.table.features:
-        if column.name == name and isinstance(column, NumberColumn):
-            acts["within limits that I know…"] = partial(
-                edit, host, "limits", "", example=f"{name}="
-            )
+    if any(column.name == name for column in reading.table.numbers):
+        acts["within limits that I know…"] = partial(edit, host, "limits", "", example=f"{name}=")
     acts["it holds a word that means something…"] = partial(
         edit, host, "means", "", example=f"{name}:"
     )
