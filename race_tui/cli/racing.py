@@ -1,7 +1,6 @@
 """How commands start a race and run it, on the screen or without one."""
 
 from collections.abc import Callable
-from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,17 +37,19 @@ def set_up_race(
             "name a table, as in `race-tui ask wells.csv`; "
             f"the set-up screen {'prints no JSON' if output.json else 'needs a terminal'}"
         )
-    from race_tui.ui.launch import show_setup
+    from race_tui.ui.launch import show
+    from race_tui.ui.navigation import OpenSetup
 
-    print_ending(show_setup(describe, save), "No race was started, and nothing was saved.")
+    print_ending(show(OpenSetup(describe, save)), "No race was started, and nothing was saved.")
 
 
 def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> None:
     """On the screen if there is one. Otherwise a simulated oracle plays to the end."""
     if has_terminal() and not output.json:
-        from race_tui.ui.launch import show_race
+        from race_tui.ui.launch import show
+        from race_tui.ui.navigation import StartRace
 
-        print_ending(show_race(start))
+        print_ending(show(StartRace(start)))
         return
     from race_tui.session.flags import as_flag
     from race_tui.session.reports.advice import opening_notes
@@ -75,8 +76,5 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
 def _play(session: "Session", progress: Progress) -> None:
     while session.oracle == "simulated" and session.race.status == "running":
         now = session.snapshot()
-        ends = [now.step + left for left in astuple(now.questions_left) if left is not None]
-        if now.settings.budget is not None:
-            ends.append(now.settings.budget)
-        progress("Racing: answers of those forecast", now.step, min(ends))
+        progress("Racing: answers of those forecast", now.step, now.step + now.answers_left)
         session.ask_truth()

@@ -106,13 +106,13 @@ class Boxes:
         return Boxes(self.layout, self.low[rows], self.high[rows], self.labels[rows])
 
     def observed_range(self) -> tuple[Floats, Floats]:
-        """Each input's least and greatest finite end. It guides guesses, and never a proof."""
+        """Each input's least and greatest finite end. It is for guesses, never for a proof."""
         ends = np.stack([self.low, self.high])
         finite = np.isfinite(ends)
         least, most = _hull(ends, finite)
         # A cell that spans its whole column, such as a blank under stated limits, is left out.
-        telling = finite & ~((self.low <= least) & (self.high >= most))
-        least, most = _hull(ends, np.where(telling.any(axis=(0, 1)), telling, finite))
+        informative = finite & ~((self.low <= least) & (self.high >= most))
+        least, most = _hull(ends, np.where(informative.any(axis=(0, 1)), informative, finite))
         seen = (least <= most) & self.layout.is_number
         return np.where(seen, least, 0.0), np.where(seen, most, 1.0)
 

@@ -1,6 +1,7 @@
-"""Rows split into cases. A case has one label and one value per category, and only numbers open.
+"""Splits rows into cases, so that models only ever have to reason about boxes of numbers.
 
-Its open numbers form a box, so a kind of model has to reason about boxes only.
+A row has one case for each combination of its possible label and categories. Within a case, only
+numbers are open.
 """
 
 from collections import defaultdict
@@ -15,7 +16,8 @@ from race_tui.models.boxes import Boxes
 from race_tui.support.arrays import Bools, Floats, Ints
 
 MAX_COMBINATIONS = 256
-"""Of a row's open categories. Further cells are relaxed: each category is on or off freely."""
+"""The most combinations of open categories that a row is split into. In its remaining cells, each
+category is treated as a number from 0 to 1, which is safe but loose."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +109,9 @@ def group_rows(boxes: Boxes, rows: Ints, batch: int) -> Iterator[RowGroup]:
 
 
 def loose_rows(boxes: Boxes, *, exact_on_numbers: bool) -> Bools:
-    """The rows whose bounds may be only safe.
+    """Per row, whether its bounds may be wider than the tightest ones.
 
-    They have more combinations of categories than are listed, or an open number that the models
-    cannot bound exactly.
+    That is so past `MAX_COMBINATIONS`, or with an open number that the models cannot bound exactly.
     """
     is_open = boxes.low < boxes.high
     sizes, listed = _category_sizes(boxes, is_open)

@@ -23,11 +23,11 @@ class Examples:
 
     @classmethod
     def under(cls, loss: Loss, points: Floats, labels: Ints) -> Self:
-        """A row counts for each class by what predicting it saves, against the worst mistake.
+        """Weighted examples for these penalties.
 
-        The class of most weight around a point is then the one of least expected penalty. With a
-        penalty per true class, each row simply weighs its penalty. The weights sum to the number
-        of rows, so that a model's regularisation keeps its strength.
+        A row appears once for each class whose prediction costs less than the worst mistake, with
+        that saving as its weight. The heaviest class near a point is then the one of least expected
+        penalty. The weights sum to the number of rows, so regularisation keeps its strength.
         """
         savings = loss.worst[:, None] - loss.units
         is_even = loss.is_by_class and (loss.worst == loss.worst[0]).all()

@@ -1,4 +1,4 @@
-"""What each kind of mistake costs. The engine, the strategies and the wording all take it here."""
+"""What each kind of mistake costs. The engine, the strategies and the reports all use it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ Penalties = Mapping[Any, float] | Literal["balanced"]
 NO_CLASS = -1
 """What a model predicts on a row where it gave no class. It is wrong whatever the label."""
 MAX_UNITS = 10**9
-"""Of one penalty. Its sum over a million rows is still exact in a float."""
+"""The largest penalty, in units. Its sum over a million rows is still exact in a float."""
 _KNOWN_PER_CLASS = 5
 """How many known labels of each class `balanced` needs while other labels are open."""
 

@@ -18,12 +18,12 @@ from race_tui.support.arrays import Bools, Floats, Ints
 _Parts = Sequence[tuple[Study, Ints]]
 """Each kind's study, and its models' places in rising order."""
 _PIECES_TRIED = 16
-"""Of one model on one case. More than these are tried as the one box around them."""
+"""If a model has more pieces than this on a case, their bounding box is tried instead."""
 
 
 @dataclass(frozen=True, eq=False)
 class MixedPool(Pool):
-    """Trees and ensembles are compared as exactly as within one kind. Other pairs are safe."""
+    """Bounds between single trees are exact. Those between other kinds are only safe."""
 
     names: tuple[str, ...]
     layout: Layout
@@ -126,7 +126,11 @@ class _JoinedTrees(PieceStudy):
 
 
 class _MixedStudy(Study):
-    """A model of another kind is compared with a tree by studying it on the tree's pieces."""
+    """Joins the kinds' studies.
+
+    To compare a tree with a model of another kind, that model is studied on each of the tree's
+    pieces. For any other two kinds, either is assumed able to be ahead.
+    """
 
     def __init__(
         self,
@@ -188,7 +192,7 @@ class _MixedStudy(Study):
                 low = np.maximum(low, least[regions.case])
                 high = np.minimum(high, most[regions.case])
             found.append((regions.case, places[regions.model], low, high))
-        return Regions(*(np.concatenate(field) for field in zip(*found, strict=True)))
+        return Regions.joined(found)
 
     def _where_first_errs(self) -> tuple[Floats, Floats]:
         wrong = self.regions("wrong", self.first_may_err)
@@ -209,7 +213,7 @@ def _side_by_side(parts: Sequence[tuple[Any, Ints]]) -> Any:
 
 
 def _as_cases(cases: Cases, pieces: Pieces, models: int) -> Iterator[tuple[Ints, Ints, Cases]]:
-    """In batches, the pieces cut to their cases: each one's case and model, and its box."""
+    """Each piece as a case of its own, in batches: the case and model it came from, and the box."""
     _, owner, sizes = np.unique(
         pieces.case * models + pieces.model, return_inverse=True, return_counts=True
     )
@@ -227,9 +231,10 @@ def _as_cases(cases: Cases, pieces: Pieces, models: int) -> Iterator[tuple[Ints,
 
 
 def _distance(parts: _Parts, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-    """The kinds have no common unit, so each distance is 1 and answers remove shares of it.
+    """The kinds' distances have no common unit, so each is scaled to 1.
 
-    A rival of another kind is no longer ahead once it must err, or the first model cannot.
+    For two models of different kinds, "ahead" is ruled out once the rival is surely wrong or the
+    first model is surely right.
     """
 
     def shares(study: Study, outcome: Outcome, wanted: Bools) -> Floats:

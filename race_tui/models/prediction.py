@@ -13,7 +13,7 @@ from race_tui.table.table import OTHER, CategoryColumn, Table
 
 _SCORES_AT_ONCE = 50_000
 _MOST_TRIED = 12
-"""With more candidate classes in a case, and bounds that are only safe, all count as possible."""
+"""If an inexact model has more candidate classes than this in a case, none is tested further."""
 
 
 def possible_predictions(model: Pool, boxes: Boxes) -> Bools:
@@ -23,10 +23,8 @@ def possible_predictions(model: Pool, boxes: Boxes) -> Bools:
     """
     classes = len(boxes.layout.classes)
     possible = np.zeros((len(boxes), classes + 1), dtype=bool)
-    points, boxed = (
-        np.flatnonzero(~boxes.has_open_features),
-        np.flatnonzero(boxes.has_open_features),
-    )
+    is_boxed = boxes.has_open_features
+    points, boxed = np.flatnonzero(~is_boxed), np.flatnonzero(is_boxed)
     possible[points, model.predict(boxes.low[points], points)[:, 0]] = True
     one_label = np.broadcast_to(np.arange(classes) == 0, boxes.labels.shape)
     unlabelled = replace(boxes, labels=one_label).take(boxed)

@@ -1,6 +1,7 @@
 """A study: where each model of a pool is right and wrong, on a batch of cases."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -17,7 +18,7 @@ Outcome = Literal["right", "wrong", "ahead"]
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """The parts of the cases where an outcome holds, each by its extent along the open inputs."""
+    """Boxes around the parts of the cases where an outcome holds. Each has a case and a model."""
 
     case: Ints
     model: Ints
@@ -25,13 +26,21 @@ class Regions:
     high: Floats
     """Regions by open inputs, ends included. They may reach past the cell."""
 
+    @classmethod
+    def joined(cls, parts: Iterable[tuple[Ints, Ints, Floats, Floats]]) -> "Regions":
+        """From several tuples of the four fields."""
+        return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+
     def take(self, chosen: Bools | Ints) -> "Regions":
         return Regions(self.case[chosen], self.model[chosen], self.low[chosen], self.high[chosen])
 
 
 @dataclass(frozen=True, eq=False)
 class Distance:
-    """How far an outcome is from being ruled out, in any unit. It only guides strategies."""
+    """A measure of how much room is left for an outcome; 0 once it is ruled out.
+
+    Its unit is the study's own. It only guides strategies, and never enters a proof.
+    """
 
     now: Floats
     """Cases by models."""
@@ -79,7 +88,7 @@ class Study(ABC):
         return None
 
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        """Count the regions. `guesses` are cases by open inputs by likely values."""
+        """By default, the number of regions. `guesses` are cases by open inputs by values."""
         regions = self.regions(outcome, wanted)
         values = guesses[regions.case]
         missed = (values < regions.low[..., None]) | (values > regions.high[..., None])
@@ -96,7 +105,7 @@ class Study(ABC):
 
     @property
     def first_may_err(self) -> Bools:
-        """`may_err`, for the first model alone."""
+        """`may_err` for the first model, and false for all the others."""
         return np.asarray(self.may_err & (np.arange(self.may_err.shape[1]) == 0))
 
     def may_be_ahead(self, against: int) -> Bools:

@@ -1,4 +1,4 @@
-"""What an oracle can do, and what an answer must satisfy."""
+"""The moves that an oracle can make, and the checks on an answer."""
 
 import math
 from collections.abc import Mapping

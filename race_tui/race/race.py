@@ -17,12 +17,12 @@ from race_tui.race.recording.journal import (
     Change,
     Journal,
     Requeue,
+    SetBudget,
     SetConfidence,
-    SetLimits,
     Undo,
     apply,
 )
-from race_tui.race.recording.new_names import Scoring, read_answer
+from race_tui.race.recording.new_names import PoolAndLoss, read_answer
 from race_tui.race.recording.record import RaceRecord
 from race_tui.race.settings import Settings
 from race_tui.race.snapshot import Snapshot, Status
@@ -37,9 +37,9 @@ from race_tui.table.table import Table
 class Race:
     """Models racing on a table.
 
-    What it asks depends on the moves in force and on its own random draws, and not on the way
-    that led to them. A session passes the `record` that it has read, and its `journal`;
-    bounds are then worked out only when they are first wanted.
+    The next question depends only on the moves in force and the random draws so far, so undoing or
+    resuming changes nothing. A session passes the `record` that it has read and its `journal`;
+    bounds are then worked out when they are first needed.
     """
 
     def __init__(
@@ -59,7 +59,7 @@ class Race:
         self._settings = (settings or Settings()).for_columns(table)
         self._record, self._journal = record or RaceRecord(table), journal or Journal()
         self._progress = progress
-        self._scoring = Scoring(table, pool, self._settings.penalties)
+        self._pool_and_loss = PoolAndLoss(table, pool, self._settings.penalties)
         self._engine: Engine | None = None
         self._moment: Moment | None = None
         self._tolerance: tuple[float | str, Loss, int] | None = None
@@ -68,7 +68,7 @@ class Race:
             self.work_out_bounds()
 
     def work_out_bounds(self) -> None:
-        """Do now what the next look at the race would do."""
+        """Work out the bounds now, instead of when they are first needed."""
         self._now()
 
     @property
@@ -77,11 +77,11 @@ class Race:
 
     @property
     def pool(self) -> Pool:
-        return self._scoring.on(self._record.start)[0]
+        return self._pool_and_loss.on(self._record.start)[0]
 
     @property
     def loss(self) -> Loss:
-        return self._scoring.on(self._record.start)[1]
+        return self._pool_and_loss.on(self._record.start)[1]
 
     @property
     def tolerance(self) -> int:
@@ -232,7 +232,7 @@ class Race:
 
     def set_limits(self, budget: int | None, within: float | str) -> None:
         checked = Settings(budget=budget, within=within)
-        self._change([SetLimits(checked.budget, checked.within)])
+        self._change([SetBudget(checked.budget, checked.within)])
 
     def set_confidence(self, confidence: float | None) -> None:
         self._change([SetConfidence(Settings(confidence=confidence).confidence)])

@@ -103,6 +103,13 @@ class Snapshot:
         return self.leader if self.status in ("proven", "confident") else None
 
     @property
+    def answers_left(self) -> int:
+        """A forecast of the answers until the first ending: a proof, confidence or the budget."""
+        budget, left = self.settings.budget, self.questions_left
+        ends = left.proof, left.confidence, None if budget is None else budget - self.step
+        return min(end for end in ends if end is not None)
+
+    @property
     def guarantee(self) -> int:
         """The most units by which the leader can be behind the best model."""
         return int(self.standing.regret[self.ranking.leader])

@@ -46,7 +46,7 @@ class Problem:
 
     @property
     def scoring(self) -> str:
-        """How the models met the rows that judge them, as a word to put before "errors"."""
+        """The word to put before "errors": "training", "out-of-fold", or none for own models."""
         if self.has_learners:
             return "out-of-fold"
         return "" if self.recipe is None else "training"

@@ -9,7 +9,7 @@ from race_tui.race.recording.journal import Journal
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
 from race_tui.session.session import Session
-from race_tui.session.storage.format import ConfidenceSet, Drawn, Limited, Skipped
+from race_tui.session.storage.format import BudgetSet, ConfidenceSet, Drawn, Skipped
 
 _KEPT_BYTES = 300_000_000
 
@@ -56,7 +56,7 @@ class Replay:
         for event in self._events[:end]:
             if isinstance(event, Drawn):
                 draws += 1
-            elif isinstance(event, Limited):
+            elif isinstance(event, BudgetSet):
                 settings = replace(settings, budget=event.budget, within=event.within)
             elif isinstance(event, ConfidenceSet):
                 settings = replace(settings, confidence=event.confidence)

@@ -17,6 +17,7 @@ from race_tui.session.logbook import BadEventError, Logbook, now, release
 from race_tui.session.problem import Problem
 from race_tui.session.storage.cache import BoundsCache
 from race_tui.session.storage.format import (
+    Accuracy,
     Answered,
     AnyEvent,
     Entry,
@@ -65,7 +66,7 @@ class Session:
     def begin(
         cls, logbook: Logbook, path: str | Path | None = None, progress: Progress = unwatched
     ) -> Self:
-        """Give a file to a race that has none yet. What it has worked out so far is kept."""
+        """Create the file of a race that has none yet, keeping the bounds it has worked out."""
         problem, settings, events = logbook.problem, logbook.first_settings, logbook.events
         race = logbook.race
         opening = Outcome(0, "running", race.course[0].undominated)
@@ -147,8 +148,12 @@ class Session:
         return events[-1].outcome if events else self.opening
 
     def result(self) -> Outcome:
-        """The outcome with its leader. It takes no bound, unless another release saved it."""
+        """The outcome with its leader. Bounds are needed only if another release saved it."""
         return self.outcome if self.outcome.release == release() else self.logbook.outcome()
+
+    def accuracy_at(self, step: int) -> Accuracy | None:
+        """On the test rows. It is known only for the last step."""
+        return self.outcome.test_accuracy if step == self.outcome.step else None
 
     def snapshot(self) -> Snapshot:
         return self.race.snapshot()

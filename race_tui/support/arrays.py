@@ -1,5 +1,6 @@
 """Short names for array types, and a few operations that numpy lacks."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,19 @@ def pair_up(keys: Ints, sorted_keys: Ints, key_count: int) -> tuple[Ints, Ints]:
     sizes = np.bincount(sorted_keys, minlength=key_count)
     starts = np.cumsum(sizes) - sizes
     return np.repeat(np.arange(len(keys)), sizes[keys]), ranges(starts[keys], sizes[keys])
+
+
+def run_starts(keys: Ints) -> Ints:
+    """The index at which each run of equal keys starts."""
+    is_first = np.ones(len(keys), dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
+def first_equal(keys: Iterable[Hashable]) -> Ints:
+    """For each key, the index of the first key that equals it."""
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(key, at) for at, key in enumerate(keys)], dtype=int)
 
 
 def pack(flags: Bools) -> Words:

@@ -54,6 +54,18 @@ def require_short_name(path: Path) -> None:
         raise InputError(f"{path}: the name is too long; use at most {_LONGEST_NAME} bytes")
 
 
+def read_small(path: str | Path, mebibytes: int) -> bytes:
+    """A whole file, unless it is larger than this."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read((mebibytes << 20) + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if len(data) > mebibytes << 20:
+        raise InputError(f"{path}: the file is larger than {mebibytes} MiB")
+    return data
+
+
 def write_bytes(path: str | Path, data: bytes, *, overwrite: bool = False) -> None:
     """Write through a temporary file, so that a failure leaves no half-written one."""
     path = Path(path)

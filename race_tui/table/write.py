@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from race_tui.support.arrays import first_equal
 from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
 from race_tui.table.cells import Cell
@@ -101,9 +102,8 @@ def per_row(column: ValueColumn, describe: Callable[[Any], Described]) -> list[D
         keys = np.packbits(column.possible, axis=1)
     else:
         keys = np.column_stack([column.low, column.high])
-    seen: dict[bytes, int] = {}
-    firsts = [seen.setdefault(key.tobytes(), row) for row, key in enumerate(keys)]
-    described = {row: describe(column.cell(row)) for row in seen.values()}
+    firsts = first_equal(key.tobytes() for key in keys).tolist()
+    described = {row: describe(column.cell(row)) for row in dict.fromkeys(firsts)}
     return [described[row] for row in firsts]
 
 

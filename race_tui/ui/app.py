@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from race_tui.ui.race.writer import SessionWriter
 
 
-class RaceApp(ShellApp[None]):
+class RaceApp(ShellApp):
     """Starts at `first`. If that cannot open, its error ends the app and reaches the command."""
 
     HELP_SECTIONS = glossary.SECTIONS

@@ -8,7 +8,7 @@ openers.py says which screen each destination means. This module imports nothing
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -93,7 +93,7 @@ class AppScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "back", tooltip="Go back")]
     DEFAULT_CSS = "AppScreen { overflow: hidden hidden; }"
 
-    app: ShellApp[Any]
+    app: ShellApp
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         # The lowest screen is Textual's own empty one.

@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 from collections.abc import Iterator
-from typing import Any, ClassVar, Protocol, TypeVar, runtime_checkable
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from rich.console import Console, RenderableType
 from textual import events
@@ -21,8 +21,6 @@ from race_tui.support.text import printable
 from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.help import HelpScreen, HelpSection, commands_of, keys_of
 
-Outcome = TypeVar("Outcome")
-
 
 @runtime_checkable
 class KeyTaker(Protocol):
@@ -32,7 +30,7 @@ class KeyTaker(Protocol):
         """Whether the screen has dealt with the event."""
 
 
-class ShellApp(App[Outcome]):
+class ShellApp(App[None]):
     """The base of every app: quit, help, palette and theme keys, the engine thread, a size notice.
 
     Keys take effect in the order of their arrival, so a binding needs `priority` only to outrank
@@ -162,8 +160,8 @@ def error_text(error: InputError | SaveError) -> str:
     return error.text(as_flag) if isinstance(error, InputError) else str(error)
 
 
-def run_app(app: ShellApp[Outcome]) -> Outcome | None:
-    """Run `app` to its end and return what it passed to `exit`.
+def run_app(app: ShellApp) -> None:
+    """Run `app` to its end.
 
     Whatever a job or a handler raised is raised here, after the terminal is restored: an
     InputError or SaveError reaches the command as usual, and anything else is a plain traceback.
@@ -171,7 +169,7 @@ def run_app(app: ShellApp[Outcome]) -> Outcome | None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the screen needs a terminal")
     try:
-        outcome = app.run()
+        app.run()
     finally:
         app.engine.close()
     if app.failure is not None:
@@ -180,7 +178,6 @@ def run_app(app: ShellApp[Outcome]) -> Outcome | None:
         sys.exit(128 + app.stopped_by)
     if app.return_code:
         sys.exit(app.return_code)
-    return outcome
 
 
 def _fits(needed: Size, size: Size) -> bool:

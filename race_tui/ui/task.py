@@ -38,7 +38,7 @@ class Task:
     def _queuing(
         self, work: Callable[[Progress], Result], then: Callable[[Result], object]
     ) -> Callable[[], None]:
-        """The last work is dropped now. The new one is queued when the result is called."""
+        """Cancel the last work now, and return a function that queues the new one."""
         self.cancel()
         turn, app = self._turn, self._owner.app
         assert isinstance(app, ShellApp)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from textual.app import ComposeResult
 from textual.message import Message
@@ -47,7 +46,7 @@ class Waiting(Screen[None]):
     Waiting Static { text-align: center; }
     """
 
-    app: ShellApp[Any]
+    app: ShellApp
 
     def __init__(self, opener: Opener, *, is_first: bool = False) -> None:
         """If the first screen cannot open, its error ends the app and reaches the command."""

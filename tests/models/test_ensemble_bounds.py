@@ -6,7 +6,7 @@ import pytest
 from race_tui import Race, Settings
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.cases import group_rows
-from race_tui.models.trees.ensembles import grid, splitting
+from race_tui.models.trees.ensembles import branching, grid
 from tests import brute
 from tests.making import (
     PENALTIES,
@@ -145,7 +145,7 @@ def test_boxes_too_large_to_list_are_safe_and_splitting_tightens_them(monkeypatc
         def bounds(cells, splits, table=table, models=models):
             monkeypatch.setattr(grid, "MAX_PLANE_CELLS", cells)
             monkeypatch.setattr(grid, "MAX_SOLID_CELLS", cells)
-            monkeypatch.setattr(splitting, "MAX_SPLITS", splits)
+            monkeypatch.setattr(branching, "MAX_SPLITS", splits)
             standing = Race(table, pool_of(table, models), Settings("racing")).snapshot().standing
             return np.vstack([standing.low, -standing.high, standing.pairs])
 
@@ -199,7 +199,7 @@ def test_a_copy_ties_with_its_original_however_many_cells_are_open(monkeypatch):
 
 def test_a_study_does_not_depend_on_its_batch(monkeypatch):
     monkeypatch.setattr(grid, "MAX_SOLID_CELLS", 20)
-    monkeypatch.setattr(splitting, "MAX_SPLITS", 3)
+    monkeypatch.setattr(branching, "MAX_SPLITS", 3)
     makers = [lambda *given: random_ensemble(*given, trees=10)] * 4
     table, _, models = problem(0, makers, rows=25, numbers=4, classes=3)
 

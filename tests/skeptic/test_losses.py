@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from race_tui.skeptic import CredalTree, IndependentLabels, MemberHull, TooLargeError
-from race_tui.skeptic.sets import f1, skyline
+from race_tui.skeptic.sets import f1, maximality
 from tests.skeptic import brute_force
 from tests.skeptic.samples import random_members, random_nodes, random_pair
 
@@ -69,8 +69,8 @@ def test_larger_trees_decide_alike_in_fractions_and_with_few_corners_kept(monkey
         return [(each.maximal_f1(), each.maximal_rankings()) for each in trees]
 
     expected = decisions()
-    monkeypatch.setattr(skyline, "DOUBT", 100)
-    monkeypatch.setattr(skyline, "_CORNERS_KEPT", 3)
+    monkeypatch.setattr(maximality, "DOUBT", 100)
+    monkeypatch.setattr(maximality, "_CORNERS_KEPT", 3)
     assert decisions() == expected
 
 

@@ -62,8 +62,8 @@ class Sample(ShellApp):
     def on_counted(self, message):
         self.query_one(Names).set_count(message.count)
 
-    def on_line_list_selected(self, message):
-        self.selected = message.index
+    def on_line_list_selected(self):
+        self.selected = self.query_one(LineList).cursor
 
     def check_action(self, action, parameters):
         return action != "never"

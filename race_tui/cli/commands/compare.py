@@ -22,9 +22,10 @@ def compare(
     Example: race-tui compare regret.jsonl racing.jsonl
     """
     if has_terminal() and plot is None and not output.json:
-        from race_tui.ui.launch import show_comparison
+        from race_tui.ui.launch import show
+        from race_tui.ui.navigation import OpenComparison
 
-        show_comparison(first, second)
+        show(OpenComparison(first, second))
         say(_WHAT_NEXT)
         return
     from race_tui.session.history import history

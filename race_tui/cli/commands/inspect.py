@@ -35,9 +35,10 @@ def inspect(
     elif step is not None or model:
         raise InputError(f"{'--model' if model else '--step'} needs a session")
     elif has_terminal() and not output.json:
-        from race_tui.ui.launch import show_browser
+        from race_tui.ui.launch import show
+        from race_tui.ui.navigation import OpenBrowser
 
-        print_ending(show_browser(path), _WHAT_NEXT)
+        print_ending(show(OpenBrowser(path)), _WHAT_NEXT)
     else:
         from race_tui.session.reports.document import listing_document
         from race_tui.session.reports.text import listing_text

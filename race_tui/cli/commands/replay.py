@@ -23,9 +23,10 @@ def replay(
     if output.json:
         print_report(opened(path), step, output)
     elif has_terminal():
-        from race_tui.ui.launch import show_replay
+        from race_tui.ui.launch import show
+        from race_tui.ui.navigation import OpenReplay
 
-        print_ending(show_replay(path, step or 0), _what_next(path))
+        print_ending(show(OpenReplay(path, step or 0)), _what_next(path))
     else:
         from race_tui.session.reports.text import story_text
 

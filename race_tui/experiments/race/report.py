@@ -127,7 +127,7 @@ def text(protocol: RaceProtocol, results: Results) -> str:
 
 
 def _padded(curves: Sequence[Sequence[float]]) -> Floats:
-    """Repeats by steps. A race that is out of cells stays as it ended."""
+    """Repeats by steps. A shorter race is padded with its last value."""
     longest = max(map(len, curves))
     return np.array([np.pad(curve, (0, longest - len(curve)), "edge") for curve in curves], float)
 

@@ -30,7 +30,7 @@ from race_tui.table.table import OTHER, CategoryColumn, NumberColumn, Table, Tex
 
 @contextmanager
 def about(model: str, file: Path | None = None) -> Iterator[None]:
-    """Start the sentence of an error with the model that it is about."""
+    """Put "the model NAME" in front of the message of any InputError."""
     try:
         yield
     except InputError as error:
@@ -98,7 +98,10 @@ class Needs:
         raise InputError(cause)
 
     def _dummy(self, table: Table, at: int) -> Source | None:
-        """A category that no row shows counts if it stands beside the dummies of those that do."""
+        """The column and category that a one-hot feature such as `colour_red` stands for.
+
+        A category that no row shows is accepted if its feature stands next to those of known ones.
+        """
         for column in sorted(table.features, key=lambda column: -len(column.name)):
             if not isinstance(column, CategoryColumn):
                 continue

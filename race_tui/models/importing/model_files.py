@@ -26,9 +26,9 @@ from race_tui.table.infer.columns import with_label
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import NumberColumn, Table
 
-_TELLING_VALUES, _TELLING_CUTS, _LEAST_SHARE = 20, 3, 0.1
-"""With that many values and cuts, a column whose range holds a smaller share of the cuts is
-taken not to be the one that the model was fitted on."""
+_FEWEST_VALUES, _FEWEST_CUTS, _LEAST_SHARE = 20, 3, 0.1
+"""A column is taken to be the wrong one if under a tenth of the model's cuts lie in its range. That
+is judged only from this many values and cuts."""
 
 
 def read_models(
@@ -121,10 +121,10 @@ def _check_order(model: Ensemble, table: Table) -> None:
     splits = Nodes.of(model, layout := Layout.of(table)).splits
     for column, inputs in zip(table.features, layout.slices, strict=True):
         cuts = np.unique(splits.cut[(splits.input == inputs.start) & np.isfinite(splits.cut)])
-        if not isinstance(column, NumberColumn) or len(cuts) < _TELLING_CUTS:
+        if not isinstance(column, NumberColumn) or len(cuts) < _FEWEST_CUTS:
             continue
         values = column.low[~column.open]
-        if len(values) < _TELLING_VALUES:
+        if len(values) < _FEWEST_VALUES:
             continue
         if ((values.min() <= cuts) & (cuts <= values.max())).mean() < _LEAST_SHARE:
             raise InputError(
@@ -136,7 +136,7 @@ def _check_order(model: Ensemble, table: Table) -> None:
 
 
 def _of_kind(model: Registered | dict[str, Any], table: Table, only_labels: bool) -> dict[str, Any]:
-    """Of a model that is a kind's plain data already."""
+    """A model that is already some kind's plain data, checked against the table."""
     layout = Layout.of(table)
     if isinstance(model, Registered):
         if model.layout != layout:

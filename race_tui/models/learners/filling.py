@@ -1,4 +1,4 @@
-"""The best guess at each open feature. It reads no label, so it can leak none."""
+"""Fills in open features for training. It reads no label, so it cannot leak one."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -19,9 +19,10 @@ _SWEEPS = 4
 
 @dataclass(frozen=True, eq=False)
 class Filling:
-    """A normal law of the inputs. An open number gets its mean, given its cell and its row.
+    """A multivariate normal distribution fitted to the inputs.
 
-    An open category is shared among its options, by how common they are.
+    An open number gets its conditional mean, given its own range and the rest of its row. An open
+    category is shared among its options, by how common they are.
     """
 
     least: Floats
@@ -49,8 +50,8 @@ class Filling:
         for _ in range(_ROUNDS):
             scores = (filling.points(boxes) - mean) / spread
             # Guesses vary less than true values, and few rows overstate how inputs go together.
-            doubt = is_blank.mean(axis=0) * unexplained + (1 + len(mean) / 10) / len(boxes)
-            precision = np.linalg.inv(scores.T @ scores / len(boxes) + np.diag(doubt))
+            ridge = is_blank.mean(axis=0) * unexplained + (1 + len(mean) / 10) / len(boxes)
+            precision = np.linalg.inv(scores.T @ scores / len(boxes) + np.diag(ridge))
             filling = replace(filling, precision=precision)
             unexplained = 1 / precision.diagonal()
         return filling
@@ -69,13 +70,13 @@ class Filling:
         for _ in range(1 if self.precision is None else _SWEEPS):
             for at in np.flatnonzero(is_open.any(axis=0)).tolist():
                 rows = np.flatnonzero(is_open[:, at])
-                centre, width = self._law(at, scores, rows)
+                centre, width = self._conditional(at, scores, rows)
                 guess = _mean_between(centre, width, boxes.low[rows, at], boxes.high[rows, at])
                 points[rows, at] = guess.clip(cut.low[rows, at], cut.high[rows, at])
                 scores[rows, at] = (points[rows, at] - self.mean[at]) / self.spread[at]
         return points
 
-    def _law(self, at: int, scores: Floats, rows: Ints) -> tuple[Floats, float]:
+    def _conditional(self, at: int, scores: Floats, rows: Ints) -> tuple[Floats, float]:
         """The mean and the deviation of one input in these rows, given their other inputs."""
         if self.precision is None:
             return self.mean[[at]], self.spread[at]
@@ -85,7 +86,7 @@ class Filling:
 
 
 def _mean_between(centre: Floats, width: float, low: Floats, high: Floats) -> Floats:
-    """Of a normal law cut to [low, high]. Where that is too far out to weigh, the uncut mean."""
+    """The mean of a normal truncated to [low, high]; `centre` if that range has no mass."""
     start, end = (((ends - centre) / width).clip(-30, 30) for ends in (low, high))
     mass = ndtr(end) - ndtr(start)
     pull = (np.exp(-(start**2) / 2) - np.exp(-(end**2) / 2)) / np.sqrt(2 * np.pi)

@@ -134,7 +134,7 @@ class _FoldsStudy(Study):
             (at[own.case], own.model, own.low, own.high)
             for own, (_, at) in zip(by_fold, self._parts, strict=True)
         ]
-        regions = Regions(*(np.concatenate(field) for field in zip(*found, strict=True)))
+        regions = Regions.joined(found)
         order = np.argsort(regions.case, kind="stable")
         return regions.take(order), order
 

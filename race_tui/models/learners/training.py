@@ -26,7 +26,7 @@ from race_tui.table.table import Table
 FOLDS = 5
 _FEWEST_LABELS = 2 * FOLDS
 _MOST_ROWS = 4_000
-"""That a copy is trained on."""
+"""The most rows that one fold's copy of a learner is trained on."""
 
 
 def lack_of_labels(table: Table) -> str | None:

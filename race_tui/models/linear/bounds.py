@@ -19,7 +19,7 @@ from race_tui.models.study import Distance, Outcome, Regions, Study
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _FARTHEST_GUESS = 1e6
-"""In half widths of its cell. On a column of tiny values, a guess could overflow float32."""
+"""Guesses are clipped to this many half widths of their cell, so as not to overflow float32."""
 _HARDEST = 2
 """With many classes, only this many of a model's conditions are tested against all the others."""
 
@@ -70,7 +70,7 @@ class LinearStudy(Study):
         return places
 
     def can_predict(self, classes: int) -> Bools:
-        """A class is ruled out if it never beats the label, or the best other class of mid-box."""
+        """Rules out a class that never beats the label, or the top class at the box's centre."""
         conditions, case = self.conditions, np.arange(len(self.cases))
         possible = np.empty((len(case), classes, conditions.models), dtype=bool)
         possible[case[:, None], conditions.others] = conditions.can_fail & _can_lead(conditions)

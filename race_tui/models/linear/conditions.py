@@ -17,7 +17,7 @@ from race_tui.support.exact import as_written
 
 PAIRS_AT_ONCE = 4096
 _TOUCHING = 1e-7
-"""Regions this close, as a share of the cell, meet: the point between them does not count."""
+"""Regions that are closer than this share of the cell are taken to touch."""
 
 
 class Conditions:

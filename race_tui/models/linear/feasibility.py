@@ -148,10 +148,11 @@ def blends(f: Forms, g: Forms) -> Iterator[Forms]:
 
 
 def extent(forms: Iterable[Forms], unbounded: Unbounded | None) -> tuple[Floats, Floats]:
-    """Cells by forms: the lowest and highest x at which each form can be surely positive.
+    """The range of each cell's x in which all the forms can be positive: cells by forms, twice.
 
-    The other cells take their best values. `rising` and `falling` keep the steepest slope per
-    unit of a form's height, which says how far x may move from its best end.
+    Each form is taken alone, with the other cells at their most favourable values. `rising` and
+    `falling` hold the steepest slope relative to a form's maximum. Its inverse is how far x can
+    move from its best end before that form reaches zero.
     """
     rising: Floats = np.zeros(1)
     falling: Floats = np.zeros(1)
@@ -183,10 +184,11 @@ def extent(forms: Iterable[Forms], unbounded: Unbounded | None) -> tuple[Floats,
 
 
 def lowest_peak(forms: Iterable[Forms], guesses: Floats) -> tuple[Floats, Floats]:
-    """The lowest of the forms' maxima, and per cell its mean once that cell is fixed at a guess.
+    """The smallest of the forms' maxima on the box: now, and after fixing each cell.
 
-    `guesses` are likely values by cells by forms. The lowest is chosen again after fixing, since
-    the blend that is lowest now ignores one cell and would show no gain from it.
+    `guesses` are likely values by cells by forms, and the second result is the mean over those
+    values. The minimum is taken anew after fixing a cell, because the blend that is lowest now may
+    ignore that cell.
     """
     now: Floats = np.full(guesses.shape[2], np.inf, dtype=np.float32)
     after, fixed = np.full_like(guesses, np.inf), np.empty_like(guesses)

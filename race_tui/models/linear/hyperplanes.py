@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints, first_equal
 from race_tui.support.exact import as_written
 
 ABSENT = -1
@@ -42,8 +42,7 @@ class Hyperplanes:
         parts = np.vstack(
             [self.weights.reshape(-1, self.ranks.shape[1]), self.intercepts, self.ranks]
         )
-        first: dict[bytes, int] = {}
-        return np.array([first.setdefault(part.tobytes(), at) for at, part in enumerate(parts.T)])
+        return first_equal(part.tobytes() for part in parts.T)
 
     @cached_property
     def _sizes(self) -> Floats:

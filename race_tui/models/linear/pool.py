@@ -18,11 +18,11 @@ from race_tui.table.write import write_grid
 
 MAX_WEIGHT = 1e100
 _LARGE = 200_000
-"""Rows times inputs."""
+"""From this many rows times inputs, an SVM is fitted with a looser tolerance."""
 _RARE = 0.1
 """The share of rows below which a category counts as rare."""
 KEY_COLUMNS = ("model", "class", "intercept")
-"""Of a file of linear models. The features follow."""
+"""The first columns of a file of linear models. The features follow."""
 
 
 class Score(msgspec.Struct):

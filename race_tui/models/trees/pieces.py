@@ -1,4 +1,7 @@
-"""Models whose classes are boxes. Every question about them is about boxes that meet."""
+"""The study of models that split a case into boxes, each of one class: the pieces.
+
+One model can be right where another is wrong exactly if two such pieces intersect.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -19,7 +22,8 @@ _PAIRS_AT_ONCE = 500_000
 class Pieces:
     """Boxes in which a model may give a class, sorted by case and then by model.
 
-    A model's pieces cover its case, and meet it. Unless one is in doubt, they are exact.
+    A model's pieces together cover the case, and each intersects it. The model gives a piece's
+    class throughout it, unless `doubt` is set.
     """
 
     case: Ints
@@ -40,7 +44,7 @@ class Pieces:
         return every.take(np.lexsort([every.model, every.case]))
 
     def as_regions(self) -> Regions:
-        """An extent in doubt is left empty, so that an answer there counts as having an effect."""
+        """Along an input in `doubt`, the region is made empty, so that asking for it counts."""
         low, high = np.where(self.doubt, np.inf, self.low), np.where(self.doubt, -np.inf, self.high)
         return Regions(self.case, self.model, low, high)
 

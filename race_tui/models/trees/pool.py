@@ -13,7 +13,7 @@ from race_tui.models.cases import Cases
 from race_tui.models.pool import Kind
 from race_tui.models.trees.pieces import Pieces, PieceStudy
 from race_tui.models.trees.rules import Node, Tree, last_left, pruned, rule_lines
-from race_tui.support.arrays import Bools, Floats, Ints, ranges
+from race_tui.support.arrays import Bools, Floats, Ints, ranges, run_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Leaves:
 
     @cached_property
     def starts(self) -> Ints:
-        return np.flatnonzero(np.diff(self.model, prepend=-1))
+        return run_starts(self.model)
 
     def take(self, models: Ints) -> "Leaves":
         sizes = np.diff(self.starts, append=len(self.model))[models]

@@ -7,13 +7,17 @@ import numpy as np
 
 from race_tui.models.loss import Loss
 from race_tui.models.study import Regions, Study
-from race_tui.support.arrays import Bools, Ints, pair_up
+from race_tui.support.arrays import Bools, Ints, pair_up, run_starts
 
 _PIECE_PAIRS_AT_ONCE = 4_000_000
 
 
 class CaseLosses(ABC):
-    """`wanted` is always cases by models. A `where_` method may leave regions out if in doubt."""
+    """The models' losses on some cases. The term of k and l is the lowest loss(k) - loss(l).
+
+    `wanted` is always cases by models. A `where_` method may leave out regions that it is unsure
+    of.
+    """
 
     low: Ints
     high: Ints
@@ -47,7 +51,7 @@ def losses_of(study: Study, loss: Loss) -> CaseLosses:
 
 
 class _ByErrors(CaseLosses):
-    """From where models are right and wrong. It loses nothing if a case's mistakes cost alike."""
+    """Uses only where models are right and wrong. It is exact if a case's mistakes cost alike."""
 
     def __init__(self, study: Study, loss: Loss) -> None:
         self._study = study
@@ -97,7 +101,7 @@ class _ByPieces(CaseLosses):
         self._pieces = pieces
         self._costs = loss.costs(study.cases.labels[pieces.case], classes)
         shape = study.may_err.shape
-        starts = _run_starts(pieces.case * shape[1] + pieces.model)
+        starts = run_starts(pieces.case * shape[1] + pieces.model)
         self.low = np.minimum.reduceat(self._costs, starts).reshape(shape)
         self.high = np.maximum.reduceat(self._costs, starts).reshape(shape)
 
@@ -126,7 +130,7 @@ class _ByPieces(CaseLosses):
         terms: Ints = self.low[:, :, None] - self.high[:, None]
         pieces = self._pieces
         varying = np.flatnonzero((self.low < self.high)[pieces.case, pieces.model])
-        starts = _run_starts(pieces.case[varying])
+        starts = run_starts(pieces.case[varying])
         for in_case in np.split(varying, starts)[1:]:
             models = np.unique(pieces.model[in_case])
             terms[pieces.case[in_case[0]], models[:, None], models] = self._terms_among(in_case)
@@ -135,7 +139,7 @@ class _ByPieces(CaseLosses):
     def _terms_among(self, chosen: Ints) -> Ints:
         """Of the models that own these pieces of one case."""
         pieces, costs = self._pieces.take(chosen), self._costs[chosen]
-        starts, lowest = _run_starts(pieces.model), []
+        starts, lowest = run_starts(pieces.model), []
         step = 1 + _PIECE_PAIRS_AT_ONCE // len(chosen)
         for part in (slice(start, start + step) for start in range(0, len(chosen), step)):
             meet = np.ones((len(costs[part]), len(costs)), dtype=bool)
@@ -159,8 +163,3 @@ class _ByPieces(CaseLosses):
         overlaps, differences = self._overlaps
         owner = overlaps.case, overlaps.model
         return [overlaps.take(wanted[owner] & (differences == self.terms_against_first[owner]))]
-
-
-def _run_starts(keys: Ints) -> Ints:
-    """Where each run of equal keys starts. No key is negative."""
-    return np.flatnonzero(np.diff(keys, prepend=-1))

@@ -12,7 +12,7 @@ from race_tui.support.arrays import Bools, Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """Each range stands alone: no single completion need reach the ends of them all."""
+    """Each range holds on its own. No single completion need reach the ends of them all."""
 
     classes: tuple[str, ...]
     low: Ints

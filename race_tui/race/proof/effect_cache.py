@@ -15,7 +15,7 @@ from race_tui.table.table import Table
 _KEPT_BYTES = 150_000_000
 _NEVER = -1
 _AHEAD = 200
-"""How far down the ranking cheap rows are worked out in advance."""
+"""Among this many top questions, rows with only the label open are worked out in advance."""
 
 
 @dataclass(eq=False)
@@ -23,7 +23,7 @@ class _Found:
     """What has been worked out for one leader. All snapshots with that leader share it."""
 
     bits: Words
-    """Questions by words. A spare last line takes what is written for cells that are none."""
+    """Questions by 64-bit words. A spare last row takes the writes for cells that are not open."""
     versions: Ints
     """Per row, the version of it that its bits hold for."""
     rivals: Bools

@@ -1,8 +1,10 @@
-"""E and J: whether an answer can narrow the leader's risk, and raise a rival's bound against it.
+"""E and J: which open cells matter.
 
-Each bound is reached in some regions of the row's box. If one of those regions includes the
-answered value, the bound is still reached and does not move. So a cell has an effect exactly when
-part of its range lies in none of them.
+E says that an answer can narrow the leader's loss interval. J says that it can raise the lower
+bound on loss(rival) - loss(leader).
+
+Each bound is attained in some regions of the row's box. An answer inside one of them leaves the
+bound as it is. So a cell matters exactly if part of its range lies outside all those regions.
 """
 
 from collections.abc import Callable, Iterator
@@ -88,7 +90,7 @@ def exact_separations(duel: Duel) -> Bools:
 
 
 def published_separations(duel: Duel) -> Bools:
-    """Props. 5, 6 and 8: each model is asked alone whether the answer can settle it."""
+    """J by the publication's Props. 5, 6 and 8, which look at one model at a time."""
     study, models = duel.study, duel.case_terms.shape[1]
     right = study.regions("right", ~study.must_err)
     wrong = study.regions("wrong", study.first_may_err)

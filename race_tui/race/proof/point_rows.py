@@ -34,7 +34,7 @@ class PointRows:
         self._beyond = worst.max()
         can_be_right = flat[each, predictions] & (predictions != NO_CLASS)
         self._stakes = worst[predictions] * can_be_right
-        """What a model gains on one that disagrees with it, if its flat class is the label."""
+        """Rows by models: what a model saves over any that disagrees, if its class is the label."""
         lightest = self._beyond - (flat * (self._beyond - worst)).max(axis=1, keepdims=True)
         self.low: Ints = lightest * ~can_be_right
         self.high: Ints = _heaviest_missed(flat * worst, predictions)

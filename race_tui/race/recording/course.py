@@ -1,4 +1,4 @@
-"""Bounds that follow the record, and where the race stood after each of its steps."""
+"""Keeps the bounds in step with the record, and remembers the standing after each step."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Checkpoint:
 
 
 class Course:
-    """Undone revisions are remembered, so a jump back or forth is one batch of changes."""
+    """It remembers undone revisions, so a jump back or forth is one batch of changes."""
 
     def __init__(
         self,

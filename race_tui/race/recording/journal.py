@@ -24,7 +24,7 @@ class Requeue:
 
 
 @dataclass(frozen=True)
-class SetLimits:
+class SetBudget:
     """Replace the budget and the tolerance."""
 
     budget: int | None
@@ -38,13 +38,13 @@ class SetConfidence:
     confidence: float | None
 
 
-Change = Move | Undo | Requeue | SetLimits | SetConfidence | Draw
+Change = Move | Undo | Requeue | SetBudget | SetConfidence | Draw
 
 
 def apply(change: Change, record: RaceRecord, settings: Settings) -> Settings:
     """Make a checked change to the record, and give the settings that then hold."""
     match change:
-        case SetLimits(budget, within):
+        case SetBudget(budget, within):
             return replace(settings, budget=budget, within=within)
         case SetConfidence(confidence):
             return replace(settings, confidence=confidence)

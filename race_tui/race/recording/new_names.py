@@ -65,7 +65,7 @@ def for_models(cell: Cell, column: ValueColumn) -> Cell:
     return Options(known) if known else _NoneOfThem(frozenset())
 
 
-class Scoring:
+class PoolAndLoss:
     """The pool and the loss for a table's classes. No model predicts one that came later."""
 
     def __init__(self, table: Table, pool: Pool, penalties: Penalties) -> None:

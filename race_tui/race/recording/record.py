@@ -33,7 +33,7 @@ class Revision:
 
 
 class RaceRecord:
-    """It is cheap to build from a log, so a session can be read without racing it again."""
+    """The moves and draws of a race. Opening a session rebuilds only this, which is cheap."""
 
     def __init__(self, table: Table) -> None:
         self.original = table
@@ -198,7 +198,7 @@ class RaceRecord:
             self.draws.note((row, position), before, after)
 
     def keep_draws(self, draws: Draws, count: int) -> None:
-        """Hold the first `count` of these draws, judged by the cells as they now are."""
+        """Keep the first `count` of these draws, and compare what they saw with the cells now."""
         self.draws = draws.first(count, lambda place: self._for_models([place])[0][2])
 
     def undo(self) -> Move:

@@ -12,7 +12,7 @@ from race_tui.support.text import counted
 _LABELS_PER_CLASS = 10
 """With fewer known labels than this on average, a class may look rare by chance."""
 _RARE = 1 / 3
-"""Of an even share of the known labels. With two classes, that is one label in six."""
+"""A class is rare below this fraction of an even share. With two classes, that is one in six."""
 _LITTLE_SAVED = 0.7
 """A confident stop saves little if it is forecast to take this share of a proof's answers."""
 _LONG_PROOF = 300

@@ -22,7 +22,6 @@ def state_document(
     """`race` is the session's, perhaps at an earlier step. Amounts are in the user's units."""
     snapshot, loss = race.snapshot(), race.loss
     questions = [] if snapshot.winner else snapshot.ranking[: top or None]
-    accuracy = session.outcome.test_accuracy if snapshot.step == session.outcome.step else None
     document = {
         "session": str(session.path),
         "step": snapshot.step,
@@ -48,7 +47,7 @@ def state_document(
         "strategy": snapshot.settings.strategy,
         "spent": snapshot.spent,
         "skipped": [{"row": skip.row, "column": skip.column} for skip in snapshot.skipped],
-        "test_accuracy": msgspec.to_builtins(accuracy),
+        "test_accuracy": msgspec.to_builtins(session.accuracy_at(snapshot.step)),
         "models": _models(race, detailed),
         "queries": [
             {

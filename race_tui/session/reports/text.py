@@ -24,10 +24,7 @@ _MOST_BY_CLASS = 3
 
 
 def outcome_text(session: Session, snapshot: Snapshot) -> str:
-    is_latest = snapshot.step == session.outcome.step
-    verdict = words.verdict(
-        snapshot, session.problem, session.outcome.test_accuracy if is_latest else None
-    )
+    verdict = words.verdict(snapshot, session.problem, session.accuracy_at(snapshot.step))
     return "\n".join(
         [words.title(session), f"{words.headline(snapshot, session.problem)}.", *verdict]
     )

@@ -53,7 +53,7 @@ class Replies:
     correct: bool
     """Whether a reply may contradict the record, or bring a new class or category."""
     answered: Container[tuple[str, str]] = ()
-    """The cells that even a correction may not widen, since such a line is only out of date."""
+    """The cells that have been answered. A wider reply to one is out of date, not a correction."""
     marks: frozenset[Mark] = frozenset()
     """The decimal marks that the replies' file shows."""
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from race_tui.race.confidence.draws import Draw
 from race_tui.race.moves import Answer, Limits, Skip
-from race_tui.race.recording.journal import Change, Requeue, SetConfidence, SetLimits, Undo
+from race_tui.race.recording.journal import Change, Requeue, SetBudget, SetConfidence, Undo
 from race_tui.race.recording.record import RaceRecord
 from race_tui.session.storage.format import (
     Answered,
     AnyEvent,
     Asked,
+    BudgetSet,
     ConfidenceSet,
     Drawn,
-    Limited,
     RangesStated,
     Requeued,
     Skipped,
@@ -40,8 +40,8 @@ def event_of(
             return Undone(**stamp)
         case Requeue(skips):
             return Requeued([(skip.row, skip.column) for skip in skips], **stamp)
-        case SetLimits(budget, within):
-            return Limited(budget, within, **stamp)
+        case SetBudget(budget, within):
+            return BudgetSet(budget, within, **stamp)
         case SetConfidence(confidence):
             return ConfidenceSet(confidence, **stamp)
         case Draw() as draw:
@@ -75,8 +75,8 @@ def change_of(event: AnyEvent, record: RaceRecord, models: dict[str, int]) -> Ch
             return Undo()
         case Requeued(cells):
             return Requeue(tuple(Skip(*cell) for cell in cells))
-        case Limited(budget, within):
-            return SetLimits(budget, within)
+        case BudgetSet(budget, within):
+            return SetBudget(budget, within)
         case ConfidenceSet(confidence):
             return SetConfidence(confidence)
         case Drawn():

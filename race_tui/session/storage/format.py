@@ -209,7 +209,7 @@ class Undone(Event, frozen=True, tag="undo"):
     """The last answer, skip or stated limits in force are taken back."""
 
 
-class Limited(Event, frozen=True, tag="limits"):
+class BudgetSet(Event, frozen=True, tag="limits"):
     """The budget and the tolerance are replaced."""
 
     budget: int | None
@@ -238,4 +238,4 @@ class Drawn(Event, frozen=True, tag="draw"):
 
 Entry = Answered | Skipped | RangesStated
 """The events that are moves, and so can be undone."""
-AnyEvent = Entry | Requeued | Undone | Limited | ConfidenceSet | Drawn
+AnyEvent = Entry | Requeued | Undone | BudgetSet | ConfidenceSet | Drawn

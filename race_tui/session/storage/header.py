@@ -78,13 +78,6 @@ def _store_settings(settings: Settings, loss: Loss) -> StoredSettings:
 
 
 def load_settings(stored: StoredSettings) -> Settings:
-    return Settings(
-        stored.strategy,
-        stored.dominance,
-        stored.budget,
-        stored.within,
-        stored.costs,
-        stored.seed,
-        as_penalties(stored.penalties),
-        stored.confidence,
-    )
+    values = asdict(stored)
+    values["penalties"] = as_penalties(stored.penalties)
+    return Settings(**values)

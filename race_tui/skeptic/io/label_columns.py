@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from race_tui.support.errors import Fix, InputError
-from race_tui.support.files import stem_of
+from race_tui.support.files import read_small, stem_of
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.notation.names import match_name, name_key
@@ -18,7 +18,6 @@ _NAME_THE_LABELS = (
     Fix("labels", "FILE.xml", "takes those of a Mulan label file", is_example=True),
 )
 
-_MOST_XML_BYTES = 16 * 2**20
 _MEKA_COUNT = re.compile(r"(?:^|[\s:])-[Cc]\s+([+-]?[0-9]{1,9})(?!\S)")
 _PART_OF_A_SET = re.compile(r"[-_.](train|test)[0-9]*$", re.IGNORECASE)
 
@@ -86,11 +85,9 @@ def _mulan_file_beside(data: Path) -> Path | None:
 
 def _mulan_labels(grid: Grid, path: Path) -> list[str]:
     """The columns that a Mulan file names, in the table's order."""
+    xml = read_small(path, mebibytes=16)
     try:
-        with path.open("rb") as file:
-            stated = _names_in(file.read(_MOST_XML_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        stated = _names_in(xml)
     except InputError as error:
         raise error.at(str(path)) from None
     columns = {name: match_name(name, grid.header) for name in stated}
@@ -104,8 +101,6 @@ def _mulan_labels(grid: Grid, path: Path) -> list[str]:
 
 def _names_in(xml: bytes) -> list[str]:
     """The name of every `<label>`, nested ones included."""
-    if len(xml) > _MOST_XML_BYTES:
-        raise InputError(f"the file is larger than {_MOST_XML_BYTES >> 20} MiB")
     names = []
 
     def start(tag: str, attributes: dict[str, str]) -> None:

@@ -11,8 +11,8 @@ from race_tui.skeptic.sets.hull import MemberHull
 from race_tui.skeptic.sets.independent import IndependentLabels
 from race_tui.skeptic.sets.tree import CredalTree
 from race_tui.support.errors import InputError
+from race_tui.support.files import read_small
 
-_MOST_BYTES = 64 * 2**20
 _FORMS = {"nodes", "marginals", "members"}
 _LAYOUTS = (
     '{"nodes": {"": [0.4, 0.6], "0": [0.1, 0.2], "1": [0.6, 0.7]}}, '
@@ -27,11 +27,7 @@ def example_tree() -> CredalTree:
 
 def read_credal_set(path: Path | str) -> CredalSet:
     """The set in a JSON file, with its numbers read as the decimals that were written."""
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    data = read_small(path, mebibytes=64)
     try:
         return _credal_set(_document(data))
     except InputError as error:
@@ -39,8 +35,6 @@ def read_credal_set(path: Path | str) -> CredalSet:
 
 
 def _document(data: bytes) -> Any:
-    if len(data) > _MOST_BYTES:
-        raise InputError(f"the file is larger than {_MOST_BYTES >> 20} MiB")
     try:
         return json.loads(data, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_object)
     except json.JSONDecodeError as error:

@@ -6,10 +6,9 @@ from scipy.special import logit
 from race_tui.skeptic.learning.ensemble import row_weights
 from race_tui.skeptic.learning.forecast import probability
 from race_tui.skeptic.learning.regressors import KernelRidge, LeafAverages
+from race_tui.skeptic.learning.scores import MOST_ROWS_CHECKED
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.progress import Progress
-
-MOST_ROWS_CHECKED = 2000
 
 _ROWS_AT_ONCE = 256
 _QUANTILES = 64

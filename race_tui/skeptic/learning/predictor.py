@@ -17,7 +17,7 @@ from race_tui.skeptic.learning.ensemble import (
 )
 from race_tui.skeptic.learning.forecast import Forecast, check_caution, sides
 from race_tui.skeptic.learning.naive import NaiveForecast
-from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.learning.scores import MOST_ROWS_CHECKED, Scores
 from race_tui.skeptic.sets import f1
 from race_tui.skeptic.sets.credal import Criterion, LabelLoss
 from race_tui.skeptic.sets.hull import MemberHull
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from race_tui.skeptic.learning.blend import BlendMembers
 
 _FOLDS = 5
-_MOST_ROWS_CHECKED = 2000
 _MOST_CHAIN_NODES_CHECKED = 2**22
 _FEWEST_CHAIN_ROWS_CHECKED = 30
 
@@ -116,7 +115,7 @@ class Predictor:
             chances = self._ensemble.chances(self._held_out, choice.caution)
             intervals = np.stack([chances.min(axis=0), chances.max(axis=0)], axis=-1)
             return Scores.of(sides(intervals), self._ensemble.members.checked_labels)
-        most = _MOST_ROWS_CHECKED
+        most = MOST_ROWS_CHECKED
         if choice.chain:
             affordable = _MOST_CHAIN_NODES_CHECKED >> self._labels.shape[1]
             most = min(most, max(affordable, _FEWEST_CHAIN_ROWS_CHECKED))

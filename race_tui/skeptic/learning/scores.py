@@ -8,6 +8,9 @@ import numpy as np
 
 from race_tui.support.arrays import Floats
 
+MOST_ROWS_CHECKED = 2000
+"""The most training rows that a cross-validation scores."""
+
 
 @dataclass(frozen=True)
 class Scores:

@@ -1,6 +1,6 @@
-"""The corners of a credal set: the extreme distributions, at which any expectation is lowest.
+"""The corners, or extreme points, of a credal set. Every expectation is lowest at one of them.
 
-Decisions never list the corners, which may be too many. They ask for the best one for a purpose.
+There may be too many to list, so decisions only ever ask for the corner that maximises something.
 """
 
 from abc import ABC, abstractmethod

@@ -9,9 +9,9 @@ from typing import ClassVar, Self
 
 from race_tui.skeptic.sets import f1
 from race_tui.skeptic.sets.corners import Corners
+from race_tui.skeptic.sets.maximality import undominated
 from race_tui.skeptic.sets.probabilities import Number
 from race_tui.skeptic.sets.ranking import rankings_that_follow
-from race_tui.skeptic.sets.skyline import undominated
 from race_tui.skeptic.sets.vectors import VectorSet, spelled
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import Fix, InputError

@@ -10,9 +10,9 @@ import numpy as np
 from race_tui.skeptic.sets.admissibility import admissible
 from race_tui.skeptic.sets.corners import GainCorners
 from race_tui.skeptic.sets.credal import CredalSet
+from race_tui.skeptic.sets.maximality import undominated
 from race_tui.skeptic.sets.probabilities import DOUBT, Values
 from race_tui.skeptic.sets.ranking import RankingScores
-from race_tui.skeptic.sets.skyline import undominated
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, completed, signs_of
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.progress import Progress

@@ -96,7 +96,7 @@ class MemberHull(DependentLabels):
         return above
 
     def widened(self, amount: Number) -> Self:
-        """Adds, for each end of each label's interval, its member with that one label moved out."""
+        """Add two members per label: its lowest and highest, each with that label moved out."""
         members, labels = self._members.fractions, np.arange(len(self.labels))
         ends = np.column_stack([members.argmin(axis=0), members.argmax(axis=0)])
         wider = WrittenProbabilities(members[ends, labels[:, None]]).widened(amount)

@@ -91,7 +91,8 @@ class IndependentLabels(CredalSet):
         return _BoxCorners(*self._bounds.whole())
 
     def _unbeaten_rankings(self, rankings: Ints, progress: Progress) -> Ints:
-        # Each is the best for some distribution: give a label the least upper bound down to it.
+        # Each is best under some distribution: the one that gives every label the smallest upper
+        # bound among itself and the labels ranked above it.
         return rankings
 
     def _maximal(self) -> VectorSet:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from race_tui.skeptic.sets.dependent import MOST_LABELS, DependentLabels
 from race_tui.skeptic.sets.probabilities import DOUBT, Number, WrittenProbabilities
+from race_tui.skeptic.sets.tree_corners import TreeCorners
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet
-from race_tui.skeptic.sets.walks import TreeCorners
 from race_tui.support.arrays import Bools, Floats
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress

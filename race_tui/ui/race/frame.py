@@ -52,14 +52,13 @@ class Frame:
         race_at: RaceAt,
         notes: Sequence[str],
     ) -> "Frame":
-        is_latest = snapshot.step == session.outcome.step
         return cls(
             snapshot,
             snapshot.ranking[:QUESTIONS_AT_ONCE],
             session.problem,
             recent,
             race_at,
-            session.outcome.test_accuracy if is_latest else None,
+            session.accuracy_at(snapshot.step),
             words.title(session),
             session.path,
             notes,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from textual import events
 
@@ -38,7 +37,7 @@ def report_dialog(saved: Path, then: Callable[[Callable[[Session], str]], object
     return TextDialog("Write a report to", f"{saved.stem}.html", accept, note=_NOTE)
 
 
-def write_saved_report(app: ShellApp[Any], saved: Path) -> None:
+def write_saved_report(app: ShellApp, saved: Path) -> None:
     """The same, for a session that is not open."""
 
     def job(write: Callable[[Session], str]) -> events.Callback:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
-from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -18,8 +18,15 @@ from race_tui.support.progress import Progress
 from race_tui.ui.engine_thread import Progressed
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.skeptic.hamming_listing import HammingListing
-from race_tui.ui.skeptic.listing import AnswerListing, F1Listing, on_its_own, ranking_listing
+from race_tui.ui.skeptic.listing import (
+    AnswerListing,
+    F1Listing,
+    OrderListing,
+    RankingListing,
+    on_its_own,
+)
 from race_tui.ui.skeptic.lists import AnswerList, LabelList
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.spans import Line, Span, content
 
@@ -29,24 +36,6 @@ class SetShown(Message):
     """The labels of the set that `CredalView.show` was asked for under `key` are on the screen."""
 
     key: int
-
-
-@dataclass
-class _Built(Message):
-    turn: int
-    credal: CredalSet
-    settled: Sequence[int] | None
-    key: int
-
-
-@dataclass
-class _Decided(Message):
-    turn: int
-    outcome: AnswerListing | TooLargeError
-
-
-class _Superseded(Exception):
-    """Stops work on a listing that nobody waits for any more."""
 
 
 class CredalView(Vertical):
@@ -74,7 +63,7 @@ class CredalView(Vertical):
 
     def __init__(
         self,
-        shell: ShellApp[None],
+        shell: ShellApp,
         loss: LabelLoss,
         criterion: Criterion,
         *,
@@ -87,15 +76,10 @@ class CredalView(Vertical):
         self._under_heading, self._side, self._amend = under_heading, side, amend
         self.labels = LabelList(id="labels", classes="panel")
         self._answers = AnswerList(id="answers", classes="panel")
-        self._heading, self._counter, self._reason = (
-            Heading(),
-            Static(id="counter"),
-            Static(),
-        )
+        self._heading, self._counter, self._reason = Heading(), Static(id="counter"), Static()
         self._verdict = Vertical(self._counter, self._reason, id="verdict", classes="panel")
         self._subject = ""
-        self._turn = self._building = 0
-        """Counts the requests, so that a result that comes too late is dropped."""
+        self._building, self._deciding = Task(self), Task(self)
         self._credal: CredalSet | None = None
         """None while the set to show is being made."""
         self._outcome: AnswerListing | TooLargeError | None = None
@@ -118,15 +102,20 @@ class CredalView(Vertical):
     ) -> None:
         """Show the set that `build` makes. It runs on the engine thread, so must read no state."""
         self._subject, self._credal = subject, None
-        turn = self._next_turn()
+        self._start_work()
 
-        def built() -> _Built:
+        def work(progress: Progress) -> CredalSet:
             credal = build()
             _ = credal.outer, credal.marginals  # They are cached, so drawing need not wait.
-            return _Built(turn, credal, settled, key)
+            return credal
 
-        self._building = turn
-        self._shell.engine.submit(self, built, merge="build")
+        def show_labels(credal: CredalSet) -> None:
+            self._credal, self._outcome = credal, None
+            self.labels.show(credal, settled)
+            self.post_message(SetShown(key))
+            self._decide()
+
+        self._building.run(work, show_labels)
 
     def explain(self) -> None:
         self._reason.update(content(self._amend(self._explanation())))
@@ -144,19 +133,8 @@ class CredalView(Vertical):
         self._criterion = criteria[(criteria.index(self._criterion) + step) % len(criteria)]
         self._decide()
 
-    @on(_Built)
-    def _show_labels(self, message: _Built) -> None:
-        if message.turn == self._building:
-            self._credal, self._outcome = message.credal, None
-            self.labels.show(message.credal, message.settled)
-            self.post_message(SetShown(message.key))
-            self._decide()
-
-    @on(_Decided)
-    def _show_answers(self, message: _Decided) -> None:
-        if message.turn != self._turn:
-            return
-        self._outcome = outcome = message.outcome
+    def _show_answers(self, outcome: AnswerListing | TooLargeError) -> None:
+        self._outcome = outcome
         answers = self._answers
         if isinstance(outcome, AnswerListing):
             answers.show(outcome)
@@ -184,32 +162,16 @@ class CredalView(Vertical):
     def on_descendant_focus(self) -> None:
         self.explain()
 
-    def _next_turn(self) -> int:
-        self._turn += 1
+    def _start_work(self) -> None:
+        self._deciding.cancel()
         self._heading.show(f"skeptic · {self._subject}", self._loss.heading)
         self._answers.border_subtitle = "working…"
-        return self._turn
 
     def _decide(self) -> None:
-        turn, credal, loss, criterion = self._next_turn(), self._credal, self._loss, self._criterion
-        if credal is None:
-            return
-        report = self._shell.engine.progress(self)
-
-        def progress(task: str, done: int, total: int) -> None:
-            if turn != self._turn:
-                raise _Superseded
-            report(task, done, total)
-
-        def decided() -> _Decided | None:
-            try:
-                return _Decided(turn, _listing(credal, loss, criterion, progress))
-            except TooLargeError as error:
-                return _Decided(turn, error)
-            except _Superseded:
-                return None
-
-        self._shell.engine.submit(self, decided, merge="decide")
+        self._start_work()
+        if self._credal is not None:
+            work = partial(_listing, self._credal, self._loss, self._criterion)
+            self._deciding.run(work, self._show_answers)
 
     def _explanation(self) -> Line:
         outcome, label = self._outcome, self.labels.cursor
@@ -224,11 +186,14 @@ class CredalView(Vertical):
 
 def _listing(
     credal: CredalSet, loss: LabelLoss, criterion: Criterion, progress: Progress
-) -> AnswerListing:
-    match loss:
-        case LabelLoss.HAMMING:
-            return HammingListing(credal, criterion, progress)
-        case LabelLoss.RANKING:
-            return ranking_listing(credal, progress)
-        case LabelLoss.F1:
-            return F1Listing(credal, progress)
+) -> AnswerListing | TooLargeError:
+    try:
+        match loss:
+            case LabelLoss.HAMMING:
+                return HammingListing(credal, criterion, progress)
+            case LabelLoss.RANKING:
+                return RankingListing(credal, progress)
+            case LabelLoss.F1:
+                return F1Listing(credal, progress)
+    except TooLargeError as error:
+        return OrderListing(credal) if loss is LabelLoss.RANKING else error

@@ -10,7 +10,7 @@ import numpy as np
 from race_tui.skeptic.io.words import places_text
 from race_tui.skeptic.sets.credal import CredalSet
 from race_tui.skeptic.sets.ranking import places
-from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, count_text
+from race_tui.skeptic.sets.vectors import VectorSet, count_text
 from race_tui.support.progress import Progress
 from race_tui.support.text import listed
 from race_tui.support.text_table import fit, width_of
@@ -191,10 +191,3 @@ class RankingListing(OrderListing):
 
     def _names_fit(self, width: int) -> bool:
         return width_of(" > ".join(self.names)) <= width - 2
-
-
-def ranking_listing(credal: CredalSet, progress: Progress) -> AnswerListing:
-    try:
-        return RankingListing(credal, progress)
-    except TooLargeError:
-        return OrderListing(credal)

@@ -54,7 +54,7 @@ class CrossValidated(Message):
     scores: Scores
 
 
-class RowsApp(ShellApp[None]):
+class RowsApp(ShellApp):
     """Shows the predictions for the `new` rows, and saves the labels that a person settles.
 
     `given` holds the labels that are settled from the start, and NaN elsewhere.

@@ -19,7 +19,7 @@ _WIDENINGS = [
 _WIDEN = "Widen every range, or narrow it back"
 
 
-class TreeApp(ShellApp[None]):
+class TreeApp(ShellApp):
     """One credal set that the user stated, under the title `name`."""
 
     AUTO_FOCUS = "#answers"

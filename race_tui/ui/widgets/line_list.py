@@ -70,20 +70,8 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
         source: "LineList"
         index: int
 
-        @property
-        def control(self) -> "LineList":
-            return self.source
-
-    @dataclass
     class Selected(Message):
-        """The person double-clicked a line."""
-
-        source: "LineList"
-        index: int
-
-        @property
-        def control(self) -> "LineList":
-            return self.source
+        """The person double-clicked the highlighted line."""
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -140,7 +128,7 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
         if (index := self.index_under(event)) is not None:
             self.move_cursor(index)
             if event.chain == 2:
-                self.post_message(self.Selected(self, index))
+                self.post_message(self.Selected())
 
     def index_under(self, event: events.Click) -> int | None:
         offset = event.get_content_offset(self)

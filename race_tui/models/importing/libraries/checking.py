@@ -15,9 +15,9 @@ from race_tui.table.table import OTHER, Table
 _LEAST_POINTS = 300
 _BOUNDARY_PAIRS = 40
 _SHARE = 0.4871
-"""Where a line is cut. At its very middle, whole numbers would land on ties."""
+"""Where bisection cuts a segment. At exactly one half, whole numbers would land on ties."""
 _CUTS_FOR_TREES, _CUTS_FOR_PLANES = 60, 16
-"""A tree's boundary is followed to neighbouring floats. Rounding blurs a linear model's."""
+"""Steps of bisection. A linear model gets fewer, since rounding decides right at its boundary."""
 
 
 def completions(table: Table, closed: Collection[str]) -> tuple[Floats, Ints]:

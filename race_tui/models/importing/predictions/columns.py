@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from race_tui.models.importing.predictions.headings import owner
+from race_tui.models.importing.predictions.headings import owner, words
 from race_tui.models.importing.predictions.spellings import Spellings, is_failure
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import Fix, InputError
@@ -51,7 +51,7 @@ class FileColumn:
     def distinct_numbers(self) -> Floats | None:
         """Each of `values` as a number or NaN; None unless the column holds only numbers."""
         try:
-            numbers = np.array([_number(text) for text in self.values])
+            numbers = np.array([parse_score(text) for text in self.values])
         except ValueError:
             return None
         return None if np.isnan(numbers).all() else numbers
@@ -88,6 +88,10 @@ class FileColumn:
     def place_of(self, text: str) -> str:
         return self.place(int(np.argmax(self.codes == self.values.index(text))))
 
+    def is_named(self, any_of: frozenset[str]) -> bool:
+        """Whether the heading holds one of these words."""
+        return not any_of.isdisjoint(words(self.heading))
+
     @property
     def key(self) -> tuple[str, ...]:
         """What the columns of one model have in common."""
@@ -100,8 +104,8 @@ class FileColumn:
         return Fix("as_model", self.heading, "if this column is a model")
 
 
-def _number(text: str) -> float:
-    """Probabilities have no thousands, so a comma can only mark decimals."""
+def parse_score(text: str) -> float:
+    """A probability or other score; NaN for none. A comma is always a decimal mark here."""
     try:
         return float(text)
     except ValueError:

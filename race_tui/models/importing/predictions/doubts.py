@@ -1,4 +1,4 @@
-"""Refusals of columns that may or may not be models. Either guess could crown the wrong one."""
+"""Refuses columns that may or may not be models, since a wrong guess could change the winner."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -19,9 +19,9 @@ from race_tui.table.table import Table
 
 TRUTH_OR_MODEL = "may hold the true labels, or a model's classes"
 _FRACTIONS = re.compile(r"[\[(\s]*-?[0-9]*[.,][0-9]+.*", re.DOTALL)
-_MANY_LABELS, _SOME_LABELS, _TELLING_ERRORS = 30, 10, 3
-"""Getting every known label right is suspect if they are many, or if there are some and every
-other column errs on several: one as good as the best of those would do it once in twenty times."""
+_MANY_LABELS, _SOME_LABELS, _SEVERAL_ERRORS = 30, 10, 3
+"""A column that matches every known label may be the truth. It is refused from 30 known labels, or
+from 10 if each column that errs does so at least 3 times: luck explains that once in twenty."""
 
 
 def doubt(column: FileColumn, why: str) -> InputError:
@@ -34,9 +34,9 @@ def doubt(column: FileColumn, why: str) -> InputError:
 def require_no_odd_one(
     table: Table, columns: Sequence[FileColumn], spellings: Spellings, vocabulary: set[str]
 ) -> None:
-    """Refuse a column of classes that is unlike the others in its name or its numbers."""
+    """Refuse a column of classes whose name or values stand out from all the other models'."""
     plain = [column for column in columns if not headings.names_a_model(column.heading)]
-    is_marked = [not headings.PREDICTION.isdisjoint(headings.words(c.heading)) for c in columns]
+    is_marked = [c.is_named(headings.PREDICTION) for c in columns]
     if plain and sum(is_marked) > len(plain):
         raise doubt(plain[0], "holds classes, but is not named as a prediction like the others")
     for column in plain:
@@ -59,7 +59,7 @@ def require_no_model(column: FileColumn, table: Table, vocabulary: set[str]) -> 
     """Refuse a column without classes that may be a model which writes them in another way."""
     texts = [text for text in column.counts if not is_failure(text)]
     filled = sum(column.counts.values())
-    is_named = not headings.PREDICTION.isdisjoint(headings.words(column.heading))
+    is_named = column.is_named(headings.PREDICTION)
     if not texts or (2 * filled < len(column.codes) and not is_named):
         return
     is_few = len(texts) <= max(2, len(vocabulary)) + 1 and not any(map(is_sentence, texts))
@@ -116,7 +116,7 @@ def require_no_hidden_truth(
         return []
     labels = table.label.possible.argmax(axis=1)[known]
     errors = [int((entrant.classes[known] != labels).sum()) for entrant in entrants]
-    if len(known) < _MANY_LABELS and min(filter(None, errors), default=0) < _TELLING_ERRORS:
+    if len(known) < _MANY_LABELS and min(filter(None, errors), default=0) < _SEVERAL_ERRORS:
         return []
     flawless = [entrant for entrant, wrong in zip(entrants, errors, strict=True) if not wrong]
     for entrant in flawless:

@@ -74,7 +74,8 @@ def gather(
             else:
                 roles.set_aside(column, SCORES)
             continue
-        is_expected = is_stated or not owned or positive is not None or _is_marked(column)
+        is_marked = column.is_named(headings.PROBABILITY | headings.PREDICTION)
+        is_expected = is_stated or not owned or positive is not None or is_marked
         _require_probabilities(column, classes, is_expected=is_expected or named is not None)
         if named is None:
             named = _positive_of(column, roles, classes) if positive is None else positive
@@ -82,29 +83,26 @@ def gather(
     return _named_apart(entrants)
 
 
-def _is_marked(column: FileColumn) -> bool:
-    return not (headings.PROBABILITY | headings.PREDICTION).isdisjoint(
-        headings.words(column.heading)
-    )
-
-
 def _is_no_probability(column: FileColumn, classes: Sequence[str], has_models: bool) -> bool:
     """Whether the name says that the column only rates other columns' answers."""
-    said = set(headings.words(column.heading))
-    if said & headings.CONFIDENCE:
+    if column.is_named(headings.CONFIDENCE):
         return True
-    return has_models and bool(said & headings.PROBABILITY) and (not column.key or len(classes) > 2)
+    is_probability = column.is_named(headings.PROBABILITY)
+    return has_models and is_probability and (not column.key or len(classes) > 2)
 
 
 def _merged(
     entrant: Entrant, column: FileColumn, named: int | None, classes: int
 ) -> Entrant | None:
-    """The model with its lone probability, if the name or its own classes show which class's."""
+    """The model with this column as its probability of one of two classes; None if unclear.
+
+    The class is the one that the heading names, or the one that the model gives above one half.
+    """
     if classes != 2 or not column.is_from_0_to_1:
         return None
     said = entrant.classes != NO_CLASS
     if named is None:
-        # How sure a model is of its own answer is never below one half.
+        # A model's confidence in its own answer would never be below one half.
         chances = column.numbers
         below, above = (
             set(entrant.classes[said & side].tolist()) for side in (chances < 0.5, chances > 0.5)

@@ -43,7 +43,7 @@ class Group:
 
     @property
     def holds_logits(self) -> bool:
-        is_marked = not headings.LOGIT.isdisjoint(headings.words(self.first.heading))
+        is_marked = self.first.is_named(headings.LOGIT)
         return is_marked and not all(column.is_from_0_to_1 for column in self.columns.values())
 
     def values(self, rows: slice = slice(None)) -> Floats:
@@ -118,7 +118,7 @@ def _group(
             continue
         group = Group(stem, members)
         are_codes = all(map(CODE.fullmatch, members))
-        is_marked = not _OF_NUMBERS.isdisjoint(headings.words(group.first.heading))
+        is_marked = group.first.is_named(_OF_NUMBERS)
         if not is_marked and not any(column.has_fractions for column in members.values()):
             # Two models of the classes 0 and 1 may happen to disagree on every row.
             is_telling = len(group.first.codes) >= 20 or group.first.holds_certainties
@@ -138,7 +138,7 @@ def _may_be_probabilities(column: FileColumn) -> bool:
     numbers = column.distinct_numbers
     if numbers is None:
         return False
-    is_marked = not _OF_NUMBERS.isdisjoint(headings.words(column.heading))
+    is_marked = column.is_named(_OF_NUMBERS)
     return is_marked or column.has_fractions or bool(np.nanmax(np.abs(numbers)) <= 1)
 
 

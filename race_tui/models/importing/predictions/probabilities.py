@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from race_tui.models.importing.predictions import headings
-from race_tui.models.importing.predictions.columns import FileColumn
+from race_tui.models.importing.predictions.columns import FileColumn, parse_score
 from race_tui.models.importing.predictions.groups import Group
 from race_tui.models.importing.predictions.spellings import OPPOSITES, Spellings
 from race_tui.models.loss import NO_CLASS
@@ -32,7 +32,7 @@ class Entrant:
     """The class that its lone column of probabilities is for."""
 
     def with_probabilities(self, values: Floats, positive: int | None = None) -> "Entrant":
-        """They decide under penalties only if its classes are simply the most probable ones."""
+        """Add probabilities. Penalties may change its classes only if those are their argmax."""
         rows = np.flatnonzero(self.classes != NO_CLASS)
         is_likeliest = values[rows, self.classes[rows]] >= values[rows].max(axis=1)
         values = np.where(self.classes[:, None] == NO_CLASS, np.nan, values)
@@ -121,7 +121,7 @@ def with_thresholds(
 
 def _level(text: str) -> float:
     try:
-        level = float(f"{text.strip()[:-1]}e-2" if text.strip().endswith("%") else text)
+        level = parse_score(text.strip())
     except ValueError:
         level = np.nan
     if not 0 < level < 1:

@@ -102,7 +102,7 @@ def find_roles(
 def _is_model_after_all(
     column: FileColumn, roles: Roles, spellings: Spellings, vocabulary: set[str]
 ) -> bool:
-    """A column called `fold` that holds 0 and 1 is no model, but one that says spam is."""
+    """Whether a column named like bookkeeping holds classes: `fold` with spam and ham in it."""
     keys = (
         column.class_counts(spellings)
         if len(column.values) <= 2 * len(vocabulary) + 20
@@ -169,7 +169,7 @@ def _may_be_prediction(heading: str) -> bool:
 
 
 def _numbers_rows(column: FileColumn) -> bool:
-    is_predicted = not headings.MARKERS.isdisjoint(headings.words(column.heading))
+    is_predicted = column.is_named(headings.MARKERS)
     return names_rows(column.heading, column.grid) and not is_predicted
 
 
@@ -182,7 +182,7 @@ def _are_blank_alike(column: FileColumn, table: Table) -> bool:
 def _holds_scores(column: FileColumn, columns: Sequence[FileColumn], spellings: Spellings) -> bool:
     if column.distinct_numbers is None:
         return False
-    is_marked = not _SCORE_WORDS.isdisjoint(headings.words(column.heading))
+    is_marked = column.is_named(_SCORE_WORDS)
     if is_marked and any(other is not column and other.key == column.key for other in columns):
         return True
     if not (is_marked or column.has_fractions):
@@ -191,7 +191,7 @@ def _holds_scores(column: FileColumn, columns: Sequence[FileColumn], spellings: 
 
 
 def _are_probabilities_too(candidates: list[FileColumn], numbers: list[FileColumn]) -> bool:
-    """Whether these few columns of 0.0 and 1.0 are of a kind with the lone probabilities."""
+    """Whether the candidates hold only 0.0 and 1.0, beside more columns of probabilities."""
     keys = {(), *(column.key for column in candidates)}
     lone = [column for column in numbers if column.key not in keys and column.is_from_0_to_1]
     return len(candidates) <= len(lone) and all(column.holds_certainties for column in candidates)
@@ -200,7 +200,7 @@ def _are_probabilities_too(candidates: list[FileColumn], numbers: list[FileColum
 def _vocabulary(
     table: Table, candidates: Sequence[FileColumn], roles: Roles, spellings: Spellings
 ) -> set[str]:
-    """The keys of the table's classes or, if it shows few, also of what two columns name."""
+    """The keys of the table's classes. With fewer than two, also of names in two columns."""
     keys = set(map(name_key, table.classes))
     if len(keys) >= 2:
         return keys

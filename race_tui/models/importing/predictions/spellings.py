@@ -44,7 +44,7 @@ def is_sentence(text: str) -> bool:
 
 
 class Spellings:
-    """Reads cells as the table's classes: through stated meanings, then up to how tools write."""
+    """Maps cells to the table's classes, by stated meanings and by spellings such as LABEL_1."""
 
     def __init__(self, classes: Sequence[str], means: Sequence[Meaning]) -> None:
         self._meanings = cache(partial(Meanings, means))
@@ -68,7 +68,7 @@ class Spellings:
         return tuple("" if says_nothing(text) else text for text in texts)
 
     def learn(self, texts: Iterable[str]) -> None:
-        """Take these as spellings that others may stand for, where the table shows few classes."""
+        """Add these as known spellings. It is for a table that shows fewer than two classes."""
         for text in dict.fromkeys(texts):
             is_plain = self._bare(text) == text and not is_sentence(text)
             if is_plain and self._find(text, "") == plain_name(text):

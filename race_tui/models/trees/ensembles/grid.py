@@ -66,7 +66,7 @@ class ThresholdGrid:
         return classes
 
     def _scores(self) -> list[Floats]:
-        """Each score on the grid. A leaf marks its corners, and running sums spread the marks."""
+        """Each score on the grid, as a summed-area table: cumulative sums of leaves' corners."""
         reach, entries = self._reach, self._entries
         fixed = list(reach.fixed[self._box])
         if not self.axes:

@@ -107,7 +107,7 @@ class Nodes:
 
     @cached_property
     def gains(self) -> Floats:
-        """`values` as bounds add them up. Of two classes, only the second's lead is counted."""
+        """`values` in float64. With two classes, only the second's value less the first's."""
         values = self.values.astype(float)
         return np.diff(values, axis=1) if values.shape[1] == 2 else values
 

@@ -12,15 +12,15 @@ from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
 from race_tui.models.pool import Kind
 from race_tui.models.study import Distance, Outcome
+from race_tui.models.trees.ensembles.class_maps import ClassMaps
 from race_tui.models.trees.ensembles.nodes import Nodes
-from race_tui.models.trees.ensembles.portraits import Portraits
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.models.trees.ensembles.summary import summary
 from race_tui.models.trees.pieces import Pieces, PieceStudy
-from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints, first_equal
 
 _KEPT_BYTES = 400_000_000
-"""Of portraits, for the whole pool."""
+"""The memory that the whole pool may use for cached class maps."""
 
 
 class EnsembleStudy(PieceStudy):
@@ -29,16 +29,16 @@ class EnsembleStudy(PieceStudy):
     def __init__(self, pool: "EnsemblePool", cases: Cases) -> None:
         self._pool = pool
         by_case = zip(*(model.of(cases) for model in pool.models), strict=True)
-        portraits = [portrait for of_case in by_case for portrait in of_case]
-        owner = np.arange(len(portraits)).repeat([len(p.of_class) for p in portraits])
+        maps = [class_map for of_case in by_case for class_map in of_case]
+        owner = np.arange(len(maps)).repeat([len(p.of_class) for p in maps])
         case, model = np.divmod(owner, len(pool))
         self._pieces = Pieces(
             case,
             model,
-            np.concatenate([portrait.of_class for portrait in portraits]),
-            np.concatenate([portrait.low for portrait in portraits]),
-            np.concatenate([portrait.high for portrait in portraits]),
-            np.array([portrait.doubt for portrait in portraits])[owner],
+            np.concatenate([class_map.of_class for class_map in maps]),
+            np.concatenate([class_map.low for class_map in maps]),
+            np.concatenate([class_map.high for class_map in maps]),
+            np.array([class_map.doubt for class_map in maps])[owner],
         )
         possible = np.zeros((len(cases), len(pool), len(pool.layout.classes)), dtype=bool)
         self._place = owner * possible.shape[2] + self._pieces.of_class
@@ -53,7 +53,7 @@ class EnsembleStudy(PieceStudy):
         return self._pool.twins
 
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        """The share of the way that the scores' bounds move towards ruling the outcome out."""
+        """The distance is 1. An answer removes the share by which it closes the scores' overlap."""
         if outcome == "ahead":
             first = self._left(
                 "wrong", self.first_may_err & wanted.any(axis=1, keepdims=True), guesses
@@ -64,7 +64,7 @@ class EnsembleStudy(PieceStudy):
         return Distance(wanted.astype(np.float32), wanted[..., None] * (1 - left.mean(axis=3)))
 
     def _left(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
-        """Cases by models by open inputs by guesses: the share of the way that an answer leaves."""
+        """Cases by models by open inputs by guesses: the share of the overlap that is left."""
         left = np.ones((*wanted.shape, *guesses.shape[1:]), dtype=np.float32)
         for number, model in enumerate(self._pool.models):
             if not len(at := np.flatnonzero(wanted[:, number] & self.unsure[:, number])):
@@ -74,8 +74,8 @@ class EnsembleStudy(PieceStudy):
             is_hoped = is_label if outcome == "right" else ~is_label
             best_hope = bounds[..., 1, :].max(axis=3, where=is_hoped, initial=-np.inf)
             to_beat = bounds[..., 0, :].max(axis=3, where=~is_hoped, initial=-np.inf)
-            way = np.maximum(best_hope - to_beat + 1e-6, 0)
-            left[at, number] = way[:, :-1] / np.maximum(way[:, -1:], 1e-6)
+            overlap = np.maximum(best_hope - to_beat + 1e-6, 0)
+            left[at, number] = overlap[:, :-1] / np.maximum(overlap[:, -1:], 1e-6)
         return left
 
 
@@ -87,7 +87,7 @@ class EnsemblePool(Kind):
 
     names: tuple[str, ...]
     layout: Layout
-    models: tuple[Portraits, ...]
+    models: tuple[ClassMaps, ...]
 
     @property
     def is_exact(self) -> bool:
@@ -100,8 +100,7 @@ class EnsemblePool(Kind):
     @cached_property
     def twins(self) -> Ints:
         """For each model, the first that is identical to it."""
-        first: dict[bytes, int] = {}
-        return np.array([first.setdefault(m.nodes.digest, at) for at, m in enumerate(self.models)])
+        return first_equal(model.nodes.digest for model in self.models)
 
     def predict(self, points: Floats, rows: Ints) -> Ints:
         return np.column_stack([model.nodes.predict(points) for model in self.models])
@@ -132,5 +131,5 @@ class EnsemblePool(Kind):
                 nodes = Nodes.of(ensemble.on_features(layout), layout)
             except ValueError as error:
                 raise ValueError(f"model {name} cannot be used: {error}") from None
-            models.append(Portraits(nodes, len(layout.inputs), _KEPT_BYTES // len(names)))
+            models.append(ClassMaps(nodes, len(layout.inputs), _KEPT_BYTES // len(names)))
         return cls(tuple(names), layout, tuple(models))

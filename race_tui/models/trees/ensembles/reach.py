@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from race_tui.models.trees.ensembles.nodes import Nodes
-from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints, run_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,8 @@ class Reach:
     fixed: Floats
     """Boxes by scores."""
     overlaps: Bools
-    """Per box, whether a split is open on no open input, so that entries of one tree overlap."""
+    """Per box, whether a split on a set of categories goes both ways. The leaves of one tree then
+    overlap in the open inputs."""
     box: Ints
     leaf: Ints
     after: Floats
@@ -47,8 +48,8 @@ class Reach:
 
     @cached_property
     def tree_starts(self) -> Ints:
-        """The first entry of each box's each tree."""
-        return _starts(self._owner)
+        """The first entry of each pair of a box and a tree."""
+        return run_starts(self._owner)
 
     @cached_property
     def _owner(self) -> Ints:
@@ -66,7 +67,7 @@ class Reach:
             firsts = starts
         else:
             kept = np.flatnonzero(among)
-            gains, starts = self.gains.take(kept, axis=0), _starts(self._owner.take(kept))
+            gains, starts = self.gains.take(kept, axis=0), run_starts(self._owner.take(kept))
             firsts = kept.take(starts)
         box, leaf = self.box.take(firsts), self.leaf.take(firsts)
         low, high = (
@@ -76,7 +77,7 @@ class Reach:
         return low, high
 
     def holding(self, axis: int, values: Floats) -> Bools:
-        """The entries that hold their box's value of one open input."""
+        """Per entry, whether its leaf is still reached if that open input takes its box's value."""
         value = values.take(self.box)
         return np.asarray((self.after[axis] < value) & (value <= self.upto[axis]))
 
@@ -108,12 +109,6 @@ class Reach:
         return type(self)(self.nodes, fixed, overlaps, box, self.leaf.take(kept), after, upto)
 
 
-def _starts(keys: Ints) -> Ints:
-    is_first = np.ones(len(keys), dtype=bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    return np.flatnonzero(is_first)
-
-
 def _by_score(nodes: Nodes, boxes: int, box: Ints, leaf: Ints, gains: Floats) -> Floats:
     """The gains summed into boxes by scores."""
     scores = len(nodes.start)
@@ -123,7 +118,7 @@ def _by_score(nodes: Nodes, boxes: int, box: Ints, leaf: Ints, gains: Floats) ->
 
 
 class _Walk:
-    """All boxes down all trees, a level at a time. A box that a split cuts goes both ways."""
+    """Sends all boxes down all trees, a level at a time. A box that a split cuts goes both ways."""
 
     def __init__(self, nodes: Nodes, low: Floats, high: Floats, open_inputs: Ints) -> None:
         self._splits = nodes.splits

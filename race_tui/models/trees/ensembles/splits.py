@@ -142,7 +142,10 @@ class _SplitTable:
             self._divert_gap(splits, recoding)
 
     def _divert_gap(self, splits: Ints, recoding: Recoding) -> None:
-        """Put two more splits in front of those that send the gap against its side of the cut."""
+        """Send the values that count as missing, such as 0 in a sparse matrix, the missing way.
+
+        Where a split would send them the other way, two new splits in front of it take them out.
+        """
         assert recoding.gap is not None
         ends = np.array([np.nextafter(recoding.gap[0], -np.inf), recoding.gap[1]])
         before, last = last_at_most(ends, recoding.steps, self._rounding)

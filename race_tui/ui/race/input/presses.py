@@ -1,7 +1,7 @@
-"""Which key presses are meant: not those that come too early, and not a held key's repeats.
+"""Which key presses count: not those made before a question is read, nor a held key's repeats.
 
-A terminal reports no release, and a held key's first repeat comes about when a quick second press
-would. But only a repeat has another on its heels, so a press in doubt waits a moment for that.
+A terminal does not report releases, and a held key's first repeat looks like a quick second press.
+Only a repeat is followed at once by another, so such a press waits briefly to see.
 """
 
 import math
@@ -14,7 +14,7 @@ from textual.widget import Widget
 
 SECONDS_TO_FIRST_REPEAT = 0.7
 SECONDS_BETWEEN_REPEATS = 0.15
-"""Both are at most."""
+"""The longest that a keyboard is assumed to take for each."""
 SECONDS_TO_READ = 0.15
 """Nobody reads a question sooner after it is drawn."""
 

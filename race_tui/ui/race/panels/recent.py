@@ -35,11 +35,9 @@ def pace(frame: Frame) -> str | None:
     if len(gaps) < _LEAST_GAPS:
         return None
     # The median leaves their breaks out.
-    snapshot, seconds, budget = frame.snapshot, median(gaps), frame.snapshot.settings.budget
-    ends = [snapshot.questions_left.proof, snapshot.questions_left.confidence]
-    ends.append(None if budget is None else budget - snapshot.step)
-    answers = min(end for end in ends if end is not None)
-    return f"{_duration(seconds)} each · about {_duration(answers * seconds)} left"
+    seconds = median(gaps)
+    left = _duration(frame.snapshot.answers_left * seconds)
+    return f"{_duration(seconds)} each · about {left} left"
 
 
 def _duration(seconds: float) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 from race_tui.models.importing.saving import export_model
 from race_tui.race.snapshot import Snapshot
@@ -45,7 +44,7 @@ def can_go_on(snapshot: Snapshot) -> bool:
     return snapshot.status == "budget" or bool(snapshot.winner and snapshot.guarantee)
 
 
-def go_on(app: ShellApp[Any], snapshot: Snapshot, request: Request) -> None:
+def go_on(app: ShellApp, snapshot: Snapshot, request: Request) -> None:
     def set_budget(budget: int | None) -> None:
         request(lambda session: session.set_limits(budget, snapshot.settings.within, by="keyboard"))
 
@@ -57,7 +56,7 @@ def go_on(app: ShellApp[Any], snapshot: Snapshot, request: Request) -> None:
     app.push_screen(ChoiceDialog("Go on for how long?", texts, lambda at: set_budget(budgets[at])))
 
 
-def requeue(app: ShellApp[Any], snapshot: Snapshot, request: Request) -> None:
+def requeue(app: ShellApp, snapshot: Snapshot, request: Request) -> None:
     skipped = snapshot.skipped
     texts = [f"all {len(skipped):,}", *(f"row {skip.row}, {skip.column}" for skip in skipped)]
 
@@ -71,7 +70,7 @@ def requeue(app: ShellApp[Any], snapshot: Snapshot, request: Request) -> None:
         app.push_screen(ChoiceDialog("Ask which skipped question again?", texts, choose))
 
 
-def choose_confidence(app: ShellApp[Any], frame: Frame, request: Request) -> None:
+def choose_confidence(app: ShellApp, frame: Frame, request: Request) -> None:
     settings = frame.snapshot.settings
     own = [Goal(settings.confidence or 0.95, settings.within)] if settings.within else []
     goals = [*dict.fromkeys([*own, *CONFIDENT_GOALS]), PROOF]
@@ -110,14 +109,14 @@ def _set_goal(session: Session, confidence: float | None, within: float | str) -
     return f"The race now ends at {goal}."
 
 
-def state_limits(app: ShellApp[Any], frame: Frame, request: Request) -> None:
+def state_limits(app: ShellApp, frame: Frame, request: Request) -> None:
     def adopt(limits: Mapping[str, Interval]) -> None:
         request(lambda session: session.state_limits(limits, by="keyboard"))
 
     app.push_screen(LimitsDialog(frame, adopt))
 
 
-def save_leader(app: ShellApp[Any], frame: Frame, request: Request) -> None:
+def save_leader(app: ShellApp, frame: Frame, request: Request) -> None:
     snapshot = frame.snapshot
 
     def accept(text: str) -> None:

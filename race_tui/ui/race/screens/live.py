@@ -1,6 +1,6 @@
 """A running race with its commands. The answering and simulation screens are built around it."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -53,7 +53,7 @@ class LiveRace(Vertical):
         Binding("p", "replay", "replay", False, tooltip="Replay the race so far"),
     ]
 
-    app: ShellApp[Any]
+    app: ShellApp
 
     class Interrupted(Message):
         """The person has asked for a change, so a simulated oracle should hold back."""

@@ -1,4 +1,4 @@
-"""Ruling out classes that summed leaves allow, by cutting a box and bounding each part."""
+"""Branch and bound: cut a box and bound each part, to rule out more of an ensemble's classes."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from race_tui.models.trees.ensembles.reach import Reach
 from race_tui.support.arrays import Bools, Floats, Ints
 
 MAX_SPLITS = 32
-"""Per box and model. It is a count and never a clock, so that a race replays alike."""
+"""Per box and model. A time limit instead would make a replay differ from its race."""
 _WITNESSES = 8
 
 
@@ -47,7 +47,7 @@ def _at_witnesses(reach: Reach) -> Bools:
 
 
 def _best_cuts(reach: Reach) -> tuple[Ints, Floats]:
-    """Per box, the open input that the trees with most at stake cut, and a cut in their midst."""
+    """Per box, the open input whose splits move the scores most, and a cut near their mean."""
     starts = reach.tree_starts
     sizes = np.diff(starts, append=len(reach.box))
     swings = np.maximum.reduceat(reach.gains, starts) - np.minimum.reduceat(reach.gains, starts)

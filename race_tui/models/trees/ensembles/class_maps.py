@@ -1,4 +1,4 @@
-"""What one ensemble does on each box. It depends on no label, rival or batch, so it is kept."""
+"""Which classes one ensemble gives where in a box. No label or rival matters, so it is cached."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.models.cases import Cases
+from race_tui.models.trees.ensembles.branching import winning_scores
 from race_tui.models.trees.ensembles.grid import ThresholdGrid
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.reach import Reach
-from race_tui.models.trees.ensembles.splitting import winning_scores
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _ENDS_AT_ONCE = 4_000_000
@@ -23,7 +23,7 @@ _ENTRY_BYTES = 400
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Portrait:
+class ClassMap:
     """Boxes that cover a case, each with a class that the model may give there."""
 
     of_class: Ints
@@ -34,7 +34,7 @@ class Portrait:
     """Per open input, whether the classes may hold on less of it than their pieces say."""
 
     @classmethod
-    def whole(cls, classes: Ints, doubt: Bools) -> "Portrait":
+    def whole(cls, classes: Ints, doubt: Bools) -> "ClassMap":
         ends = np.full((len(classes), len(doubt)), np.inf)
         return cls(classes, -ends, ends, doubt)
 
@@ -43,11 +43,11 @@ class Portrait:
         return 2 * self.low.nbytes
 
 
-_Result = TypeVar("_Result", Portrait, Floats)
+_Result = TypeVar("_Result", ClassMap, Floats)
 
 
-class Portraits:
-    """One ensemble's portraits, and how answers would narrow its scores, worked out on demand."""
+class ClassMaps:
+    """One ensemble's cache of class maps, and of its score bounds under likely answers."""
 
     def __init__(self, nodes: Nodes, inputs: int, kept_bytes: int) -> None:
         self.nodes, self._kept_bytes = nodes, kept_bytes
@@ -61,8 +61,8 @@ class Portraits:
         for sets in splits.sets:
             self._first_cut[sets.inputs] = self._last_cut[sets.inputs] = 0.5
 
-    def of(self, cases: Cases) -> list[Portrait]:
-        return self._kept_or_made(self._keys(cases), cases, self._portraits)
+    def of(self, cases: Cases) -> list[ClassMap]:
+        return self._kept_or_made(self._keys(cases), cases, self._maps)
 
     def narrowed(self, cases: Cases, guesses: Floats) -> Floats:
         """Bounds on the scores if one open input took one of its guesses.
@@ -112,10 +112,10 @@ class Portraits:
         step = 1 + min(_ENDS_AT_ONCE // room, _WALKS_AT_ONCE // len(nodes.score_of_tree))
         return (cases[start : start + step] for start in range(0, len(cases), step))
 
-    def _portraits(self, reach: Reach, cases: Cases, _: Ints) -> list[Portrait]:
+    def _maps(self, reach: Reach, cases: Cases, _: Ints) -> list[ClassMap]:
         nodes, no_doubt = self.nodes, np.zeros(cases.open_inputs.shape[1], dtype=bool)
         starts = reach.box.searchsorted(np.arange(len(reach) + 1)).tolist()
-        made: dict[int, Portrait] = {}
+        made: dict[int, ClassMap] = {}
         doubts = np.zeros(cases.open_inputs.shape, dtype=bool)
         wins = nodes.may_win(*reach.bounds())
         to_split = np.zeros(len(reach), dtype=bool)
@@ -127,22 +127,22 @@ class Portraits:
                 *ends, of_class = grid.pieces(
                     cases.low[box], cases.high[box], cases.open_inputs[box]
                 )
-                made[box] = Portrait(of_class, ends[0], ends[1], no_doubt)
+                made[box] = ClassMap(of_class, ends[0], ends[1], no_doubt)
             else:
                 to_split[box] = doubts[box, grid.axes] = True
         if to_split.any():
             wins[to_split] = winning_scores(reach.take(to_split))
         doubts &= wins.sum(axis=1, keepdims=True) > 1
         return [
-            made.get(box) or Portrait.whole(nodes.classes[wins[box]], doubts[box])
+            made.get(box) or ClassMap.whole(nodes.classes[wins[box]], doubts[box])
             for box in range(len(reach))
         ]
 
 
-def _of_one_tree(reach: Reach, entries: slice) -> Portrait:
+def _of_one_tree(reach: Reach, entries: slice) -> ClassMap:
     """The reachable leaves of a single tree are its pieces, however many inputs are open."""
     nodes = reach.nodes
     classes = nodes.classes[nodes.scores_of_leaves(reach.leaf[None, entries]).argmax(axis=1)]
     after, upto = reach.after[:, entries].T, reach.upto[:, entries].T
     low = np.where(after == -np.inf, after, np.nextafter(after, np.inf))
-    return Portrait(classes, low, upto.copy(), np.zeros(len(reach.after), dtype=bool))
+    return ClassMap(classes, low, upto.copy(), np.zeros(len(reach.after), dtype=bool))
