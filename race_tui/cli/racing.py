@@ -53,7 +53,7 @@ def run_race(start: Callable[[Progress], "Session"], output: OutputOptions) -> N
         return
     from race_tui.session.flags import as_flag
     from race_tui.session.reports.advice import opening_notes
-    from race_tui.session.storage.naming import argument_for
+    from race_tui.session.storage.paths import argument_for
     from race_tui.table.summary import limits_advice
 
     with progress_bar("Starting") as progress, start(progress) as session:

@@ -9,7 +9,8 @@ import numpy as np
 from race_tui.models.boxes import Layout
 from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.learners.pool import OUT_OF_FOLD, OutOfFoldPool
-from race_tui.models.linear.pool import LinearPool, train_logistic, train_svm
+from race_tui.models.linear.pool import LinearPool
+from race_tui.models.linear.training import train_logistic, train_svm
 from race_tui.models.mixed import MixedPool
 from race_tui.models.pool import Kind, Pool
 from race_tui.models.precomputed import PrecomputedPool

@@ -91,8 +91,7 @@ def train_pool(
 def train_on_midpoints(table: Table, recipe: Recipe, name: str, loss: Loss) -> Pool:
     """One model, on the rows whose label is known, with open features at their middle."""
     boxes = trainable_boxes(table)
-    known = np.flatnonzero(boxes.labels.sum(axis=1) == 1)
-    if not len(known):
+    if not len(known := np.flatnonzero(~table.label.open)):
         raise InputError("no row has a known label to train on")
     boxes = boxes.take(known)
     examples = Examples.under(loss, boxes.middles(), boxes.labels.argmax(axis=1))

@@ -238,9 +238,10 @@ class Race:
         self._change([SetConfidence(Settings(confidence=confidence).confidence)])
 
     def aim(self, goal: Settings) -> None:
-        """Take the budget, tolerance and confidence of `goal`, as if they had held from the start.
+        """Take the budget, tolerance and confidence of `goal`, as if set from the start.
 
-        The bounds and the guesses depend on none of them, and are kept. A session refuses this.
+        The bounds and the guesses do not depend on these, and are kept. A session that has a file
+        refuses this.
         """
         settings = self._settings.with_goal_of(goal)
         self._journal.start_with(settings)

@@ -53,7 +53,7 @@ class Standing:
         return np.asarray(np.maximum(-self.pairs[self.undominated].min(axis=0), 0))
 
     def first_by(self, *keys: np.ndarray) -> int:
-        """The undominated model with the lowest keys, the first key first."""
+        """The undominated model with the lowest first key. Later keys break ties."""
         among = self.undominated
         return int(among[np.lexsort([key[among] for key in reversed(keys)])[0]])
 

@@ -39,7 +39,7 @@ class BadEventError(ValueError):
 
 
 class Logbook(Journal):
-    """It owns the race, so that no change to the race can pass it by."""
+    """It creates the race with itself as the journal, so that every change is logged."""
 
     def __init__(
         self, problem: Problem, settings: Settings, events: Sequence[AnyEvent], progress: Progress

@@ -141,13 +141,13 @@ def check_picture(path: Path) -> None:
         raise InputError("a picture needs the library matplotlib, which is not installed")
 
 
-def save_charts(charts: Sequence[Chart], path: Path, columns: int = 2) -> None:
-    """Draw the charts, `columns` abreast, into a new .png, .svg or .pdf file."""
+def save_charts(charts: Sequence[Chart], path: Path) -> None:
+    """Draw the charts, two abreast, into a new .png, .svg or .pdf file."""
     check_picture(path)
     import matplotlib
     from matplotlib.figure import Figure
 
-    columns = min(columns, len(charts))
+    columns = min(2, len(charts))
     rows = math.ceil(len(charts) / columns)
     picture = io.BytesIO()
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():

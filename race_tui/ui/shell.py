@@ -141,7 +141,7 @@ class ShellApp(App[None]):
         return active is not None and await self.run_action(active.binding.action, active.node)
 
     def bell(self) -> None:
-        """Textual rings while it handles a crash, which is the one public sight of the error."""
+        """Note the exception. Textual calls this during a crash, and has no other hook for it."""
         self._crash = self._crash or sys.exception()
         super().bell()
 

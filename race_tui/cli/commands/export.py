@@ -95,7 +95,7 @@ def _check_files(report: File, model: File, plot: File, tables: list[File]) -> N
 
 def _export_model(session: "Session", path: Path, retrain: bool) -> None:
     from race_tui.models.importing.saving import export_model
-    from race_tui.session.storage.naming import argument_for
+    from race_tui.session.storage.paths import argument_for
 
     chosen, why = chosen_model(session, retrain)
     export_model(chosen, 0, path)
@@ -107,7 +107,7 @@ def _export_model(session: "Session", path: Path, retrain: bool) -> None:
 
 def _export_questions(session: "Session", path: Path, top: int) -> None:
     from race_tui.session.sheets.writing import write_questions
-    from race_tui.session.storage.naming import argument_for
+    from race_tui.session.storage.paths import argument_for
 
     if session.race.settings.confidence is None:
         count = write_questions(session, path, top)

@@ -42,7 +42,7 @@ def inspect(
     else:
         from race_tui.session.reports.document import listing_document
         from race_tui.session.reports.text import listing_text
-        from race_tui.session.storage.paths import saved_sessions
+        from race_tui.session.storage.listing import saved_sessions
 
         saved = saved_sessions(path) if path else saved_sessions()
         if output.json:

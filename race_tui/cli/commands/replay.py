@@ -36,7 +36,7 @@ def replay(
 
 
 def _what_next(path: Path) -> str:
-    from race_tui.session.storage.naming import argument_for
+    from race_tui.session.storage.paths import argument_for
 
     name = argument_for(path)
     return (

@@ -10,7 +10,7 @@ def _located(given: Path | None) -> Path | None:
     # A path needs no search, and so none of the imports that would hold up the first frame.
     if given is None or given.suffix == ".jsonl":
         return given
-    from race_tui.session.storage.naming import located
+    from race_tui.session.storage.paths import located
 
     return located(given)
 

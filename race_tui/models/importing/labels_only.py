@@ -19,6 +19,7 @@ from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import quoted
 from race_tui.table.notation.cells import format_cell
 from race_tui.table.table import CategoryColumn, Table, TextColumn, ValueColumn
+from race_tui.table.write import per_row
 
 ONLY_LABELS = Fix("only_labels", True, "to give it every open cell as a blank, and ask only labels")
 
@@ -39,11 +40,10 @@ def as_context(table: Table) -> Table:
 
 
 def _texts(column: ValueColumn) -> tuple[str, ...]:
-    blank = column.blank if isinstance(column, CategoryColumn) else np.zeros_like(column.open)
-    return tuple(
-        "?" if is_blank else format_cell(column.cell(row), column)
-        for row, is_blank in enumerate(blank.tolist())
-    )
+    texts = per_row(column, lambda cell: format_cell(cell, column))
+    if isinstance(column, CategoryColumn):
+        texts = ["?" if blank else text for text, blank in zip(texts, column.blank, strict=True)]
+    return tuple(texts)
 
 
 def predictions_data(

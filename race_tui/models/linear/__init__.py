@@ -4,6 +4,7 @@
 whether two of those can hold at one point of a box.
 """
 
-from race_tui.models.linear.pool import LinearPool, train_linear
+from race_tui.models.linear.pool import LinearPool
+from race_tui.models.linear.training import train_linear
 
 __all__ = ["LinearPool", "train_linear"]

@@ -6,7 +6,7 @@ from race_tui.race.snapshot import Snapshot
 from race_tui.session.flags import as_flag
 from race_tui.session.reports import words
 from race_tui.session.session import Session
-from race_tui.session.storage.naming import argument_for
+from race_tui.session.storage.paths import argument_for
 from race_tui.support.text import counted
 
 _LABELS_PER_CLASS = 10

@@ -12,7 +12,7 @@ from race_tui.session.history import Step
 from race_tui.session.reports import words
 from race_tui.session.reports.by_class import chosen_models, confusion_document
 from race_tui.session.session import Session
-from race_tui.session.storage.paths import SavedSession
+from race_tui.session.storage.listing import SavedSession
 from race_tui.table.notation.cells import cell_document
 
 

@@ -13,8 +13,8 @@ from race_tui.session.reports.by_class import chosen_models, class_listing
 from race_tui.session.reports.listings import Listing
 from race_tui.session.reports.result import Result
 from race_tui.session.session import Session
-from race_tui.session.storage.naming import argument_for
-from race_tui.session.storage.paths import SavedSession, local_time
+from race_tui.session.storage.listing import SavedSession, local_time
+from race_tui.session.storage.paths import argument_for
 from race_tui.support.text_table import columns_text
 
 LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "leader", "date")

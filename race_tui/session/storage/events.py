@@ -22,6 +22,9 @@ from race_tui.session.storage.format import (
 )
 from race_tui.session.storage.tables import load_cell, load_range, store_cell, store_range
 
+_PLAIN_FIELDS = ("chance", "step", "round", "gap", "forecast")
+"""Those that a `Draw` and its event hold in the same form."""
+
 
 def event_of(
     change: Change, asked: Asked | None, record: RaceRecord, models: tuple[str, ...], **stamp: Any
@@ -48,17 +51,8 @@ def event_of(
             terms = zip(draw.rate.tolist(), draw.base.tolist(), draw.floor.tolist(), strict=True)
             bets = dict(zip((models[rival] for rival in draw.rivals), terms, strict=True))
             row, leader = record.start.row_ids[draw.row], models[draw.leader]
-            return Drawn(
-                row,
-                draw.chance,
-                draw.step,
-                draw.round,
-                leader,
-                draw.gap,
-                bets,
-                draw.forecast,
-                **stamp,
-            )
+            plain = {name: getattr(draw, name) for name in _PLAIN_FIELDS}
+            return Drawn(row, leader=leader, bets=bets, **plain, **stamp)
 
 
 def change_of(event: AnyEvent, record: RaceRecord, models: dict[str, int]) -> Change:
@@ -92,16 +86,5 @@ def _draw(event: Drawn, record: RaceRecord, models: dict[str, int]) -> Draw:
     row, _ = record.locate(event.row, record.start.label.name)
     rivals = np.array([models[name] for name in event.bets])
     leader = models[event.leader]
-    return Draw(
-        row,
-        event.chance,
-        event.step,
-        event.round,
-        leader,
-        event.gap,
-        rivals,
-        rate,
-        base,
-        floor,
-        event.forecast,
-    )
+    plain = {name: getattr(event, name) for name in _PLAIN_FIELDS}
+    return Draw(row, leader=leader, rivals=rivals, rate=rate, base=base, floor=floor, **plain)

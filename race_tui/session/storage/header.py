@@ -1,5 +1,6 @@
 """A problem and its settings to and from the first line of a session."""
 
+import msgspec
 from msgspec.structs import asdict
 
 from race_tui.models.boxes import Layout
@@ -31,7 +32,7 @@ def header_of(problem: Problem, settings: Settings, outcome: Outcome, created: s
         settings=_store_settings(settings, Loss.of(problem.table, settings.penalties)),
         outcome=outcome,
         notes=list(problem.notes),
-        recipe=None if problem.recipe is None else _store_recipe(problem.recipe),
+        recipe=msgspec.convert(problem.recipe, StoredRecipe | None, from_attributes=True),
         table=store_table(problem.table),
         pool=pool_to_data(problem.pool),
         truth=truth,
@@ -60,21 +61,10 @@ def load_problem(header: Header) -> Problem:
     )
 
 
-def _store_recipe(recipe: Recipe) -> StoredRecipe:
-    return StoredRecipe(recipe.family, recipe.size, recipe.depth, recipe.seed)
-
-
 def _store_settings(settings: Settings, loss: Loss) -> StoredSettings:
-    return StoredSettings(
-        settings.strategy,
-        settings.dominance,
-        settings.budget,
-        settings.within,
-        settings.costs,
-        settings.seed,
-        list(loss.stated()),
-        settings.confidence,
-    )
+    values = {name: getattr(settings, name) for name in StoredSettings.__struct_fields__}
+    values["penalties"] = list(loss.stated())
+    return StoredSettings(**values)
 
 
 def load_settings(stored: StoredSettings) -> Settings:

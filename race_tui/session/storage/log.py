@@ -25,7 +25,7 @@ T = TypeVar("T", bound=Title)
 
 
 def _line(record: Header | AnyEvent, check: int) -> tuple[bytes, int]:
-    """Each check continues the one before, so that a lost or moved line shows too."""
+    """A line and its CRC. Each CRC continues the one before, so a lost or moved line shows."""
     body = msgspec.json.encode(record)[:-1]
     check = zlib.crc32(body, check)
     return b'%s,"check":"%08x"}\n' % (body, check), check
@@ -189,7 +189,7 @@ class Writer:
         self._size, self._check, self._tail = self._size + len(data), check, b"\n"
 
     def _require_unchanged(self, file: io.FileIO) -> None:
-        """No lock holds back a syncing tool, or a writer that came by another of its names."""
+        """Refuse to append if the file was changed past the lock, as by a syncing tool."""
         file.seek(self._size - _CHECK_LENGTH)
         end = file.readall()
         if b'"%08x"}' % self._check not in end[:_CHECK_LENGTH] or end[_CHECK_LENGTH:] != self._tail:

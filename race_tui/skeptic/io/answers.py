@@ -40,8 +40,7 @@ class SettledLabels:
         return settled
 
     def of_row(self, row: int) -> Floats:
-        settled: Floats = self.of_rows(slice(row, row + 1))[0]
-        return settled
+        return self.of_rows(slice(row, row + 1)).ravel()
 
 
 class AnswerTable:

@@ -35,7 +35,7 @@ def demo_split() -> tuple[LabelTable, LabelTable]:
 
 def _grid() -> Grid:
     wine = built_in_grid("wine")
-    columns = dict(zip(wine.header, zip(*wine.rows, strict=True), strict=True))
+    columns = dict(wine.columns)
     del columns["cultivar"]
     for measurement, label in _LABELS.items():
         values = np.array(columns.pop(measurement), dtype=float)

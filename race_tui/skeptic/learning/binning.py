@@ -22,8 +22,7 @@ class NumberBins:
 
     def possible(self, column: ValueColumn) -> Bools:
         """Rows by bins: where each cell may fall. A blank falls nowhere."""
-        if not isinstance(column, NumberColumn):
-            raise InputError(f"the column {column.name!r} held numbers in training")
+        column = as_numbers(column)
         last = np.searchsorted(self.cuts, column.high)
         # An interval that only starts at a cut does not reach below it: 20-30 follows 10-20.
         first = np.minimum(np.searchsorted(self.cuts, column.low, side="right"), last)
@@ -73,6 +72,12 @@ def learn_bins(column: ValueColumn, count: int) -> Bins:
     starts = np.maximum(lowest_from[np.searchsorted(high, ends, side="right")], ends)
     middles = ends + (starts - ends) / 2
     return NumberBins(np.where(middles < starts, middles, ends))
+
+
+def as_numbers(column: ValueColumn) -> NumberColumn:
+    if not isinstance(column, NumberColumn):
+        raise InputError(f"the column {column.name!r} held numbers in training")
+    return column
 
 
 def _blank(column: NumberColumn) -> Bools:

@@ -1,4 +1,4 @@
-"""The default members of an ensemble, which cost about as much as one fit."""
+"""The ensemble's default members. All of them together cost about as much as one fit."""
 
 import numpy as np
 from scipy.special import logit

@@ -70,9 +70,8 @@ class CredalClassifier(BaseEstimator, ABC):  # type: ignore[misc]
         scores = Scores.of(values, _labels(y, len(values)))
         if not scores.known:
             raise InputError("y has no known label to score against")
-        return (
-            scores.answered - scores.wrong + (scores.known - scores.answered) / 2
-        ) / scores.known
+        right, silent = scores.answered - scores.wrong, scores.known - scores.answered
+        return (right + silent / 2) / scores.known
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

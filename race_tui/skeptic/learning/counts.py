@@ -30,7 +30,7 @@ class Odds(NamedTuple):
 
 
 def _scaled(s: float | Fraction, *counts: Ints) -> list[Any]:
-    """s, then the counts: as floats, or for a fraction as whole numbers in one unit."""
+    """s and the counts: as floats, or as whole numbers over the denominator of a fraction s."""
     if isinstance(s, Fraction):
         return [s.numerator, *(each.astype(object) * s.denominator for each in counts)]
     return [s, *(each.astype(float) for each in counts)]

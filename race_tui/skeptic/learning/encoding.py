@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from race_tui.skeptic.learning.binning import CategoryBins
+from race_tui.skeptic.learning.binning import CategoryBins, as_numbers
 from race_tui.support.arrays import Bools, Floats, Ints
-from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
 
 COMPLETIONS = 8
@@ -29,14 +28,14 @@ class _Numbers:
 
     def ways(self, column: ValueColumn) -> Ints:
         """For each cell, how many values are worth trying."""
-        return np.where(self._checked(column).open, COMPLETIONS, 1)
+        return np.where(as_numbers(column).open, COMPLETIONS, 1)
 
     def typical(self, column: ValueColumn) -> Floats:
-        column = self._checked(column)
+        column = as_numbers(column)
         return self._within(column.low, column.high, np.array(0.5))[:, None]
 
     def completed(self, column: ValueColumn, rows: Ints, turns: Ints) -> Floats:
-        column = self._checked(column)
+        column = as_numbers(column)
         shares = turns % COMPLETIONS / (COMPLETIONS - 1)
         return self._within(column.low[rows], column.high[rows], shares)[:, None]
 
@@ -53,12 +52,6 @@ class _Numbers:
         inside = np.interp(start + share * (end - start), np.arange(last + 1), self._seen)
         stated = np.where(share == 0, low, np.where(share == 1, high, np.inf))
         return np.where(np.isfinite(stated), stated, np.clip(inside, low, high))
-
-    @staticmethod
-    def _checked(column: ValueColumn) -> NumberColumn:
-        if not isinstance(column, NumberColumn):
-            raise InputError(f"the column {column.name!r} held numbers in training")
-        return column
 
 
 class _Categories:

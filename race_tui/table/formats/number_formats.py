@@ -42,7 +42,7 @@ def shown(value: float, number_format: str) -> str:
 
 
 def _section(value: float, tokens: list[str]) -> list[str]:
-    """Sections are for positive numbers, negative ones and zero, unless they state conditions."""
+    """The part of a format that applies: by its conditions, or else by the value's sign."""
     sections: list[list[str]] = [[]]
     for token in tokens:
         if token == ";":

@@ -78,7 +78,7 @@ def infer_kind(column: ColumnTexts) -> str:
 
 
 def _is_sure_number(text: str, column: ColumnTexts) -> bool:
-    """`12 kg` may be a name, as `2D` and `3 Musketeers` are, and `{4}` is a category."""
+    """Whether the text can only be a number. `3 Musketeers` may be a name, and `{4}` is one."""
     notation = column.notation(text)
     if notation is None or is_braced(text):
         return False
@@ -143,7 +143,10 @@ def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str
 
 
 def _measurements(column: ColumnTexts, words: list[str]) -> set[str]:
-    """`12 kg`, `1.5kg` and `18-24 years` are. `2D` beside `3D` is not, nor is `12 Oak Street`."""
+    """The words that are numbers with a unit, such as `12 kg` and `18-24 years`.
+
+    `2D` beside `3D` is no measurement, and nor is `12 Oak Street`.
+    """
     found = {word: notation for word in words if (notation := column.notation(word))}
     units = {notation.unit for notation in found.values()}
     is_one_scale = len(units) <= min(3, len(found) / 2) or all(

@@ -51,7 +51,7 @@ def _statistics(rows: list[Record]) -> list[int]:
 
 
 def _is_lone_statistic(rows: list[Record]) -> bool:
-    """`Median` under ids is one. `Max` may be a name, and `average` a grade among others."""
+    """Whether a last row such as `Median` stands under distinct ids. `Max` may be a name."""
     ids = {cells[0] for _, cells in rows}
     return len(rows[-1].cells[0]) > 3 and len(ids) == len(rows)
 

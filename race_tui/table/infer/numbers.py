@@ -47,7 +47,7 @@ def read_numbers(
 
 
 def _mark_in_template(name: str, template: Table | None, in_table: set[Mark]) -> set[Mark]:
-    """The comma, if the template has it and this column is large there: 15.000 is then 15000."""
+    """The comma, if the template uses it and has large values here: 15.000 then means 15000."""
     if template is None or template.decimal != "," or in_table != {","}:
         return set()
     columns = {c.name: c for c in template.numbers}

@@ -107,7 +107,7 @@ def _known_names(text: str, column: CategoryColumn, meanings: Meanings) -> list[
 
 
 def _require_same_scale(notation: Notation, cell: Interval, column: NumberColumn) -> None:
-    """Refuse another unit than the column's, and a mark or % that puts it far off the column."""
+    """Refuse a different unit, or a % or thousands mark that is far off the column's scale."""
     text, unit = quoted(notation.text), notation.unit
     if unit and unit != column.unit and (column.unit or any(map(str.isalpha, unit))):
         wanted = f"in {column.unit}" if column.unit else "without a unit"

@@ -178,8 +178,8 @@ class Reasons:
             effect = longer if width_of(longer) <= width else effect
         return fit(effect or "no bar moves", width).rstrip()
 
-    def _listed(self, models: Bools, width: int, most: int = 12) -> str:
-        return listed((self._names(width)[model] for model in np.flatnonzero(models)), most)
+    def _listed(self, models: Bools, width: int) -> str:
+        return listed(self._names(width)[model] for model in np.flatnonzero(models))
 
     def _consequence_in_full(self, each: Consequence, width: int) -> list[Line]:
         before, after, leader = self.snapshot.standing, each.standing, self.explanation.leader

@@ -11,7 +11,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from race_tui.session.storage import moving
-from race_tui.session.storage.paths import SavedSession, folders, saved_sessions
+from race_tui.session.storage.listing import SavedSession, saved_sessions
+from race_tui.session.storage.paths import folders
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.files import Version
 from race_tui.support.text import counted

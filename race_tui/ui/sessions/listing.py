@@ -6,7 +6,7 @@ from pathlib import Path
 from textual import events
 
 from race_tui.session.reports.text import LISTING_HEADER, listing_row
-from race_tui.session.storage.paths import SavedSession
+from race_tui.session.storage.listing import SavedSession
 from race_tui.support.text_table import fit, width_of
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.names import fit_end

@@ -11,7 +11,7 @@ from race_tui.session.reports import words
 from race_tui.session.reports.charts import logged_charts
 from race_tui.session.reports.result import Result
 from race_tui.session.session import Session
-from race_tui.session.storage.paths import SavedSession
+from race_tui.session.storage.listing import SavedSession
 from race_tui.support.charts import Chart
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress

@@ -104,17 +104,16 @@ class SetupScreen(AppScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         on_a_page = self._step != SetupStep.FILE and not self._is_starting
+        can_go_on = self._step != SetupStep.GOAL and not isinstance(self._found, Refusal)
+        can_leave = not self._is_starting and super().check_action(action, parameters)
         return {
             "choose": on_a_page and self._found is not None,
-            "next": on_a_page
-            and self._step != SetupStep.GOAL
-            and not isinstance(self._found, Refusal),
+            "next": on_a_page and can_go_on,
             "previous": on_a_page,
             "undo": on_a_page and bool(self._earlier),
             "copy": on_a_page,
             "read_again": on_a_page,
-            "back": on_a_page
-            or (not self._is_starting and super().check_action(action, parameters)),
+            "back": on_a_page or can_leave,
         }.get(action, True)
 
     def action_choose(self) -> None:

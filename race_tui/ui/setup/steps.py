@@ -57,14 +57,9 @@ class StepBar(Widget):
                 return
 
     def _spans(self) -> list[Span]:
-        spans = []
-        for step, name in zip(SetupStep, _NAMES, strict=True):
-            if step == self._step:
-                spans.append(Span(f" ● {name} ", "accent"))
-            else:
-                spans.append(
-                    Span(f" ✓ {name} ", "good")
-                    if step < self._step
-                    else Span(f" ○ {name} ", "muted")
-                )
-        return spans
+        now = self._step
+        return [
+            *(Span(f" ✓ {name} ", "good") for name in _NAMES[:now]),
+            Span(f" ● {_NAMES[now]} ", "accent"),
+            *(Span(f" ○ {name} ", "muted") for name in _NAMES[now + 1 :]),
+        ]

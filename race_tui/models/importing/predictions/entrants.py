@@ -1,4 +1,4 @@
-"""A file's columns put together as models."""
+"""Groups a file's columns into models."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence

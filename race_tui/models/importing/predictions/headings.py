@@ -75,7 +75,7 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def owner(name: str) -> tuple[str, ...]:
-    """The words that name the model: `rf` for both `rf_pred` and `proba_rf`."""
+    """The words of a heading that name its model: `rf` for both `rf_pred` and `proba_rf`."""
     return tuple(word for word in words(name) if word not in MARKERS)
 
 

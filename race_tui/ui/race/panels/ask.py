@@ -73,7 +73,7 @@ class AskPanel(Vertical):
 
 
 def _known(query: Query) -> list[Line]:
-    """Of a blank number, only the rest of its column says anything, such as its unit."""
+    """What is known of the cell. For a blank number, the column's range hints at its unit."""
     known, column = describe_cell(query.known, query.column), query.column
     if query.is_correction:
         return [[Span("recorded now: ", "muted"), Span(known)]]
@@ -104,7 +104,7 @@ def precise_range(column: NumberColumn) -> Interval | None:
 
 
 def doubt(answer: Answer, before: Snapshot) -> Line:
-    """A warning of a number far from its column's. An unbounded cell takes a slip of the finger."""
+    """A warning that an answer is far outside its column: an unbounded cell accepts any typo."""
     column, known, given = before.table.column(answer.column), answer.before, answer.after
     if not isinstance(column, NumberColumn) or (others := precise_range(column)) is None:
         return []

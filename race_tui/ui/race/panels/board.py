@@ -16,8 +16,9 @@ from race_tui.ui.race.input.choices import Query
 from race_tui.ui.race.input.playback import Playback
 from race_tui.ui.race.panels.ask import AskPanel
 from race_tui.ui.race.panels.layout import Job, Panels, View
+from race_tui.ui.race.panels.notes import notes_page
 from race_tui.ui.race.panels.recent import pace
-from race_tui.ui.race.panels.row import notes_page, row_lines
+from race_tui.ui.race.panels.row import row_lines
 from race_tui.ui.race.panels.why import Subject, show_in_full
 from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.line_list import LineList

@@ -71,9 +71,8 @@ class QuestionList(LineList):
     def _question(self, index: int) -> Question:
         page, at = divmod(index, QUESTIONS_AT_ONCE)
         if page not in self._pages:
-            self._pages[page] = self._frame.snapshot.ranking[
-                index - at : index - at + QUESTIONS_AT_ONCE
-            ]
+            first = page * QUESTIONS_AT_ONCE
+            self._pages[page] = self._frame.snapshot.ranking[first : first + QUESTIONS_AT_ONCE]
         return self._pages[page][at]
 
     def _cells(self, width: int, *texts: str) -> Line:

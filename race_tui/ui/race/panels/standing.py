@@ -92,7 +92,7 @@ def _estimate(snapshot: Snapshot, width: int) -> str:
 
 
 def _progress(snapshot: Snapshot) -> Line:
-    """Towards a proof it goes by the regret, since that can come with nearly every model in."""
+    """How near the end is. It goes by the regret, since a proof need not eliminate any model."""
     if snapshot.status == "confident":
         return [Span(words.confidence(snapshot.settings), "good")]
     if snapshot.audit is not None and snapshot.status != "proven":

@@ -43,14 +43,8 @@ class Timeline(Widget):
             set(map(axis.column, steps)) for steps in (self._new_leaders, self.eliminations)
         )
         above = "".join("★" if at in new_leaders else " " for at in range(axis.width))
-        track = [
-            Span("✗", "bad")
-            if at in eliminations
-            else Span("━", "accent")
-            if at < here
-            else Span("─", "muted")
-            for at in range(axis.width)
-        ]
+        track = [Span("━", "accent")] * here + [Span("─", "muted")] * (axis.width - here)
+        track = [Span("✗", "bad") if at in eliminations else cell for at, cell in enumerate(track)]
         track[here : here + 1] = [Span("█", "accent")]
         return content([Span(above, "good")], track)
 

@@ -123,10 +123,8 @@ def save_leader(app: ShellApp, frame: Frame, request: Request) -> None:
         require_new(path := typed_path(text), ("",))
 
         def save(session: Session) -> str:
-            model = kept_model(
-                snapshot.pool, snapshot.ranking.leader, snapshot.table, snapshot.loss
-            )
-            export_model(model, 0, path)
+            pool, leader = snapshot.pool, snapshot.ranking.leader
+            export_model(kept_model(pool, leader, snapshot.table, snapshot.loss), 0, path)
             return f"Wrote {snapshot.leader} to {path.resolve()}"
 
         app.tell(f"Saving {snapshot.leader}…")

@@ -21,7 +21,7 @@ from race_tui.ui.race.panels.board import Board
 from race_tui.ui.race.panels.layout import Job
 from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.screens import decisions
-from race_tui.ui.race.screens.answers import AnswerFinder
+from race_tui.ui.race.screens.finder import AnswerFinder
 from race_tui.ui.race.screens.interview import Interview
 from race_tui.ui.race.writer import Change, Changed, Refused, SessionWriter
 from race_tui.ui.sessions.report import report_dialog

@@ -47,11 +47,8 @@ class SimulationScreen(AppScreen):
             self._playback.action_play()
 
     async def takes(self, event: events.Key | events.Paste) -> bool:
-        if (
-            self.race.interview.has_keyboard
-            and isinstance(event, events.Key)
-            and event.key == "escape"
-        ):
+        is_escape = isinstance(event, events.Key) and event.key == "escape"
+        if is_escape and self.race.interview.has_keyboard:
             self._lend_keyboard(False)
             return True
         return await self.race.interview.takes(event)
