@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from race_tui.models.boxes import Boxes
+from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.estimate import Estimate, Outlook
 from race_tui.race.estimate.features.completions import Completions, losses_of
 from race_tui.race.estimate.features.gains import Gains
@@ -49,13 +50,14 @@ class Guesses:
         self._stale = knowledge.stale_rows()
         self._outlook: Outlook | None = None
         self._forecasts: dict[tuple[int, int], int] = {}
+        self._contenders: dict[int, Contenders] = {}
 
     def outlook(self) -> Outlook:
         """Brings every part up to date."""
         if self._outlook is None or self._outlook.standing is not self._knowledge.standing:
             self._completions.update()
             self._update_known(self._stale.take())
-            self._outlook, self._forecasts = self._simulate(), {}
+            self._outlook, self._forecasts, self._contenders = self._simulate(), {}, {}
         return self._outlook
 
     def _update_known(self, rows: Ints) -> None:
@@ -107,28 +109,28 @@ class Guesses:
             variance[is_sampled] = np.maximum(variance[is_sampled], sampled)
         return mean, variance + mean**2
 
-    def variance_removed(self, leader: int, rivals: Ints, weights: Floats) -> Floats:
-        """Per question: by how much it should settle the differences from the weighted rivals."""
-        self.outlook()
+    def contenders(self, leader: int) -> Contenders:
+        outlook = self.outlook()
+        if leader not in self._contenders:
+            self._contenders[leader] = Contenders.of(outlook, leader)
+        return self._contenders[leader]
+
+    def variance_removed(self, leader: int) -> Floats:
+        """Per question: by how much it should settle the differences among the contenders."""
+        contenders = self.contenders(leader)
         scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
         if self.has_open_features:
-            scores = self._spread.explained(leader, rivals, weights)
-        if self._labels is not None:
-            models, weights = _with_leader(leader, rivals, weights)
-            removed = weights @ self._labels.explained(models, weights)
-            scores[self._labels.rows.questions] = removed
+            scores = self._spread.explained(leader, contenders)
+        if (labels := self._labels) is not None:
+            scores[labels.rows.questions] = labels.explained(leader, contenders).sum(axis=0)
         return scores
 
-    def variance_removed_by(
-        self, question: int, leader: int, rivals: Ints, weights: Floats
-    ) -> Floats:
-        """The same for one question, split by rival."""
-        self.outlook()
+    def variance_removed_by(self, question: int, leader: int) -> Floats:
+        """The same for one question, split by the contenders' `rivals`."""
+        contenders = self.contenders(leader)
         if (place := self._label_place(question)) is None or self._labels is None:
-            return self._spread.explained_by(question, leader, rivals, weights)
-        models, weights = _with_leader(leader, rivals, weights)
-        parts = weights * self._labels.explained(models, weights, place)[:, 0]
-        return np.asarray(parts[1:] * parts.sum() / max(parts[1:].sum(), 1e-30))
+            return self._spread.explained_by(question, leader, contenders)
+        return self._labels.explained(leader, contenders, place)[:, 0]
 
     def progress(self, leader: int, weights: Floats) -> Floats:
         """Per question: how far it should raise the weighted models' bounds against the leader."""
@@ -195,7 +197,3 @@ class Guesses:
         counts = np.bincount(sampled, minlength=len(column.categories))
         weights = counts + 0.5 * column.flags.take(np.array([row]))[0]
         return likely_options(column.categories, weights / weights.sum())
-
-
-def _with_leader(leader: int, rivals: Ints, weights: Floats) -> tuple[Ints, Floats]:
-    return np.append(leader, rivals), np.append(np.float32(1), weights)

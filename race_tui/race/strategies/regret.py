@@ -1,8 +1,11 @@
 """Search, then prove: first find the best model, and then bring its proof closer."""
 
+from functools import cached_property
+
 import numpy as np
 
 from race_tui.models.learners.pool import OutOfFoldPool
+from race_tui.race.proof.effect_cache import Effects
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Floats, Ints
 
@@ -20,9 +23,6 @@ _LONG_PROOF_ON_FEATURES = 500
 _WIDE_OPEN = 0.5
 _FIRST_ANSWERS = 200
 """On features it does so only in this much doubt, and for at most this many answers."""
-_SEARCHED_RIVALS = 11
-_REACH = 3.0
-"""A rival's weight in the search falls to a quarter at this squared distance, in deviations."""
 _FOR_TRAINING = 0.5
 _FOR_TRAINING_ON_A_BUDGET = 0.75
 """Among learners, the share of a score that goes to labels near a tie between classes. A larger
@@ -39,6 +39,10 @@ class Regret(Strategy):
     reason = "the cell expected to find the best model, and then to bring its proof closest"
     needs_values = False
 
+    @cached_property
+    def _effects(self) -> Effects:
+        return Effects(self.knowledge)
+
     def leader(self) -> int:
         return self.guesses.outlook().leader
 
@@ -54,13 +58,17 @@ class Regret(Strategy):
     def scores(self, leader: int, values: Ints, within: int) -> Floats:
         """Out of 100, for a cell that is the best for the search, the proof and any training."""
         guesses, share = self.guesses, self._share_of_search(leader, within)
-        scores = _TIE_BREAK * values
+        scores = np.zeros(len(values), dtype=np.float32)
         if share > 0:
-            removed = guesses.variance_removed(leader, *self._contenders(leader))
+            removed = guesses.variance_removed(leader)
             scores += self._scale(removed, share) * removed
         if share < 1:
             progress = guesses.progress(leader, self._obstacles(leader, within))
             scores += self._scale(progress, 1 - share) * progress
+        if not scores.any():
+            # Only values far beyond any guess stand in the way. E and J still find those cells.
+            values = self._effects.at(leader).values()
+        scores += _TIE_BREAK * values
         if training := self._share_of_training(leader, within):
             scores = (1 - training) * scores + 100 * training * guesses.closeness()
         return np.asarray(scores)
@@ -69,9 +77,9 @@ class Regret(Strategy):
         guesses, share = self.guesses, self._share_of_search(leader, within)
         parts = np.zeros(len(self.knowledge.pool))
         if share > 0:
-            rivals, weights = self._contenders(leader)
-            scale = self._scale(guesses.variance_removed(leader, rivals, weights), share)
-            parts[rivals] = scale * guesses.variance_removed_by(question, leader, rivals, weights)
+            rivals = guesses.contenders(leader).rivals
+            scale = self._scale(guesses.variance_removed(leader), share)
+            parts[rivals] = scale * guesses.variance_removed_by(question, leader)
         if share < 1:
             weights = self._obstacles(leader, within)
             scale = self._scale(guesses.progress(leader, weights), 1 - share)
@@ -97,7 +105,8 @@ class Regret(Strategy):
     def _share_of_search(self, leader: int, within: int) -> float:
         """From 0, when only the proof counts, to 1, when only the search does."""
         guesses, left = self.guesses, self.answers_left
-        if self.knowledge.standing.regret[leader] <= within or not len(self._contenders(leader)[0]):
+        is_proven = self.knowledge.standing.regret[leader] <= within
+        if is_proven or not len(guesses.contenders(leader).rivals):
             return 0
         doubt = guesses.outlook().chance_beyond(within)
         to_proof = guesses.answers_to_proof(leader, within)
@@ -115,15 +124,6 @@ class Regret(Strategy):
         else:
             risk *= _LABELS_SERVE
         return risk / (risk + _EVEN_RISK)
-
-    def _contenders(self, leader: int) -> tuple[Ints, Floats]:
-        """The rivals that are likeliest to beat the leader, each with a weight of up to 1."""
-        behind, doubt = self.guesses.outlook().apart(leader)
-        may_win = (self.knowledge.standing.pairs[:, leader] < 0) & (doubt > 1e-3)
-        rivals = np.flatnonzero(may_win & self.knowledge.standing.is_undominated)
-        weights = (1 + (np.maximum(behind[rivals], 0) / doubt[rivals]) ** 2 / _REACH) ** -2
-        heaviest = np.argsort(-weights, kind="stable")[:_SEARCHED_RIVALS]
-        return rivals[heaviest], weights[heaviest].astype(np.float32)
 
     def _obstacles(self, leader: int, within: int) -> Floats:
         """Per model, a weight by how far it stands in the way of a proof. They sum to 1 or 0."""

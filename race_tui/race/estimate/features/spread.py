@@ -3,6 +3,7 @@
 import numpy as np
 
 from race_tui.race.estimate.batches import in_batches
+from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.features.completions import Completions
 from race_tui.race.estimate.per_leader import PerLeader
 from race_tui.race.knowledge import Knowledge
@@ -37,27 +38,28 @@ class Spread:
         """Places among the sampled rows, by models."""
         return self._variances.of(leader)
 
-    def explained(self, leader: int, rivals: Ints, weights: Floats) -> Floats:
-        """Per question, the variance that its answer removes, summed over the weighted rivals."""
-        variances = self._weighted(leader, rivals, weights)
+    def explained(self, leader: int, contenders: Contenders) -> Floats:
+        """Per question, the weighted variance that its answer removes from the differences."""
+        variances = self._weighted(leader, contenders)
         of_row = np.zeros(len(self._knowledge.table), dtype=np.float32)
         of_row[self._completions.rows] = variances
         scores = of_row[self._knowledge.questions.row] * self._even_shares()
         questions = self._close_questions(variances)
-        scores[questions] += self._by_parts(leader, rivals, questions) @ weights
+        scores[questions] += self._by_parts(leader, contenders, questions).sum(axis=1)
         return scores
 
-    def explained_by(self, question: int, leader: int, rivals: Ints, weights: Floats) -> Floats:
+    def explained_by(self, question: int, leader: int, contenders: Contenders) -> Floats:
         """The same for one question, split by rival."""
         place = self._completions.place[self._knowledge.questions.row[question]]
-        parts = self.variances(leader)[place, rivals] * self._even_shares()[question]
-        if question in self._close_questions(self._weighted(leader, rivals, weights)):
-            parts += self._by_parts(leader, rivals, np.array([question]))[0]
-        return np.asarray(weights * parts)
+        parts = self.variances(leader)[place, contenders.rivals] * contenders.importance
+        parts *= self._even_shares()[question]
+        if question in self._close_questions(self._weighted(leader, contenders)):
+            parts += self._by_parts(leader, contenders, np.array([question]))[0]
+        return np.asarray(parts)
 
-    def _weighted(self, leader: int, rivals: Ints, weights: Floats) -> Floats:
+    def _weighted(self, leader: int, contenders: Contenders) -> Floats:
         by_model = np.zeros(len(self._knowledge.pool), dtype=np.float32)
-        by_model[rivals] = weights
+        by_model[contenders.rivals] = contenders.importance
         return np.asarray(self.variances(leader) @ by_model)
 
     def _close_questions(self, variances: Floats) -> Ints:
@@ -73,15 +75,15 @@ class Spread:
         open_cells = np.bincount(rows, self._knowledge.is_open).astype(np.float32)
         return np.asarray((_ROW_SHARE / np.maximum(open_cells, 1))[rows])
 
-    def _by_parts(self, leader: int, rivals: Ints, questions: Ints) -> Floats:
+    def _by_parts(self, leader: int, contenders: Contenders, questions: Ints) -> Floats:
         """Questions by rivals: the variance between the mean differences of the cell's parts."""
-        completions = self._completions
+        completions, rivals = self._completions, contenders.rivals
         places, place_of = np.unique(
             completions.place[self._knowledge.questions.row[questions]], return_inverse=True
         )
         losses = completions.losses(places)
         apart = (losses[:, rivals] - losses[:, [leader]]).astype(np.float32).transpose(0, 2, 1)
-        apart -= apart.mean(axis=1, keepdims=True)
+        apart = (apart - apart.mean(axis=1, keepdims=True)) @ contenders.weights
         order = completions.values[questions].argsort(axis=1, kind="stable")
         shape = len(questions), _PARTS, completions.samples // _PARTS, len(rivals)
         means = apart[place_of[:, None], order].reshape(shape).mean(axis=2)

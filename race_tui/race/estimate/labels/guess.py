@@ -3,6 +3,7 @@
 import numpy as np
 
 from race_tui.race.estimate.batches import in_batches
+from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.features.completions import Completions
 from race_tui.race.estimate.labels.logit import covariance_root, log_odds, softmax
 from race_tui.race.estimate.labels.model import LabelModel
@@ -126,17 +127,20 @@ class LabelGuess:
         places = np.flatnonzero(priorities > threshold)
         return places, np.maximum(threshold / importance[places], 1)
 
-    def explained(self, models: Ints, weights: Floats, places: Ints | slice = _EVERY_ROW) -> Floats:
-        """Models by places: the variance that a label removes from a loss less their weighted mean.
+    def explained(
+        self, leader: int, contenders: Contenders, places: Ints | slice = _EVERY_ROW
+    ) -> Floats:
+        """Rivals by places: the weighted variance that a label removes from their differences.
 
         A label settles its own row, and also moves the weights and so the guess at every other.
         """
-        chances = self._chances[1:, places]
-        moves = self._posterior.covariance_with(self._slopes[:, models])
-        effects = self.rows.more_costs[models][..., places]
+        models = np.append(leader, contenders.rivals)
+        contrasts = np.column_stack([-contenders.weights.sum(axis=1), contenders.weights])
+        chances, costs = self._chances[1:, places], self.rows.more_costs[models][..., places]
+        moves = self._posterior.covariance_with(self._slopes[:, models] @ contrasts.T)
+        effects = np.tensordot(contrasts, costs, 1)
         for slot, design in enumerate(self.rows.design):
             effects[:, slot] += moves.T @ design[places].T
-        effects -= np.tensordot(weights / weights.sum(), effects, 1)
         if len(chances) == 1:
             return np.asarray(effects[:, 0] ** 2 * (chances[0] * self._chances[0, places]))
         return _moments(effects, chances)[1]
