@@ -33,9 +33,9 @@ _KNOWN_AT_START_SD = 1.5
 """The models may have been trained on such rows, and then their votes seem too good there."""
 _TAKEN_FROM_CONSENSUS = 0.5
 """Where one model stands out, this share of its extra weight comes from all the others."""
-_ALIKE = 0.5
+_ALIKE = 0.3
 """Models that disagree less than this share of the usual rate split one vote between them."""
-_LOWEST_VOICE = 0.3
+_LOWEST_VOICE = 0.1
 _MOST_COMPARISONS = 50_000_000
 _MOST_CLUES = 24
 _MOST_OWN_CLASSES = 16
@@ -157,19 +157,20 @@ class Evidence:
 def _voices(predictions: Ints, classes: int) -> Floats:
     """Per model, its share of the consensus.
 
-    Near copies of a model add little to what it says, so they share one voice. A model that
-    agrees with the others no more than by chance (Cohen's kappa) has a low one.
+    A model that agrees with the others no more than by chance (Cohen's kappa) has a low one. Near
+    copies of a model add little to what it says, so they split one share between them.
     """
     some = predictions[:: 1 + len(predictions) * predictions.shape[1] ** 2 // _MOST_COMPARISONS]
     apart = np.array([(some != votes[:, None]).mean(axis=0) for votes in some.T])
-    usual = apart.sum() / max(np.count_nonzero(apart), 1)
-    likeness = np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2))
-    voices = 1 / likeness.sum(axis=1)
     shares = count_votes(some.T, classes) / len(some)
     kappa = 1 - (apart + 1e-9) / (1 - shares @ shares.T + 1e-9)
     np.fill_diagonal(kappa, 0)
-    support = np.maximum(kappa @ voices, 0)
-    voices *= _LOWEST_VOICE + support / (support.max() + 1e-9)
+    # Poor models disagree a lot. Measured by them, all the good ones would pass for copies.
+    credit = np.maximum(kappa.mean(axis=1), 1e-3) ** 2
+    usual = credit @ apart @ credit / (credit @ (apart > 0) @ credit + 1e-30)
+    voices = 1 / np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2)).sum(axis=1)
+    support = np.maximum(kappa @ voices, 0) / (voices.sum() - voices + 1e-9)
+    voices *= _LOWEST_VOICE + (support / (support.max() + 1e-9)) ** 2
     return np.asarray(voices / voices.sum())
 
 

@@ -11,7 +11,7 @@ _MOST_STEPS = 12
 _CLOSE_ENOUGH = 1.0
 """Newton's method stops after a step of this squared length, in standard deviations."""
 _STEP_SIZES = np.array([1.5, 1, 0.6, 0.3, 0.1], dtype=np.float32)
-_STANDOUT_SIZES = np.array([0.0, 1.25, 2.5])
+_STANDOUT_SIZES = np.array([0.0, 1.0, 2.0])
 """In log odds: the extra weight that one model's vote may have. All are equally likely."""
 
 
