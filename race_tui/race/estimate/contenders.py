@@ -10,7 +10,7 @@ from race_tui.support.arrays import Floats, Ints
 
 _SHORTLIST = 32
 _MOST_RIVALS = 11
-_SOON = 0.8
+_SOON = 0.7
 """The simulated losses are drawn in by this factor, since the next answers reveal only a part."""
 _CLOSE_IN_MISTAKES = 0.3
 _CLOSE_IN_DEVIATIONS = 0.1

@@ -9,7 +9,7 @@ from race_tui.race.standing import Standing
 from race_tui.support.arrays import Floats
 
 _NINETY_PERCENT = 1.645
-_STEADINESS = 0.3
+_STEADINESS = 0.2
 """In mistakes: what the lead is worth to a model whose proof takes e times less work."""
 
 

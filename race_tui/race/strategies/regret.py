@@ -11,12 +11,12 @@ from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
 """On open features, the search ends at this chance that the leader is outside the tolerance."""
-_EVEN_RISK = 32
-"""The search and the proof count alike when this many answers are expected to go to waste."""
+_EVEN_RISK_PER_CELL = 2
+"""The search and the proof count alike when this many answers, times the open cells per row, are
+expected to be wasted on a false leader. The more cells a row has, the less likely is one that the
+search picks to be one that the proof needs."""
 _MOST_AT_RISK = 120
 """Of the answers to a proof. A false leader is usually found out before more have been spent."""
-_LABELS_SERVE = 6
-"""A label that tells models apart serves most proofs, so a search on labels weighs more."""
 _LONG_PROOF_ON_LABELS = 60
 """Before a longer proof, the search runs alone while there is any doubt."""
 _LONG_PROOF_ON_FEATURES = 500
@@ -42,6 +42,11 @@ class Regret(Strategy):
     @cached_property
     def _effects(self) -> Effects:
         return Effects(self.knowledge)
+
+    @cached_property
+    def _cells_per_row(self) -> float:
+        rows = self.knowledge.questions.row
+        return len(rows) / len(np.unique(rows))
 
     def leader(self) -> int:
         return self.guesses.outlook().leader
@@ -121,9 +126,7 @@ class Regret(Strategy):
                 return 1
         elif doubt > 0 and to_proof > _LONG_PROOF_ON_LABELS:
             return 1
-        else:
-            risk *= _LABELS_SERVE
-        return risk / (risk + _EVEN_RISK)
+        return float(risk / (risk + _EVEN_RISK_PER_CELL * self._cells_per_row))
 
     def _obstacles(self, leader: int, within: int) -> Floats:
         """Per model, a weight by how far it stands in the way of a proof. They sum to 1 or 0."""
