@@ -21,6 +21,7 @@ from race_tui.race.standing import NEVER, Eliminations, Standing
 from race_tui.support.arrays import Bools, Ints
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
+from race_tui.support.recent import keep_recent
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
 
@@ -179,9 +180,8 @@ class Knowledge:
         for row in rows.tolist():
             self._recent_rows.pop(row, None)
         if len(rows) == 1:
-            self._recent_rows[int(rows[0])] = bounds
-        if len(self._recent_rows) > max(1, _REMEMBERED_BYTES // bounds.pairs.nbytes):
-            del self._recent_rows[next(iter(self._recent_rows))]
+            room = max(1, _REMEMBERED_BYTES // bounds.pairs.nbytes)
+            keep_recent(self._recent_rows, int(rows[0]), bounds, room)
 
     def _stand(self, bounds: Bounds, before: Eliminations, step: int) -> Standing:
         pairs = self.dominance.pairs(bounds)

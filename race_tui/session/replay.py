@@ -10,6 +10,7 @@ from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
 from race_tui.session.session import Session
 from race_tui.session.storage.format import BudgetSet, ConfidenceSet, Drawn, Skipped
+from race_tui.support.recent import keep_recent
 
 _KEPT_BYTES = 300_000_000
 
@@ -76,9 +77,8 @@ class Replay:
 
     def at(self, step: int) -> Snapshot:
         if step not in self._frames:
-            self._frames[step] = snapshot = self.race_at(step).snapshot()
-            if len(self._frames) > _room_for(snapshot):
-                del self._frames[next(iter(self._frames))]
+            snapshot = self.race_at(step).snapshot()
+            keep_recent(self._frames, step, snapshot, _room_for(snapshot))
             return snapshot
         return self._frames[step]
 

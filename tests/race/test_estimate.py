@@ -208,8 +208,8 @@ def test_the_fit_finds_the_mode_and_the_curvature_of_the_posterior(slots):
 
 
 def test_the_standouts_follow_bayes_rule():
-    """One weight, seen once as 2 with unit noise, under priors with the means 0, 1.25 and 2.5."""
-    means = np.array([0, 1.25, 2.5])
+    """One weight, seen once as 2 with unit noise, under priors with the means 0, 1 and 2."""
+    means = np.array([0, 1, 2])
     chances = np.exp(-((2 - means) ** 2) / 4)
     chances /= chances.sum()
     posterior = Posterior.of(Normal(np.ones(1), 2 * np.eye(1)), np.ones((1, 1)), np.ones(1))

@@ -19,7 +19,8 @@ _MISTRUST = 0.25
 _SPREAD = 0.15
 """How much a row that surely rises is favoured, beside one whose rise is unsure."""
 _MODEST_MARGIN = 0.5
-"""In standard deviations. Where the true margin is none, no bet would win anyway."""
+"""Bets assume that the leader is ahead by at least this many standard deviations. If it is not
+ahead at all, no size of bet would win."""
 _SAMPLED_ROWS = 192
 _BALANCING_ROUNDS = 6
 

@@ -10,7 +10,7 @@ from race_tui.support.arrays import Floats
 
 _NINETY_PERCENT = 1.645
 _STEADINESS = 0.2
-"""In mistakes: what the lead is worth to a model whose proof takes e times less work."""
+"""A model may lead from this many mistakes behind if its proof takes e times less work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """The guessed law of the models' true losses at one step."""
+    """The guessed distribution of the models' true losses at one step."""
 
     standing: Standing
     means: Floats

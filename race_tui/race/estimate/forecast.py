@@ -10,7 +10,7 @@ from race_tui.race.knowledge import Knowledge
 
 _SCALE = 0.75
 _OF_HARDEST_RIVAL = 0.72
-"""The rest of a power of 1 goes to the rows with an open loss."""
+"""The exponent of the hardest rival's work. The rows with an open loss get 1 less this."""
 _ROWS_PER_DEFICIT = 12
 """More rows than this many are rows on which the models agree."""
 _OF_RIVALS = 0.15

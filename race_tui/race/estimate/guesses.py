@@ -7,7 +7,7 @@ import numpy as np
 from race_tui.models.boxes import Boxes
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.estimate import Estimate, Outlook
-from race_tui.race.estimate.features.completions import Completions, losses_of
+from race_tui.race.estimate.features.completions import Completions, quick_costs
 from race_tui.race.estimate.features.gains import Gains
 from race_tui.race.estimate.features.sampler import Sampler
 from race_tui.race.estimate.features.spread import Spread
@@ -22,7 +22,7 @@ from race_tui.table.table import NumberColumn
 
 _DRAWS = 256
 _FEATURE_WIDENING = 1.35
-"""The samples come from a law that is not quite right, so the true losses stray further."""
+"""The samples' distribution is never quite right, so the true losses stray further."""
 _ROWS_PER_BIAS = 400
 """Over this many rows, what the samples all get wrong is as large as their own spread."""
 
@@ -42,7 +42,7 @@ class Guesses:
         self._spread = Spread(knowledge, self._completions)
         self._sample_of = rng.permutation(_DRAWS) % self._completions.samples
         self._widths = np.sqrt(rng.permutation(np.linspace(0.3, 1.7, _DRAWS, dtype=np.float32)))
-        """Per draw. Scaling each by its own gives heavier tails than a normal law has."""
+        """Per draw. Scaling each by its own gives heavier tails than a normal distribution has."""
 
         self._known = np.zeros((len(start), len(knowledge.pool)), dtype=np.float32)
         """Rows by models: the expected loss if the row's label is known, and else 0."""
@@ -67,7 +67,7 @@ class Guesses:
         rows = rows[~knowledge.table.label.open[rows]]
         for at, predictions in self._completions.predictions_on(rows):
             labels = knowledge.boxes.labels[rows[at]].argmax(axis=1)[:, None, None]
-            self._known[rows[at]] = losses_of(knowledge.loss, labels, predictions).mean(axis=2)
+            self._known[rows[at]] = quick_costs(knowledge.loss, labels, predictions).mean(axis=2)
         self._known_total += self._known[rows].sum(axis=0, dtype=float)
 
     def _simulate(self) -> Outlook:

@@ -10,7 +10,7 @@ from race_tui.support.arrays import Floats, Ints
 
 
 class Votes:
-    """The models that give one class on a row form a camp. A row has few, however many classes."""
+    """The models that give one class on a row form a bloc. A row has few, however many classes."""
 
     def __init__(self, knowledge: Knowledge, rows: Ints) -> None:
         self._knowledge, self._rows = knowledge, rows
@@ -19,9 +19,9 @@ class Votes:
         models = len(knowledge.pool)
         self.predictions = np.zeros((len(rows), models), dtype=np.int16)
         self.classes = np.zeros((len(rows), min(models, len(knowledge.loss.classes) + 1)), int)
-        """Rows by camps: the camp's class, or `NO_CLASS` for none."""
-        self._camps = np.zeros((len(rows), models), dtype=np.intp)
-        """Rows by models: the place of its camp in `classes`, flattened."""
+        """Rows by blocs: the bloc's class, or `NO_CLASS` for none."""
+        self._blocs = np.zeros((len(rows), models), dtype=np.intp)
+        """Rows by models: the place of its bloc in `classes`, flattened."""
 
     def update(self) -> None:
         knowledge, width = self._knowledge, self.classes.shape[1]
@@ -31,13 +31,13 @@ class Votes:
             self.predictions[places] = predictions = knowledge.pool.predict(middles, rows)
             order = predictions.argsort(axis=1)
             rising = np.take_along_axis(predictions, order, axis=1)
-            camps = np.cumsum(np.diff(rising, prepend=rising[:, :1]) > 0, axis=1)
+            blocs = np.cumsum(np.diff(rising, prepend=rising[:, :1]) > 0, axis=1)
             self.classes[places] = NO_CLASS
-            self.classes[places[:, None], camps] = rising
-            self._camps[places[:, None], order] = camps + width * places[:, None]
+            self.classes[places[:, None], blocs] = rising
+            self._blocs[places[:, None], order] = blocs + width * places[:, None]
 
     def tally(self, weights: Floats) -> Floats:
-        """Rows by camps: the summed weight of its models, or 0 if it has no class."""
-        each = np.broadcast_to(weights, self._camps.shape).ravel()
-        sums = np.bincount(self._camps.ravel(), each, minlength=self.classes.size)
+        """Rows by blocs: the summed weight of its models, or 0 if it has no class."""
+        each = np.broadcast_to(weights, self._blocs.shape).ravel()
+        sums = np.bincount(self._blocs.ravel(), each, minlength=self.classes.size)
         return np.asarray(sums.reshape(self.classes.shape) * (self.classes != NO_CLASS))

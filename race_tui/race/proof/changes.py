@@ -1,8 +1,15 @@
-"""Which rows have changed since a cache was last brought up to date."""
+"""Caches that redo only the rows that have changed since they were last brought up to date."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.support.arrays import Ints
+from race_tui.support.recent import keep_recent
+
+_KEPT_BYTES = 120_000_000
 
 
 class Changes:
@@ -33,3 +40,31 @@ class StaleRows:
         stale = np.flatnonzero(self._changes.versions[self._rows] > self._seen)
         self._seen = self._changes.count
         return stale
+
+
+class PerLeader:
+    """An array for each recent leader, over `rows` (by default all).
+
+    `blank()` makes a new one, and `fill(array, leader, places)` rewrites what belongs to these
+    places in `rows`.
+    """
+
+    def __init__(
+        self,
+        changes: Changes,
+        blank: Callable[[], NDArray[Any]],
+        fill: Callable[[NDArray[Any], int, Ints], None],
+        rows: Ints | None = None,
+    ) -> None:
+        self._changes, self._blank, self._fill, self._rows = changes, blank, fill, rows
+        self._kept: dict[int, tuple[NDArray[Any], StaleRows]] = {}
+
+    def of(self, leader: int) -> NDArray[Any]:
+        """For reading only. The next call for this leader changes it in place."""
+        # It is taken out meanwhile, so that an interrupted `fill` leaves nothing half done.
+        entry = self._kept.pop(leader, None)
+        array, stale = entry or (self._blank(), StaleRows(self._changes, self._rows))
+        if len(places := stale.take()):
+            self._fill(array, leader, places)
+        keep_recent(self._kept, leader, (array, stale), max(2, _KEPT_BYTES // (array.nbytes + 1)))
+        return array

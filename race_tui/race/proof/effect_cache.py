@@ -10,6 +10,7 @@ from race_tui.race.knowledge import Knowledge
 from race_tui.race.proof.effects import effects_of
 from race_tui.race.proof.point_rows import point_rows
 from race_tui.support.arrays import Bools, Ints, Words, pack
+from race_tui.support.recent import keep_recent
 from race_tui.table.table import Table
 
 _KEPT_BYTES = 150_000_000
@@ -119,10 +120,9 @@ class Effects:
     def at(self, leader: int) -> LeaderEffects:
         """For the race as it stands now."""
         knowledge = self._knowledge
-        found = self._found.pop(leader) if leader in self._found else self._nothing_found()
-        self._found[leader] = found
-        if len(self._found) > max(2, _KEPT_BYTES // (found.bits.nbytes + found.versions.nbytes)):
-            del self._found[next(iter(self._found))]
+        found = self._found.get(leader) or self._nothing_found()
+        room = _KEPT_BYTES // (found.bits.nbytes + found.versions.nbytes)
+        keep_recent(self._found, leader, found, max(2, room))
         versions, unsettled = knowledge.changes.versions.copy(), knowledge.unsettled.copy()
         lineup = knowledge.lineup(leader)
         return LeaderEffects(knowledge, knowledge.table, versions, unsettled, lineup, found)

@@ -3,11 +3,9 @@
 import numpy as np
 
 from race_tui.race.knowledge import Knowledge
-from race_tui.race.proof.changes import StaleRows
+from race_tui.race.proof.changes import PerLeader
 from race_tui.race.proof.point_rows import point_rows
 from race_tui.support.arrays import Ints
-
-_KEPT_BYTES = 150_000_000
 
 
 class RowTerms:
@@ -15,7 +13,8 @@ class RowTerms:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._kept: dict[int, tuple[Ints, StaleRows]] = {}
+        shape = 2, len(knowledge.table), len(knowledge.pool)
+        self._ends = PerLeader(knowledge.changes, lambda: np.empty(shape, np.int32), self._fill)
 
     def of(self, leader: int) -> tuple[Ints, Ints]:
         """The lowest and highest differences, as rows by models in int32.
@@ -23,20 +22,11 @@ class RowTerms:
         On open numbers `highest` may not be reached. The two are equal once neither model's loss
         is open. The next call for this leader changes the arrays in place.
         """
-        knowledge = self._knowledge
-        shape = 2, len(knowledge.table), len(knowledge.pool)
-        ends, stale = self._kept.pop(leader, None) or (
-            np.empty(shape, dtype=np.int32),
-            knowledge.stale_rows(),
-        )
-        if len(rows := stale.take()):
-            self._fill(ends[0], ends[1], leader, rows)
-        self._kept[leader] = ends, stale
-        if len(self._kept) > max(2, _KEPT_BYTES // ends.nbytes):
-            del self._kept[next(iter(self._kept))]
-        return ends[0], ends[1]
+        lowest, highest = self._ends.of(leader)
+        return lowest, highest
 
-    def _fill(self, lowest: Ints, highest: Ints, leader: int, rows: Ints) -> None:
+    def _fill(self, ends: Ints, leader: int, rows: Ints) -> None:
+        lowest, highest = ends
         knowledge, boxes = self._knowledge, self._knowledge.boxes_of(rows)
         for part, points in point_rows(knowledge.pool, knowledge.loss, boxes, rows):
             lowest[part], highest[part] = points.against(leader)

@@ -17,7 +17,7 @@ _MOST_POINTS = 640_000
 _MOST_SCORES = 40_000_000
 """Of points times models times classes. A table past either of these gets fewer samples per row."""
 _FEWEST_SAMPLES = 8
-_TRUST_IN_VOTES = 3.0
+TRUST_IN_VOTES = 3.0
 """The log odds of a sample's label that all models vote for, against one that none does."""
 
 
@@ -74,7 +74,7 @@ class Completions:
         labels = np.repeat(boxes.labels.argmax(axis=1)[:, None], self.samples, axis=1)
         if (is_open := boxes.labels.sum(axis=1) > 1).any():
             votes = count_votes(predictions[is_open], boxes.labels.shape[1]) / len(knowledge.pool)
-            odds = np.exp(_TRUST_IN_VOTES * votes) * boxes.labels[is_open, None]
+            odds = np.exp(TRUST_IN_VOTES * votes) * boxes.labels[is_open, None]
             labels[is_open] = self._sampler.choose(odds, -1, picks[is_open])
         self.labels[places] = labels
 
@@ -87,7 +87,9 @@ class Completions:
 
     def losses(self, places: Ints) -> Ints:
         """Places by models by samples."""
-        return losses_of(self._knowledge.loss, self.labels[places, None], self.predictions[places])
+        return quick_costs(
+            self._knowledge.loss, self.labels[places, None], self.predictions[places]
+        )
 
     def deviations(self) -> tuple[Floats, int]:
         """Models by samples: the total loss less its mean. And on how many rows it varies."""
@@ -108,7 +110,7 @@ class Completions:
             yield part, knowledge.pool.predict(knowledge.boxes.low[precise], precise)[..., None]
 
 
-def losses_of(loss: Loss, true: Ints, predicted: Ints) -> Ints:
+def quick_costs(loss: Loss, true: Ints, predicted: Ints) -> Ints:
     """`loss.costs`, but quicker where `true` has far fewer entries than `predicted`."""
     if loss.is_by_class:
         return np.asarray((predicted != true) * loss.costs(true, np.array(-1)))

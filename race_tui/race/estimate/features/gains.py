@@ -11,6 +11,7 @@ from race_tui.race.knowledge import Knowledge
 from race_tui.race.proof.changes import StaleRows
 from race_tui.race.proof.duel import Duel
 from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.recent import keep_recent
 
 _FAR = 30
 """Where an unbounded cell is taken to end, in ranges of its column. It is then asked first."""
@@ -80,9 +81,7 @@ class Gains:
             if len(places := np.flatnonzero(~is_done[:, some].all(axis=1))):
                 self._fill(entry.gains, np.append(leader, some), rows[places])
                 is_done[places[:, None], some] = True
-        self._entries[leader] = entry
-        if len(self._entries) > _KEPT_LEADERS:
-            del self._entries[next(iter(self._entries))]
+        keep_recent(self._entries, leader, entry, _KEPT_LEADERS)
         kept = np.zeros_like(weights)
         kept[rivals] = weights[rivals]
         return entry.gains[:count], kept

@@ -1,4 +1,4 @@
-"""Open numbers guessed from the rest of their row: one normal law per class, cut to the cells."""
+"""Open numbers guessed from the rest of their row, by one normal distribution per class."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -122,7 +122,7 @@ def _shrunk(covariance: Floats, rows: int) -> Floats:
 def _cut_normal(
     precision: Floats, pull: Floats, low: Floats, high: Floats
 ) -> tuple[Floats, Floats]:
-    """The moments of normal laws cut to boxes, by expectation propagation."""
+    """The moments of normal distributions cut to boxes, by expectation propagation."""
     identity, grid = np.eye(low.shape[1]), low[..., None] + (high - low)[..., None] * _GRID
     cell_precision = 12 / (high - low) ** 2
     cell_pull = cell_precision * (low + high) / 2

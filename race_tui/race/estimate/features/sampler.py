@@ -10,7 +10,7 @@ from race_tui.support.arrays import Floats, Ints
 SAMPLES = 64
 _FITTED_ROWS = 2000
 _WIDENING = 1.15
-"""Of the samples, since the law behind them is itself a guess."""
+"""Of the samples, since the distribution behind them is itself a guess."""
 
 
 class Sampler:
@@ -29,7 +29,7 @@ class Sampler:
         half *= _WIDENING / np.sqrt((half**2).mean(axis=1, keepdims=True))
         self._noise = np.hstack([half, -half])
         evenly = (np.arange(SAMPLES) + 0.5) / SAMPLES
-        self._lots = rng.permuted(np.tile(evenly, (len(layout.features) + 1, 1)), axis=1)
+        self._uniforms = rng.permuted(np.tile(evenly, (len(layout.features) + 1, 1)), axis=1)
 
     def centres(self, boxes: Boxes) -> tuple[Floats, Floats]:
         """One typical point per row, and the same on about a unit scale. Labels play no part."""
@@ -52,5 +52,5 @@ class Sampler:
     def choose(self, weights: Floats, position: int, picks: Ints) -> Ints:
         """An option of one column for each row and sample. The last axis holds their weights."""
         below = np.cumsum(weights, axis=-1)
-        lots = self._lots[position, picks][..., None]
-        return np.asarray((below < below[..., -1:] * lots).sum(axis=-1))
+        uniforms = self._uniforms[position, picks][..., None]
+        return np.asarray((below < below[..., -1:] * uniforms).sum(axis=-1))

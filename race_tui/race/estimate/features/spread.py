@@ -5,8 +5,8 @@ import numpy as np
 from race_tui.race.estimate.batches import in_batches
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.features.completions import Completions
-from race_tui.race.estimate.per_leader import PerLeader
 from race_tui.race.knowledge import Knowledge
+from race_tui.race.proof.changes import PerLeader
 from race_tui.support.arrays import Floats, Ints
 
 _CLOSE_ROWS = 48
@@ -23,7 +23,9 @@ class Spread:
     def __init__(self, knowledge: Knowledge, completions: Completions) -> None:
         self._knowledge, self._completions = knowledge, completions
         shape = len(completions.rows), len(knowledge.pool)
-        self._variances = PerLeader(knowledge, completions.rows, shape, self._fill)
+        self._variances = PerLeader(
+            knowledge.changes, lambda: np.zeros(shape, np.float32), self._fill, completions.rows
+        )
 
     def _fill(self, variances: Floats, leader: int, places: Ints) -> None:
         samples = self._completions.samples

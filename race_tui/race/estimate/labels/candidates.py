@@ -6,15 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from race_tui.models.loss import NO_CLASS, Loss
-from race_tui.race.estimate.features.completions import count_votes, losses_of
+from race_tui.race.estimate.features.completions import TRUST_IN_VOTES, count_votes, quick_costs
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _MOST_SLOTS = 10
 _FEWEST_SLOTS = 5
 _MOST_ENTRIES = 25_000_000
 """Of rows times slots times models. A larger table gets fewer slots."""
-_TRUST_IN_VOTES = 3.0
-"""How much likelier, in log odds, a sample is under a label that all models vote for on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +63,12 @@ class Candidates:
         `predictions` are rows by models by samples.
         """
         true, predicted = classes[..., None, None], predictions[:, None]
-        losses = losses_of(self.loss, true, predicted)
+        losses = quick_costs(self.loss, true, predicted)
         if predictions.shape[2] == 1:
             named = plain = losses[..., 0].astype(float)
         else:
             # A label goes together with the samples on which the models vote for it.
-            weights = np.exp(_TRUST_IN_VOTES * (predicted == true).mean(axis=2))
+            weights = np.exp(TRUST_IN_VOTES * (predicted == true).mean(axis=2))
             weights /= weights.sum(axis=2, keepdims=True)
             named, plain = np.einsum("rcks,rcs->rck", losses, weights), losses.mean(axis=3)
         if not self.has_rest:

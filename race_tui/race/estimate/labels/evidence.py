@@ -35,9 +35,9 @@ _TAKEN_FROM_CONSENSUS = 0.5
 """Where one model stands out, this share of its extra weight comes from all the others."""
 _ALIKE = 0.3
 """Models that disagree less than this share of the usual rate split one vote between them."""
-_LOWEST_VOICE = 0.1
+_LOWEST_VOTE_SHARE = 0.1
 _MOST_COMPARISONS = 50_000_000
-_MOST_CLUES = 24
+_MOST_FEATURE_DIRECTIONS = 24
 _MOST_OWN_CLASSES = 16
 _MOST_OWN_WEIGHTS = 1600
 
@@ -52,7 +52,7 @@ class Ballots:
     """From `Candidates.choose`."""
     probabilities: Floats | None
     """Rows by models by `classes`; NaN for a model that gave none."""
-    clues: Floats
+    features: Floats
     """Rows by features, on about a unit scale."""
     was_known: Bools
     """Per row, whether its label was known at the start."""
@@ -65,25 +65,28 @@ class Evidence:
         self, candidates: Candidates, sample: Ballots, size: int, rng: np.random.Generator
     ) -> None:
         self._candidates = candidates
-        self.voices = _voices(sample.predictions, len(candidates.shares))
+        self.vote_shares = _vote_shares(sample.predictions, len(candidates.shares))
         """Per model, its share of the consensus."""
-        self._clue_basis = _leading_directions(sample.clues, _MOST_CLUES, rng)
-        clues = sample.clues @ self._clue_basis
-        self._clue_basis *= _FEATURES_SD / np.sqrt(2 * (clues**2).sum(axis=1).mean() + 1e-9)
+        self._feature_basis = _leading_directions(sample.features, _MOST_FEATURE_DIRECTIONS, rng)
+        features = sample.features @ self._feature_basis
+        self._feature_basis *= _FEATURES_SD / np.sqrt(2 * (features**2).sum(axis=1).mean() + 1e-9)
 
-        models, classes = len(self.voices), len(candidates.shares)
+        models, classes = len(self.vote_shares), len(candidates.shares)
         own = min(classes, _MOST_OWN_CLASSES, max(2, _MOST_OWN_WEIGHTS // models))
         self._plain_group = own
         self._group = np.argsort(np.argsort(-candidates.shares, kind="stable")).clip(max=own)
         """Per class, which own weights it has. The last group has none."""
         self._mistaken = np.flatnonzero(self._group < (min(own, 8) if classes > 2 else 0))
         """Votes for these classes may speak for any other, which the models mistake for them."""
-        no_clues, root = np.zeros(clues.shape[1] + len(self._mistaken)), np.sqrt(self.voices)
+        no_features, root = (
+            np.zeros(features.shape[1] + len(self._mistaken)),
+            np.sqrt(self.vote_shares),
+        )
         per_class = _MODEL_CLASS_SD if classes > 2 else _MODEL_CLASS_SD_OF_TWO
         shared_sd = np.r_[
-            _MODEL_SD * root, _CONSENSUS_SD, _UNVOTED_SD, _KNOWN_AT_START_SD, 0, no_clues
+            _MODEL_SD * root, _CONSENSUS_SD, _UNVOTED_SD, _KNOWN_AT_START_SD, 0, no_features
         ]
-        own_sd = np.r_[per_class * root, 0, 0, 0, _CLASS_SD, no_clues + 1]
+        own_sd = np.r_[per_class * root, 0, 0, 0, _CLASS_SD, no_features + 1]
         sds = np.vstack([shared_sd, np.tile(own_sd, (own, 1))])
         basis = np.zeros((*sds.shape, min(size, int(np.count_nonzero(sds)))))
         basis[sds > 0] = self._directions(sample, sds, size, rng)
@@ -105,30 +108,30 @@ class Evidence:
         spread = (inputs.astype(np.float32)[..., of_input] * has_part[..., part]).transpose(1, 0, 2)
         spread *= sds[part, of_input]
         # A model's own weight matters more than its prior says, since one of them may stand out.
-        spread[..., : len(self.voices)] *= 2
+        spread[..., : len(self.vote_shares)] *= 2
         odds = np.exp(prior.T / 2).astype(np.float32)
         lines = covariance_root(spread[1:] - spread[0], odds / odds.sum(axis=0))
         return _leading_directions(lines, size, rng)
 
     def _inputs(self, ballots: Ballots) -> tuple[Floats, Ints, Floats]:
         """Rows by slots by inputs; and as rows by slots, the groups and the prior log odds."""
-        candidates, classes, models = self._candidates, ballots.classes, len(self.voices)
-        mistaken = (ballots.predictions[:, None] == self._mistaken[:, None]) @ self.voices
-        clues = np.hstack([ballots.clues @ self._clue_basis, _MISTAKEN_SD * mistaken])
+        candidates, classes, models = self._candidates, ballots.classes, len(self.vote_shares)
+        mistaken = (ballots.predictions[:, None] == self._mistaken[:, None]) @ self.vote_shares
+        features = np.hstack([ballots.features @ self._feature_basis, _MISTAKEN_SD * mistaken])
         named = classes.shape[1]
-        inputs = np.zeros((len(classes), candidates.slots, models + 4 + clues.shape[1]))
+        inputs = np.zeros((len(classes), candidates.slots, models + 4 + features.shape[1]))
         support = inputs[:, :named, :models]
         support[:] = ballots.predictions[:, None] == classes[..., None]
         is_unvoted = ~inputs[..., :models].any(axis=2)
         if ballots.probabilities is not None:
             soft = 1 + np.log(ballots.probabilities.transpose(0, 2, 1) + 0.02) / -np.log(0.02)
             np.copyto(support, soft, where=~np.isnan(soft))
-        consensus = inputs[..., :models] @ self.voices
+        consensus = inputs[..., :models] @ self.vote_shares
         inputs[..., models] = consensus
         inputs[..., models + 1] = is_unvoted
         inputs[..., models + 2] = consensus * ballots.was_known[:, None]
         inputs[..., models + 3] = 1
-        inputs[..., models + 4 :] = clues[:, None]
+        inputs[..., models + 4 :] = features[:, None]
 
         groups = np.full(consensus.shape, self._plain_group)
         groups[:, :named] = self._group[classes]
@@ -154,7 +157,7 @@ class Evidence:
         return prior.T.astype(np.float32), contrasts.astype(np.float32, order="C")
 
 
-def _voices(predictions: Ints, classes: int) -> Floats:
+def _vote_shares(predictions: Ints, classes: int) -> Floats:
     """Per model, its share of the consensus.
 
     A model that agrees with the others no more than by chance (Cohen's kappa) has a low one. Near
@@ -168,10 +171,10 @@ def _voices(predictions: Ints, classes: int) -> Floats:
     # Poor models disagree a lot. Measured by them, all the good ones would pass for copies.
     credit = np.maximum(kappa.mean(axis=1), 1e-3) ** 2
     usual = credit @ apart @ credit / (credit @ (apart > 0) @ credit + 1e-30)
-    voices = 1 / np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2)).sum(axis=1)
-    support = np.maximum(kappa @ voices, 0) / (voices.sum() - voices + 1e-9)
-    voices *= _LOWEST_VOICE + (support / (support.max() + 1e-9)) ** 2
-    return np.asarray(voices / voices.sum())
+    vote_shares = 1 / np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2)).sum(axis=1)
+    support = np.maximum(kappa @ vote_shares, 0) / (vote_shares.sum() - vote_shares + 1e-9)
+    vote_shares *= _LOWEST_VOTE_SHARE + (support / (support.max() + 1e-9)) ** 2
+    return np.asarray(vote_shares / vote_shares.sum())
 
 
 def _leading_directions(lines: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -8,8 +8,8 @@ from race_tui.race.estimate.features.completions import Completions
 from race_tui.race.estimate.labels.logit import covariance_root, log_odds, softmax
 from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.estimate.labels.rows import LabelRows
-from race_tui.race.estimate.per_leader import PerLeader
 from race_tui.race.knowledge import Knowledge
+from race_tui.race.proof.changes import PerLeader
 from race_tui.support.arrays import Floats, Ints
 
 _FITTED_ANSWERS = 600
@@ -24,8 +24,8 @@ _WIDENING = 1.4
 _SURPRISE = 0.04
 """In the covariances, the chance that a label is any of those that its cell allows."""
 _SHARED_DOUBT = 0.4
-"""As a share of a good model's loss, how far all the losses may be off together. The rows that
-get asked are those on which models differ, and they say little about the rest."""
+"""All the models' losses may be off in the same direction, by this share of a good model's loss:
+the rows on which they agree are never asked, so nothing shows how often they are wrong there."""
 _LABELS_PER_DOUBT = 30
 _ANSWERS_PER_DOUBT = 600
 """That doubt's variance halves with this many labels known at the start, or this many answers."""
@@ -47,13 +47,15 @@ class LabelGuess:
         self._knowledge, self._label_model = knowledge, label_model
         self.rows = LabelRows(knowledge, label_model, completions)
         numbers = self.rows.numbers
-        self._lots = 1 - rng.random(len(numbers), dtype=np.float32)
+        self._uniforms = 1 - rng.random(len(numbers), dtype=np.float32)
         self._in_turn = rng.permutation(len(numbers))
         half = rng.standard_normal((draws // 2, label_model.directions), dtype=np.float32)
         self._weight_noise = np.vstack([half, -half])
         self._label_noise = rng.standard_normal((_NOISE_LINES, draws // 2), dtype=np.float32)
         shape = len(knowledge.pool), len(numbers)
-        self._floors = PerLeader(knowledge, numbers, shape, self._fill_floors)
+        self._floors = PerLeader(
+            knowledge.changes, lambda: np.zeros(shape, np.float32), self._fill_floors, numbers
+        )
         self._is_fitted_to = np.zeros(len(numbers), dtype=bool)
         self._posterior = label_model.fit(
             self.rows.prior[:, :0], self.rows.design[:, :0], numbers[:0]
@@ -122,7 +124,7 @@ class LabelGuess:
         # The small constants leave every open row some chance of being drawn.
         sizes = np.abs(costs - costs[0]).mean(axis=0) + 0.03 * np.abs(costs[0]) + 1e-3
         importance = (sizes * (chances * (1 - chances) + 0.01)).sum(axis=0) * is_open
-        priorities = importance / self._lots
+        priorities = importance / self._uniforms
         threshold = np.partition(priorities, -_SUMMED_ROWS - 1)[-_SUMMED_ROWS - 1]
         places = np.flatnonzero(priorities > threshold)
         return places, np.maximum(threshold / importance[places], 1)
@@ -140,7 +142,7 @@ class LabelGuess:
         moves = self._posterior.covariance_with(self._slopes[:, models] @ contrasts.T)
         effects = np.tensordot(contrasts, costs, 1)
         for slot, design in enumerate(self.rows.design):
-            effects[:, slot] += moves.T @ design[places].T
+            effects[:, slot] += (design[places] @ moves).T
         if len(chances) == 1:
             return np.asarray(effects[:, 0] ** 2 * (chances[0] * self._chances[0, places]))
         return _moments(effects, chances)[1]

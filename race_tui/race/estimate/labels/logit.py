@@ -28,7 +28,7 @@ def softmax(odds: Floats) -> Floats:
 
 
 def covariance_root(contrasts: Floats, chances: Floats, scale: Floats | float = 1) -> Floats:
-    """Lines L such that L.T @ L sums the rows' covariances of some quantities, each times `scale`.
+    """An L such that L.T @ L sums the rows' covariances of some quantities, each times `scale`.
 
     `contrasts` are slots after the first by rows by quantities: the values less the first slot's.
     """
@@ -42,13 +42,13 @@ def covariance_root(contrasts: Floats, chances: Floats, scale: Floats | float = 
 
 @dataclass(frozen=True, eq=False)
 class Normal:
-    """A normal law of the weights."""
+    """A normal distribution of the weights."""
 
     mean: Floats
     precision: Floats
 
     def after(self, prior: Floats, design: Floats, seen: Ints) -> "Normal":
-        """The law once each of these rows is known to have its label in the slot `seen`."""
+        """The posterior, given that each of these rows has its label in the slot `seen`."""
         if not len(seen):
             return self
         is_seen = (seen == np.arange(len(prior))[:, None]).astype(np.float32)
@@ -77,7 +77,7 @@ class Normal:
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """The law of the weights, allowing that one model's vote counts for much more than the rest.
+    """The weights, allowing that one model's vote counts for much more than the rest.
 
     A normal prior is slow to believe that, yet among real models it is common. So the prior is a
     mixture over which model stands out and how far. The weights are `mean + root.T @ x`, where x
@@ -92,13 +92,13 @@ class Posterior:
     """Per component."""
 
     @classmethod
-    def of(cls, normal: Normal, standouts: Floats, voices: Floats) -> Self:
+    def of(cls, normal: Normal, standouts: Floats, vote_shares: Floats) -> Self:
         """`normal` came from a standard normal prior, which each component moves by a standout."""
         root = np.linalg.inv(np.linalg.cholesky(normal.precision))
         moves, sizes = root @ standouts, _STANDOUT_SIZES[:, None]
         learned = (standouts**2).sum(axis=0) - (moves**2).sum(axis=0)
         evidence = sizes * (normal.mean @ standouts) - sizes**2 / 2 * learned
-        chances = (np.exp(evidence - evidence.max()) * voices).ravel()
+        chances = (np.exp(evidence - evidence.max()) * vote_shares).ravel()
         chances /= chances.sum()
         shifts = (sizes[..., None] * moves.T).reshape(len(chances), -1)
         centre = chances @ shifts
@@ -110,8 +110,8 @@ class Posterior:
 
         `slopes` are directions by quantities, and `noise` is draws by directions.
         """
-        lots = (np.arange(len(noise)) + 0.5) / len(noise)
-        components = np.searchsorted(np.cumsum(self.chances[:-1]), lots)
+        uniforms = (np.arange(len(noise)) + 0.5) / len(noise)
+        components = np.searchsorted(np.cumsum(self.chances[:-1]), uniforms)
         return np.asarray((noise + self.shifts[components]) @ (self.root @ slopes))
 
     def covariance_with(self, slopes: Floats) -> Floats:

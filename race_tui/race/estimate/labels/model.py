@@ -54,13 +54,13 @@ class LabelModel:
         return max(models * per_model, classes, self.directions * self.candidates.slots)
 
     def _ballots(self, boxes: Boxes, rows: Ints) -> Ballots:
-        points, clues = self._sampler.centres(boxes.take(rows))
+        points, features = self._sampler.centres(boxes.take(rows))
         predictions, was_known = self._pool.predict(points, rows), self._was_known[rows]
         classes = self.candidates.choose(predictions, self._possible[rows] | was_known[:, None])
         probabilities = self._pool.probabilities(rows)
         if probabilities is not None:
             probabilities = np.take_along_axis(probabilities, classes[:, None], axis=2)
-        return Ballots(predictions, classes, probabilities, clues, was_known)
+        return Ballots(predictions, classes, probabilities, features, was_known)
 
     def study(self, boxes: Boxes, rows: Ints) -> tuple[Ints, Floats, Floats]:
         """Some rows of a whole table's boxes: their candidate classes, then `Evidence.of` them."""
@@ -70,7 +70,7 @@ class LabelModel:
     def fit(self, prior: Floats, design: Floats, seen: Ints) -> Posterior:
         """To the answered rows, given as for `Normal.after`."""
         normal = self._prior.after(prior, design, seen)
-        return Posterior.of(normal, self._evidence.standouts, self._evidence.voices)
+        return Posterior.of(normal, self._evidence.standouts, self._evidence.vote_shares)
 
 
 def slots_of(labels: Ints, classes: Ints) -> Ints:
