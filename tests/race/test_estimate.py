@@ -12,6 +12,8 @@ from race_tui import Blurring, Race, Recipe, Settings, blur, reply, table_from_a
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.models.precomputed import PrecomputedPool, Probabilities
+from race_tui.race.estimate.contenders import Contenders
+from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.estimate.labels.candidates import Candidates
 from race_tui.race.estimate.labels.logit import Normal, Posterior, covariance_root
 from tests.making import (
@@ -135,6 +137,27 @@ def test_the_search_soon_sees_through_a_misleading_majority():
         losses = losses_on(truth, snapshots[0])
         assert all(losses[each.ranking.leader] == losses.min() for each in snapshots[40:])
     assert sum(snapshots[-1].step for snapshots, _ in label_races()) <= 470
+
+
+def test_poor_models_do_not_outvote_good_ones_before_any_answer():
+    """The good models agree with each other, but that does not make them copies."""
+    rng = np.random.default_rng(0)
+    labels, rumour = rng.integers(2, size=(2, 600))
+    good = [labels ^ (rng.random(600) < 0.05) for _ in range(20)]
+    poor = [rumour ^ (rng.random(600) < 0.25) for _ in range(12)]
+    table, _, pool = label_problem(np.column_stack(good + poor), labels)
+    assert Race(table, pool).leader < len(good)
+
+
+def test_the_search_weighs_the_pairs_that_may_tie_for_first_place():
+    """Models 1 and 2 trail alike, but 2 moves with the leader. Model 3 is out of reach."""
+    table, _, pool = label_problem(np.eye(4, dtype=int), np.zeros(4, dtype=int))
+    noise = np.random.default_rng(0).standard_normal((4000, 4)).astype(np.float32)
+    deviations = noise * [0, 12, 2, 2]
+    standing = Race(table, pool).standing
+    contenders = Contenders.of(Outlook(standing, np.array([0, 1, 1, 30.0]), deviations, 1), 0)
+    importance = dict(zip(contenders.rivals.tolist(), contenders.importance, strict=True))
+    assert importance[2] > 1.5 * importance[1] > 100 * importance[3] > 0
 
 
 def test_open_features_take_few_questions():

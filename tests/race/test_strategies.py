@@ -182,6 +182,17 @@ def test_regret_needs_fewer_questions_than_racing(shape):
     assert questions["regret"] < questions["racing"]
 
 
+def test_regret_finds_the_blanks_that_matter_only_far_beyond_any_guess():
+    """Each model errs only if its own column is below -1,000. Six columns are never read."""
+    known, labels = [[(0, 0)] * 8, [(1, 1)] * 8], [1] * 12
+    table = table_of(known + [[(-np.inf, np.inf)] * 8] * 10, labels)
+    truth = table_of(known + [[(0.5, 0.5)] * 8] * 10, labels)
+    race = Race(
+        table, pool_of(table, [linear(1, *(0.001 * np.eye(8)[at]).tolist()) for at in (0, 1)])
+    )
+    assert {column for _, column in asked(play(race, truth))} <= {"x1", "x2"}
+
+
 def test_a_dear_column_is_put_off_and_the_money_is_counted():
     table, truth, pool = problem("svm")
     dear = Race(table, pool).snapshot().ranking[0].column

@@ -11,7 +11,7 @@ from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
 """On open features, the search ends at this chance that the leader is outside the tolerance."""
-_EVEN_RISK_PER_CELL = 2
+_EVEN_RISK_PER_CELL = 2.5
 """The search and the proof count alike when this many answers, times the open cells per row, are
 expected to be wasted on a false leader. The more cells a row has, the less likely is one that the
 search picks to be one that the proof needs."""
