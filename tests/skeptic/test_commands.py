@@ -267,3 +267,10 @@ def test_too_many_labels_are_refused_before_training(labels, options, limit, mon
     Path("wide.csv").write_text(f"x,{header}\n1{',1' * labels}\n2{',0' * labels}\n")
     with pytest.raises(InputError, match=limit):
         run(f"predict wide.csv wide.csv {options}")
+
+
+def test_only_the_ensemble_needs_a_feature():
+    Path("bare.csv").write_text("id,label_a\na,1\nb,0\nc,1\nd,1\n")
+    assert predictions("bare.csv bare.csv --model naive") == ["1"] * 4
+    with pytest.raises(InputError, match="the ensemble has nothing to learn from"):
+        run("predict bare.csv bare.csv")

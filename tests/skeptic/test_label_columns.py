@@ -68,9 +68,3 @@ def test_a_bad_mulan_file_names_the_cause(text, cause):
     Path("bad.xml").write_text(text)
     with pytest.raises(InputError, match=f"bad.xml: .*{cause}"):
         read_labelled(arff("songs"), ["bad.xml"])
-
-
-def test_a_table_of_only_ids_and_labels_is_refused():
-    Path("bare.csv").write_text("id,label_a\na,1\nb,0\n")
-    with pytest.raises(InputError, match="nothing to learn from"):
-        read_labelled("bare.csv")

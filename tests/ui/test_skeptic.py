@@ -78,6 +78,14 @@ def test_keys_change_the_caution_and_the_model():
     assert not Path("new-answers.csv").exists()
 
 
+def test_without_a_feature_the_models_go_round_without_the_ensemble():
+    for name in ("train.csv", "new.csv"):
+        Path(name).write_text("id,label_a\na,1\nb,0\nc,1\n")
+    with driving(rows_app()) as screen:
+        screen.press("m", "m")
+        assert "naive · caution" in screen.lines[0]
+
+
 def test_the_ensemble_shows_its_error_and_follows_the_caution():
     with driving(rows_app(model=SkepticModel.ENSEMBLE)) as screen:
         screen.wait_for("[a] 11*")

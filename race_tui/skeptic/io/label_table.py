@@ -128,11 +128,6 @@ def _by_name(grid: Grid, options: ReadOptions) -> ReadOptions:
 def _features(grid: Grid, options: ReadOptions) -> tuple[Table, list[str]]:
     """An empty column teaches nothing, and does not tell whether new rows hold numbers in it."""
     table, notes, _ = build_table(grid, options)
-    if not table.features:
-        raise InputError(
-            f"{grid.source}: no column holds numbers or categories, so there is nothing to learn "
-            "from"
-        )
     stated = find_columns(
         options.numbers, [*grid.header, *end_pairs(grid.header)], "numbers", grid.source
     )

@@ -109,6 +109,14 @@ class Predictor:
         """Told about fitting and cross-validation."""
         self.forecast = lru_cache(maxsize=2)(self._forecast)
 
+    def check(self, model: SkepticModel) -> None:
+        """Refuse a model that cannot learn from this table."""
+        if model is SkepticModel.ENSEMBLE and not self._features:
+            raise InputError(
+                "no column holds numbers or categories, so the ensemble has nothing to learn from",
+                fixes=[Fix("model", "naive", "to predict from the labels alone")],
+            )
+
     def cross_validate(self, choice: ModelChoice) -> Scores:
         """How the model does on training rows that it was not fitted to, each label on its own."""
         if choice.model is SkepticModel.ENSEMBLE:
@@ -148,6 +156,7 @@ class Predictor:
         # This loads scikit-learn, which the naive classifier does without.
         from race_tui.skeptic.learning.blend import BlendMembers
 
+        self.check(SkepticModel.ENSEMBLE)
         return LabelEnsemble(
             self._features,
             self._labels,

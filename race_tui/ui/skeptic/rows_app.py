@@ -189,7 +189,8 @@ class RowsApp(ShellApp):
         elif not choice.chain and len(self._new.names) <= MOST_LABELS:
             self._choose(replace(choice, chain=True))
         else:
-            self._choose(ModelChoice(SkepticModel.ENSEMBLE, choice.caution))
+            first = SkepticModel.ENSEMBLE if self._new.table.features else SkepticModel.NAIVE
+            self._choose(ModelChoice(first, choice.caution))
 
     def _choose(self, choice: ModelChoice) -> None:
         self._choice, predictor = choice, self._predictor
