@@ -32,6 +32,8 @@ class StartRace(Destination):
     """Race in the session that `start` gives. It is called on the engine thread."""
 
     start: Callable[[Progress], "Session"]
+    shows_notes: bool = True
+    """Whether a new race opens by saying how its table was read."""
 
 
 @dataclass

@@ -23,8 +23,8 @@ def open_destination(
 
     opened = partial(Session.open, progress=progress)
     match destination:
-        case navigation.StartRace(start):
-            return _race(start(progress), writers)
+        case navigation.StartRace(start, shows_notes):
+            return _race(start(progress), writers, shows_notes=shows_notes)
         case navigation.ResumeRace(path):
             return _race(opened(path, write=True), writers)
         case navigation.OpenReplay(path, step):
@@ -51,12 +51,15 @@ def open_destination(
     raise AssertionError(destination)
 
 
-def _race(session: "Session", writers: list["SessionWriter"]) -> ScreenMaker:
+def _race(
+    session: "Session", writers: list["SessionWriter"], *, shows_notes: bool = True
+) -> ScreenMaker:
     from race_tui.ui.race.screens.answering import AnsweringScreen
     from race_tui.ui.race.screens.simulation import SimulationScreen
     from race_tui.ui.race.writer import SessionWriter
 
     writer = SessionWriter(session)
     writers.append(writer)
-    screen = SimulationScreen if session.oracle == "simulated" else AnsweringScreen
-    return partial(screen, writer, writer.frame())
+    if session.oracle == "simulated":
+        return partial(SimulationScreen, writer, writer.frame())
+    return partial(AnsweringScreen, writer, writer.frame(), shows_notes=shows_notes)

@@ -70,13 +70,15 @@ def test_a_lab_table_is_set_up_once_and_the_command_gives_the_same_race(monkeypa
         screen.press("right")
         screen.wait_until(lambda: "…" not in screen.text)
         assert "answer" in screen.line_with("a proof that it is the best")
+        assert "Unbounded cells make a race long" in screen.text
         choose(screen, "Budget")
         enter(screen, "30")
         choose(screen, "95% confidence, within 2%")
         shown = command(screen)
         screen.press("enter")
-        screen.wait_for("goes to the race")
-        screen.press("enter", "escape")
+        screen.wait_for("Undominated")
+        assert "How the table was read" not in screen.text
+        screen.press("escape")
         assert "Set up a race" not in screen.text
     assert [len(calls) for calls in work] == [1, 1, 1]
     session = screen.app.last_session()
@@ -230,8 +232,8 @@ def test_a_start_that_is_refused_loses_no_choice_and_the_next_replaces_every_scr
         screen.wait_for("already exists")
         Path("s.jsonl").unlink()
         screen.press("enter")
-        screen.wait_for("goes to the race")
-        screen.press("enter", "escape")
+        screen.wait_for("Undominated")
+        screen.press("escape")
         assert "Undominated" in screen.text and "Saved sessions" not in screen.text
 
 

@@ -250,7 +250,7 @@ class SetupScreen(AppScreen):
         """Every screen goes, so that a stray escape in the race leads to no demo or set-up."""
         while len(self.app.screen_stack) > 1:
             self.app.pop_screen()
-        self.app.post_message(StartRace(lambda progress: session))
+        self.app.post_message(StartRace(lambda progress: session, shows_notes=False))
 
     def _stay(self, error: InputError | SaveError) -> None:
         self._is_starting = False

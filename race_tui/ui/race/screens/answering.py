@@ -16,13 +16,14 @@ _FIRST_KEYS = (
 
 
 class AnsweringScreen(AppScreen):
-    """A live race that always has the keyboard. A new one opens with its notes."""
+    """A live race that always has the keyboard. A new one may open with its notes."""
 
     AUTO_FOCUS = ""
 
-    def __init__(self, writer: SessionWriter, frame: Frame) -> None:
+    def __init__(self, writer: SessionWriter, frame: Frame, *, shows_notes: bool) -> None:
         super().__init__()
         self.race = LiveRace(writer, frame, "answering")
+        self._shows_notes = shows_notes
 
     def compose(self) -> ComposeResult:
         yield self.race
@@ -30,7 +31,7 @@ class AnsweringScreen(AppScreen):
 
     def on_mount(self) -> None:
         frame = self.race.frame
-        if frame.notes and not frame.snapshot.moves and not frame.has_ended:
+        if self._shows_notes and frame.notes and not frame.snapshot.moves and not frame.has_ended:
             self.race.board.action_notes()
 
     async def takes(self, event: events.Key | events.Paste) -> bool:

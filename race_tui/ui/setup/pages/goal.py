@@ -16,6 +16,7 @@ _CONFIDENT = (
     "drawn at random."
 )
 _CHANGEABLE = "The counts are forecasts. You can stop at any time, and change the goal in the race."
+_UNBOUNDED = "Unbounded cells make a race long. In the race, ctrl+l states a column's real limits."
 _OPTIONS = ("budget", "within", "confidence", "costs", "strategy", "seed", "save")
 
 
@@ -38,6 +39,7 @@ def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Ste
         f"{problem.pool_description} race on {counted(len(problem.table), 'row')}. "
         f"The goal is {chosen.text(loss, problem.table)}.",
         *problem.notes[len(found.reading.notes) :],
+        *([_UNBOUNDED] if any(each.unbounded_cells for each in problem.table.numbers) else []),
         _CHANGEABLE,
     ]
     if budget is not None and (answers is None or budget < answers):
