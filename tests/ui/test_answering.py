@@ -195,6 +195,7 @@ def test_a_long_verdict_keeps_its_keys_in_view_and_the_leader_is_saved(path, unh
         screen.press("2", "enter")
         assert "write a report" in screen.text and "save the leader" in screen.text
         screen.press("e", "ctrl+u")
+        assert "predict` the session" in screen.text
         screen.type(str(path.with_name("best.json")))
         screen.press("enter")
         screen.wait_for("Wrote m1")

@@ -130,5 +130,6 @@ def save_leader(app: ShellApp, frame: Frame, request: Request) -> None:
         app.tell(f"Saving {snapshot.leader}…")
         request(save)
 
-    name, note = f"model{snapshot.pool.export_suffix}", "`race-tui predict` applies it to new rows."
+    name = f"model{snapshot.pool.export_suffix}"
+    note = "To apply it to new rows, give `race-tui predict` the session, not this file."
     app.push_screen(TextDialog(f"Save {snapshot.leader} to", name, accept, note=note))
