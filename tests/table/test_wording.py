@@ -74,6 +74,9 @@ def test_advice_never_discards_a_bound(tmp_path, text):
     [
         ["N1,000 - N5,000", "N5,001 - N9,000"],
         ["<=0.5/9.5", "1/19", "2/38"],
+        ["<1:10", "1:20", "1:40"],
+        ["<1:10", "1:80", "1:160", "1:320"],
+        ["<1 x 10^2", "2 x 10^3", "1.5 x 10^4", "3 x 10^5"],
         ["Never", "1-2 times", "3-5 times"],
         ["6-12 months", "1-2 years"],
         ["10k-20k", "20k-90k", "1M+"],
@@ -123,3 +126,7 @@ def test_only_number_columns_show_the_mark(tmp_path):
     assert (table.column("x").low[0], table.decimal) == (1500, ".")
     assert read(tmp_path, "x,label\n1,a\n2,b\n").decimal is None
     assert read(tmp_path, "x,label\n1.125,a\n2.250,b\n").column("x").low.tolist() == [1.125, 2.25]
+
+
+def test_a_titre_is_not_called_a_date(tmp_path):
+    assert "'1:40' is not a number" in str(refusal(tmp_path, one_column("1:40", "<1:10", "1:20")))

@@ -32,6 +32,8 @@ _NEARLY_A_NUMBER = re.compile(
     re.IGNORECASE,
 )
 """A bound, a range or a rough number, in a wording that the reader does not know."""
+_TITRE_BOUND = re.compile(r"[<>≤≥]=? ?1:[0-9]+")
+"""It shows that the 1:20 beside it is a dilution, and no time of day."""
 
 
 def default_id(names: Sequence[str]) -> str | None:
@@ -98,7 +100,7 @@ def _kind_with_words(column: ColumnTexts, words: list[str]) -> str:
     counts = column.counts
     numbers = counts.keys() - set(words)
     dates = sum(counts[text] for text in words if is_date(text))
-    has_ranges = not numbers.isdisjoint(column.others)
+    has_ranges = not numbers.isdisjoint(column.others) or any(map(_TITRE_BOUND.fullmatch, words))
     if 2 * dates > sum(counts.values()) and not has_ranges and len(numbers) < 3:
         return "dates"
     is_text_name = _TEXT_NAME.fullmatch(column.name) and _is_varied(column)
@@ -128,8 +130,9 @@ def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str
     if numbers and any(word[0] in "<≤" for word in words):
         return True
     worded = _measurements(column, words) | set(filter(_NEARLY_A_NUMBER.fullmatch, words))
-    if worded:  # Beside <=0.25/4.75, the dose of two drugs, 1/19 is no category either.
-        worded |= {word for word in words if re.fullmatch("[0-9.]+/[0-9.]+", word)}
+    # Beside <=0.25/4.75, the dose of two drugs, 1/19 is no category; nor is 1:40 beside <1:10.
+    shapes = set(map(_shape, worded))
+    worded |= {word for word in words if _shape(word) in shapes}
     rest = [word for word in words if word not in worded and not column.is_no_number(word)]
     if not numbers and not worded:
         return False
@@ -140,6 +143,11 @@ def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str
         or 2 * sum(counts[text] for text in numbers) >= sum(counts.values())
         or (has_fraction and len(rest) <= 4)
     )
+
+
+def _shape(word: str) -> str:
+    """The word without its bound's sign, and with 0 for each number."""
+    return re.sub("[0-9.,]*[0-9]", "0", word.lstrip("<>≤≥= "))
 
 
 def _measurements(column: ColumnTexts, words: list[str]) -> set[str]:
