@@ -74,7 +74,7 @@ def test_predict_matches_columns_by_name_and_needs_no_label():
     run("answer s.jsonl 020 soil clay")
     save(new="Soil,ID,depth,arsenic\nsand,a,1,1\nclay,b,?,?\nclay|sand,c,1,1\npeat,d,1,1\n")
     assert state("predict s.jsonl new.csv")["model"] == "sandy"
-    run("predict s.jsonl new.csv --output classes.csv")
+    assert "every possible class: 2 rows" in run("predict s.jsonl new.csv --output classes.csv").err
     assert {line["ID"]: line["prediction"] for line in lines_of("classes.csv")} == {
         "a": "unsafe",
         "b": "safe",

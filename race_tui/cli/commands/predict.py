@@ -51,6 +51,8 @@ def predict(
         column = predicted(model, new)
     for note in (*reading.notes, *(fix.text(as_flag) for fix in reading.alternatives), why):
         tell(note)
+    if undecided := int(column.open.sum()):
+        tell(f"Too imprecise to decide, so given every possible class: {counted(undecided, 'row')}")
     names = (new.id_name or "row", "prediction")
     texts = per_row(column, lambda cell: format_cell(cell, column))
     rows = list(zip(new.row_ids, texts, strict=True))
