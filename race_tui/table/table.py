@@ -214,6 +214,10 @@ class Table:
     def open_cells(self) -> int:
         return sum(int(column.open.sum()) for column in self.askable)
 
+    @property
+    def has_unbounded_cells(self) -> bool:
+        return any(column.unbounded_cells for column in self.numbers)
+
     def column(self, name: str) -> Column:
         for column in self.columns:
             if column.name == name:

@@ -109,10 +109,14 @@ class Regret(Strategy):
 
     def _share_of_search(self, leader: int, within: int) -> float:
         """From 0, when only the proof counts, to 1, when only the search does."""
-        guesses, left = self.guesses, self.answers_left
-        is_proven = self.knowledge.standing.regret[leader] <= within
-        if is_proven or not len(guesses.contenders(leader).rivals):
+        if self.knowledge.standing.regret[leader] <= within:
             return 0
+        share = self._need_to_search(leader, within)
+        return share if share and len(self.guesses.contenders(leader).rivals) else 0
+
+    def _need_to_search(self, leader: int, within: int) -> float:
+        """The search's share, if there is any rival to tell the leader from."""
+        guesses, left = self.guesses, self.answers_left
         doubt = guesses.outlook().chance_beyond(within)
         to_proof = guesses.answers_to_proof(leader, within)
         if left is not None and left < to_proof:

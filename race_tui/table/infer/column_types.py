@@ -131,8 +131,8 @@ def _is_meant_as_numbers(column: ColumnTexts, words: list[str], numbers: set[str
         return True
     worded = _measurements(column, words) | set(filter(_NEARLY_A_NUMBER.fullmatch, words))
     # Beside <=0.25/4.75, the dose of two drugs, 1/19 is no category; nor is 1:40 beside <1:10.
-    shapes = set(map(_shape, worded))
-    worded |= {word for word in words if _shape(word) in shapes}
+    if shapes := set(map(_shape, worded)):
+        worded |= {word for word in words if _shape(word) in shapes}
     rest = [word for word in words if word not in worded and not column.is_no_number(word)]
     if not numbers and not worded:
         return False

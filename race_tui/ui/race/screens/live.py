@@ -209,7 +209,7 @@ class LiveRace(Vertical):
         self.post_message(OpenReplay(self.frame.path))
 
     def _show(self, frame: Frame, rank: int) -> None:
-        self._has_unbounded_cells = any(c.unbounded_cells for c in frame.snapshot.table.numbers)
+        self._has_unbounded_cells = frame.snapshot.table.has_unbounded_cells
         if frame.has_ended:
             self.board.panels.ending.offer(decisions.ending_keys(frame, self._is_simulated))
         self.board.show(frame, rank)

@@ -39,7 +39,7 @@ def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Ste
         f"{problem.pool_description} race on {counted(len(problem.table), 'row')}. "
         f"The goal is {chosen.text(loss, problem.table)}.",
         *problem.notes[len(found.reading.notes) :],
-        *([_UNBOUNDED] if any(each.unbounded_cells for each in problem.table.numbers) else []),
+        *([_UNBOUNDED] if problem.table.has_unbounded_cells else []),
         _CHANGEABLE,
     ]
     if budget is not None and (answers is None or budget < answers):
