@@ -89,6 +89,22 @@ def test_a_lab_table_is_set_up_once_and_the_command_gives_the_same_race(monkeypa
     assert state(shown) == on_screen
 
 
+def test_a_rare_class_and_a_small_saving_are_named_where_they_can_be_acted_on():
+    rows = [f"{at}..{at + 20},{'ill' if at % 12 == 0 else 'well'}" for at in range(36)]
+    save(rare="\n".join(["dose,label", *rows]))
+    with setting_up((80, 24)) as screen:
+        enter(screen, "rare.csv")
+        screen.press("enter", "enter")
+        assert "Only 3 of 36 known labels are ill" in screen.text
+        choose(screen, "○ Balanced")
+        assert "Only 3 of" not in screen.text
+        screen.press("right")
+        screen.wait_until(lambda: "…" not in screen.text)
+        assert "save little" not in screen.text
+        choose(screen, "95% confidence, the very best")
+        screen.wait_for("A confident stop will save little here")
+
+
 def test_a_refusal_becomes_a_question_and_an_example_is_edited_first():
     save(
         lab="id,lead,income,label\n1,ND,12.000,a\n2,3,0-15.000,b\n3,4,95,a\n4,7,30,b\n".replace(

@@ -8,6 +8,7 @@ from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.session.storage.paths import argument_for
 from race_tui.support.text import counted
+from race_tui.table.table import Table
 
 _LABELS_PER_CLASS = 10
 """With fewer known labels than this on average, a class may look rare by chance."""
@@ -30,20 +31,25 @@ def opening_notes(session: Session) -> list[str]:
     return notes + [warning for warning in warnings if warning]
 
 
-def _imbalance(snapshot: Snapshot) -> str | None:
-    """A warning that counting errors neglects a rare class."""
-    label = snapshot.table.label
-    counts = label.known_counts
+def rare_class(table: Table) -> tuple[str, str] | None:
+    """A class that counting errors would neglect, and a warning that says so."""
+    counts = table.label.known_counts
     known, rarest, even_share = int(counts.sum()), int(counts.argmin()), counts.mean()
-    is_rare = even_share >= _LABELS_PER_CLASS and counts[rarest] <= _RARE * even_share
-    if snapshot.settings.penalties or not is_rare:
+    if even_share < _LABELS_PER_CLASS or counts[rarest] > _RARE * even_share:
         return None
-    name = label.categories[rarest]
-    return (
+    name = table.label.categories[rarest]
+    return name, (
         f"Only {counts[rarest]:,} of {known:,} known labels are {name}. Every mistake counts the "
-        f"same, so the winner may be a model that seldom finds {name}. If missing it costs more, "
-        f"start again with {as_flag('penalties', f'{name}=10')} or --penalty balanced."
+        f"same, so the winner may be a model that seldom finds {name}."
     )
+
+
+def _imbalance(snapshot: Snapshot) -> str | None:
+    if snapshot.settings.penalties or not (rare := rare_class(snapshot.table)):
+        return None
+    name, warning = rare
+    penalty = as_flag("penalties", f"{name}=10")
+    return f"{warning} If missing it costs more, start again with {penalty} or --penalty balanced."
 
 
 def little_saved(snapshot: Snapshot) -> str | None:
@@ -51,12 +57,17 @@ def little_saved(snapshot: Snapshot) -> str | None:
     left = snapshot.questions_left
     if snapshot.status != "running" or left.confidence is None:
         return None
-    if left.confidence < _LITTLE_SAVED * left.proof:
+    warning = small_saving(left.confidence, left.proof)
+    return warning and f"{warning} It saves most on thousands of rows, and with a wider --within."
+
+
+def small_saving(to_confidence: int, to_proof: int) -> str | None:
+    """A warning, if these forecasts of answers are close."""
+    if not to_confidence or to_confidence < _LITTLE_SAVED * to_proof:
         return None
     return (
-        f"A confident stop will save little here: the forecast is {words.about(left.confidence)}, "
-        f"against {words.about(left.proof)} for a proof. It saves most on thousands of rows, "
-        "and with a wider --within."
+        f"A confident stop will save little here: the forecast is {words.about(to_confidence)}, "
+        f"against {words.about(to_proof)} for a proof."
     )
 
 

@@ -18,7 +18,7 @@ from race_tui.ui.help import HelpSection
 from race_tui.ui.navigation import AppScreen, StartRace
 from race_tui.ui.setup.draft import Draft
 from race_tui.ui.setup.page import Entry
-from race_tui.ui.setup.pages.goal import goal_of, goal_page, offered_goals
+from race_tui.ui.setup.pages.goal import goal_page, goals_to_forecast
 from race_tui.ui.setup.pages.models import model_choices, models_page
 from race_tui.ui.setup.pages.penalties import penalties_page
 from race_tui.ui.setup.pages.reading import file_options, reading_page
@@ -191,8 +191,7 @@ class SetupScreen(AppScreen):
 
     def _forecast_next(self) -> None:
         """One goal at a time, the chosen one first, so that the start never waits for them all."""
-        settings = self.draft.spec.settings
-        goals = goal_of(settings), *offered_goals(settings)
+        goals = goals_to_forecast(self.draft.spec.settings)
         goal = next((goal for goal in goals if goal not in self._forecasts), None)
 
         def take(answers: int) -> None:

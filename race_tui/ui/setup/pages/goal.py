@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from race_tui.race.settings import Settings
+from race_tui.session.reports.advice import small_saving
 from race_tui.support.text import counted
 from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
 from race_tui.ui.setup.options import option_entry
@@ -28,6 +29,20 @@ def offered_goals(settings: Settings) -> list[Goal]:
     return list(dict.fromkeys([PROOF, Goal(None, "1%"), *CONFIDENT_GOALS, goal_of(settings)]))
 
 
+def goals_to_forecast(settings: Settings) -> list[Goal]:
+    """The chosen one first. Each is compared with a proof within the same tolerance."""
+    offered = offered_goals(settings)
+    proofs = [goal.as_proof for goal in offered]
+    return [goal_of(settings), goal_of(settings).as_proof, *offered, *proofs]
+
+
+def _warnings(goal: Goal, forecasts: Mapping[Goal, int]) -> list[str]:
+    if goal.confidence is None or not {goal, goal.as_proof} <= forecasts.keys():
+        return []
+    warning = small_saving(forecasts[goal], forecasts[goal.as_proof])
+    return [warning] if warning else []
+
+
 def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> StepPage:
     """`forecasts` holds those that have been worked out so far."""
     draft, problem, loss = host.draft, found.problem, found.loss
@@ -38,6 +53,7 @@ def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Ste
     about = [
         f"{problem.pool_description} race on {counted(len(problem.table), 'row')}. "
         f"The goal is {chosen.text(loss, problem.table)}.",
+        *_warnings(chosen, forecasts),
         *problem.notes[len(found.reading.notes) :],
         *([_UNBOUNDED] if problem.table.has_unbounded_cells else []),
         _CHANGEABLE,
@@ -52,7 +68,8 @@ def goal_page(host: Host, found: Findings, forecasts: Mapping[Goal, int]) -> Ste
         text = goal.text(loss, problem.table)
         value = forecast_text(forecasts[goal]) if goal in forecasts else "…"
         take = partial(host.choose, draft.with_settings(**goal._asdict()))
-        about = [f"Stop at {text}. {_CONFIDENT if goal.confidence else _PROOF}", _CHANGEABLE]
+        meaning = f"Stop at {text}. {_CONFIDENT if goal.confidence else _PROOF}"
+        about = [meaning, *_warnings(goal, forecasts), _CHANGEABLE]
         entries.append(one_of(text, value, take, about, is_chosen=goal == chosen))
     options = [option_entry(host, field) for field in _OPTIONS]
     return StepPage(

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from race_tui.models.loss import Loss, as_penalties
+from race_tui.session.reports.advice import rare_class
 from race_tui.support.text import counted, listed
 from race_tui.table.notation.intervals import parse_number
 from race_tui.table.notation.names import sorted_names
@@ -28,8 +29,11 @@ def penalties_page(host: Host, found: Findings) -> StepPage:
         for true, said, amount in loss.stated()
     ]
     even, balanced = draft.without("penalties"), draft.with_text("penalties", "balanced")
+    summary = _STATED if costs else _EVEN
+    if not costs and (rare := rare_class(table)):
+        summary = f"{rare[1]} If missing it costs more, choose Balanced or give it a cost."
     entries = [
-        going_on(host, listed(costs, 3) or "every mistake costs 1", [_STATED if costs else _EVEN]),
+        going_on(host, listed(costs, 3) or "every mistake costs 1", [summary]),
         Entry(),
         one_of(
             "None",
