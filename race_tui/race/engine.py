@@ -73,7 +73,7 @@ class Moment:
         engine, budget = self.engine, self.settings.budget
         engine.course.follow(engine.record.revisions)
         left = None if budget is None else max(budget - engine.record.step, 0)
-        engine.strategy.answers_left = left
+        engine.strategy.answers_left, engine.strategy.revisions = left, engine.record.revisions
 
     @cached_property
     def table(self) -> Table:

@@ -6,7 +6,7 @@
 import sys
 import warnings
 from dataclasses import replace
-from statistics import median
+from statistics import mean, median
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,10 +19,11 @@ from race_tui.session.endings import kept_model
 from race_tui.table.convert import table_from_arrays
 from tests.benchmarks.races import step, synthetic
 from tests.benchmarks.result import Result
+from tests.benchmarks.steps import yardstick
 from tests.benchmarks.timing import cpu_time, seconds
 
-BLANK_SEEDS, LABEL_SEEDS = range(10, 13), range(10, 15)
-"""The learners and the questions were tuned on the seeds 0 to 4."""
+BLANK_SEEDS, LABEL_SEEDS = range(10, 13), range(10, 30)
+"""The learners and the questions were tuned on the seeds 0 to 7 and 100 to 115."""
 REFITS = 20
 """Uncertainty sampling asks for its labels in at most this many batches."""
 
@@ -31,20 +32,20 @@ def handed_back(race: Race, test) -> float:
     return accuracy(kept_model(race.pool, race.leader, race.table, race.loss), test)
 
 
-def raced(table, truth, recipe: Recipe, test, budget: int | None = None) -> tuple[Race, float]:
-    """The finished race, and the accuracy of the model that it handed back before any question."""
+def raced(table, truth, recipe: Recipe, test, budget: int | None = None) -> tuple[Race, float, int]:
+    """The finished race. Then the accuracy that it handed back at the start, and that leader."""
     race = Race(table, train_pool(table, recipe), Settings(seed=recipe.seed, budget=budget))
-    unasked = handed_back(race, test)
+    unasked, first = handed_back(race, test), race.leader
     while race.status == "running":
         race.make(reply(truth, race.snapshot().ranking[0]))
-    return race, unasked
+    return race, unasked, first
 
 
 def with_blanks(source: str, seed: int) -> tuple[float, float, float]:
     """Test accuracy: of the learners' winner, their leader with no question, and the SVMs' best."""
     blurring = Blurring(alpha=0.15, train_share=0.5, shape="missing", seed=seed)
     made = blur(read_table(source).table, blurring)
-    race, unasked = raced(made.table, made.truth, Recipe("learners", seed=seed), made.test)
+    race, unasked, _ = raced(made.table, made.truth, Recipe("learners", seed=seed), made.test)
     # A race of the SVMs ends on a model that is best on the true rows.
     svms = train_pool(made.table, Recipe(seed=seed))
     best = svms.take(Race(made.truth, svms).standing.low.argmin(keepdims=True))
@@ -52,9 +53,10 @@ def with_blanks(source: str, seed: int) -> tuple[float, float, float]:
 
 
 def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
-    """Test accuracy: of the race, with no question, and of uncertainty sampling with its leader.
+    """Test accuracy: of the race, with no question, and of uncertainty sampling twice.
 
-    Last comes the share of the open labels that the race asked. Both may ask a quarter.
+    That samples with the race's last leader, and then with its first. Last comes the share of the
+    open labels that the race asked. All may ask a quarter.
     """
     made = blur(read_table(source).table, Blurring(alpha=0, train_share=0.5, seed=seed))
     truth, label = made.truth, made.truth.label
@@ -62,11 +64,12 @@ def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
     possible = label.possible | is_hidden[:, None]
     table = truth.with_column(replace(label, possible=possible, blank=is_hidden))
     budget = int(is_hidden.sum()) // 4
-    race, unasked = raced(table, truth, Recipe("learners", seed=seed), made.test, budget)
+    race, unasked, first = raced(table, truth, Recipe("learners", seed=seed), made.test, budget)
 
-    model = CATALOGUE[race.pool.names[race.leader]].build()
-    sampled = sampled_by_uncertainty(model, truth, is_hidden, budget).score(*as_arrays(made.test))
-    return handed_back(race, made.test), unasked, sampled, race.step / is_hidden.sum()
+    models = (CATALOGUE[race.pool.names[leader]].build() for leader in (race.leader, first))
+    fitted = (sampled_by_uncertainty(model, truth, is_hidden, budget) for model in models)
+    sampled = (model.score(*as_arrays(made.test)) for model in fitted)
+    return handed_back(race, made.test), unasked, *sampled, race.step / is_hidden.sum()
 
 
 def sampled_by_uncertainty(model, truth, is_hidden: np.ndarray, count: int):
@@ -93,17 +96,20 @@ def margins(model, points: np.ndarray) -> np.ndarray:
 
 def mean_of(run, sources: list[str], seeds: range) -> np.ndarray:
     """In percent. It prints each table's figures as they come."""
-    means = []
+    runs = []
     for source in sources:
-        means.append(100 * np.mean([run(source, seed) for seed in seeds], axis=0))
-        print(run.__name__, source, means[-1].round(1), flush=True)
-    print(run.__name__, "mean", np.mean(means, axis=0).round(2), flush=True)
-    return np.mean(means, axis=0)
+        runs.append(100 * np.array([run(source, seed) for seed in seeds]))
+        print(run.__name__, source, runs[-1].mean(axis=0).round(1), flush=True)
+    by_seed = np.mean(runs, axis=0)
+    errors = (by_seed - by_seed[:, :1]).std(axis=0, ddof=1) / np.sqrt(len(seeds))
+    print(run.__name__, "mean", by_seed.mean(axis=0).round(2))
+    print(run.__name__, "standard error of the difference from the first", errors.round(2))
+    return by_seed.mean(axis=0)
 
 
 def accuracies(sources: list[str]) -> list[Result]:
     winner, unasked, svm = mean_of(with_blanks, sources, BLANK_SEEDS)
-    labelled, _, sampled, _ = mean_of(with_few_labels, sources, LABEL_SEEDS)
+    labelled, _, sampled, *_ = mean_of(with_few_labels, sources, LABEL_SEEDS)
     return [
         Result("learners, blanks: points above the best of 100 SVMs", winner - svm, 2, True),
         Result("learners, blanks: points above no question", winner - unasked, 0, True),
@@ -126,13 +132,29 @@ def times(recipe: Recipe, rows: int) -> tuple[float, float]:
     return first, median(steps)
 
 
+def label_steps(rows: int) -> tuple[float, float]:
+    """The median and the mean of 300 steps in CPU seconds, with four labels in five missing."""
+    points, labels = synthetic(rows)
+    partly = [label if row < rows // 5 else None for row, label in enumerate(labels)]
+    table, truth = (table_from_arrays(points, labels=each) for each in (partly, labels))
+    race, steps = Race(table, train_pool(table, Recipe("learners"))), []
+    while race.status == "running" and race.step < 300:
+        steps.append(seconds(step, race, reply(truth, race.snapshot().ranking[0])))
+    return median(steps), mean(steps)
+
+
 def measure() -> list[Result]:
     times(Recipe("learners"), 50)  # The imports are not counted.
     (first, usual), (large_first, large_step) = (
         times(Recipe("learners"), n) for n in (1000, 10_000)
     )
     svm_first, svm_step = times(Recipe(), 1000)
+    (label_median, label_mean), query = label_steps(10_000), yardstick(10_000)
     return [
+        Result(
+            "learners, labels of 10,000 rows: query / median step", query / label_median, 25, True
+        ),
+        Result("learners, labels of 10,000 rows: query / mean step", query / label_mean, 5, True),
         Result("learners, 1,000 rows: first question / that of 100 SVMs", first / svm_first, 6),
         Result("learners, 1,000 rows: median step / that of 100 SVMs", usual / svm_step, 5),
         Result("learners: first question, 10,000 rows / 1,000", large_first / first, 10),

@@ -1,12 +1,15 @@
 """Among learners, a label also scores by what it teaches the winner."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from race_tui import Race, Recipe, Settings, reply, table_from_arrays, train_pool
+from race_tui.models.boxes import Boxes
+from race_tui.race.strategies import close_calls
+from race_tui.session.endings import kept_estimator
 from race_tui.ui.race.reasons import Reasons
-
-COSTS = np.array([[0, 4, 4], [1, 0, 1], [1, 1, 0]])
 
 
 @pytest.fixture(scope="module")
@@ -21,21 +24,74 @@ def problem():
     return table, truth, train_pool(table, Recipe("learners"))
 
 
-@pytest.mark.parametrize(("budget", "share"), [(None, 50), (1000, 50), (8, 75)])
-def test_training_scores_how_close_the_expected_penalties_are(problem, budget, share):
+def ask(race, truth, count):
+    for _ in range(count):
+        race.make(reply(truth, race.snapshot().ranking[0]))
+
+
+def scores(race):
+    return [(each.row, each.column, each.score) for each in race.snapshot().ranking]
+
+
+@pytest.mark.parametrize(("budget", "share"), [(None, 50), (1000, 50), (8, 90)])
+def test_training_scores_the_close_calls_of_the_model_handed_back(problem, budget, share):
     table, truth, pool = problem
     race = Race(table, pool, Settings(penalties={"a": 4}, budget=budget))
-    for _ in range(3):
-        race.make(reply(truth, race.snapshot().ranking[0]))
+    for row in (20, 31, 42):
+        race.answer(table.row_ids[row], table.label_name, "abc"[row % 3])
+    model = kept_estimator(pool, pool.names[race.leader], race.table, race.loss)
+    points = Boxes.of(truth).low
+    is_probable = hasattr(model, "predict_proba")
+    ordered = np.sort((model.predict_proba if is_probable else model.decision_function)(points))
+    ahead = ordered[:, -1] - ordered[:, -2]
+    among = ahead[race.table.label.open]
     for question in race.snapshot().ranking[::3]:
         explanation, closeness = race.explain(question.row, question.column), 0
         if question.column == table.label_name:
-            chances = {min(each.cell.names): each.chance for each in explanation.consequences}
-            best, second, _ = np.sort([chances.get(name, 0) for name in "abc"] @ COSTS)
-            closeness = 2 * best / (best + second)
+            closeness = np.exp(-10 * np.mean(among < ahead[question.row_number]))
         assert explanation.for_training == pytest.approx(share * closeness, abs=0.01)
         total = explanation.for_training + sum(rival.adds for rival in explanation.rivals)
         assert total == pytest.approx(question.score, abs=0.01)
+
+
+def test_a_race_that_is_rebuilt_or_undone_asks_what_an_unbroken_one_does(problem):
+    table, truth, pool = problem
+    race = Race(table, pool)
+    ask(race, truth, 17)
+    unbroken, rebuilt = scores(race), Race(table, pool)
+    rebuilt.make_all(race.moves)
+    assert scores(rebuilt) == unbroken
+    last = [race.undo(), race.undo()][::-1]
+    for move in last:
+        race.answer(move.row, move.column, "b" if "a" in move.after.names else "a")
+    assert scores(race) != unbroken
+    race.undo(), race.undo()
+    race.make_all(last)
+    assert scores(race) == unbroken
+
+
+def test_a_learner_is_trained_once_per_batch_of_answers(problem, monkeypatch):
+    table, _, pool = problem
+    known, original = [], close_calls.margins
+
+    def noted(name, points, labels, loss):
+        known.append((name, np.count_nonzero(labels >= 0)))
+        return original(name, points, labels, loss)
+
+    monkeypatch.setattr(close_calls, "margins", noted)
+    race = Race(table, pool)
+    for row in range(20, 38):
+        race.answer(table.row_ids[row], table.label_name, "abc"[row % 3])
+        race.snapshot()
+    assert len(set(known)) == len(known)
+    assert {count for _, count in known} == {*range(21, 33), 34, 36, 38}
+
+
+def test_a_learner_that_this_release_lacks_still_races(problem):
+    table, truth, pool = problem
+    race = Race(table, replace(pool, names=tuple(f"old-{name}" for name in pool.names)))
+    ask(race, truth, 2)
+    assert race.step == 2
 
 
 @pytest.mark.parametrize("is_retrained", [True, False])

@@ -1,4 +1,4 @@
-"""Training the learners: once per fold for the race, and on the whole table at its end."""
+"""Training the learners: once per fold, to pick labels, and on the whole table at the end."""
 
 import re
 import warnings
@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.examples import Examples
 from race_tui.models.families import pool_from_data
-from race_tui.models.learners.catalogue import learner_named, learners_for
+from race_tui.models.learners.catalogue import CATALOGUE, learner_named, learners_for
 from race_tui.models.learners.filling import Filling
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.linear.pool import LinearPool, linear_model
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.support.arrays import Ints
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress
 from race_tui.support.threads import one_thread
@@ -26,7 +26,7 @@ from race_tui.table.table import Table
 FOLDS = 5
 _FEWEST_LABELS = 2 * FOLDS
 _MOST_ROWS = 4_000
-"""The most rows that one fold's copy of a learner is trained on."""
+"""The most rows that a learner is trained on, unless it is the model handed back."""
 
 
 def lack_of_labels(table: Table) -> str | None:
@@ -46,7 +46,7 @@ def train_learners(table: Table, loss: Loss, seed: int, progress: Progress) -> O
     if lack := lack_of_labels(table):
         raise InputError(lack, field="family", fixes=[Fix("family", "svm", "to race without")])
     boxes = Boxes.of(table)
-    layout, filling, labels = boxes.layout, Filling.of(boxes), _known_labels(boxes)
+    layout, filling, labels = boxes.layout, Filling.of(boxes), known_labels(boxes.labels)
     folds, order = _deal(labels, np.random.default_rng([seed, 5]))
     names, copies = learners_for(layout), []
     for fold in range(FOLDS):
@@ -72,12 +72,31 @@ def train_learner(name: str, table: Table, loss: Loss) -> Pool:
 def fitted_on_table(name: str, table: Table, loss: Loss) -> tuple[Any, Filling]:
     """The learner's pipeline, with the user's own classes, and the guesses that it was fed."""
     boxes = Boxes.of(table)
-    filling, labels = Filling.of(boxes), _known_labels(boxes)
+    filling, labels = Filling.of(boxes), known_labels(boxes.labels)
     if not len(rows := np.flatnonzero(labels >= 0)):
         raise InputError("no row has a known label to train on")
     examples = Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
     named = replace(examples, labels=_class_values(table.classes)[examples.labels])
     return _fitted(name, named), filling
+
+
+def margins(name: str, points: Floats, labels: Ints, loss: Loss) -> Floats:
+    """Per row of open label (-1): how far the learner puts its best class ahead of the next.
+
+    It is trained on the other rows. All are 0 if it cannot be, or if it meets only one class.
+    """
+    known, is_open = np.flatnonzero(labels >= 0), labels < 0
+    rows = known[:: 1 + len(known) // _MOST_ROWS]
+    examples = Examples.under(loss, points[rows], labels[rows])
+    if name not in CATALOGUE or len(np.unique(examples.labels)) < 2 or not is_open.any():
+        return np.zeros(np.count_nonzero(is_open))
+    model = _fitted(name, examples)
+    score = model.predict_proba if hasattr(model, "predict_proba") else model.decision_function
+    scores = score(points[is_open])
+    if scores.ndim == 1:
+        return np.asarray(np.abs(scores))
+    second, best = np.partition(scores, -2)[:, -2:].T
+    return np.asarray(best - second)
 
 
 def _class_values(classes: tuple[str, ...]) -> NDArray[Any]:
@@ -115,9 +134,9 @@ def _plain_data(name: str, pipeline: Any, layout: Layout) -> dict[str, Any]:
     return {"name": name, **estimator_data(pipeline, layout)}
 
 
-def _known_labels(boxes: Boxes) -> Ints:
-    """Per row, its class, or -1 if that is open."""
-    return np.where(boxes.labels.sum(axis=1) == 1, boxes.labels.argmax(axis=1), -1)
+def known_labels(possible: Bools) -> Ints:
+    """Per row, its class, or -1 if that is open. `possible` is rows by classes."""
+    return np.where(possible.sum(axis=1) == 1, possible.argmax(axis=1), -1)
 
 
 def _deal(labels: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:

@@ -153,17 +153,6 @@ class Guesses:
         gains, heaviest = self._gains.of(leader, weights)
         return heaviest * (gains[question] if question < len(gains) else 0)
 
-    def closeness(self) -> Floats:
-        """Per question: 1 for a label whose two best predictions tie, and 0 for a sure one.
-
-        A feature has 0.
-        """
-        self.outlook()
-        scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
-        if self._labels is not None:
-            scores[self._labels.rows.questions] = self._labels.closeness()
-        return scores
-
     @cached_property
     def _gains(self) -> Gains:
         return Gains(self._knowledge, self._completions, self._sampler.observed_range)

@@ -1,19 +1,21 @@
 """What a strategy is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
 from race_tui.race.estimate.guesses import Guesses
 from race_tui.race.knowledge import Knowledge
+from race_tui.race.recording.record import Revision
 from race_tui.support.arrays import Floats, Ints
 
 
 class Strategy(ABC):
     """Scores questions. The race keeps to the open ones, divides by price and breaks ties.
 
-    Results may depend on the starting table, the present one, the budget and the seed, but not on
-    the order of the answers: a resumed or undone race must ask what an unbroken one would.
+    Results may depend on the starting table, the answers in force, the budget and the seed, but not
+    on earlier calls: a resumed or undone race must ask what an unbroken one would.
     """
 
     reason: ClassVar[str]
@@ -24,6 +26,8 @@ class Strategy(ABC):
 
     answers_left: int | None = None
     """What remains of the budget, if there is one. The race sets it before each call."""
+    revisions: Sequence[Revision] = ()
+    """What the answers in force did to the table, in their order. The race sets this too."""
 
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         self.knowledge = knowledge

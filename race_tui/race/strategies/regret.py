@@ -7,6 +7,7 @@ import numpy as np
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.race.proof.effect_cache import Effects
 from race_tui.race.strategies.base import Strategy
+from race_tui.race.strategies.close_calls import CloseCalls
 from race_tui.support.arrays import Floats, Ints
 
 _SURE_ENOUGH = 0.02
@@ -24,9 +25,9 @@ _WIDE_OPEN = 0.5
 _FIRST_ANSWERS = 200
 """On features it does so only in this much doubt, and for at most this many answers."""
 _FOR_TRAINING = 0.5
-_FOR_TRAINING_ON_A_BUDGET = 0.75
-"""Among learners, the share of a score that goes to labels near a tie between classes. A larger
-one trains the winner better, and makes the proof longer."""
+_FOR_TRAINING_ON_A_BUDGET = 0.9
+"""Among learners, the share of a score that goes to the leader's close calls. A larger one
+trains the winner better, and makes the proof longer."""
 _AMPLE_BUDGET = 3
 """A budget of this many times the forecast counts as none."""
 _TIE_BREAK = np.float32(1e-5)
@@ -42,6 +43,10 @@ class Regret(Strategy):
     @cached_property
     def _effects(self) -> Effects:
         return Effects(self.knowledge)
+
+    @cached_property
+    def _close_calls(self) -> CloseCalls:
+        return CloseCalls(self.knowledge)
 
     @cached_property
     def _cells_per_row(self) -> float:
@@ -75,7 +80,8 @@ class Regret(Strategy):
             values = self._effects.at(leader).values()
         scores += _TIE_BREAK * values
         if training := self._share_of_training(leader, within):
-            scores = (1 - training) * scores + 100 * training * guesses.closeness()
+            close_calls = self._close_calls.scores(leader, self.revisions)
+            scores = (1 - training) * scores + 100 * training * close_calls
         return np.asarray(scores)
 
     def contributions(self, leader: int, question: int, within: int) -> Floats:
@@ -91,7 +97,9 @@ class Regret(Strategy):
             parts += scale * guesses.progress_by(question, leader, weights)
         if training := self._share_of_training(leader, within):
             parts *= 1 - training
-            parts[leader] = 100 * training * guesses.closeness()[question]
+            parts[leader] = (
+                100 * training * self._close_calls.scores(leader, self.revisions)[question]
+            )
         return parts
 
     def _share_of_training(self, leader: int, within: int) -> float:

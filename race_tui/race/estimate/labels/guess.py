@@ -172,15 +172,6 @@ class LabelGuess:
         mean, variance = _moments(more - more[leader], self._chances[1:, places])
         return first - first[:, [leader]] + mean.T, variance.T
 
-    def closeness(self) -> Floats:
-        """Per place: the expected loss of the best prediction, over the mean of the best two."""
-        classes, loss = self.rows.classes.T, self._knowledge.loss
-        expected = np.zeros(classes.shape, dtype=np.float32)
-        for true, chances in zip(classes, self._chances, strict=False):  # Not the slot of the rest.
-            expected += chances * loss.costs(true, classes)
-        expected.sort(axis=0)
-        return np.asarray(expected[0] / (expected[:2].mean(axis=0) + 1e-9))
-
     def class_chances(self, place: int) -> Floats:
         """Per class, for one open label."""
         possible = self._knowledge.boxes.labels[self.rows.numbers[place]]

@@ -1,0 +1,58 @@
+"""The open labels that would teach a learner most: those on which it is least sure."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from race_tui.models.boxes import Boxes
+from race_tui.models.learners.filling import Filling
+from race_tui.models.learners.training import known_labels, margins
+from race_tui.race.knowledge import Knowledge
+from race_tui.race.places import edited
+from race_tui.race.recording.record import Revision
+from race_tui.support.arrays import Floats
+
+_MOST_BATCHES_KNOWN = 32
+"""A batch doubles whenever the known labels would fill this many."""
+_FADING = 0.1
+"""A score falls by a factor of e over this share of the open labels."""
+
+
+class CloseCalls:
+    """A learner is trained again after each batch of labels, and batches grow with those known."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._known_at_start = int(np.count_nonzero(~knowledge.start.label.open))
+        self._learned: list[Revision] = []
+        self._scores: dict[int, Floats] = {}
+
+    def scores(self, learner: int, revisions: Sequence[Revision]) -> Floats:
+        """Per question: 1 for the closest call, less for each further one, and 0 for a feature."""
+        label_name = self._knowledge.start.label_name
+        answers = [revision for revision in revisions if revision.column == label_name]
+        known = self._known_at_start + len(answers)
+        batch = 1 << (known // _MOST_BATCHES_KNOWN).bit_length()
+        learned = answers[: len(answers) - len(answers) % batch]
+        if learned != self._learned:
+            self._learned, self._scores = learned, {}
+        if learner not in self._scores:
+            self._scores[learner] = self._train_and_score(learner)
+        return self._scores[learner]
+
+    def _train_and_score(self, learner: int) -> Floats:
+        knowledge = self._knowledge
+        table = edited(knowledge.start, (edit for each in self._learned for edit in each.edits))
+        labels = known_labels(table.label.possible)
+        ahead = margins(knowledge.pool.names[learner], self._points, labels, knowledge.loss)
+        closer = np.searchsorted(np.sort(ahead), ahead) / max(len(ahead), 1)
+        scores = np.zeros(len(knowledge.questions), dtype=np.float32)
+        scores[knowledge.questions.at[labels < 0, -1]] = np.exp(-closer / _FADING)
+        return scores
+
+    @cached_property
+    def _points(self) -> Floats:
+        """The starting table's rows, with open features at their best guess."""
+        boxes = Boxes.of(self._knowledge.start)
+        return Filling.of(boxes).points(boxes)
