@@ -17,6 +17,10 @@ _OF_RIVALS = 0.15
 _OF_CELLS_PER_ROW = 0.4
 _OF_CELLS_PER_ROW_IF_LINEAR = 0.6
 """A linear model reads every feature, and an unbounded one can sway it whatever the others are."""
+_FOR_OTHER_MODELS = 1.25
+_OF_CLASSES = 0.3
+_MOST_CLASSES = 6
+"""Other models take longer on open features, and more so with more classes."""
 
 
 def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolerance: int) -> int:
@@ -42,4 +46,6 @@ def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolera
         answers *= (cells / rows * (1 + is_unbounded.sum() / rows)) ** _OF_CELLS_PER_ROW_IF_LINEAR
     else:
         answers *= (cells / rows) ** _OF_CELLS_PER_ROW
+        classes = min(len(worst), _MOST_CLASSES) / 2
+        answers *= (_FOR_OTHER_MODELS * classes**_OF_CLASSES) ** (1 - labels / cells)
     return round(float(np.clip(answers, max(deficits.max() / 2, 1), cells)))

@@ -1,8 +1,8 @@
 """A pool of forests and boosted models, and their study on boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import msgspec
@@ -103,7 +103,17 @@ class EnsemblePool(Kind):
         return first_equal(model.nodes.digest for model in self.models)
 
     def predict(self, points: Floats, rows: Ints) -> Ints:
+        if len(points) == 1:
+            return self._predict_point(tuple(points[0].tolist())).copy()
+        return self._predict(points)
+
+    def _predict(self, points: Floats) -> Ints:
         return np.column_stack([model.nodes.predict(points) for model in self.models])
+
+    @cached_property
+    def _predict_point(self) -> Callable[[tuple[float, ...]], Ints]:
+        """An answered label has its row predicted three times, and walking the trees is slow."""
+        return lru_cache(1)(lambda point: self._predict(np.array([point])))
 
     def study_boxes(self, cases: Cases) -> EnsembleStudy:
         return EnsembleStudy(self, cases)
