@@ -16,6 +16,7 @@ from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.estimate.labels.candidates import Candidates
 from race_tui.race.estimate.labels.logit import Normal, Posterior, covariance_root
+from race_tui.race.estimate.labels.voters import Voters
 from tests.making import (
     PENALTIES,
     RANDOM_MODELS,
@@ -147,6 +148,25 @@ def test_poor_models_do_not_outvote_good_ones_before_any_answer():
     poor = [rumour ^ (rng.random(600) < 0.25) for _ in range(12)]
     table, _, pool = label_problem(np.column_stack(good + poor), labels)
     assert Race(table, pool).leader < len(good)
+
+
+def test_a_weight_is_passed_on_to_the_models_that_dissent_alike():
+    """Models 0 and 1 often leave the crowd together, and model 2 as often on its own."""
+    rng = np.random.default_rng(0)
+    crowd, pair, alone = rng.integers(3, size=(3, 500))
+    sources = [pair, pair, alone, *rng.integers(3, size=(5, 500))]
+    strays = np.vstack([np.arange(500) < [[100], [130], [110]], rng.random((5, 500)) < 0.1])
+    predictions = np.where(strays, sources, crowd).T
+    voters = Voters.of(predictions, 3)
+
+    votes = np.eye(3)[predictions.T].reshape(8, -1)
+    dissent = votes - voters.shares @ votes
+    alike = np.maximum(dissent @ dissent.T / np.linalg.norm(dissent, axis=1), 0) * (1 - np.eye(8))
+    allies = alike[0] * voters.shares
+    assert voters.sharing[0] == pytest.approx([0.55, *0.45 * allies[1:] / allies.sum()], abs=1e-6)
+    assert voters.sharing[0, 1] > 0.4
+    doubt_per_share = voters.doubt / voters.shares
+    assert doubt_per_share[:3].min() > 1.2 * doubt_per_share[3:].max()
 
 
 def test_the_search_weighs_the_pairs_that_may_tie_for_first_place():

@@ -78,8 +78,8 @@ class Guesses:
             means += self._labels.losses
             contenders = np.lexsort([means, ~standing.is_undominated])
             deviations += self._labels.deviations(contenders)
-        by_features, rows = self._completions.deviations()
-        if rows:
+        if self.has_open_features:
+            by_features, rows = self._completions.deviations()
             widening = _FEATURE_WIDENING * np.sqrt(1 + rows / _ROWS_PER_BIAS)
             deviations += (widening * by_features).T[self._sample_of]
         worst = self._knowledge.loss.worst

@@ -10,19 +10,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from race_tui.race.estimate.features.completions import count_votes
 from race_tui.race.estimate.labels.candidates import Candidates
 from race_tui.race.estimate.labels.logit import covariance_root
+from race_tui.race.estimate.labels.voters import Voters
 from race_tui.support.arrays import Bools, Floats, Ints
 
-_CONSENSUS = 4.0
-_CONSENSUS_OF_TWO = 2.5
+_CONSENSUS = 3.4
+_CONSENSUS_OF_TWO = 2.1
 """The prior log odds that all the votes give a class; less where there are only two classes."""
 _UNVOTED = 0.7
 """What a class loses besides, if it has no vote at all."""
 _CONSENSUS_SD = 1.5
-_MODEL_SD = 1.1
-_MODEL_CLASS_SD = 4.0
+_MODEL_SD = 1.3
+_MODEL_CLASS_SD = 3.5
 _MODEL_CLASS_SD_OF_TWO = 1.0
 _FEATURES_SD = 2.0
 """These four are of the summed effect of all the models or features."""
@@ -33,10 +33,6 @@ _KNOWN_AT_START_SD = 1.5
 """The models may have been trained on such rows, and then their votes seem too good there."""
 _TAKEN_FROM_CONSENSUS = 0.5
 """Where one model stands out, this share of its extra weight comes from all the others."""
-_ALIKE = 0.3
-"""Models that disagree less than this share of the usual rate split one vote between them."""
-_LOWEST_VOTE_SHARE = 0.1
-_MOST_COMPARISONS = 50_000_000
 _MOST_FEATURE_DIRECTIONS = 24
 _MOST_OWN_CLASSES = 16
 _MOST_OWN_WEIGHTS = 1600
@@ -65,23 +61,19 @@ class Evidence:
         self, candidates: Candidates, sample: Ballots, size: int, rng: np.random.Generator
     ) -> None:
         self._candidates = candidates
-        self.vote_shares = _vote_shares(sample.predictions, len(candidates.shares))
-        """Per model, its share of the consensus."""
+        self.voters = voters = Voters.of(sample.predictions, len(candidates.shares))
         self._feature_basis = _leading_directions(sample.features, _MOST_FEATURE_DIRECTIONS, rng)
         features = sample.features @ self._feature_basis
         self._feature_basis *= _FEATURES_SD / np.sqrt(2 * (features**2).sum(axis=1).mean() + 1e-9)
 
-        models, classes = len(self.vote_shares), len(candidates.shares)
+        models, classes = len(voters.shares), len(candidates.shares)
         own = min(classes, _MOST_OWN_CLASSES, max(2, _MOST_OWN_WEIGHTS // models))
         self._plain_group = own
         self._group = np.argsort(np.argsort(-candidates.shares, kind="stable")).clip(max=own)
         """Per class, which own weights it has. The last group has none."""
         self._mistaken = np.flatnonzero(self._group < (min(own, 8) if classes > 2 else 0))
         """Votes for these classes may speak for any other, which the models mistake for them."""
-        no_features, root = (
-            np.zeros(features.shape[1] + len(self._mistaken)),
-            np.sqrt(self.vote_shares),
-        )
+        no_features, root = np.zeros(features.shape[1] + len(self._mistaken)), np.sqrt(voters.doubt)
         per_class = _MODEL_CLASS_SD if classes > 2 else _MODEL_CLASS_SD_OF_TWO
         shared_sd = np.r_[
             _MODEL_SD * root, _CONSENSUS_SD, _UNVOTED_SD, _KNOWN_AT_START_SD, 0, no_features
@@ -91,6 +83,7 @@ class Evidence:
         basis = np.zeros((*sds.shape, min(size, int(np.count_nonzero(sds)))))
         basis[sds > 0] = self._directions(sample, sds, size, rng)
         parts = sds[..., None] * basis
+        parts[0, :models] = voters.sharing.T @ parts[0, :models]
         self._weights = parts[0] + np.concatenate([parts[1:], 0 * parts[:1]])
         """Groups by inputs by directions."""
         self.standouts: Floats = (
@@ -108,15 +101,15 @@ class Evidence:
         spread = (inputs.astype(np.float32)[..., of_input] * has_part[..., part]).transpose(1, 0, 2)
         spread *= sds[part, of_input]
         # A model's own weight matters more than its prior says, since one of them may stand out.
-        spread[..., : len(self.vote_shares)] *= 2
+        spread[..., : len(self.voters.shares)] *= 2
         odds = np.exp(prior.T / 2).astype(np.float32)
         lines = covariance_root(spread[1:] - spread[0], odds / odds.sum(axis=0))
         return _leading_directions(lines, size, rng)
 
     def _inputs(self, ballots: Ballots) -> tuple[Floats, Ints, Floats]:
         """Rows by slots by inputs; and as rows by slots, the groups and the prior log odds."""
-        candidates, classes, models = self._candidates, ballots.classes, len(self.vote_shares)
-        mistaken = (ballots.predictions[:, None] == self._mistaken[:, None]) @ self.vote_shares
+        candidates, classes, models = self._candidates, ballots.classes, len(self.voters.shares)
+        mistaken = (ballots.predictions[:, None] == self._mistaken[:, None]) @ self.voters.shares
         features = np.hstack([ballots.features @ self._feature_basis, _MISTAKEN_SD * mistaken])
         named = classes.shape[1]
         inputs = np.zeros((len(classes), candidates.slots, models + 4 + features.shape[1]))
@@ -126,7 +119,7 @@ class Evidence:
         if ballots.probabilities is not None:
             soft = 1 + np.log(ballots.probabilities.transpose(0, 2, 1) + 0.02) / -np.log(0.02)
             np.copyto(support, soft, where=~np.isnan(soft))
-        consensus = inputs[..., :models] @ self.vote_shares
+        consensus = inputs[..., :models] @ self.voters.shares
         inputs[..., models] = consensus
         inputs[..., models + 1] = is_unvoted
         inputs[..., models + 2] = consensus * ballots.was_known[:, None]
@@ -155,26 +148,6 @@ class Evidence:
             design[groups == group] = inputs[groups == group] @ self._weights[group]
         contrasts = (design[:, 1:] - design[:, :1]).transpose(1, 0, 2)
         return prior.T.astype(np.float32), contrasts.astype(np.float32, order="C")
-
-
-def _vote_shares(predictions: Ints, classes: int) -> Floats:
-    """Per model, its share of the consensus.
-
-    A model that agrees with the others no more than by chance (Cohen's kappa) has a low one. Near
-    copies of a model add little to what it says, so they split one share between them.
-    """
-    some = predictions[:: 1 + len(predictions) * predictions.shape[1] ** 2 // _MOST_COMPARISONS]
-    apart = np.array([(some != votes[:, None]).mean(axis=0) for votes in some.T])
-    shares = count_votes(some.T, classes) / len(some)
-    kappa = 1 - (apart + 1e-9) / (1 - shares @ shares.T + 1e-9)
-    np.fill_diagonal(kappa, 0)
-    # Poor models disagree a lot. Measured by them, all the good ones would pass for copies.
-    credit = np.maximum(kappa.mean(axis=1), 1e-3) ** 2
-    usual = credit @ apart @ credit / (credit @ (apart > 0) @ credit + 1e-30)
-    vote_shares = 1 / np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2)).sum(axis=1)
-    support = np.maximum(kappa @ vote_shares, 0) / (vote_shares.sum() - vote_shares + 1e-9)
-    vote_shares *= _LOWEST_VOTE_SHARE + (support / (support.max() + 1e-9)) ** 2
-    return np.asarray(vote_shares / vote_shares.sum())
 
 
 def _leading_directions(lines: Floats, count: int, rng: np.random.Generator) -> Floats:

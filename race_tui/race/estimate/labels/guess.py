@@ -14,7 +14,7 @@ from race_tui.support.arrays import Floats, Ints
 
 _FITTED_ANSWERS = 600
 """The model learns from this many answers, or from as many as a tenth of the rows."""
-_SUMMED_ROWS = 600
+_SUMMED_ROWS = 500
 """Covariances are summed over a weighted sample of this many open rows."""
 _CONTENDERS = 8
 """That sample favours the rows on which the best few models disagree."""
@@ -23,6 +23,10 @@ _WIDENING = 1.4
 """The model is never quite right, so the true losses stray further than it says."""
 _SURPRISE = 0.04
 """In the covariances, the chance that a label is any of those that its cell allows."""
+_SEARCH_POWER = 2 / 3
+_SEARCH_SURPRISE = 0.18
+"""The search takes the chances to this power and allows for more surprises. Otherwise it passes
+over the rows on which one good model is right against a wrong consensus."""
 _SHARED_DOUBT = 0.4
 """All the models' losses may be off in the same direction, by this share of a good model's loss:
 the rows on which they agree are never asked, so nothing shows how often they are wrong there."""
@@ -60,6 +64,7 @@ class LabelGuess:
         self._posterior = label_model.fit(
             self.rows.prior[:, :0], self.rows.design[:, :0], numbers[:0]
         )
+        self._odds: Floats = self.rows.prior
         self._chances: Floats = np.zeros_like(self.rows.prior)
         """Of the label, as slots by rows; all 0 where it is known."""
         self.losses: Floats = np.zeros(len(knowledge.pool))
@@ -70,8 +75,9 @@ class LabelGuess:
         if not len(changed := rows.update()):
             return
         self._refit(changed)
-        odds = log_odds(rows.prior, rows.design, self._posterior.mean)
-        self._chances = softmax(odds + np.log(np.maximum(rows.allowed, 1e-37))) * rows.is_open
+        self._odds = log_odds(rows.prior, rows.design, self._posterior.mean)
+        self._odds += np.log(np.maximum(rows.allowed, 1e-37))
+        self._chances = softmax(self._odds) * rows.is_open
         more = rows.more_costs.reshape(len(self.losses), -1) @ self._chances[1:].ravel()
         self.losses = rows.first_total + more
 
@@ -90,9 +96,8 @@ class LabelGuess:
         """Draws by models: how far the loss lies from `losses`. `contenders` start at the best."""
         rows = self.rows
         places, scale = self._sample(contenders[:_CONTENDERS])
-        allowed = rows.allowed.take(places, axis=1)
-        chances = (1 - _SURPRISE) * self._chances.take(places, axis=1)
-        chances += _SURPRISE * allowed / allowed.sum(axis=0)
+        chances = self._chances.take(places, axis=1)
+        chances = _with_surprise(chances, rows.allowed.take(places, axis=1), _SURPRISE)
         costs = rows.more_costs.take(places, axis=2).transpose(1, 2, 0)
         of_losses = covariance_root(costs, chances, scale)
         of_weights = covariance_root(rows.design.take(places, axis=1), chances, scale)
@@ -122,7 +127,9 @@ class LabelGuess:
             return (places := np.flatnonzero(is_open)), np.ones(len(places), dtype=np.float32)
         costs = self.rows.more_costs[contenders]
         # The small constants leave every open row some chance of being drawn.
-        sizes = np.abs(costs - costs[0]).mean(axis=0) + 0.03 * np.abs(costs[0]) + 1e-3
+        costs[1:] -= costs[0]
+        shares = np.r_[0.03, np.full(len(costs) - 1, 1 / len(costs))].astype(np.float32)
+        sizes = np.tensordot(shares, np.abs(costs, out=costs), 1) + 1e-3
         importance = (sizes * (chances * (1 - chances) + 0.01)).sum(axis=0) * is_open
         priorities = importance / self._uniforms
         threshold = np.partition(priorities, -_SUMMED_ROWS - 1)[-_SUMMED_ROWS - 1]
@@ -136,16 +143,19 @@ class LabelGuess:
 
         A label settles its own row, and also moves the weights and so the guess at every other.
         """
-        models = np.append(leader, contenders.rivals)
+        rows, models = self.rows, np.append(leader, contenders.rivals)
         contrasts = np.column_stack([-contenders.weights.sum(axis=1), contenders.weights])
-        chances, costs = self._chances[1:, places], self.rows.more_costs[models][..., places]
         moves = self._posterior.covariance_with(self._slopes[:, models] @ contrasts.T)
-        effects = np.tensordot(contrasts, costs, 1)
-        for slot, design in enumerate(self.rows.design):
-            effects[:, slot] += (design[places] @ moves).T
-        if len(chances) == 1:
-            return np.asarray(effects[:, 0] ** 2 * (chances[0] * self._chances[0, places]))
-        return _moments(effects, chances)[1]
+        effects = np.tensordot(contrasts, rows.more_costs[models][..., places], 1)
+        effects += (rows.design[:, places] @ moves).transpose(2, 0, 1)
+        flatter = softmax(_SEARCH_POWER * self._odds[:, places])
+        chances = _with_surprise(flatter, rows.allowed[:, places], _SEARCH_SURPRISE)
+        chances *= rows.is_open[places]
+        if len(chances) == 2:
+            effects *= effects
+            effects *= chances[0] * chances[1]
+            return effects[:, 0]
+        return _moments(effects, chances[1:])[1]
 
     def rises(self, leader: int, weights: Floats, places: Ints | slice = _EVERY_ROW) -> Floats:
         """Lines of `weights` by places: the expected rise of the models' terms against the leader.
@@ -181,6 +191,11 @@ class LabelGuess:
         chances *= of_slot[-1] / max(chances.sum(), 1e-300)
         chances[named] = of_slot[: len(named)] * possible[named]
         return np.asarray(chances / chances.sum())
+
+
+def _with_surprise(chances: Floats, allowed: Floats, surprise: float) -> Floats:
+    """Slots by rows. With the chance `surprise`, the label is any that its cell allows."""
+    return np.asarray((1 - surprise) * chances + allowed * (surprise / allowed.sum(axis=0)))
 
 
 def _moments(values: Floats, chances: Floats) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from race_tui.support.arrays import Floats, Ints
 
@@ -92,13 +93,16 @@ class Posterior:
     """Per component."""
 
     @classmethod
-    def of(cls, normal: Normal, standouts: Floats, vote_shares: Floats) -> Self:
-        """`normal` came from a standard normal prior, which each component moves by a standout."""
-        root = np.linalg.inv(np.linalg.cholesky(normal.precision))
+    def of(cls, normal: Normal, standouts: Floats, doubt: Floats) -> Self:
+        """`normal` came from a standard normal prior, which each component moves by a standout.
+
+        `doubt` is each model's prior chance of being the one.
+        """
+        root = dtrtri(np.linalg.cholesky(normal.precision), lower=True)[0]
         moves, sizes = root @ standouts, _STANDOUT_SIZES[:, None]
         learned = (standouts**2).sum(axis=0) - (moves**2).sum(axis=0)
         evidence = sizes * (normal.mean @ standouts) - sizes**2 / 2 * learned
-        chances = (np.exp(evidence - evidence.max()) * vote_shares).ravel()
+        chances = (np.exp(evidence - evidence.max()) * doubt).ravel()
         chances /= chances.sum()
         shifts = (sizes[..., None] * moves.T).reshape(len(chances), -1)
         centre = chances @ shifts

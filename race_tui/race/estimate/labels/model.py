@@ -14,10 +14,8 @@ from race_tui.support.arrays import Floats, Ints
 
 _SAMPLED_ROWS = 400
 _MOST_KNOWN_ROWS = 4000
-_DIRECTIONS = (64, 112)
-"""The fewest and the most weights."""
-_DESIGN_ENTRIES = 500_000
-"""Between those, as many as keep the rows times the weights to this."""
+_MOST_WEIGHTS = 56
+"""More make a step slower, and find the best model no sooner."""
 
 
 class LabelModel:
@@ -35,8 +33,7 @@ class LabelModel:
         predictions = pool.predict(sampler.centres(start.take(some))[0], some)
         self.candidates = Candidates.of(loss, predictions, labels, len(open_rows))
 
-        size = int(np.clip(_DESIGN_ENTRIES // len(open_rows), *_DIRECTIONS))
-        self._evidence = Evidence(self.candidates, self._ballots(start, some), size, rng)
+        self._evidence = Evidence(self.candidates, self._ballots(start, some), _MOST_WEIGHTS, rng)
         self.directions = len(self._evidence.standouts)
         self._prior = Normal(np.zeros(self.directions), np.eye(self.directions))
         if len(known):
@@ -70,7 +67,7 @@ class LabelModel:
     def fit(self, prior: Floats, design: Floats, seen: Ints) -> Posterior:
         """To the answered rows, given as for `Normal.after`."""
         normal = self._prior.after(prior, design, seen)
-        return Posterior.of(normal, self._evidence.standouts, self._evidence.vote_shares)
+        return Posterior.of(normal, self._evidence.standouts, self._evidence.voters.doubt)
 
 
 def slots_of(labels: Ints, classes: Ints) -> Ints:
