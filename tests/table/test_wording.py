@@ -128,5 +128,13 @@ def test_only_number_columns_show_the_mark(tmp_path):
     assert read(tmp_path, "x,label\n1.125,a\n2.250,b\n").column("x").low.tolist() == [1.125, 2.25]
 
 
+@pytest.mark.parametrize("lowest", ["0", "neg", "trace"])
+def test_grades_are_categories_unless_a_number_stands_beside_them(tmp_path, lowest):
+    grades = read(tmp_path, one_column(lowest, "1+", "2+")).column("x")
+    assert set(grades.categories) == {lowest, "1+", "2+"} and not grades.open.any()
+    for counts in (("0", "0", "1+"), ("3", "1+", "2+"), ("12+", "1+", "2+")):
+        assert read(tmp_path, one_column(*counts)).column("x").high[2] == float("inf")
+
+
 def test_a_titre_is_not_called_a_date(tmp_path):
     assert "'1:40' is not a number" in str(refusal(tmp_path, one_column("1:40", "<1:10", "1:20")))

@@ -32,6 +32,7 @@ _NEARLY_A_NUMBER = re.compile(
     re.IGNORECASE,
 )
 """A bound, a range or a rough number, in a wording that the reader does not know."""
+_GRADES = frozenset({"1+", "2+", "3+", "4+"})
 _TITRE_BOUND = re.compile(r"[<>≤≥]=? ?1:[0-9]+")
 """It shows that the 1:20 beside it is a dilution, and no time of day."""
 
@@ -73,10 +74,19 @@ def infer_kind(column: ColumnTexts) -> str:
         return "identifiers"
     if name in column.grid.numeric:
         return NUMBER
+    if _holds_grades(column):
+        return CATEGORY
     if column.declared is not None:
         return _declared_kind(column)
     words = [text for text in others if not _is_sure_number(text, column)]
     return _kind_with_words(column, words) if words else NUMBER
+
+
+def _holds_grades(column: ColumnTexts) -> bool:
+    """As a dipstick gives them: 0 or words, and 1+ to 4+. There 2+ is not "at least 2"."""
+    grades = _GRADES.intersection(column.counts)
+    rest = column.counts.keys() - grades
+    return len(grades) > 1 and not any(re.search("[1-9]", text) for text in rest)
 
 
 def _is_sure_number(text: str, column: ColumnTexts) -> bool:
