@@ -63,7 +63,7 @@ def questions(snapshot: Snapshot, top: int) -> Listing:
     for question in snapshot.ranking[: top or None]:
         known = describe_cell(question.known, snapshot.table.values(question.column))
         effects = str(int(question.narrows)), str(len(question.separates))
-        rows.append((question.row, question.column, known, f"{question.score:g}", *effects))
+        rows.append((question.row, question.column, known, words.score(question.score), *effects))
     header = ("row", "column", "known", "score", "E", "ΣJ")
     note = (
         "E is 1 if an answer can narrow the leader's range; ΣJ counts the rivals it may set back."
@@ -87,7 +87,7 @@ def answers(snapshot: Snapshot, steps: Sequence[Step]) -> Listing:
         value = describe_cell(answer.after, step.column)
         if answer.is_correction:
             value += " (corrected)"
-        why = f"{asked.score:g}", str(asked.narrows), str(len(asked.separates))
+        why = words.score(asked.score), str(asked.narrows), str(len(asked.separates))
         then = str(step.after.undominated), words.changes(step, snapshot.loss)
         rows.append((str(step.number), answer.row, answer.column, value, step.by, *why, *then))
     header = ("step", "row", "column", "answer", "by", "score", "E", "ΣJ", "left", "change")

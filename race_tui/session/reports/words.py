@@ -250,12 +250,17 @@ def move_text(move: Move, table: Table) -> str:
     return f"{cell} {sign} {describe_cell(move.after, column)}"
 
 
+def score(value: float) -> str:
+    """A question's score, without the digits that only break ties."""
+    return f"{round(value, 3):g}"
+
+
 def why(step: Step, strategy: str) -> str:
     asked = step.asked
     chosen = "on a sheet of questions" if step.by == "sheet" else "chosen by hand"
     if asked.is_first:
         chosen = asked.reason or strategy_named(asked.strategy or strategy).reason
-    return f"{chosen} (score {asked.score:g}, E {asked.narrows}, ΣJ {len(asked.separates)})"
+    return f"{chosen} (score {score(asked.score)}, E {asked.narrows}, ΣJ {len(asked.separates)})"
 
 
 def changes(step: Step, loss: Loss) -> str:

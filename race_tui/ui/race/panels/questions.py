@@ -109,7 +109,7 @@ class QuestionList(LineList):
 
 def score_text(score: float) -> str:
     """At most five characters."""
-    if 0.001 <= score < 1:
+    if 0 < score < 1:
         return f"{score:.3f}"
     if 1 <= score < 1e5:
         return f"{score:.{1 if score < 999.9 else 0}f}"
