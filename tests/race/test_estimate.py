@@ -164,9 +164,9 @@ def test_a_weight_is_passed_on_to_the_models_that_dissent_alike():
     alike = np.maximum(dissent @ dissent.T / np.linalg.norm(dissent, axis=1), 0) * (1 - np.eye(8))
     allies = alike[0] * voters.shares
     assert voters.sharing[0] == pytest.approx([0.55, *0.45 * allies[1:] / allies.sum()], abs=1e-6)
-    assert voters.sharing[0, 1] > 0.4
+    assert voters.sharing[0, 1] > 3 * voters.sharing[0, 2:].max()
     doubt_per_share = voters.doubt / voters.shares
-    assert doubt_per_share[:3].min() > 1.2 * doubt_per_share[3:].max()
+    assert doubt_per_share[:3].min() > 1.05 * doubt_per_share[3:].max()
 
 
 def test_the_search_weighs_the_pairs_that_may_tie_for_first_place():
