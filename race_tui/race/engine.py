@@ -54,6 +54,7 @@ class Engine:
         self.course = Course(knowledge, settings.price, done, milestones)
         self.course.follow(record.revisions, progress)
         self.strategy = strategy_named(settings.strategy)(knowledge, settings.seed)
+        self.strategy.memo = dict(checkpoint.memo) if checkpoint else {}
         self.effects, self.terms = Effects(knowledge), RowTerms(knowledge)
         self.ties = Ties(len(knowledge.questions), settings.seed)
         prices = [settings.price(column.name) for column in value_columns(record.start)]

@@ -158,7 +158,10 @@ class Race:
 
     def checkpoint(self) -> Checkpoint | None:
         """The bounds as they stand, if they have been worked out."""
-        return None if self._engine is None else self._now().engine.course.checkpoint()
+        if self._engine is None:
+            return None
+        engine = self._now().engine
+        return engine.course.checkpoint(engine.strategy.memo)
 
     @one_thread()
     def explain(self, row: str, column: str, progress: Progress = unwatched) -> Explanation:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from race_tui import Race, Recipe, Settings, reply, table_from_arrays, train_pool
+from race_tui import Problem, Race, Recipe, Session, Settings, reply, table_from_arrays, train_pool
 from race_tui.models.boxes import Boxes
 from race_tui.race.strategies import close_calls
 from race_tui.session.endings import kept_estimator
@@ -85,6 +85,20 @@ def test_a_learner_is_trained_once_per_batch_of_answers(problem, monkeypatch):
         race.snapshot()
     assert len(set(known)) == len(known)
     assert {count for _, count in known} == {*range(21, 33), 34, 36, 38}
+
+
+def test_a_session_that_is_opened_again_trains_only_for_a_new_batch(problem, tmp_path, monkeypatch):
+    table, _, pool = problem
+    with Session.create(Problem(table, pool), Settings(), tmp_path / "s.jsonl") as session:
+        for row in range(20, 32):
+            session.answer(table.row_ids[row], table.label_name, "abc"[row % 3])
+        before = scores(session.race)
+    monkeypatch.setattr(close_calls, "margins", lambda *_: 1 / 0)
+    with Session.open(tmp_path / "s.jsonl", write=True) as session:
+        assert scores(session.race) == before
+        session.race.undo()
+        with pytest.raises(ZeroDivisionError):
+            scores(session.race)
 
 
 def test_a_learner_that_this_release_lacks_still_races(problem):

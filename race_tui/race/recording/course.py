@@ -16,6 +16,7 @@ from race_tui.support.progress import Progress, unwatched
 
 Arrays = Mapping[str, NDArray[Any]]
 _PAIRS_AT_ONCE = 2_000_000
+_MEMO = "memo_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Checkpoint:
     """From `Knowledge.to_arrays`."""
     milestones: Sequence[Milestone]
     """Before the first revision, and after each."""
+    memo: Arrays
+    """The strategy's own."""
 
     def to_arrays(self) -> Arrays:
         # Most steps eliminate nobody, so each state of the eliminations is kept once.
@@ -33,6 +36,7 @@ class Checkpoint:
         is_new = np.append(True, (states[1:] != states[:-1]).any(axis=(1, 2)))
         return {
             **self.bounds,
+            **{f"{_MEMO}{name}": array for name, array in self.memo.items()},
             "course_states": states[is_new],
             "course_counts": np.array([(m.undominated, m.regret) for m in self.milestones]),
             "course_state_of": np.cumsum(is_new) - 1,
@@ -47,8 +51,9 @@ class Checkpoint:
             Milestone(states[state], undominated, regret, spent)
             for state, (undominated, regret), spent in zip(*parts, strict=True)
         ]
-        bounds = {name: array for name, array in arrays.items() if not name.startswith("course_")}
-        return cls(bounds, milestones)
+        bounds = {name: arrays[name] for name in arrays if not name.startswith(("course_", _MEMO))}
+        memo = {name.removeprefix(_MEMO): arrays[name] for name in arrays if name.startswith(_MEMO)}
+        return cls(bounds, milestones, memo)
 
 
 class Course:
@@ -115,8 +120,8 @@ class Course:
         ends = (at for at in range(self._at) if self._path[at].column is not None)
         return (*(reached[at] for at in ends), reached[-1])
 
-    def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._knowledge.to_arrays(), self._milestones[: self._at + 1])
+    def checkpoint(self, memo: Arrays) -> Checkpoint:
+        return Checkpoint(self._knowledge.to_arrays(), self._milestones[: self._at + 1], dict(memo))
 
 
 def _steps_in(revisions: Sequence[Revision]) -> int:

@@ -32,6 +32,9 @@ class Strategy(ABC):
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         self.knowledge = knowledge
         self._seed = seed
+        self.memo: dict[str, Floats] = {}
+        """Slow results, which are cached with the bounds. They may come from another step, so each
+        needs a name that stands for all its inputs."""
 
     @cached_property
     def guesses(self) -> Guesses:

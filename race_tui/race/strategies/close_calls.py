@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 
@@ -22,11 +23,10 @@ _FADING = 0.1
 class CloseCalls:
     """A learner is trained again after each batch of labels, and batches grow with those known."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
+    def __init__(self, knowledge: Knowledge, memo: dict[str, Floats]) -> None:
+        self._knowledge, self._memo = knowledge, memo
         self._known_at_start = int(np.count_nonzero(~knowledge.start.label.open))
-        self._learned: list[Revision] = []
-        self._scores: dict[int, Floats] = {}
+        self._learned: list[Revision] | None = None
 
     def scores(self, learner: int, revisions: Sequence[Revision]) -> Floats:
         """Per question: 1 for the closest call, less for each further one, and 0 for a feature."""
@@ -36,15 +36,21 @@ class CloseCalls:
         batch = 1 << (known // _MOST_BATCHES_KNOWN).bit_length()
         learned = answers[: len(answers) - len(answers) % batch]
         if learned != self._learned:
-            self._learned, self._scores = learned, {}
-        if learner not in self._scores:
-            self._scores[learner] = self._train_and_score(learner)
-        return self._scores[learner]
+            self._learn(learned)
+        if (name := f"{self._digest}-{learner}") not in self._memo:
+            self._memo[name] = self._train_and_score(learner)
+        return self._memo[name]
+
+    def _learn(self, answers: list[Revision]) -> None:
+        """Take these answers as the ones to train on, and forget the scores from others."""
+        table = edited(self._knowledge.start, (edit for each in answers for edit in each.edits))
+        self._labels, self._learned = known_labels(table.label.possible), answers
+        self._digest = blake2b(self._labels.tobytes(), digest_size=16).hexdigest()
+        for name in [name for name in self._memo if not name.startswith(self._digest)]:
+            del self._memo[name]
 
     def _train_and_score(self, learner: int) -> Floats:
-        knowledge = self._knowledge
-        table = edited(knowledge.start, (edit for each in self._learned for edit in each.edits))
-        labels = known_labels(table.label.possible)
+        knowledge, labels = self._knowledge, self._labels
         ahead = margins(knowledge.pool.names[learner], self._points, labels, knowledge.loss)
         closer = np.searchsorted(np.sort(ahead), ahead) / max(len(ahead), 1)
         scores = np.zeros(len(knowledge.questions), dtype=np.float32)

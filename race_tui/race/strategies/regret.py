@@ -46,7 +46,7 @@ class Regret(Strategy):
 
     @cached_property
     def _close_calls(self) -> CloseCalls:
-        return CloseCalls(self.knowledge)
+        return CloseCalls(self.knowledge, self.memo)
 
     @cached_property
     def _cells_per_row(self) -> float:
