@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from race_tui import Blurring, Race, Recipe, Settings, blur, read_table, reply, train_pool
 from race_tui.models.boxes import Boxes
 from race_tui.models.learners.catalogue import CATALOGUE
+from race_tui.models.learners.training import lack_of_labels
 from race_tui.models.prediction import accuracy
 from race_tui.session.endings import kept_model
 from race_tui.table.convert import table_from_arrays
@@ -63,6 +64,9 @@ def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
     is_hidden = np.random.default_rng([seed, 2]).random(len(truth)) < 0.8
     possible = label.possible | is_hidden[:, None]
     table = truth.with_column(replace(label, possible=possible, blank=is_hidden))
+    if lack_of_labels(table):
+        print("left out, with too few labels for learners:", source, "seed", seed)
+        return (np.nan,) * 5
     budget = int(is_hidden.sum()) // 4
     race, unasked, first = raced(table, truth, Recipe("learners", seed=seed), made.test, budget)
 
@@ -99,12 +103,13 @@ def mean_of(run, sources: list[str], seeds: range) -> np.ndarray:
     runs = []
     for source in sources:
         runs.append(100 * np.array([run(source, seed) for seed in seeds]))
-        print(run.__name__, source, runs[-1].mean(axis=0).round(1), flush=True)
-    by_seed = np.mean(runs, axis=0)
-    errors = (by_seed - by_seed[:, :1]).std(axis=0, ddof=1) / np.sqrt(len(seeds))
-    print(run.__name__, "mean", by_seed.mean(axis=0).round(2))
+        print(run.__name__, source, np.nanmean(runs[-1], axis=0).round(1), flush=True)
+    means = np.nanmean(runs, axis=1).mean(axis=0)
+    by_seed = np.nanmean([each - each[:, :1] for each in runs], axis=0)
+    errors = by_seed.std(axis=0, ddof=1) / np.sqrt(len(seeds))
+    print(run.__name__, "mean", means.round(2))
     print(run.__name__, "standard error of the difference from the first", errors.round(2))
-    return by_seed.mean(axis=0)
+    return means
 
 
 def accuracies(sources: list[str]) -> list[Result]:
