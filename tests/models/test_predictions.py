@@ -584,3 +584,9 @@ def test_predictions_do_not_race_on_other_rows():
     table, pool = two_sure_models()
     with pytest.raises(InputError, match="other rows"):
         Race(table.take(np.array([4, 5])), pool)
+
+
+def test_a_model_that_is_mostly_blank_races_though_no_label_is_known():
+    sparse = "dog cat _ _ _ _"
+    columns = {"id": IDS, "net": A, "rule": sparse, "by": "ann _ _ _ _ _"}
+    assert models(UNKNOWN, columns) == {"net": A, "rule": sparse}

@@ -210,6 +210,10 @@ def _vocabulary(
     counts = Counter(
         key for texts in named for key in {spellings.key(spellings.name(t)) for t in texts}
     )
+    # A model that is blank on most rows counts too, if it names no class of its own.
+    for column in set(candidates).difference(likely):
+        if (own := column.class_counts(spellings).keys()) <= counts.keys():
+            counts.update(own)
     return keys | {key for key, count in counts.items() if count > 1}
 
 
