@@ -150,6 +150,20 @@ def test_poor_models_do_not_outvote_good_ones_before_any_answer():
     assert Race(table, pool).leader < len(good)
 
 
+def test_a_constant_does_not_outvote_the_only_other_model():
+    labels = np.arange(100) % 5
+    table, _, pool = label_problem(np.column_stack([0 * labels, labels]), labels)
+    assert Race(table, pool).leader == 1
+
+
+@pytest.mark.parametrize("copies", [1, 9])
+def test_the_forecast_stays_within_the_rows_on_which_the_models_differ(copies):
+    labels = np.arange(200) % 2
+    odd = labels ^ (np.arange(200) < 25)
+    table, _, pool = label_problem(np.column_stack([odd, *[labels] * copies]), labels)
+    assert 12 <= Race(table, pool).snapshot().questions_left.proof <= 25
+
+
 def test_a_weight_is_passed_on_to_the_models_that_dissent_alike():
     """Models 0 and 1 often leave the crowd together, and model 2 as often on its own."""
     rng = np.random.default_rng(0)

@@ -3,6 +3,8 @@
 It is a power law, fitted to simulated races on labels and on features of every shape.
 """
 
+from math import ceil
+
 import numpy as np
 
 from race_tui.race.estimate.estimate import Outlook
@@ -48,4 +50,9 @@ def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolera
         answers *= (cells / rows) ** _OF_CELLS_PER_ROW
         classes = min(len(worst), _MOST_CLASSES) / 2
         answers *= (_FOR_OTHER_MODELS * classes**_OF_CLASSES) ** (1 - labels / cells)
+    if labels == cells:
+        # Only the rows on which a rival and the leader disagree can matter. Copies count once.
+        ends = np.c_[standing.pairs[rivals, leader], standing.pairs[leader, rivals]]
+        widths = {tuple(each): -sum(each) for each in ends.tolist()}
+        cells = min(cells, ceil(sum(widths.values()) / (2 * mistake)))
     return round(float(np.clip(answers, max(deficits.max() / 2, 1), cells)))

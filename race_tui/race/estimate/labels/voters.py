@@ -63,5 +63,7 @@ def _shares(apart: Floats, apart_by_chance: Floats) -> Floats:
     usual = credit @ apart @ credit / (credit @ (apart > 0) @ credit + 1e-30)
     shares = 1 / np.exp(-((apart / (_ALIKE * usual + 1e-9)) ** 2)).sum(axis=1)
     support = np.maximum(kappa @ shares, 0) / (shares.sum() - shares + 1e-9)
-    shares *= _LOWEST_SHARE + (support / (support.max() + 1e-9)) ** 2
+    # Where no two models agree beyond chance, one that varies still counts above a constant.
+    support = np.maximum(support, 1e-6 * apart_by_chance.diagonal())
+    shares *= _LOWEST_SHARE + (support / (support.max() + 1e-12)) ** 2
     return np.asarray(shares / shares.sum())
