@@ -1,12 +1,15 @@
 """What to tell a person before the first question, and which commands to offer after the last."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from race_tui.models.loss import Loss
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.flags import as_flag
 from race_tui.session.reports import words
 from race_tui.session.session import Session
 from race_tui.session.storage.paths import argument_for
+from race_tui.support.errors import InputError
 from race_tui.support.text import counted
 from race_tui.table.table import Table
 
@@ -38,9 +41,10 @@ def rare_class(table: Table) -> tuple[str, str] | None:
     if even_share < _LABELS_PER_CLASS or counts[rarest] > _RARE * even_share:
         return None
     name = table.label.categories[rarest]
+    few = f"Only {counts[rarest]:,} of" if counts[rarest] else "None of the"
     return name, (
-        f"Only {counts[rarest]:,} of {known:,} known labels are {name}. Every mistake counts the "
-        f"same, so the winner may be a model that seldom finds {name}."
+        f"{few} {known:,} known labels {'are' if counts[rarest] > 1 else 'is'} {name}. Every "
+        f"mistake counts the same, so the winner may be a model that seldom finds {name}."
     )
 
 
@@ -48,8 +52,11 @@ def _imbalance(snapshot: Snapshot) -> str | None:
     if snapshot.settings.penalties or not (rare := rare_class(snapshot.table)):
         return None
     name, warning = rare
-    penalty = as_flag("penalties", f"{name}=10")
-    return f"{warning} If missing it costs more, start again with {penalty} or --penalty balanced."
+    flags = as_flag("penalties", f"{name}=10")
+    with suppress(InputError):
+        Loss.of(snapshot.table, "balanced")
+        flags += " or --penalty balanced"
+    return f"{warning} If missing it costs more, start again with {flags}."
 
 
 def little_saved(snapshot: Snapshot) -> str | None:

@@ -160,8 +160,10 @@ def _proof(snapshot: Snapshot, problem: Problem) -> list[str]:
 def _short_of_proof(snapshot: Snapshot, problem: Problem) -> list[str]:
     guess = snapshot.runner(snapshot.ranking.leader).estimate
     noun, rows = problem.noun(snapshot.loss), counted(len(snapshot.table), "row")
+    amount = roughly(guess.loss)
+    noun = noun.removesuffix("s") if amount == "1" else noun
     lines = [
-        f"Estimate: {snapshot.leader} has about {roughly(guess.loss)} {noun} "
+        f"Estimate: {snapshot.leader} has about {amount} {noun} "
         f"(90% range {rough_span(guess.range)}), and "
         f"its chance of being best is {chance(guess.chance)}."
     ]
