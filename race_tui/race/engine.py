@@ -75,6 +75,7 @@ class Moment:
         engine.course.follow(engine.record.revisions)
         left = None if budget is None else max(budget - engine.record.step, 0)
         engine.strategy.answers_left, engine.strategy.revisions = left, engine.record.revisions
+        engine.strategy.askable = self.askable
 
     @cached_property
     def table(self) -> Table:

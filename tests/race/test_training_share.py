@@ -7,6 +7,7 @@ import pytest
 
 from race_tui import Problem, Race, Recipe, Session, Settings, reply, table_from_arrays, train_pool
 from race_tui.models.boxes import Boxes
+from race_tui.models.loss import Loss
 from race_tui.race.strategies import close_calls
 from race_tui.session.endings import kept_estimator
 from race_tui.ui.race.reasons import Reasons
@@ -85,6 +86,25 @@ def test_a_learner_is_trained_once_per_batch_of_answers(problem, monkeypatch):
         race.snapshot()
     assert len(set(known)) == len(known)
     assert {count for _, count in known} == {*range(21, 33), 34, 36, 38}
+
+
+def test_the_closest_call_that_is_not_skipped_earns_the_whole_share(problem):
+    table, _, pool = problem
+    race = Race(table, pool, Settings(budget=8))
+    for _ in range(12):
+        question = race.snapshot().ranking[0]
+        race.skip(question.row, question.column)
+    shares = [race.explain(each.row, each.column).for_training for each in race.snapshot().ranking]
+    assert max(shares) == pytest.approx(90)
+
+
+def test_a_large_table_is_thinned_class_by_class():
+    """The classes take turns, so every other row would show only one of them."""
+    labels = np.r_[np.arange(5000) % 2, -1, -1]
+    points = np.r_[labels[:-2], 0.5, 1][:, None]
+    loss = Loss.of(table_from_arrays(points[:2], labels=labels[:2]))
+    between, within = close_calls.margins("logistic", points, labels, loss)
+    assert between < 0.1 and within > 0.9
 
 
 def test_a_session_that_is_opened_again_trains_only_for_a_new_batch(problem, tmp_path, monkeypatch):

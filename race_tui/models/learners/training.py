@@ -85,8 +85,7 @@ def margins(name: str, points: Floats, labels: Ints, loss: Loss) -> Floats:
 
     It is trained on the other rows. All are 0 if it cannot be, or if it meets only one class.
     """
-    known, is_open = np.flatnonzero(labels >= 0), labels < 0
-    rows = known[:: 1 + len(known) // _MOST_ROWS]
+    rows, is_open = np.sort(_deal(labels, np.random.default_rng(0))[1][:_MOST_ROWS]), labels < 0
     examples = Examples.under(loss, points[rows], labels[rows])
     if name not in CATALOGUE or len(np.unique(examples.labels)) < 2 or not is_open.any():
         return np.zeros(np.count_nonzero(is_open))

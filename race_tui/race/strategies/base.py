@@ -14,7 +14,7 @@ from race_tui.support.arrays import Floats, Ints
 class Strategy(ABC):
     """Scores questions. The race keeps to the open ones, divides by price and breaks ties.
 
-    Results may depend on the starting table, the answers in force, the budget and the seed, but not
+    Results may depend on the starting table, the moves in force, the budget and the seed, but not
     on earlier calls: a resumed or undone race must ask what an unbroken one would.
     """
 
@@ -32,6 +32,8 @@ class Strategy(ABC):
     def __init__(self, knowledge: Knowledge, seed: int) -> None:
         self.knowledge = knowledge
         self._seed = seed
+        self.askable = knowledge.is_open
+        """Per question: open and not skipped. The race sets it before each call."""
         self.memo: dict[str, Floats] = {}
         """Slow results, which are cached with the bounds. They may come from another step, so each
         needs a name that stands for all its inputs."""

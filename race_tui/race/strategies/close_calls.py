@@ -12,7 +12,7 @@ from race_tui.models.learners.training import known_labels, margins
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.places import edited
 from race_tui.race.recording.record import Revision
-from race_tui.support.arrays import Floats
+from race_tui.support.arrays import Bools, Floats
 
 _MOST_BATCHES_KNOWN = 32
 """A batch doubles whenever the known labels would fill this many."""
@@ -28,18 +28,21 @@ class CloseCalls:
         self._known_at_start = int(np.count_nonzero(~knowledge.start.label.open))
         self._learned: list[Revision] | None = None
 
-    def scores(self, learner: int, revisions: Sequence[Revision]) -> Floats:
-        """Per question: 1 for the closest call, less for each further one, and 0 for a feature."""
+    def scores(self, learner: int, revisions: Sequence[Revision], askable: Bools) -> Floats:
+        """Per question: 1 for the closest call that can be asked, and less for each further one.
+
+        A feature has 0.
+        """
         label_name = self._knowledge.start.label_name
         answers = [revision for revision in revisions if revision.column == label_name]
         known = self._known_at_start + len(answers)
         batch = 1 << (known // _MOST_BATCHES_KNOWN).bit_length()
-        learned = answers[: len(answers) - len(answers) % batch]
-        if learned != self._learned:
+        if (learned := answers[: max(len(answers) - known % batch, 0)]) != self._learned:
             self._learn(learned)
         if (name := f"{self._digest}-{learner}") not in self._memo:
             self._memo[name] = self._train_and_score(learner)
-        return self._memo[name]
+        scores = self._memo[name]
+        return np.asarray(np.minimum(scores / (scores * askable).max(initial=1e-9), 1))
 
     def _learn(self, answers: list[Revision]) -> None:
         """Take these answers as the ones to train on, and forget the scores from others."""

@@ -80,8 +80,7 @@ class Regret(Strategy):
             values = self._effects.at(leader).values()
         scores += _TIE_BREAK * values
         if training := self._share_of_training(leader, within):
-            close_calls = self._close_calls.scores(leader, self.revisions)
-            scores = (1 - training) * scores + 100 * training * close_calls
+            scores = (1 - training) * scores + 100 * training * self._closeness(leader)
         return np.asarray(scores)
 
     def contributions(self, leader: int, question: int, within: int) -> Floats:
@@ -97,10 +96,11 @@ class Regret(Strategy):
             parts += scale * guesses.progress_by(question, leader, weights)
         if training := self._share_of_training(leader, within):
             parts *= 1 - training
-            parts[leader] = (
-                100 * training * self._close_calls.scores(leader, self.revisions)[question]
-            )
+            parts[leader] = 100 * training * self._closeness(leader)[question]
         return parts
+
+    def _closeness(self, leader: int) -> Floats:
+        return self._close_calls.scores(leader, self.revisions, self.askable)
 
     def _share_of_training(self, leader: int, within: int) -> float:
         """A winning learner is trained on the answers, so labels also count by what they teach."""
