@@ -59,13 +59,13 @@ def test_a_race_that_is_rebuilt_or_undone_asks_what_an_unbroken_one_does(problem
     table, truth, pool = problem
     race = Race(table, pool)
     ask(race, truth, 17)
-    unbroken, rebuilt = scores(race), Race(table, pool)
-    rebuilt.make_all(race.moves)
-    assert scores(rebuilt) == unbroken
+    unbroken = scores(race)
     last = [race.undo(), race.undo()][::-1]
     for move in last:
         race.answer(move.row, move.column, "b" if "a" in move.after.names else "a")
-    assert scores(race) != unbroken
+    rebuilt = Race(table, pool)
+    rebuilt.make_all(race.moves)
+    assert scores(rebuilt) == scores(race) != unbroken
     race.undo(), race.undo()
     race.make_all(last)
     assert scores(race) == unbroken
