@@ -84,9 +84,9 @@ def infer_kind(column: ColumnTexts) -> str:
 
 def _holds_grades(column: ColumnTexts) -> bool:
     """As a dipstick gives them: 0 or words, and 1+ to 4+. There 2+ is not "at least 2"."""
-    grades = _GRADES.intersection(column.counts)
-    rest = column.counts.keys() - grades
-    return len(grades) > 1 and not any(re.search("[1-9]", text) for text in rest)
+    if len(grades := _GRADES.intersection(column.others)) < 2:
+        return False
+    return not any(re.search("[1-9]", text) for text in column.counts.keys() - grades)
 
 
 def _is_sure_number(text: str, column: ColumnTexts) -> bool:
