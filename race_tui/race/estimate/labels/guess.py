@@ -13,7 +13,7 @@ from race_tui.race.proof.changes import PerLeader
 from race_tui.support.arrays import Floats, Ints
 
 _FITTED_ANSWERS = 600
-"""The model learns from this many answers, or from as many as a tenth of the rows."""
+"""The model learns from this many answers, or from as many as a twentieth of the rows."""
 _SUMMED_ROWS = 500
 """Covariances are summed over a weighted sample of this many open rows."""
 _CONTENDERS = 8
@@ -85,7 +85,7 @@ class LabelGuess:
         """To the first answers in a fixed random order, so that most late steps need no fit."""
         rows = self.rows
         answered = self._in_turn[~rows.is_open[self._in_turn]]
-        used = answered[: max(_FITTED_ANSWERS, len(rows.numbers) // 10)]
+        used = answered[: max(_FITTED_ANSWERS, len(rows.numbers) // 20)]
         was_used, self._is_fitted_to = self._is_fitted_to, np.zeros_like(self._is_fitted_to)
         self._is_fitted_to[used] = True
         if (was_used | self._is_fitted_to)[changed].any():
