@@ -4,9 +4,11 @@ import csv
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
+from race_tui.table import limits
 from race_tui.table.read import read_table
 from race_tui.table.write import write_grid
 from tests.benchmarks.result import Result
@@ -50,6 +52,12 @@ def _wide_ratio(path: Path) -> float:
     return _ratio(lambda: read_table(path), lambda: list(csv.reader(path.read_text().splitlines())))
 
 
+def _peak(path: Path) -> int:
+    # Reading reserves room for the largest file allowed. It stays untouched, but would be counted.
+    with patch.object(limits, "MAX_UNPACKED_BYTES", path.stat().st_size):
+        return allocated_bytes(read_table, path)
+
+
 def measure() -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
         small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
@@ -57,7 +65,7 @@ def measure() -> list[Result]:
         _write_survey(large, 10 * ROWS)
         read_table(small)  # Imports and the encoding detector's start-up belong to neither size.
         growth = _ratio(lambda: read_table(large), lambda: read_table(small))
-        memory = allocated_bytes(read_table, large) / allocated_bytes(read_table, small)
+        memory = _peak(large) / _peak(small)
         wide = _wide_ratio(Path(folder, "wide.csv"))
     sizes = f"{10 * ROWS:,} rows against {ROWS:,}"
     return [
