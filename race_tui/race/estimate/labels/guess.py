@@ -127,9 +127,7 @@ class LabelGuess:
             return (places := np.flatnonzero(is_open)), np.ones(len(places), dtype=np.float32)
         costs = self.rows.more_costs[contenders]
         # The small constants leave every open row some chance of being drawn.
-        costs[1:] -= costs[0]
-        shares = np.r_[0.03, np.full(len(costs) - 1, 1 / len(costs))].astype(np.float32)
-        sizes = np.tensordot(shares, np.abs(costs, out=costs), 1) + 1e-3
+        sizes = np.abs(costs - costs[0]).mean(axis=0) + 0.03 * np.abs(costs[0]) + 1e-3
         importance = (sizes * (chances * (1 - chances) + 0.01)).sum(axis=0) * is_open
         priorities = importance / self._uniforms
         threshold = np.partition(priorities, -_SUMMED_ROWS - 1)[-_SUMMED_ROWS - 1]
