@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
 
 from race_tui.support.arrays import Floats, Ints
 
@@ -98,6 +97,8 @@ class Posterior:
 
         `doubt` is each model's prior chance of being the one.
         """
+        from scipy.linalg.lapack import dtrtri
+
         root = dtrtri(np.linalg.cholesky(normal.precision), lower=True)[0]
         moves, sizes = root @ standouts, _STANDOUT_SIZES[:, None]
         learned = (standouts**2).sum(axis=0) - (moves**2).sum(axis=0)
