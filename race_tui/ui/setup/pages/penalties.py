@@ -31,7 +31,7 @@ def penalties_page(host: Host, found: Findings) -> StepPage:
     even, balanced = draft.without("penalties"), draft.with_text("penalties", "balanced")
     summary = _STATED if costs else _EVEN
     if not costs and (rare := rare_class(table)):
-        summary = f"{rare[1]} If missing it costs more, say so below."
+        summary = f"{rare[1]} If missing it costs more, give it a higher cost."
     entries = [
         going_on(host, listed(costs, 3) or "every mistake costs 1", [summary]),
         Entry(),
