@@ -16,9 +16,10 @@ from race_tui.models.boxes import Boxes
 from race_tui.models.learners.catalogue import CATALOGUE
 from race_tui.models.learners.training import lack_of_labels
 from race_tui.models.prediction import accuracy
+from race_tui.race.simulation.blurring import Simulation
 from race_tui.session.endings import kept_model
 from race_tui.table.convert import table_from_arrays
-from tests.benchmarks.races import step, synthetic
+from tests.benchmarks.races import started, step, step_times, synthetic
 from tests.benchmarks.result import Result
 from tests.benchmarks.steps import yardstick
 from tests.benchmarks.timing import cpu_time, seconds
@@ -141,10 +142,8 @@ def label_steps(rows: int) -> tuple[float, float]:
     """The median and the mean of 300 steps in CPU seconds, with four labels in five missing."""
     points, labels = synthetic(rows)
     partly = [label if row < rows // 5 else None for row, label in enumerate(labels)]
-    table, truth = (table_from_arrays(points, labels=each) for each in (partly, labels))
-    race, steps = Race(table, train_pool(table, Recipe("learners"))), []
-    while race.status == "running" and race.step < 300:
-        steps.append(seconds(step, race, reply(truth, race.snapshot().ranking[0])))
+    made = Simulation(*(table_from_arrays(points, labels=each) for each in (partly, labels)))
+    steps = step_times(started(made, Recipe("learners")), made, 300)
     return median(steps), mean(steps)
 
 
