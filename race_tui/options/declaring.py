@@ -1,13 +1,14 @@
 """An option is a dataclass field that carries its parser and its help:
 
-    budget: Annotated[int | None, Option("Budget", "N", "Stop after N answers.", whole())] = None
+    budget: int | None = option(None, "Budget", "N", "Stop after N answers.", whole())
 
 An option whose default is a tuple or a dict is repeatable.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import MISSING, dataclass, fields, replace
-from typing import Any, ClassVar, Self, get_args, get_origin
+from copy import copy
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
 
 from race_tui.options.parsers import OneOf, as_text, texts
 from race_tui.support.errors import Fix, InputError
@@ -22,6 +23,7 @@ Given = tuple[tuple[str, Text], ...]
 class Option:
     """What the interfaces know of a field."""
 
+    default: Any
     title: str
     """Its name on the screen."""
     metavar: str | None
@@ -35,10 +37,10 @@ class Option:
     """The built-in names, where a program may register more."""
     negatable: bool = False
     """Whether a switch also has a no- form."""
-    repeats: bool = False
-    """Set from the field's type."""
-    default: Any = None
-    """Set from the field."""
+
+    @property
+    def repeats(self) -> bool:
+        return isinstance(self.default, tuple | dict)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -47,11 +49,19 @@ class Option:
     def value_of(self, given: Any, name: str) -> Any:
         parse = self.parse or (texts if self.repeats else None)
         if given is None and self.default in (None, (), {}):
-            return self.default
+            return copy(self.default)
         try:
             return parse(given) if parse else given
         except InputError as error:
             raise InputError(error.message, field=name, fixes=error.fixes) from None
+
+
+def option(default: Any, *described: Any, **more: Any) -> Any:
+    """A dataclass field with these arguments of `Option`."""
+    metadata = {"option": Option(default, *described, **more)}
+    if isinstance(default, dict):
+        return field(default_factory=dict, metadata=metadata)
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -95,16 +105,9 @@ class Options:
 
 
 def declared(group: type[Options]) -> Mapping[str, Option]:
-    """A group's options by field. A field without an `Option` is for programs alone."""
-    options = {}
-    for field in fields(group):
-        kind, *marks = get_args(field.type) or (None,)
-        if marks and isinstance(option := marks[-1], Option):
-            default = field.default_factory() if field.default_factory is not MISSING else None
-            default = default if field.default is MISSING else field.default
-            repeats = get_origin(kind) is tuple or isinstance(default, dict)
-            options[field.name] = replace(option, repeats=repeats, default=default)
-    return options
+    """A group's options by field. A field that is no `option` is for programs alone."""
+    in_order = sorted(fields(group), key=lambda each: each.kw_only is True)
+    return {each.name: each.metadata["option"] for each in in_order if each.metadata}
 
 
 def _joined(old: Any, new: Any, name: str) -> Any:

@@ -2,29 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
-from race_tui.options.declaring import Option, Options
+from race_tui.options.declaring import Options, option
 from race_tui.options.parsers import OneOf, names, paths, whole
 
 MAX_DEPTH = 10
-
-_AsModel = Annotated[
-    tuple[str, ...],
-    Option("Race a column", "COLUMN", "Race this column of the predictions or outputs."),
-]
-_ModelKey = Annotated[
-    tuple[str, ...],
-    Option("Model columns", "A,B", "In a long file, the columns that name a model.", names),
-]
-_Extract = Annotated[
-    str | None,
-    Option("Answer pattern", "PATTERN", "A reply's answer: the last match, or its group."),
-]
-_Absent = Annotated[
-    str | None,
-    Option("Absent rows", "wrong", "Rows that a model's file lacks are mistakes.", OneOf("wrong")),
-]
 
 
 @dataclass(frozen=True)
@@ -33,21 +15,17 @@ class RecipeOptions(Options):
 
     heading = "Models to train"
 
-    family: Annotated[
-        str,
-        Option(
-            "What to train",
-            "NAME",
-            "A dozen different learners, as ask does unless told, or a pool of one family.",
-            suggests=("learners", "svm", "logistic", "tree", "forest", "boosting"),
-        ),
-    ] = "svm"
-    size: Annotated[
-        int, Option("Pool size", "N", "How many models of one family.", whole(1), flag="pool-size")
-    ] = 100
-    depth: Annotated[
-        int, Option("Depth", "N", "The greatest depth of a tree.", whole(1, MAX_DEPTH))
-    ] = 4
+    family: str = option(
+        "svm",
+        "What to train",
+        "NAME",
+        "A dozen different learners, as ask does unless told, or a pool of one family.",
+        suggests=("learners", "svm", "logistic", "tree", "forest", "boosting"),
+    )
+    size: int = option(
+        100, "Pool size", "N", "How many models of one family.", whole(1), flag="pool-size"
+    )
+    depth: int = option(4, "Depth", "N", "The greatest depth of a tree.", whole(1, MAX_DEPTH))
 
 
 @dataclass(frozen=True)
@@ -56,67 +34,66 @@ class ModelFiles(Options):
 
     heading = "Your own models"
 
-    models: Annotated[
-        tuple[Path, ...],
-        Option(
-            "Model files",
-            "FILE",
-            "Race your own models: from save_models, XGBoost, LightGBM or a table of weights.",
-            paths,
-        ),
-    ]
-    only_labels: Annotated[
-        bool,
-        Option("Ask only labels", None, "Your models take blanks as they are; ask only labels."),
-    ] = False
-    model_classes: Annotated[
-        str | None,
-        Option("Their classes", "A,B", "The classes that your models know as 0, 1, ..., in order."),
-    ] = None
+    models: tuple[Path, ...] = option(
+        (),
+        "Model files",
+        "FILE",
+        "Race your own models: from save_models, XGBoost, LightGBM or a table of weights.",
+        paths,
+    )
+    only_labels: bool = option(
+        False, "Ask only labels", None, "Your models take blanks as they are; ask only labels."
+    )
+    model_classes: str | None = option(
+        None, "Their classes", "A,B", "The classes that your models know as 0, 1, ..., in order."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Replies(Options):
+    """How to read files that hold what each model said."""
+
+    heading = "Your own models"
+
+    as_model: tuple[str, ...] = option(
+        (), "Race a column", "COLUMN", "Race this column of the predictions or outputs."
+    )
+    model_key: tuple[str, ...] = option(
+        (), "Model columns", "A,B", "In a long file, the columns that name a model.", names
+    )
+    extract: str | None = option(
+        None, "Answer pattern", "PATTERN", "A reply's answer: the last match, or its group."
+    )
+    absent: str | None = option(
+        None, "Absent rows", "wrong", "Rows that a model's file lacks are mistakes.", OneOf("wrong")
+    )
+    """An absent output is wrong with or without it."""
 
 
 @dataclass(frozen=True)
-class PredictionsFile(Options):
+class PredictionsFile(_Replies):
     """The user's own models, known only by what they predict on the table's rows."""
 
-    heading = "Your own models"
-
-    predictions: Annotated[
-        tuple[Path, ...],
-        Option(
-            "Predictions",
-            "FILE",
-            "Race any models, by a table of their classes or probabilities.",
-            paths,
-        ),
-    ]
-    thresholds: Annotated[
-        tuple[str, ...],
-        Option(
-            "Thresholds",
-            "[MODEL=]P,P",
-            "Predict the positive class from this probability up, as in 0.3.",
-            flag="threshold",
-        ),
-    ] = ()
-    as_model: _AsModel = ()
-    model_key: _ModelKey = ()
-    extract: _Extract = None
-    absent: _Absent = None
+    predictions: tuple[Path, ...] = option(
+        (),
+        "Predictions",
+        "FILE",
+        "Race any models, by a table of their classes or probabilities.",
+        paths,
+    )
+    thresholds: tuple[str, ...] = option(
+        (),
+        "Thresholds",
+        "[MODEL=]P,P",
+        "Predict the positive class from this probability up, as in 0.3.",
+        flag="threshold",
+    )
 
 
 @dataclass(frozen=True)
-class OutputsFile(Options):
+class OutputsFile(_Replies):
     """The user's own models or prompts, known by what they write for each item of the table."""
 
-    heading = "Your own models"
-
-    outputs: Annotated[
-        tuple[Path, ...],
-        Option("Outputs", "FILE", "Race free-text outputs, which you judge right or wrong.", paths),
-    ]
-    as_model: _AsModel = ()
-    model_key: _ModelKey = ()
-    extract: _Extract = None
-    absent: _Absent = None
-    """An absent output is wrong with or without it."""
+    outputs: tuple[Path, ...] = option(
+        (), "Outputs", "FILE", "Race free-text outputs, which you judge right or wrong.", paths
+    )

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
-from race_tui.options.declaring import Option, Options
+from race_tui.options.declaring import Options, option
 from race_tui.options.parsers import OneOf, share
 
 
@@ -14,9 +13,9 @@ class TruthFile(Options):
 
     heading = "The hidden truth"
 
-    truth: Annotated[
-        Path, Option("True values", "FILE", "The true values; the table then races as it is.", Path)
-    ]
+    truth: Path = option(
+        None, "True values", "FILE", "The true values; the table then races as it is.", Path
+    )
 
 
 @dataclass(frozen=True)
@@ -25,33 +24,27 @@ class BlurringOptions(Options):
 
     heading = "The hidden truth"
 
-    blur: Annotated[
-        str, Option("What to hide", "WHAT", "What to hide.", OneOf("features", "labels", "both"))
-    ] = "features"
-    alpha: Annotated[
-        float | None,
-        Option(
-            "Chance of hiding",
-            "P",
-            "The chance of hiding a cell. Default: 0.4, for labels 0.8.",
-            share(lambda p: 0 <= p <= 1, "a chance from 0 to 1"),
-        ),
-    ] = None
-    train_share: Annotated[
-        float | None,
-        Option(
-            "Rows that race",
-            "P",
-            "The share of rows that race; the rest test the winner. Default: 0.1, for labels 0.2.",
-            share(lambda p: 0 < p <= 1, "a share above 0 and at most 1"),
-        ),
-    ] = None
-    shape: Annotated[
-        str,
-        Option(
-            "Shape",
-            "NAME",
-            "How to hide a number.",
-            OneOf("paper", "anywhere", "binned", "censored", "missing"),
-        ),
-    ] = "paper"
+    blur: str = option(
+        "features", "What to hide", "WHAT", "What to hide.", OneOf("features", "labels", "both")
+    )
+    alpha: float | None = option(
+        None,
+        "Chance of hiding",
+        "P",
+        "The chance of hiding a cell. Default: 0.4, for labels 0.8.",
+        share(lambda p: 0 <= p <= 1, "a chance from 0 to 1"),
+    )
+    train_share: float | None = option(
+        None,
+        "Rows that race",
+        "P",
+        "The share of rows that race; the rest test the winner. Default: 0.1, for labels 0.2.",
+        share(lambda p: 0 < p <= 1, "a share above 0 and at most 1"),
+    )
+    shape: str = option(
+        "paper",
+        "Shape",
+        "NAME",
+        "How to hide a number.",
+        OneOf("paper", "anywhere", "binned", "censored", "missing"),
+    )

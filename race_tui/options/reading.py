@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, Self, cast
+from typing import Literal, NamedTuple, Self, cast
 
-from race_tui.options.declaring import Option, Options, Text
+from race_tui.options.declaring import Options, Text, option
 from race_tui.options.parsers import OneOf, line_numbers, names
 
 LAYOUT_FIELDS = ("encoding", "delimiter", "sheet", "skip_rows", "keep_rows")
@@ -34,96 +34,75 @@ class ReadOptions(Options):
 
     heading = "Reading the table"
 
-    label: Annotated[str | None, Option("Label", "COLUMN", "The column to predict.")] = None
-    id: Annotated[str | None, Option("Row ids", "COLUMN", "The column that names the rows.")] = None
-    ignore: Annotated[Texts, Option("Ignore", "COLUMN", "Keep this column from the models.")] = ()
-    missing: Annotated[
-        Texts, Option("Words for unknown", "TEXT", "One more way to write unknown, such as -9.")
-    ] = ()
-    limits: Annotated[
-        Texts,
-        Option(
-            "Limits",
-            "COLUMN=LOW:HIGH",
-            "What a column can hold, as in age=0:120. A side may be empty; * is every column.",
-        ),
-    ] = ()
-    sheet: Annotated[
-        str | None, Option("Sheet", "[FILE:]NAME", "A workbook's sheet, if not the first.")
-    ] = None
-    classes: Annotated[
-        Texts,
-        Option("More classes", "A,B", "Classes that no row shows, or called NA or None.", names),
-    ] = ()
-    categories: Annotated[
-        Texts, Option("Categories", "COLUMN", "Read this column as categories.", flag="category")
-    ] = ()
-    numbers: Annotated[
-        Texts, Option("Numbers", "COLUMN", "Read this column as numbers.", flag="number")
-    ] = ()
-    header: Annotated[
-        bool | None,
-        Option("Header", None, "Whether the first row names the columns.", negatable=True),
-    ] = None
-    decimal: Annotated[
-        str | None,
-        Option(
-            "Decimal mark",
-            "MARK",
-            "It settles whether 1,234 is more than a thousand.",
-            OneOf(".", ","),
-        ),
-    ] = None
-    delimiter: Annotated[
-        str | None, Option("Separator", "[FILE:]CHAR", "What separates cells, such as ; or tab.")
-    ] = None
-    encoding: Annotated[
-        str | None, Option("Encoding", "[FILE:]NAME", "The text encoding, such as cp1252.")
-    ] = None
-    skip_rows: Annotated[
-        tuple[int, ...],
-        Option("Lines to skip", "[FILE:]N,N", "Lines that are no part of the table.", line_numbers),
-    ] = ()
-    keep_rows: Annotated[
-        tuple[int, ...],
-        Option("Lines to keep", "[FILE:]N,N", "Lines of data that look like notes.", line_numbers),
-    ] = ()
-    means: Annotated[
-        Texts,
-        Option(
-            "What a word means",
-            "[COLUMN:]TEXT=NOTATION",
-            "What a word stands for, as in lead:ND=<0.5.",
-        ),
-    ] = ()
-    qualifiers: Annotated[
-        Texts,
-        Option(
-            "Flag columns",
-            "COLUMN=FLAGS",
-            "The column FLAGS marks the bounds in COLUMN. With COLUMN=FLAGS,LIMITS a flagged blank "
-            "takes its bound from LIMITS.",
-            flag="qualifier",
-        ),
-    ] = ()
-    intervals: Annotated[
-        Texts,
-        Option(
-            "Intervals", "NAME=LOW,HIGH", "Two columns are the ends of one range.", flag="interval"
-        ),
-    ] = ()
-    group: Annotated[
-        str | None,
-        Option(
-            "Groups",
-            "COLUMN",
-            "Rows with the same value belong together, such as one patient's. They share a fold, "
-            "and the column is no feature.",
-        ),
-    ] = None
-    unlabelled: Annotated[
-        bool, Option("No labels yet", None, "The table has no label column yet.")
-    ] = False
+    label: str | None = option(None, "Label", "COLUMN", "The column to predict.")
+    id: str | None = option(None, "Row ids", "COLUMN", "The column that names the rows.")
+    ignore: Texts = option((), "Ignore", "COLUMN", "Keep this column from the models.")
+    missing: Texts = option(
+        (), "Words for unknown", "TEXT", "One more way to write unknown, such as -9."
+    )
+    limits: Texts = option(
+        (),
+        "Limits",
+        "COLUMN=LOW:HIGH",
+        "What a column can hold, as in age=0:120. A side may be empty; * is every column.",
+    )
+    sheet: str | None = option(
+        None, "Sheet", "[FILE:]NAME", "A workbook's sheet, if not the first."
+    )
+    classes: Texts = option(
+        (), "More classes", "A,B", "Classes that no row shows, or called NA or None.", names
+    )
+    categories: Texts = option(
+        (), "Categories", "COLUMN", "Read this column as categories.", flag="category"
+    )
+    numbers: Texts = option((), "Numbers", "COLUMN", "Read this column as numbers.", flag="number")
+    header: bool | None = option(
+        None, "Header", None, "Whether the first row names the columns.", negatable=True
+    )
+    decimal: str | None = option(
+        None,
+        "Decimal mark",
+        "MARK",
+        "It settles whether 1,234 is more than a thousand.",
+        OneOf(".", ","),
+    )
+    delimiter: str | None = option(
+        None, "Separator", "[FILE:]CHAR", "What separates cells, such as ; or tab."
+    )
+    encoding: str | None = option(
+        None, "Encoding", "[FILE:]NAME", "The text encoding, such as cp1252."
+    )
+    skip_rows: tuple[int, ...] = option(
+        (), "Lines to skip", "[FILE:]N,N", "Lines that are no part of the table.", line_numbers
+    )
+    keep_rows: tuple[int, ...] = option(
+        (), "Lines to keep", "[FILE:]N,N", "Lines of data that look like notes.", line_numbers
+    )
+    means: Texts = option(
+        (),
+        "What a word means",
+        "[COLUMN:]TEXT=NOTATION",
+        "What a word stands for, as in lead:ND=<0.5.",
+    )
+    qualifiers: Texts = option(
+        (),
+        "Flag columns",
+        "COLUMN=FLAGS",
+        "The column FLAGS marks the bounds in COLUMN. With COLUMN=FLAGS,LIMITS a flagged blank "
+        "takes its bound from LIMITS.",
+        flag="qualifier",
+    )
+    intervals: Texts = option(
+        (), "Intervals", "NAME=LOW,HIGH", "Two columns are the ends of one range.", flag="interval"
+    )
+    group: str | None = option(
+        None,
+        "Groups",
+        "COLUMN",
+        "Rows with the same value belong together, such as one patient's. They share a fold, "
+        "and the column is no feature.",
+    )
+    unlabelled: bool = option(False, "No labels yet", None, "The table has no label column yet.")
 
     labelled: bool = True
     """Whether there is a label column."""

@@ -204,7 +204,7 @@ def _own_models(spec: RaceSpec, table: Table, progress: Progress) -> OwnModels |
                 absent=said.absent,
                 table_file=spec.data,
             )
-        case OutputsFile(outputs, as_model, model_key, extract):
+        case OutputsFile(outputs, as_model=as_model, model_key=model_key, extract=extract):
             progress("Reading the outputs", 0, 1)
             return read_outputs(
                 table,

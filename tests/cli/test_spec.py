@@ -52,7 +52,9 @@ SETTINGS = Settings(
         RaceSpec("iris", oracle=Blurring(), settings=Settings(within=2.5, penalties="balanced")),
         RaceSpec("a.csv", models=ModelFiles((Path("a b.json"), Path("-c.txt")), True)),
         RaceSpec("a.csv", models=PredictionsFile(Path("p.csv")), oracle=Blurring("labels")),
-        RaceSpec("a.csv", models=PredictionsFile(Path("p.csv"), ("a=.1,.2", ".5"), ("y",))),
+        RaceSpec(
+            "a.csv", models=PredictionsFile(Path("p.csv"), ("a=.1,.2", ".5"), as_model=("y",))
+        ),
         RaceSpec("a.csv", oracle=TruthFile(Path("t.csv")), settings=Settings(seed=3)),
     ],
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from race_tui.cli.output import progress_bar, tell
-from race_tui.options.declaring import Option, Options
+from race_tui.options.declaring import Options, option
 from race_tui.options.parsers import whole
 
 if TYPE_CHECKING:
@@ -30,17 +30,16 @@ class RunOptions(Options):
 
     heading = "Running"
 
-    jobs: Annotated[
-        int | None, Option("Jobs", "N", "Worker processes. Default: one per core.", whole(1))
-    ] = None
-    scheduler: Annotated[
-        str | None,
-        Option("Cluster", "ADDRESS", "Run on this Dask cluster, which receives your data."),
-    ] = None
-    csv: Annotated[Path | None, Option("CSV", "FILE", "Also write a table.", Path)] = None
-    plot: Annotated[
-        Path | None, Option("Plot", "FILE", "Also draw the curves as .png, .svg or .pdf.", Path)
-    ] = None
+    jobs: int | None = option(
+        None, "Jobs", "N", "Worker processes. Default: one per core.", whole(1)
+    )
+    scheduler: str | None = option(
+        None, "Cluster", "ADDRESS", "Run on this Dask cluster, which receives your data."
+    )
+    csv: Path | None = option(None, "CSV", "FILE", "Also write a table.", Path)
+    plot: Path | None = option(
+        None, "Plot", "FILE", "Also draw the curves as .png, .svg or .pdf.", Path
+    )
 
     def __post_init__(self) -> None:
         """Refuse the files' names before the long work."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from race_tui.cli.options.groups import Takes
-from race_tui.options.declaring import Option, Options
+from race_tui.options.declaring import Options, option
 from race_tui.options.parsers import whole
 
 
@@ -14,9 +14,9 @@ class OutputOptions(Options):
 
     heading = "Options"
 
-    json: Annotated[bool, Option("JSON", None, "Print one JSON document, with no screen.")] = False
-    top: Annotated[int, Option("Top", "N", "How many questions to list; 0 for all.", whole())] = 20
-    pairs: Annotated[bool, Option("Pairs", None, "Add the pairwise bounds to the JSON.")] = False
+    json: bool = option(False, "JSON", None, "Print one JSON document, with no screen.")
+    top: int = option(20, "Top", "N", "How many questions to list; 0 for all.", whole())
+    pairs: bool = option(False, "Pairs", None, "Add the pairwise bounds to the JSON.")
 
 
 JsonOption = Annotated[OutputOptions, Takes(only=("json",))]
