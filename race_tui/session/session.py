@@ -22,13 +22,14 @@ from race_tui.session.logbook import Logbook
 from race_tui.session.problem import Problem
 from race_tui.session.storage.cache import BoundsCache
 from race_tui.session.storage.events import change_of, event_of, ranked_by
-from race_tui.session.storage.format import Accuracy, Answered, AnyEvent, Header, Oracle, Outcome
+from race_tui.session.storage.format import Accuracy, Answered, AnyEvent, Oracle, Outcome
 from race_tui.session.storage.header import header_of, load_draw_seed, load_problem, load_settings
-from race_tui.session.storage.log import Writer, damaged, read_log
+from race_tui.session.storage.log import Log, Writer, damaged
 from race_tui.session.storage.paths import claim
 from race_tui.support.arrays import Arrays
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress, unwatched
+from race_tui.support.text import printable
 
 
 class Session(Race):
@@ -86,9 +87,9 @@ class Session(Race):
         with ExitStack() as on_failure:
             writer = claim(None if path is None else Path(path), self.problem.name)
             on_failure.callback(writer.close)
-            digest = writer.begin(header, events)
+            line = writer.begin(header, events)
             on_failure.pop_all()
-        self.path, self._writer, self._cache = writer.path, writer, BoundsCache(digest)
+        self.path, self._writer, self._cache = writer.path, writer, BoundsCache(line)
         return self
 
     @classmethod
@@ -106,26 +107,27 @@ class Session(Race):
             if write and path.is_file():
                 writer = Writer(path)
                 on_failure.callback(writer.close)
-            log = read_log(path, Header)
-            header, session = log.header, None
+            log = Log(path)
+            header, session = log.header(), None
+            events = [log.event(number) for number in range(2, len(log.lines) + 1)]
             try:
-                problem, settings = load_problem(header), load_settings(header.settings)
+                problem, settings = load_problem(header), load_settings(header)
                 session = cls(problem, settings, progress, load_draw_seed(header))
-                session._follow(log.events)
+                session._follow(events)
             except ValueError as error:
                 line = 1 if session is None else len(session.logbook.events) + 2
                 raise damaged(path, line, error) from None
             session.path, session.opening = path, header.outcome
-            session._writer, session._cache = writer, BoundsCache(log.header_digest)
+            session._writer, session._cache = writer, BoundsCache(log.lines[0])
             if writer is not None:
                 writer.follow(log)
             if not lazy:
                 session.work_out_bounds()
                 session.keep_bounds()
             on_failure.pop_all()
-        if log.torn_line is not None:
+        if log.tail.strip():
             session.notices = (
-                f"{path}, line {log.torn_line}: dropped an incomplete last write, "
+                f"{path}, line {len(log.lines) + 1}: dropped an incomplete last write, "
                 "which was cut short and never confirmed",
             )
         return session
@@ -232,6 +234,7 @@ class Session(Race):
     def _logged(self, changes: Iterator[Change], by: Who, person: str | None) -> Iterator[Change]:
         # Every question of a sheet is logged as it was ranked before the first answer.
         seen = cache(self.snapshot)
+        person = printable(person or "").strip() or None
         for change in changes:
             event = partial(event_of(change, self, seen), by=by, person=person)
             self._pending.append((event, change))

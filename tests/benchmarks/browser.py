@@ -7,9 +7,8 @@ from tempfile import TemporaryDirectory
 from race_tui import Blurring, Session, Settings
 from race_tui.session.prepare import prepare
 from race_tui.session.spec import RaceSpec
-from race_tui.session.storage.format import Title
 from race_tui.session.storage.listing import saved_sessions
-from race_tui.session.storage.log import read_log
+from race_tui.session.storage.log import Log
 from race_tui.support.progress import unwatched
 from race_tui.ui.sessions.preview import preview_of
 from tests.benchmarks.result import Result
@@ -17,6 +16,12 @@ from tests.benchmarks.timing import seconds
 
 STEPS = 500
 SESSIONS = 100
+
+
+def decode(path: Path) -> None:
+    log = Log(path)
+    for number in range(2, len(log.lines) + 1):
+        log.event(number)
 
 
 def measure() -> list[Result]:
@@ -28,7 +33,7 @@ def measure() -> list[Result]:
         for path in paths[1:]:
             shutil.copy(paths[0], path)
         listing = seconds(saved_sessions, Path(folder))
-        reading = sum(seconds(read_log, path, Title) for path in paths)
+        reading = sum(seconds(decode, path) for path in paths)
         preview = seconds(preview_of, saved_sessions(Path(folder))[0], unwatched)
     return [
         Result(f"listing {SESSIONS} sessions, against decoding them", listing / reading, 0.5),

@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -103,8 +104,8 @@ def test_a_last_line_torn_at_any_byte_is_dropped_with_a_notice():
     start = whole.rindex(b"\n", 0, -1) + 1
     for end in range(start + 1, len(whole) - 1):
         SESSION.write_bytes(whole[:end])
-        found = log.read_log(SESSION, log.Title)
-        assert (len(found.events), found.torn_line) == (1, 3)
+        found = log.Log(SESSION)
+        assert (len(found.lines), found.tail) == (2, whole[start - 1 : end])
     ended = run("inspect s.jsonl --json")
     assert "line 3" in ended.err and json.loads(ended.out)["step"] == 1
     assert SESSION.read_bytes() == whole[:-2]
@@ -254,3 +255,58 @@ for line in ("answer s.jsonl 040 status safe", "replay s.jsonl", "inspect trees.
     child = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert child.returncode == 0, child.stderr
     assert json.loads(child.stdout.splitlines()[-1]) == expected
+
+
+def rewritten(change):
+    """The session with its header changed, and with checks that fit."""
+    header, *events = (json.loads(line) for line in SESSION.read_bytes().splitlines())
+    change(header)
+    for record in (header, *events):
+        del record["check"]
+    SESSION.write_bytes(log._lines([header, *events], 0)[0])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"strategy": ["regret"]},
+        {"strategy": "none such"},
+        {"budget": -1},
+        {"costs": {"depth": "dear"}},
+        {"penalties": [["safe"]]},
+        {"penalties": {"safe": 2}},
+        {"against": 3},
+        {"random_labels": "yes"},
+        {"seed": [1]},
+    ],
+)
+def test_impossible_settings_are_named_as_damage(values):
+    answered()
+    rewritten(lambda header: header["settings"].update(values))
+    assert "s.jsonl, line 1: the session is damaged" in refusal("inspect s.jsonl")
+    run("inspect .")
+
+
+@pytest.mark.parametrize("recipe", [{"family": [1]}, {"size": 0}, {"seed": "x"}, [3]])
+def test_an_impossible_recipe_is_named_as_damage(recipe):
+    answered()
+    rewritten(lambda header: header.update(recipe=recipe))
+    assert "s.jsonl, line 1: the session is damaged" in refusal("inspect s.jsonl")
+
+
+def test_a_line_nested_too_deeply_is_named_as_damage():
+    header, first, _ = (json.loads(line) for line in answered().splitlines())
+    first["extra"] = msgspec.Raw(b"[" * 100_000 + b"]" * 100_000)
+    del header["check"], first["check"]
+    SESSION.write_bytes(log._lines([header, first], 0)[0])
+    assert "s.jsonl, line 2: the session is damaged" in refusal("inspect s.jsonl")
+
+
+def test_a_name_from_python_is_cleaned_as_the_commands_is():
+    ask_wells()
+    run("answer s.jsonl 007 arsenic 3 --by ' Ana\x1b[2J\nB '")
+    with Session.open(SESSION, write=True) as session:
+        session.answer("030", "depth", 40, by=" Ana\x1b[2J\nB ")
+        session.skip("040", "status", by=" ")
+    people = [entry.person for entry in Session.open(SESSION).logbook.entries]
+    assert people == ["Ana\ufffd[2J B", "Ana\ufffd[2J B", None]

@@ -234,6 +234,14 @@ class TestTheCacheOfBounds:
                 entry.write_bytes(damaged)
                 assert self.reopened() == expected
 
+    @pytest.mark.parametrize("damage", [lambda array: array[:-1], lambda array: array.view("u1")])
+    def test_one_with_an_array_of_another_shape_or_type_is_not_used(self, expected, damage):
+        (entry,) = cache_folder("bounds").iterdir()
+        whole = dict(np.load(entry))
+        for name in ("low", "pairs", "unsettled", "counts"):
+            np.savez(entry, **whole | {name: damage(whole[name])})
+            assert self.reopened() == expected
+
     def test_a_stale_one_changes_nothing(self, expected):
         (entry,) = cache_folder("bounds").iterdir()
         old = entry.read_bytes()

@@ -6,11 +6,9 @@ import pytest
 from race_tui.race import race
 from race_tui.race.settings import Settings
 from race_tui.session.session import Session
-from race_tui.session.storage.format import Title
-from race_tui.session.storage.log import read_ends, read_log
+from race_tui.session.storage.listing import saved_sessions
 from race_tui.session.storage.paths import folders
 from race_tui.support.charts import Chart, Curve, chart_text
-from race_tui.support.errors import InputError
 from race_tui.ui.navigation import OpenBrowser
 from tests.cli.running import state
 from tests.ui.races import played, showing, simulated_problem
@@ -86,8 +84,7 @@ def test_the_ends_of_a_log_are_those_of_the_whole(tmp_path, won):
     whole = path.read_bytes()
     for data in (whole, whole[:-1], whole[:-30], whole.replace(b"\n", b"\r\n")):
         path.write_bytes(data)
-        log = read_log(path, Title)
-        assert read_ends(path) == (log.header, log.events[-1])
+        (entry,) = (each for each in saved_sessions(tmp_path) if each.path == path)
+        assert entry.outcome == Session.open(path, lazy=True).outcome
     path.write_bytes(whole.replace(b'"step":2,', b'"step":3,'))
-    with pytest.raises(InputError, match="line 3"):
-        read_ends(path)
+    assert "line 3" in saved_sessions(tmp_path)[-1].fault

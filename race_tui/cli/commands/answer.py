@@ -12,7 +12,6 @@ from race_tui.cli.output import tell
 from race_tui.cli.showing import opened, print_state
 from race_tui.options.reading import LAYOUT_FIELDS, ReadOptions
 from race_tui.support.errors import InputError
-from race_tui.support.text import printable
 
 
 def answer(
@@ -51,7 +50,6 @@ def answer(
     is_one_or_the_other = bool((value or "").strip()) if file is None else row is None
     if not is_one_or_the_other:
         raise InputError("give ROW, COLUMN and VALUE (? to skip), or else --file SHEET")
-    by = printable(by or "").strip() or None
     with opened(path, write=True) as session:
         if file is not None:
             tell(apply_sheet(session, file, by=by, correct=correct, options=layout).summary)

@@ -54,12 +54,11 @@ def inspect(
 
         print_ending(show(OpenBrowser(path)), _WHAT_NEXT)
     else:
-        from race_tui.session.reports.document import listing_document
         from race_tui.session.reports.text import listing_text
         from race_tui.session.storage.listing import saved_sessions
 
         saved = saved_sessions(path) if path else saved_sessions()
         if output.json:
-            print_json({"sessions": [listing_document(entry) for entry in saved]})
+            print_json({"sessions": [entry.facts() for entry in saved]})
         else:
             say(listing_text(saved))

@@ -15,7 +15,6 @@ from race_tui.race.verdict.figures import Figure
 from race_tui.session.history import Step
 from race_tui.session.reports.by_class import chosen_models, confusion_document
 from race_tui.session.session import Session
-from race_tui.session.storage.listing import SavedSession
 from race_tui.table.notation.cells import cell_document
 
 
@@ -160,20 +159,4 @@ def history_document(steps: Sequence[Step], loss: Loss) -> dict[str, Any]:
             for step in steps
         ],
         "questions_by_column": Counter(step.answer.column for step in steps),
-    }
-
-
-def listing_document(entry: SavedSession) -> dict[str, Any]:
-    if entry.title is None or entry.outcome is None:
-        return {"session": str(entry.path), "status": "damaged", "error": entry.fault}
-    return {
-        "session": str(entry.path),
-        "data": entry.title.data,
-        "oracle": entry.title.oracle,
-        "strategy": entry.title.settings.strategy,
-        "step": entry.outcome.step,
-        "status": entry.outcome.status,
-        "leader": entry.leader,
-        "winner": entry.winner,
-        "date": entry.changed,
     }

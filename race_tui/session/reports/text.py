@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
@@ -12,7 +13,7 @@ from race_tui.session.reports.advice import answering_commands, next_commands
 from race_tui.session.reports.by_class import chosen_models, class_listing, leader_by_class
 from race_tui.session.reports.listings import Listing
 from race_tui.session.session import Session
-from race_tui.session.storage.listing import SavedSession, local_time
+from race_tui.session.storage.listing import SavedSession
 from race_tui.session.storage.paths import argument_for
 from race_tui.support.text_table import columns_text
 
@@ -86,11 +87,11 @@ def story_text(session: Session, after: int) -> str:
 
 
 def listing_row(entry: SavedSession) -> tuple[str, ...]:
-    title, outcome = entry.title, entry.outcome
-    if title is None or outcome is None:
+    if (outcome := entry.outcome) is None:
         return (str(entry.path), "", "", "", "", "damaged", "", "")
-    facts = title.data, title.oracle, title.settings.strategy, str(outcome.step), outcome.status
-    return (str(entry.path), *facts, entry.leader or "", local_time(entry.changed))
+    stand = str(outcome.step), outcome.status, outcome.leader or ""
+    date = f"{datetime.fromisoformat(entry.changed).astimezone():%Y-%m-%d %H:%M}"
+    return (str(entry.path), *entry.about, *stand, date)
 
 
 def listing_text(saved: Sequence[SavedSession]) -> str:

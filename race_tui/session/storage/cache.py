@@ -8,7 +8,6 @@ import hashlib
 import io
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -22,19 +21,18 @@ from race_tui.support.cache import cache_folder, keep, prune, source_digest
 class BoundsCache:
     """One session's entry."""
 
-    def __init__(self, header_digest: str) -> None:
-        self._header_digest = header_digest
+    def __init__(self, header: bytes) -> None:
+        self._header_digest = hashlib.sha256(header.rstrip()).hexdigest()
+        self._path = cache_folder("bounds") / f"{self._header_digest[:32]}.npz"
         self._kept = "", 0
         """The key and the cached rows of what the file holds."""
-
-    @property
-    def _path(self) -> Path:
-        return cache_folder("bounds") / f"{self._header_digest[:32]}.npz"
 
     def _key(self, entries: Sequence[Entry], saved: Arrays) -> str:
         revisions = int(saved["revisions"])
         changes = [entry for entry in entries if not isinstance(entry, Skipped)][:revisions]
-        content = (source_digest(), self._header_digest, revisions, changes, sorted(saved))
+        # An array whose stated shape or type is damaged is read only in part, so no CRC is checked.
+        forms = sorted((name, array.shape, array.dtype.str) for name, array in saved.items())
+        content = source_digest(), self._header_digest, revisions, changes, forms
         return hashlib.sha256(msgspec.msgpack.encode(content)).hexdigest()
 
     def load(self, entries: Sequence[Entry]) -> Arrays | None:

@@ -1,7 +1,7 @@
 """The lines of a session file. docs/session-format.md describes them for other readers.
 
-These structs are the format, and stand apart from the classes that run a race. Every key that
-a version added has a default that means what the earlier ones meant, so they read them all.
+Every key that a version added has a default that means what the earlier ones meant, so these
+structs read them all. The same must hold for the fields of `Settings` and `Recipe`.
 """
 
 from typing import Any, Literal
@@ -90,35 +90,6 @@ class StoredTable(Struct):
     reused: list[StoredReused] = []
 
 
-class StoredSettings(Struct):
-    """The settings at the start."""
-
-    strategy: str
-    dominance: str
-    budget: int | None
-    within: int | float | str
-    costs: dict[str, float]
-    seed: int | None
-    penalties: list[tuple[str, str | None, float]] = []
-    """Each a true class, a predicted one or null for any, and the amount. Balanced
-    penalties are stored as the numbers that they were fixed at."""
-    confidence: float | None = None
-    metric: str = "accuracy"
-    positive: str | None = None
-    against: str | None = None
-    measure: float | None = None
-    random_labels: bool = False
-
-
-class StoredRecipe(Struct):
-    """How the pool was trained."""
-
-    family: str
-    size: int
-    depth: int
-    seed: int
-
-
 class Accuracy(Struct, frozen=True):
     """On the rows that took no part in the race."""
 
@@ -155,7 +126,8 @@ class Title(Stamp):
     created: str
     data: str
     oracle: Oracle
-    settings: StoredSettings
+    settings: dict[str, Any]
+    """The fields of `Settings` at the start, with the penalties as `Loss.stated` gives them."""
     outcome: Outcome
 
 
@@ -163,8 +135,8 @@ class Header(Title):
     """The first line."""
 
     notes: list[str]
-    recipe: StoredRecipe | None
-    """Null for the user's own models."""
+    recipe: dict[str, Any] | None
+    """The fields of `Recipe`, or null for the user's own models."""
     table: StoredTable
     pool: list[dict[str, Any]]
     truth: StoredTable | None

@@ -3,7 +3,6 @@
 import zlib
 
 import msgspec
-from msgspec.structs import asdict
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import pool_from_data, pool_to_data
@@ -11,14 +10,7 @@ from race_tui.models.loss import as_penalties
 from race_tui.models.training import Recipe
 from race_tui.race.settings import Settings
 from race_tui.session.problem import Problem
-from race_tui.session.storage.format import (
-    FORMAT,
-    VERSION,
-    Header,
-    Outcome,
-    StoredRecipe,
-    StoredSettings,
-)
+from race_tui.session.storage.format import FORMAT, VERSION, Header, Outcome
 from race_tui.session.storage.tables import load_table, store_table
 from race_tui.support.text import printable
 
@@ -27,18 +19,16 @@ def header_of(
     problem: Problem, settings: Settings, draw_seed: int, outcome: Outcome, created: str
 ) -> Header:
     truth, test = (None if t is None else store_table(t) for t in (problem.truth, problem.test))
-    stored = {name: getattr(settings, name) for name in StoredSettings.__struct_fields__}
-    stored["penalties"] = list(settings.loss(problem.table).stated())
     return Header(
         format=FORMAT,
         version=VERSION,
         created=created,
         data=printable(problem.name),
         oracle="keyboard" if problem.truth is None else "simulated",
-        settings=StoredSettings(**stored),
+        settings=vars(settings) | {"penalties": list(settings.loss(problem.table).stated())},
         outcome=outcome,
         notes=list(problem.notes),
-        recipe=msgspec.convert(problem.recipe, StoredRecipe | None, from_attributes=True),
+        recipe=msgspec.to_builtins(problem.recipe),
         table=store_table(problem.table),
         pool=pool_to_data(problem.pool),
         truth=truth,
@@ -63,21 +53,21 @@ def load_problem(header: Header) -> Problem:
         pool_from_data(models, Layout.of(table)),
         header.data,
         tuple(header.notes),
-        None if header.recipe is None else Recipe(**asdict(header.recipe)),
+        msgspec.convert(header.recipe, Recipe | None),
         truth,
         test,
         limits=tuple(header.limits),
     )
 
 
+def load_settings(header: Header) -> Settings:
+    stated = header.settings.get("penalties", [])
+    penalties = as_penalties(msgspec.convert(stated, list[tuple[str, str | None, float]]))
+    return msgspec.convert(header.settings | {"penalties": penalties}, Settings)
+
+
 def load_draw_seed(header: Header) -> int | None:
     """Before version 3 every real race had the seed 0 by default, so its start time stands in."""
-    if header.draw_seed is None and header.oracle == "keyboard" and not header.settings.seed:
+    if header.draw_seed is None and header.oracle == "keyboard" and not header.settings.get("seed"):
         return zlib.crc32(header.created.encode())
     return header.draw_seed
-
-
-def load_settings(stored: StoredSettings) -> Settings:
-    values = asdict(stored)
-    values["penalties"] = as_penalties(stored.penalties)
-    return Settings(**values)

@@ -1,12 +1,12 @@
 """The saved sessions, each read only at its first and last line."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from race_tui.session.storage.format import Outcome, Title
-from race_tui.session.storage.log import read_ends
+from race_tui.session.storage.format import Outcome
+from race_tui.session.storage.log import Log
 from race_tui.session.storage.paths import folders
 from race_tui.support.errors import InputError
 from race_tui.support.files import Version, version_of
@@ -18,21 +18,31 @@ class SavedSession:
 
     path: Path
     version: Version
-    title: Title | None = None
+    about: tuple[str, ...] = ()
+    """The data's name, the oracle and the strategy."""
     outcome: Outcome | None = None
     changed: str = ""
     """When, in ISO form."""
     fault: str | None = None
-    """Why the file cannot be read. It then has no title and no outcome."""
-
-    @property
-    def leader(self) -> str | None:
-        """None if an earlier release wrote the last line, since those did not record it."""
-        return None if self.outcome is None else self.outcome.leader
+    """Why the file cannot be read. It then has no outcome."""
 
     @property
     def winner(self) -> str | None:
-        return self.leader if self.outcome and self.outcome.status.has_winner else None
+        return self.outcome.leader if self.outcome and self.outcome.status.has_winner else None
+
+    def facts(self) -> dict[str, Any]:
+        """The keys of the JSON. The leader is None if the last line does not name one."""
+        if self.outcome is None:
+            return {"session": str(self.path), "status": "damaged", "error": self.fault}
+        return {
+            "session": str(self.path),
+            **dict(zip(("data", "oracle", "strategy"), self.about, strict=True)),
+            "step": self.outcome.step,
+            "status": self.outcome.status,
+            "leader": self.outcome.leader,
+            "winner": self.winner,
+            "date": self.changed,
+        }
 
 
 def saved_sessions(*places: Path) -> list[SavedSession]:
@@ -45,13 +55,10 @@ def saved_sessions(*places: Path) -> list[SavedSession]:
 @lru_cache(maxsize=10_000)
 def _listed(path: Path, version: Version) -> SavedSession:
     try:
-        title, last = read_ends(path)
+        log = Log(path)
+        title, last = log.title(), log.event(len(log.lines)) if log.lines[1:] else None
     except InputError as error:
         return SavedSession(path, version, fault=str(error))
-    if last is None:
-        return SavedSession(path, version, title, title.outcome, title.created)
-    return SavedSession(path, version, title, last.outcome, last.time)
-
-
-def local_time(iso: str) -> str:
-    return f"{datetime.fromisoformat(iso).astimezone():%Y-%m-%d %H:%M}"
+    about = title.data, title.oracle, str(title.settings.get("strategy"))
+    outcome, changed = (last.outcome, last.time) if last else (title.outcome, title.created)
+    return SavedSession(path, version, about, outcome, changed)

@@ -1,15 +1,13 @@
 """The session file: checked lines, appended by one writer, on disk before they count."""
 
-import hashlib
 import io
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -18,10 +16,11 @@ from race_tui.session.storage.format import FORMAT, VERSION, AnyEvent, Header, S
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.files import sync, write_bytes
 
-_CHECKED = re.compile(rb',"check":"([0-9a-f]{8})"}\r?')
-_CHECK_LENGTH = len(b',"check":"00000000"}')
+_CHECK = b',"check":"%08x"}'
+_CHECK_LENGTH = len(_CHECK % 0)
+_CHECKED = re.compile(rb',"check":"[0-9a-f]{8}"}\r?$')
 
-T = TypeVar("T", bound=Title)
+T = TypeVar("T")
 
 
 def damaged(path: Path, line: int, cause: object) -> InputError:
@@ -30,88 +29,73 @@ def damaged(path: Path, line: int, cause: object) -> InputError:
     )
 
 
-@dataclass(frozen=True)
-class Log(Generic[T]):
-    """A session file as it was read: its whole lines, and what a writer needs to go on."""
+class Log:
+    """A session file's confirmed lines. All are checked, but decoded only when they are wanted."""
 
-    header: T
-    events: list[AnyEvent]
-    """The first is on line 2."""
-    size: int
-    """In bytes, up to the end of the last whole line, without its line break."""
-    check: int
-    tail: bytes
-    """All that follows: the line break, and a torn write if there is one."""
-    torn_line: int | None
-    """Where a write that was cut short begins."""
-    header_digest: str
-
-
-def read_log(path: Path, header_type: type[T]) -> Log[T]:
-    try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        raise InputError(
-            f"{path}: there is no such file; `race-tui inspect` lists the saved sessions"
-        ) from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
-    lines = data.split(b"\n")
-    _check_version(path, lines[0])
-    while not lines[-1].strip() and len(lines) > 1 and not lines[-2].strip():
-        lines.pop()
-    records: list[Any] = []
-    size, check, torn_line = -1, 0, None
-    # Lines that were written together count only once the last of them is whole.
-    whole = (0, size, check)
-    for number, line in enumerate(lines, 1):
-        end = len(line.removesuffix(b"\r")) - _CHECK_LENGTH
-        found, expected = _CHECKED.fullmatch(line, max(end, 0)), zlib.crc32(line[:end], check)
-        if found is None or int(found[1], 16) != expected:
-            # A write that was cut short leaves neither a check nor a line break.
-            if number == len(lines) > 1 and found is None:
-                torn_line = number if line.strip() else None
-                break
-            raise damaged(path, number, "this line is not as it was written")
+    def __init__(self, path: Path) -> None:
         try:
-            records.append(msgspec.json.decode(line, type=AnyEvent if records else header_type))
-        except (msgspec.DecodeError, ValueError) as error:
-            raise damaged(path, number, error) from None
-        size, check = size + 1 + len(line), expected
-        if number == 1 or not records[-1].more:
-            whole = (number, size, check)
-    count, size, check = whole
-    if count < len(records) or torn_line is not None:
-        torn_line = count + 1
-    return Log(records[0], records[1:count], size, check, data[size:], torn_line, _digest(lines[0]))
+            data = path.read_bytes()
+        except FileNotFoundError:
+            raise InputError(
+                f"{path}: there is no such file; `race-tui inspect` lists the saved sessions"
+            ) from None
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror or error}") from None
+        lines = data.split(b"\n")
+        self.path, self.lines = path, lines
+        # A write that was cut short leaves neither a check nor a line break.
+        if len(lines) > 1 and not _CHECKED.search(lines[-1]):
+            lines.pop()
+        while len(lines) > 1 and not lines[-1].strip():
+            lines.pop()
+        _check_version(path, _title_in(lines[0]))
+        checks = list(_checks(path, lines))
+        # Lines that were written together count only once the last of them is whole.
+        while len(lines) > 1 and self.event(len(lines)).more:
+            lines.pop()
+        self.check = checks[len(lines) - 1]
+        self.size = sum(map(len, lines)) + len(lines) - 1
+        """In bytes, up to the end of the last line, without its line break."""
+        self.tail = data[self.size :]
+        """All that follows: the line break, and a torn write if there is one."""
+
+    def title(self) -> Title:
+        return self._decoded(_title_in(self.lines[0]), 1, Title)
+
+    def header(self) -> Header:
+        return self._decoded(self.lines[0], 1, Header)
+
+    def event(self, number: int) -> AnyEvent:
+        """The first is on line 2."""
+        return self._decoded(self.lines[number - 1], number, cast(type[AnyEvent], AnyEvent))
+
+    def _decoded(self, line: bytes, number: int, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(line, type=kind)
+        except (ValueError, RecursionError) as error:
+            raise damaged(self.path, number, error) from None
 
 
-def read_ends(path: Path) -> tuple[Title, AnyEvent | None]:
-    """The title and the last event. It checks the whole file, but decodes only those two."""
-    with suppress(OSError, ValueError, msgspec.DecodeError):
-        *lines, rest = path.read_bytes().split(b"\n")
-        first, *events = lines
-        check = 0
-        for line in lines:
-            check = zlib.crc32(memoryview(line)[:-_CHECK_LENGTH], check)
-        if not rest and lines[-1].endswith(b'"%08x"}' % check):
-            title = msgspec.json.decode(first[: first.index(b',"notes":')] + b"}", type=Title)
-            last = msgspec.json.decode(events[-1], type=AnyEvent) if events else None
-            if title.format == FORMAT and title.version <= VERSION and not (last and last.more):
-                return title, last
-    # Anything unusual takes the full reading, which also names a fault.
-    log = read_log(path, Title)
-    return log.header, log.events[-1] if log.events else None
+def _title_in(header: bytes) -> bytes:
+    """The keys before the table and the models, which are slow even to skip."""
+    end = header.find(b',"notes":[')
+    return header if end < 0 else header[:end] + b"}"
 
 
-def _digest(line: bytes) -> str:
-    return hashlib.sha256(line.rstrip()).hexdigest()
+def _checks(path: Path, lines: list[bytes]) -> Iterator[int]:
+    check = 0
+    for number, line in enumerate(lines, 1):
+        line = line.removesuffix(b"\r")
+        check = zlib.crc32(line[:-_CHECK_LENGTH], check)
+        if not line.endswith(_CHECK % check):
+            raise damaged(path, number, "this line is not as it was written")
+        yield check
 
 
 def _check_version(path: Path, line: bytes) -> None:
     try:
         stamp = msgspec.json.decode(line, type=Stamp)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except (ValueError, RecursionError):
         stamp = None
     if stamp is None or stamp.format != FORMAT:
         raise InputError(f"{path}, line 1: this is not a race-tui session, or its start is damaged")
@@ -145,8 +129,8 @@ class Writer:
             raise SaveError(f"{path} cannot be written: {error.strerror or error}") from None
         self._size, self._check, self._tail = 0, 0, b"\n"
 
-    def begin(self, header: Header, events: Sequence[AnyEvent]) -> str:
-        """Create the file, whole or not at all, and give its header's digest."""
+    def begin(self, header: Header, events: Sequence[AnyEvent]) -> bytes:
+        """Create the file, whole or not at all, and give its first line."""
         data, self._check = _lines([header, *events], 0)
         write_bytes(self.path, data)
         self._size = len(data) - 1
@@ -157,9 +141,9 @@ class Writer:
                 os.fsync(folder)
             finally:
                 os.close(folder)
-        return _digest(data[: data.index(b"\n")])
+        return data[: data.index(b"\n")]
 
-    def follow(self, log: Log[Header]) -> None:
+    def follow(self, log: Log) -> None:
         self._size, self._check, self._tail = log.size, log.check, log.tail
 
     def append(self, events: Sequence[AnyEvent]) -> None:
@@ -201,7 +185,7 @@ def _lines(records: Sequence[Header | AnyEvent], check: int) -> tuple[bytes, int
     for record in records:
         body = msgspec.json.encode(record)[:-1]
         check = zlib.crc32(body, check)
-        lines.append(b'%s,"check":"%08x"}\n' % (body, check))
+        lines.append(body + _CHECK % check + b"\n")
     return b"".join(lines), check
 
 
