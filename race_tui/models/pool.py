@@ -10,9 +10,7 @@ from race_tui.models.cases import CaseLimit, Cases, RowGroup
 from race_tui.models.loss import Loss
 from race_tui.models.study import PointStudy, Study
 from race_tui.support.arrays import Floats, Ints
-from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
-from race_tui.table.notation.names import match_name
 
 
 class Pool(ABC):
@@ -110,15 +108,6 @@ class Kind(Pool):
     @abstractmethod
     def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
         """Raises ValueError if the data is not what `to_data` writes for this layout."""
-
-
-def class_indices(names: Sequence[Any], layout: Layout) -> list[int]:
-    """Where an estimator's classes stand among the table's."""
-    found = [match_name(class_name(name), layout.classes) for name in names]
-    for name, match in zip(names, found, strict=True):
-        if match is None:
-            raise InputError(f"the table has no class {class_name(name)!r}")
-    return [layout.classes.index(str(match)) for match in found]
 
 
 def class_name(value: Any) -> str:

@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -16,6 +17,7 @@ from xgboost import DMatrix
 from race_tui import (
     InputError,
     Problem,
+    Race,
     Recipe,
     Session,
     read_models,
@@ -284,3 +286,21 @@ def test_files_of_every_format_race_from_the_command_line_and_the_winner_reads_b
     command = command.replace("--models rule.csv", "--model-classes well,ill --only-labels")
     blind = state(command)
     assert blind["status"] == "proven"
+
+
+def test_an_ensemble_of_an_earlier_formats_session_exports(tmp_path):
+    problem = Session.open(Path(__file__).parents[2] / "sessions/example-ensembles.jsonl").problem
+    export_model(problem.pool, 0, tmp_path / "old.json")
+    points, rows = Boxes.of(problem.table).high.clip(max=1e9), np.arange(len(problem.table))
+    again = read_models(problem.table, "old.json").pool
+    assert (again.predict(points, rows) == problem.pool.predict(points, rows)[:, :1]).all()
+
+
+def test_weights_take_no_blank_and_give_a_new_category_no_weight(tmp_path):
+    (tmp_path / "rule.csv").write_text("model,class,intercept,colour=red\nm,1,-1,2\n")
+    X = pd.DataFrame({"colour": ["red", "green"]})
+    race = Race(*read_models(table_for(X, [1, 0]), "rule.csv"))
+    race.answer("1", "colour", "mauve", correct=True)
+    assert race.snapshot().runner(0).risk == (1, 1)
+    with pytest.raises(InputError, match="cannot take a blank in 'colour'"):
+        read_models(table_for(X.mask(X == "green"), [1, 0]), "rule.csv", only_labels=True)

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from race_tui.models.importing.portable import Feature
 from race_tui.models.pool import class_name
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.limits import MAX_CLASSES, require_within
 from race_tui.table.notation.names import is_unknown, name_key, plain_name
-from race_tui.table.table import OTHER, CategoryColumn, NumberColumn
+from race_tui.table.table import OTHER, CategoryColumn, Column, NumberColumn, TextColumn
 
 
 def is_missing(value: Any) -> bool:
@@ -45,6 +46,34 @@ def spellings(known: Iterable[str], column: CategoryColumn) -> dict[str, str]:
     return found
 
 
+def shown_spellings(feature: Feature, column: CategoryColumn) -> dict[str, str]:
+    """As `spellings`, but categories that the model cannot have been meant for are refused."""
+    if feature.categories is None:
+        return {}
+    found = spellings(feature.categories, column)
+    strangers = [name for name in column.shown if name != OTHER and name not in found]
+    if strangers and (feature.is_closed or not found):
+        raise InputError(
+            f"does not know the category {quoted(strangers[0])} of {quoted(column.name)}; "
+            f"it knows {listed(feature.categories)}"
+        )
+    return found
+
+
+def adapted(column: Column, feature: Feature, dummy: str | None) -> Column:
+    """The column with the categories that only the model knows, or with its codes as categories."""
+    known = feature.categories or []
+    if not isinstance(column, CategoryColumn):
+        return column if isinstance(column, TextColumn) else _as_categories(column, known)
+    if dummy:
+        return column.with_categories([dummy])
+    shown = set(shown_spellings(feature, column).values())
+    new = {name_key(name): plain_name(name) for name in known if name not in shown}
+    if column.declared or len(column.categories) + len(new) > MAX_CLASSES:
+        return column
+    return column.with_categories(filter(None, new.values()))
+
+
 def numbers_of(column: CategoryColumn) -> dict[str, float]:
     """The categories of a column that a model takes as numbers. True is 1, and False is 0."""
     if is_flag(column):
@@ -74,7 +103,7 @@ def _same_number(name: str, names: Sequence[str]) -> str | None:
     return None if np.isnan(number) else next((n for n in names if _number(n) == number), None)
 
 
-def as_categories(column: NumberColumn, known: Sequence[str]) -> CategoryColumn:
+def _as_categories(column: NumberColumn, known: Sequence[str]) -> CategoryColumn:
     """An open cell may be any code within it, or a number that is none of the codes."""
     seen, codes = column.low[~column.open].tolist(), [_number(name) for name in known]
     if np.isnan(codes).any() and seen:

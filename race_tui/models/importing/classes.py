@@ -1,10 +1,10 @@
 """Imported models with their table, to which they may bring classes."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self, TypeVar
 
-from race_tui.models.boxes import Layout
-from race_tui.models.pool import Pool, class_indices
+from race_tui.models.importing.portable import Portable
+from race_tui.models.pool import Pool
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.limits import MAX_CLASSES, require_within
@@ -35,36 +35,34 @@ class OwnModels(_TableAndPool):
 
 
 def meet_classes(
-    table: Table,
-    of_models: Mapping[_Key, list[str]],
-    numbered: Collection[_Key],
-    stated: Sequence[object],
-    source: str,
+    table: Table, models: Mapping[_Key, Portable], stated: Sequence[object], source: str
 ) -> tuple[Table, dict[_Key, list[int]]]:
     """The table with the models' classes, and each model's classes as numbers of the table's.
 
-    The `numbered` models call any classes 0, 1, ..., and `stated` says what those stand for.
+    `stated` says what the classes 0, 1, ... stand for.
     """
     names, codes = [str(name) for name in stated], _codes(len(stated))
-    if names and codes not in of_models.values():
+    if names and all(model.classes != codes for model in models.values()):
         raise InputError(f"no model has just the classes {listed(codes)}", field="model_classes")
     meanings = Meanings(table.means, table.label.name)
     named = {
-        model: names if own == codes else [meanings.of(name) for name in own]
-        for model, own in of_models.items()
+        key: names if model.classes == codes else [meanings.of(name) for name in model.classes]
+        for key, model in models.items()
     }
     # Real names go first, since they may show that a numbering is not the table's.
-    for model in sorted(named, key=lambda model: (model in numbered, -len(named[model]))):
-        is_numbering = model in numbered and not names and named[model] == of_models[model]
-        table = _with_classes(table, named[model], is_numbering, source)
+    for key in sorted(named, key=lambda key: (models[key].is_numbered, -len(named[key]))):
+        is_numbering = models[key].is_numbered and not names and named[key] == models[key].classes
+        table = _with_classes(table, named[key], is_numbering, source)
     if len(table.classes) == 1:
         table = table.with_column(table.label.with_categories([f"not {table.classes[0]}"]))
-    layout = Layout.of(table)
-    numbers = {model: class_indices(own, layout) for model, own in named.items()}
-    for model, own in named.items():
-        if len(set(numbers[model])) < len(own):
-            raise InputError(f"{source}: two of {listed(own)} are one class of the table")
-    return table, numbers
+    return table, {key: _numbers(own, table.classes, source) for key, own in named.items()}
+
+
+def _numbers(own: list[str], classes: tuple[str, ...], source: str) -> list[int]:
+    found = [match_name(name, classes) for name in own]
+    if None in found or len(set(found)) < len(own):
+        raise InputError(f"{source}: two of {listed(own)} are one class of the table")
+    return [classes.index(str(name)) for name in found]
 
 
 def _with_classes(table: Table, own: list[str], is_numbering: bool, source: str) -> Table:

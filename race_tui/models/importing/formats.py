@@ -59,9 +59,9 @@ def _content(path: Path) -> str | None:
 def _decoded(content: str, stem: str) -> dict[str, Portable | Registered]:
     models: dict[str, Portable | Registered]
     if content.startswith("tree"):
-        models = {stem: read_lightgbm(content).portable}
+        models = {stem: read_lightgbm(content)}
     elif re.search(r'"learner_model_param"\s*:', content) or re.match(r'{\s*"learner"', content):
-        models = {stem: read_xgboost(content.encode()).portable}
+        models = {stem: read_xgboost(content.encode())}
     elif f'"{FORMAT}"' not in content:
         raise InputError("is JSON, but not what save_models or XGBoost's save_model writes")
     else:

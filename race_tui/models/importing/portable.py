@@ -1,13 +1,13 @@
 """A model apart from any table: it names its own features and classes. Model files hold these."""
 
-from collections.abc import Sequence
-from typing import Any
+from itertools import count, repeat
+from typing import Any, ClassVar
 
 import msgspec
 import numpy as np
 
 from race_tui.models.boxes import Layout
-from race_tui.models.linear.pool import LinearPool, linear_model
+from race_tui.models.linear.pool import MAX_WEIGHT, LinearPool, linear_model
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.recoding import Recoding, as_number
 from race_tui.models.trees.ensembles.stored import Ensemble
@@ -32,6 +32,20 @@ class Feature(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """False if the preprocessing refuses a blank, or fills it in a way that is not stored."""
 
 
+class FittedFeature(Feature):
+    """With what it takes to feed the feature to its estimator. No file holds this."""
+
+    is_float32: bool = False
+    known: dict[str, Any] = {}
+    """The value by which the estimator knows each category."""
+    blanks: list[Any] = []
+    """Its categories that a table reads as blank, such as None."""
+    as_objects: bool = False
+    """Whether its encoder met Python objects, and cannot take an array of numbers."""
+    is_categorical: bool = False
+    """Whether it is taken only as a pandas categorical, with the codes of `known`."""
+
+
 class Weights(msgspec.Struct, tag="linear", tag_field="kind", forbid_unknown_fields=True):
     """A linear model on recoded columns. The first highest score wins."""
 
@@ -41,6 +55,7 @@ class Weights(msgspec.Struct, tag="linear", tag_field="kind", forbid_unknown_fie
     weights: list[list[float]]
     """Scores by columns."""
     intercepts: list[float]
+    takes_missing: ClassVar[bool] = False
 
     def check(self, features: int, classes: int) -> None:
         """Raise ValueError, with the cause, unless this is a whole model."""
@@ -65,41 +80,42 @@ class Portable(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     is_numbered: bool = False
     """Whether its library calls the classes 0, 1, ..., whatever they are."""
 
+    @property
+    def used(self) -> set[int]:
+        """The features that reach the model. The others may be absent."""
+        return {column.feature for column in self.model.columns}
+
 
 def plain_data(model: Ensemble | Weights, layout: Layout) -> dict[str, Any]:
     """A model on the features and classes of a layout, as the data of the simplest kind."""
     if isinstance(model, Weights):
-        return {"kind": LinearPool.kind, **_folded(model, layout)}
+        return _folded(model, layout)
     if len(model.trees) == 1 and (tree := as_tree(Nodes.of(model, layout), layout)):
         return {"kind": TreePool.kind, **msgspec.to_builtins(tree)}
     return dict(msgspec.to_builtins(model, str_keys=True))
 
 
-def rewired(
-    model: Ensemble | Weights, classes: Sequence[int], columns: list[Recoding]
-) -> Ensemble | Weights:
-    """The model on other columns, with each of its classes renumbered."""
-    return msgspec.structs.replace(
-        model, classes=[classes[at] for at in model.classes], columns=columns
-    )
-
-
-def _folded(model: Weights, layout: Layout) -> Any:
+def _folded(model: Weights, layout: Layout) -> dict[str, Any]:
     """The recodings folded into weights on the layout's inputs."""
     own = np.array(model.weights).reshape(len(model.classes), -1)
-    weights, intercepts = np.zeros((len(own), len(layout.inputs))), np.array(model.intercepts)
-    for weight, column in zip(own.T, model.columns, strict=True):
-        part, names = layout.slices[column.feature], layout.categories[column.feature]
+    terms: list[tuple[int, int, float]] = []
+    shifts = np.zeros(len(model.columns))
+    for at, column in enumerate(model.columns):
+        first, names = layout.slices[column.feature].start, layout.categories[column.feature]
         if names is not None:
-            # Only a category that the model cannot take has no value, and no row holds one.
-            weights[:, part] += np.outer(weight, np.nan_to_num(column.of_categories(names)))
+            terms += zip(repeat(at), count(first), column.of_categories(names).tolist())
         elif column.values is not None:
-            intercepts += weight * as_number(column.other)
+            shifts[at] = as_number(column.other)
         else:
-            factor, shift = _as_line(column)
-            weights[:, part.start] += weight * factor
-            intercepts += weight * shift
-    return linear_model(model.classes, weights, intercepts)
+            factor, shifts[at] = _as_line(column)
+            terms.append((at, first, factor))
+    # Only a category that the model cannot take has no value, and no row holds one.
+    columns, inputs, factors = np.nan_to_num(terms).reshape(-1, 3).T
+    weights, intercepts = np.zeros((len(own), len(layout.inputs))), model.intercepts + own @ shifts
+    np.add.at(weights.T, inputs.astype(int), (own[:, columns.astype(int)] * factors).T)
+    if not (np.abs(np.append(weights, intercepts)) <= MAX_WEIGHT).all():
+        raise InputError("has a weight that is not a usable number")
+    return {"kind": LinearPool.kind, **linear_model(model.classes, weights, intercepts)}
 
 
 def _as_line(column: Recoding) -> tuple[float, float]:

@@ -9,7 +9,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from race_tui.models.boxes import Layout
-from race_tui.models.families import pool_to_data
 from race_tui.models.importing.portable import Feature, Portable, Weights
 from race_tui.models.linear.pool import LinearModel, LinearPool
 from race_tui.models.pool import Pool
@@ -31,10 +30,6 @@ class Registered(msgspec.Struct, forbid_unknown_fields=True):
     features: dict[str, tuple[str, ...] | None]
     classes: tuple[str, ...]
     data: dict[str, Any]
-
-    @property
-    def layout(self) -> Layout:
-        return Layout(tuple(self.features), tuple(self.features.values()), self.classes)
 
 
 class ModelsFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -60,7 +55,7 @@ def export_model(pool: Pool, model: int, path: Path) -> None:
     """Write one model: as plain data if the name ends in `.json`, and else in its kind's format."""
     pool = pool.take(np.array([model]))
     if path.suffix.lower() == ".json" and pool.reads_features:
-        write_models(path, {pool.names[0]: _portable(pool_to_data(pool)[0], pool.layout)})
+        write_models(path, {pool.names[0]: _portable(pool)})
     elif isinstance(pool, EnsemblePool) and not pool.lists_pieces:
         raise InputError(
             f"{pool.names[0]} has many trees, which only a .json file can hold; "
@@ -70,7 +65,8 @@ def export_model(pool: Pool, model: int, path: Path) -> None:
         pool.export(0, path)
 
 
-def _portable(data: dict[str, Any], layout: Layout) -> Portable | Registered:
+def _portable(pool: Pool) -> Portable | Registered:
+    data, layout = {"kind": pool.kind_of(0), **pool.to_data()[0]}, pool.layout
     model: Ensemble | Weights
     if data["kind"] == EnsemblePool.kind:
         model = Ensemble.from_data(data)

@@ -1,16 +1,16 @@
 """Linear models and scorecards from any tool, as a table with a row of weights per class."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
-from race_tui.models.importing.matching import Needs, absent
-from race_tui.models.importing.portable import Feature
-from race_tui.models.linear.pool import KEY_COLUMNS, LinearPool, linear_model
+from race_tui.models.importing.matching import Match, absent
+from race_tui.models.importing.portable import Feature, Portable, Weights
+from race_tui.models.linear.pool import KEY_COLUMNS
+from race_tui.models.trees.ensembles.recoding import Recoding
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed, quoted
@@ -23,67 +23,61 @@ from race_tui.table.options import ReadOptions
 from race_tui.table.table import Mark, Table
 
 
-class WeightsFile:
-    """The models of one file. They all take the same features."""
+class Scorecard(Portable):
+    """A model from such a file. If it names one class, a score of 0 stands for the other."""
 
-    def __init__(self, path: Path, table: Table, options: ReadOptions) -> None:
-        # A last row called "average" or "total" is a model.
-        grid = read_companion(path, options, totals=False)
-        keys = [match_name(key, grid.header) or "" for key in KEY_COLUMNS]
-        if "" in keys:
-            cause = f"a file of models has the columns {listed(KEY_COLUMNS)}, and one per feature"
-            raise InputError(f"{path}: there is no column {KEY_COLUMNS[keys.index('')]!r}; {cause}")
-        self._rows: dict[str, list[int]] = {}
-        self.classes: dict[str, list[str]] = {}
-        pairs = zip(grid.columns[keys[0]], grid.columns[keys[1]], strict=True)
-        for row, (name, own) in enumerate(pairs):
-            if not (name and own):
-                raise InputError(f"{grid.place(row, keys[bool(name)])}: is empty")
-            self._rows.setdefault(name, []).append(row)
-            self.classes.setdefault(name, []).append(own)
-        check_pool_size(len(self._rows), grid.source)
-        features = [column.name for column in table.features]
-        # Words under a name that is no feature's are remarks, and cannot be misnamed weights.
-        weighted = [
-            name
-            for name, texts in grid.columns.items()
-            if name not in keys and name not in grid.unnamed
-            if any(map(is_numeric, texts)) or match_name(name.partition("=")[0], features)
-        ]
-        self.needs = Needs(list(map(Feature, weighted)), False, range(len(weighted)))
-        self._numbers = _numbers(grid, [keys[2], *weighted], table.decimal)
 
-    def models(self, table: Table, classes: dict[str, list[int]]) -> dict[str, dict[str, Any]]:
-        """Each model's plain data on an adapted table. Errors continue a sentence about them."""
-        layout, models = Layout.of(table), {}
-        weights = np.zeros((len(self._numbers), len(layout.inputs)))
-        weights[:, self._inputs(table, layout)] = self._numbers[:, 1:]
-        for name, rows in self._rows.items():
-            scored = classes[name]
-            if len(scored) == 1 and len(layout.classes) != 2:
-                raise InputError(
-                    f"has one row for {quoted(name)}, but the classes are "
-                    f"{listed(layout.classes)}; give one row per model and class"
-                )
-            scored = [1 - scored[0], *scored] if len(scored) == 1 else scored
-            model = linear_model(scored, weights[rows], self._numbers[rows, 0])
-            models[name] = {"kind": LinearPool.kind, **model}
-        return models
+def read_weights(path: Path, table: Table, options: ReadOptions) -> dict[str, Scorecard]:
+    # A last row called "average" or "total" is a model.
+    grid = read_companion(path, options, totals=False)
+    keys = [match_name(key, grid.header) or "" for key in KEY_COLUMNS]
+    if "" in keys:
+        cause = f"a file of models has the columns {listed(KEY_COLUMNS)}, and one per feature"
+        raise InputError(f"{path}: there is no column {KEY_COLUMNS[keys.index('')]!r}; {cause}")
+    rows_of: dict[str, list[int]] = {}
+    for row, (name, own) in enumerate(zip(*(grid.columns[key] for key in keys[:2]), strict=True)):
+        if not (name and own):
+            raise InputError(f"{grid.place(row, keys[bool(name)])}: is empty")
+        rows_of.setdefault(name, []).append(row)
+    check_pool_size(len(rows_of), grid.source)
+    names = [column.name for column in table.features]
+    # Words under a name that is no feature's are remarks, and cannot be misnamed weights.
+    weighted = [
+        name
+        for name, texts in grid.columns.items()
+        if name not in keys and name not in grid.unnamed
+        if any(map(is_numeric, texts)) or match_name(name.partition("=")[0], names)
+    ]
+    features = [Feature(name, takes_blank=False) for name in weighted]
+    columns, models = list(map(Recoding, range(len(features)))), {}
+    numbers = _numbers(grid, [keys[2], *weighted], table.decimal)
+    for name, rows in rows_of.items():
+        scored, scores = list(range(len(rows))), numbers[rows]
+        if len(rows) == 1:
+            scored, scores = [1, 0], np.vstack([np.zeros_like(scores), scores])
+        model = Weights(scored, columns, scores[:, 1:].tolist(), scores[:, 0].tolist())
+        models[name] = Scorecard([grid.columns[keys[1]][row] for row in rows], features, model)
+    return models
 
-    def _inputs(self, table: Table, layout: Layout) -> list[int]:
-        """The layout's input for each column of weights."""
-        inputs: list[int] = []
-        for feature, source in zip(self.needs.features, self.needs.sources(table), strict=True):
-            if source is None or source not in layout.inputs:
-                raise absent(table, feature.name)
-            if (at := layout.inputs.index(source)) in inputs:
-                raise InputError(f"has {quoted(feature.name)} twice")
-            inputs.append(at)
-        for at, name in enumerate(layout.features):
-            if at not in layout.feature_of[inputs]:
-                fix = Fix("ignore", name, "if no model uses it")
-                raise InputError(f"has no column for the feature {quoted(name)}", fixes=[fix])
-        return inputs
+
+def completed(match: Match) -> Match:
+    """With the class that a lone row leaves unnamed. Each feature must have its weights, once."""
+    layout, classes, unweighted = match.layout, match.classes, set(match.layout.inputs)
+    for feature, source in zip(match.portable.features, match.sources.values(), strict=True):
+        if source not in unweighted:
+            twice = InputError(f"has {quoted(feature.name)} twice")
+            raise twice if source in layout.inputs else absent(match.table, feature.name)
+        unweighted.remove(source)
+    weighted = {source.column for source in match.sources.values()}
+    if lacking := [name for name in layout.features if name not in weighted]:
+        fix = Fix("ignore", lacking[0], "if no model uses it")
+        raise InputError(f"has no column for the feature {quoted(lacking[0])}", fixes=[fix])
+    if len(classes) == 1 and len(layout.classes) != 2:
+        raise InputError(
+            f"has one row, but the classes are {listed(layout.classes)}; "
+            "give one row per model and class"
+        )
+    return match if len(classes) > 1 else replace(match, classes=[classes[0], 1 - classes[0]])
 
 
 def _numbers(grid: Grid, names: list[str], table_mark: Mark | None) -> Floats:

@@ -2,20 +2,19 @@
 
 import warnings
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from importlib.util import find_spec
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from race_tui.models.boxes import Layout
 from race_tui.models.importing.categories import is_missing, numbers_of, spellings
-from race_tui.models.importing.labels_only import chosen_categories
+from race_tui.models.importing.labels_only import chosen_categories, predictions_data, with_blanks
 from race_tui.models.importing.libraries.fitted import Fitted
 from race_tui.models.importing.libraries.pipelines import unknown_to
-from race_tui.models.importing.matching import Source
+from race_tui.models.importing.matching import Match
 from race_tui.models.pool import class_name
-from race_tui.models.trees.ensembles.recoding import BLANK
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError
 from race_tui.support.text import quoted
@@ -40,34 +39,36 @@ def plain_columns(table: Table) -> Given:
     return plain
 
 
+@dataclass(frozen=True)
 class Feeder:
-    """Calls one estimator on points of a table's layout, in which NaN is a blank."""
+    """Calls one estimator on points that follow the table's rows in a cycle. NaN is a blank."""
 
-    def __init__(self, fitted: Fitted, table: Table, classes: list[int]) -> None:
-        """`classes` are the estimator's, as numbers of the table's."""
-        self.fitted, self.table, self.classes = fitted, table, classes
-        self.layout, self.sources = Layout.of(table), fitted.needs.sources(table)
+    fitted: Fitted
+    match: Match
+    given: Given
 
-    def predict(self, points: Floats, rows: Ints, given: Given) -> Ints:
-        """The `given` columns, which have a cell per point, reach the estimator untouched."""
-        predicted = self._call("predict", points, rows, given)
+    def predictions(self) -> dict[str, Any]:
+        """The plain data of what it gives each row, with every open cell as a blank."""
+        points, chances = with_blanks(self.match.table), None
+        predicted = self.predict(points, self.given)
+        if hasattr(self.fitted.estimator, "predict_proba"):
+            chances = self._call("predict_proba", points, self.given).astype(float)
+        return predictions_data(self.match.layout, predicted, self.match.classes, chances)
+
+    def predict(self, points: Floats, cells: Given) -> Ints:
+        """The columns of `cells`, which have one per point, reach the estimator untouched."""
+        predicted = self._call("predict", points, cells)
         if predicted.size != len(points):
             raise InputError("predicts several labels at once, and a race has one")
         values, which = np.unique(predicted.ravel(), return_inverse=True)
-        number_of = dict(zip(self.fitted.classes, self.classes, strict=True))
+        number_of = dict(zip(self.match.portable.classes, self.match.classes, strict=True))
         names = [class_name(value) for value in values.tolist()]
         if strangers := [name for name in names if name not in number_of]:
             raise InputError(f"predicts {strangers[0]!r}, which is not among its classes")
         return np.array([number_of[name] for name in names])[which]
 
-    def probabilities(self, points: Floats, rows: Ints, given: Given) -> Floats | None:
-        """Points by the estimator's classes, if it gives any."""
-        if not hasattr(self.fitted.estimator, "predict_proba"):
-            return None
-        return np.asarray(self._call("predict_proba", points, rows, given), dtype=float)
-
-    def _call(self, method: str, points: Floats, rows: Ints, given: Given) -> Any:
-        for X in self._forms(points, rows, given):
+    def _call(self, method: str, points: Floats, cells: Given) -> Any:
+        for X in self._forms(points, cells):
             try:
                 with warnings.catch_warnings(action="ignore"):
                     result = np.asarray(getattr(self.fitted.estimator, method)(X))
@@ -83,71 +84,64 @@ class Feeder:
             "predictions to a file, and race them with read_predictions"
         ) from failure
 
-    def _forms(self, points: Floats, rows: Ints, given: Given) -> Iterator[Any]:
+    def _forms(self, points: Floats, cells: Given) -> Iterator[Any]:
         """The input in the forms to try: the caller's columns first, and a frame before an array.
 
         A wrapper may name no features and still hold a model that looks them up by name.
         """
-        for own in (given, {}) if given else ({},):
-            columns = {}
-            for at, source in enumerate(self.sources):
-                name = source.column if source and self.fitted.by_position else None
-                is_own = source is not None and source.category is None and source.column in own
-                columns[name or self.fitted.features[at].name] = (
-                    own[source.column] if source and is_own else self._values(at, points, rows)
-                )
-            if not self.fitted.by_position or find_spec("pandas"):
+        portable, sources = self.match.portable, self.match.sources
+        by_position, features = portable.by_position, enumerate(portable.features)
+        names = [sources[at].column if by_position else feature.name for at, feature in features]
+        for own in (cells, {}) if cells else ({},):
+            columns = {name: self._values(at, points, own) for at, name in enumerate(names)}
+            if not by_position or find_spec("pandas"):
                 yield _frame(columns)
-            if self.fitted.by_position:
+            if by_position:
                 yield np.column_stack(list(columns.values()))
 
-    def _values(self, at: int, points: Floats, rows: Ints) -> Any:
-        source = self.sources[at]
-        if source is None:
+    def _values(self, at: int, points: Floats, cells: Given) -> Any:
+        if at not in self.match.sources:
             return np.full(len(points), np.nan)
-        column = self.table.column(source.column)
+        (name, dummy), feature = self.match.sources[at], self.fitted.features[at]
+        if name in cells and dummy is None:
+            return cells[name]
+        column, layout = self.match.table.column(name), self.match.layout
         if isinstance(column, TextColumn):
-            return np.array(column.texts, dtype=object)[rows]
-        inputs = points[:, self.layout.slices[self.layout.features.index(column.name)]]
+            return np.resize(np.array(column.texts, dtype=object), len(points))
+        inputs = points[:, layout.slices[layout.features.index(name)]]
         if not isinstance(column, CategoryColumn):
-            return _as_typed(inputs[:, 0], is_float32=at in self.fitted.in_float32)
-        if np.isnan(inputs).any() and len(self._blanks(at)) > 1:
-            raise InputError(f"tells apart several kinds of blank in {quoted(column.name)}")
-        values = self._raw_categories(at, source, column)[chosen_categories(inputs)]
-        if at not in self.fitted.pandas_categoricals:
+            return inputs[:, 0].astype(np.float32) if feature.is_float32 else _typed(inputs[:, 0])
+        if dummy is not None:
+            return np.nan_to_num(inputs[:, column.categories.index(dummy)])
+        if np.isnan(inputs).any() and len(feature.blanks) > 1:
+            raise InputError(f"tells apart several kinds of blank in {quoted(name)}")
+        values = self._raw_categories(at, column)[chosen_categories(inputs)]
+        if not feature.is_categorical:
             return values
         import pandas
 
-        known = list(self.fitted.preprocessing.categories[at].values())
+        known = list(feature.known.values())
         return pandas.Categorical.from_codes(pandas.Index(known).get_indexer(values), known)
 
-    def _blanks(self, at: int) -> list[Any]:
-        return self.fitted.preprocessing.blanks.get(at) or [np.nan]
-
-    def _raw_categories(self, at: int, source: Source, column: CategoryColumn) -> Any:
+    def _raw_categories(self, at: int, column: CategoryColumn) -> Any:
         """Each category, and last a blank, as the estimator met it: the code 1 is not "1"."""
-        names = [*column.categories, BLANK]
-        if source.category is not None:
-            return np.array([name == source.category for name in names], dtype=float)
+        feature, known = self.fitted.features[at], self.fitted.features[at].known
         raw: dict[str, Any] = {name: name for name in column.named}
-        known = self.fitted.preprocessing.categories.get(at, {})
         if not any(isinstance(value, str) for value in known.values()):
             try:
                 raw = numbers_of(column)
             except InputError:
-                if self.fitted.is_supported and at in self.fitted.needs.used and not known:
+                if not (self.fitted.obstacle or known) and at in self.match.portable.used:
                     raise
         raw |= {name: known[own] for name, own in spellings(known, column).items()}
-        raw |= {OTHER: unknown_to([*known.values(), *raw.values()]), BLANK: self._blanks(at)[0]}
-        has_words = any(isinstance(value, str) for value in raw.values())
-        as_objects = has_words or at in self.fitted.preprocessing.as_objects
-        return np.array([raw[name] for name in names], dtype=object if as_objects else float)
+        raw[OTHER] = unknown_to([*known.values(), *raw.values()])
+        values = [*(raw[name] for name in column.categories), [*feature.blanks, np.nan][0]]
+        has_words = any(isinstance(value, str) for value in (*values, raw[OTHER]))
+        return np.array(values, dtype=object if has_words or feature.as_objects else float)
 
 
-def _as_typed(numbers: Floats, *, is_float32: bool) -> Any:
+def _typed(numbers: Floats) -> Any:
     """Whole numbers are integers, as in a frame read from a file. Codes may need to be."""
-    if is_float32:
-        return numbers.astype(np.float32)
     is_whole = (np.abs(numbers) < 2**53).all() and not (numbers % 1).any()
     return numbers.astype(np.int64) if is_whole else numbers
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.models.importing.libraries import boosters
-from race_tui.models.importing.portable import Feature, UnsupportedError
+from race_tui.models.importing.portable import Portable, UnsupportedError
 from race_tui.models.trees.ensembles.recoding import Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree, check_size, finite
 from race_tui.support.text import quoted
@@ -27,7 +27,7 @@ right_child leaf_value leaf_weight leaf_count internal_value internal_weight int
 cat_boundaries cat_threshold is_linear shrinkage leaf_const num_features leaf_features leaf_coeff"""
 
 
-def read_lightgbm(text: str) -> boosters.Booster:
+def read_lightgbm(text: str) -> Portable:
     """Raises ValueError or LookupError if the text is damaged or has an unknown field."""
     body, end, rest = "\n".join(map(str.rstrip, text.split("\n"))).partition("\nend of trees")
     if not end:
@@ -50,25 +50,23 @@ def read_lightgbm(text: str) -> boosters.Booster:
     trees = [_tree(tree, at % scores + (scores == 1)) for at, tree in enumerate(fields)]
 
     names, ranges = header["feature_names"].split(" "), header["feature_infos"].split(" ")
-    features, columns = list(map(Feature, names)), list(map(Recoding, range(len(names))))
+    classes, columns = list(range(max(scores, 2))), list(map(Recoding, range(len(names))))
     for tree in fields:
         is_gap = _numbers(tree, "decision_type", int) & 0b1101 == _ZERO_MISSING << 2
         for at in set(_numbers(tree, "split_feature", int)[is_gap].tolist()):
             columns[at] = Recoding(at, gap=(-_ZERO, _ZERO))
-    by_codes = [at for at, info in enumerate(ranges) if info[0] != "[" and info != "none"]
-    known = _pandas_categories(rest, by_codes, ranges)
-    for at in known.keys() | by_codes:
-        if at in known:
-            pairs = [(category, code) for code, category in enumerate(known[at])]
-        else:
-            pairs = [(code, code) for code in map(int, ranges[at].split(":")) if code >= 0]
-        # If the list may be another column's, a value outside it would show that.
-        is_closed = at in known and _has_rival(known[at], ranges)
-        features[at], columns[at] = boosters.coded(at, names[at], pairs, None, is_closed=is_closed)
-    classes = list(range(max(scores, 2)))
     ensemble = Ensemble(classes, columns, [0.0] * len(classes), trees)
     by_position = names == [f"Column_{at}" for at in range(len(names))]
-    return boosters.booster_of(ensemble, features, by_position, known)
+    portable = boosters.booster_of(ensemble, names, by_position=by_position)
+    by_codes = [at for at, info in enumerate(ranges) if info[0] != "[" and info != "none"]
+    for at in by_codes:
+        codes = [code for code in map(int, ranges[at].split(":")) if code >= 0]
+        boosters.take_as_codes(portable, at, codes, None, is_categorical=False)
+    for at, known in _pandas_categories(rest, by_codes, ranges).items():
+        boosters.take_as_codes(portable, at, known, None, is_categorical=True)
+        # If the list may be another column's, a value outside it would show that.
+        portable.features[at].is_closed = _has_rival(known, ranges)
+    return portable
 
 
 def _fields(block: str, known: str) -> _Fields:

@@ -1,7 +1,8 @@
 """scikit-learn's preprocessing, followed column by column."""
 
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 
 from race_tui.models.importing.categories import is_blank, is_missing
 from race_tui.models.importing.libraries.scalers import scalings_of
-from race_tui.models.importing.portable import Feature
+from race_tui.models.importing.portable import FittedFeature, UnsupportedError
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import (
     BLANK,
@@ -60,25 +61,16 @@ def dropped_by(step: Any) -> set[int]:
 class Preprocessing:
     """Follows columns through steps, and notes in `features` what the steps expect of each."""
 
-    def __init__(self, features: list[Feature], in_float32: Collection[int] = ()) -> None:
-        self.features, self._in_float32 = features, in_float32
-        self.categories: dict[int, dict[str, Any]] = {}
-        """Per feature, the value by which an encoder knows each of its categories."""
-        self.blanks: dict[int, list[Any]] = {}
-        """Per feature, the categories of an encoder that a table reads as blank, such as None."""
-        self.as_objects: set[int] = set()
-        """The features whose encoder met Python objects, and cannot take an array of numbers."""
-        self.is_sparse = False
-        self.obstacle: str | None = None
-        """The first step that could not be followed."""
+    def __init__(self, features: list[FittedFeature]) -> None:
+        self.features, self.is_sparse = features, False
 
-    def follow(self, steps: Sequence[Any], columns: Columns) -> Columns | None:
-        """The columns that come out, or None after an obstacle."""
+    def follow(self, steps: Sequence[Any], columns: Columns) -> Columns:
+        """The columns that come out of the steps."""
         for step in steps:
             found = None if is_overridden(step) else self._through(step, columns)
             if found is None:
-                self.obstacle = self.obstacle or quoted(" ".join(repr(step).split()))
-                return None
+                name = quoted(" ".join(repr(step).split()))
+                raise UnsupportedError(f"its step {name} is not supported")
             columns = found
         return columns
 
@@ -88,7 +80,7 @@ class Preprocessing:
         Any part of it that takes some of the named features may lead to an encoder.
         """
         names = [feature.name for feature in self.features]
-        found, waiting, seen = Preprocessing(list(map(Feature, names))), [estimator], set()
+        found, waiting, seen = Preprocessing(list(map(FittedFeature, names))), [estimator], set()
         for part in waiting:
             if isinstance(part, list | tuple):
                 waiting += part
@@ -97,11 +89,11 @@ class Preprocessing:
                 waiting += getattr(part, "__dict__", {}).values()
                 taken = list(getattr(part, "feature_names_in_", ()))
                 if taken and set(taken) <= set(names):
-                    found.obstacle = None
-                    found.follow(steps_of(part), [Recoding(names.index(name)) for name in taken])
-        self.categories |= found.categories
-        self.blanks |= found.blanks
-        self.as_objects |= found.as_objects
+                    with suppress(UnsupportedError):
+                        found.follow(steps_of(part), [Recoding(names.index(n)) for n in taken])
+        for own, other in zip(self.features, found.features, strict=True):
+            if other.categories is not None:
+                own.known, own.blanks, own.as_objects = other.known, other.blanks, other.as_objects
 
     def _through(self, step: Any, columns: Columns) -> Columns | None:
         if isinstance(step, ColumnTransformer):
@@ -121,26 +113,31 @@ class Preprocessing:
             return [columns[at] for at in step.get_support(indices=True)]
         if isinstance(step, preprocessing.FunctionTransformer):
             return columns if step.func is None else None
-        is_float32 = all(column.feature in self._in_float32 for column in columns)
+        is_float32 = all(self.features[column.feature].is_float32 for column in columns)
         if (scalings := scalings_of(step, len(columns), self.is_sparse, is_float32)) is None:
             return None
         return [_scaled(*pair) for pair in zip(columns, scalings, strict=True)]
 
     def _side_by_side(
         self, parts: list[Any], weights: dict[str, float], columns: Columns
-    ) -> Columns | None:
-        joined, sparse_before, sparse_after = [], self.is_sparse, False
+    ) -> Columns:
+        joined, obstacles, sparse_before, sparse_after = [], [], self.is_sparse, False
         for name, part, taken in parts:
             if part == "drop" or not len(taken):
                 continue
             self.is_sparse = sparse_before
-            # The other parts are followed past an obstacle, to learn the encoders' categories.
-            found = self.follow(steps_of(part), [columns[at] for at in taken]) or []
             steps: list[Step] = [("multiply", float(weights[name]))] if name in weights else []
-            joined += [_scaled(column, steps) for column in found]
+            try:
+                found = self.follow(steps_of(part), [columns[at] for at in taken])
+                joined += [_scaled(column, steps) for column in found]
+            except UnsupportedError as error:
+                # The other parts are still followed, to learn their encoders' categories.
+                obstacles.append(error)
             sparse_after |= self.is_sparse
+        if obstacles:
+            raise obstacles[0]
         self.is_sparse = sparse_after
-        return None if self.obstacle else joined
+        return joined
 
     def _imputed(self, step: Any, columns: Columns) -> Columns:
         if isinstance(step, impute.MissingIndicator):
@@ -176,14 +173,13 @@ class Preprocessing:
         stranger = unknown_to(real)
         if column.values is None:
             named = {class_name(value): value for value in real if value != BLANK}
-            self.categories[column.feature] = named | self.categories.get(column.feature, {})
-            feature.categories = list(self.categories[column.feature])
-            if step.categories_[at].dtype == object:
-                self.as_objects.add(column.feature)
+            feature.known = named | feature.known
+            feature.categories = list(feature.known)
+            feature.as_objects |= step.categories_[at].dtype == object
             # An imputer fills only NaN, so the encoder behind it may still have met None.
             blanks = [value for value in known if is_blank(value)]
             blanks = [value for value in blanks if is_missing(value) or value != column.blank]
-            self.blanks[column.feature] = blanks
+            feature.blanks = blanks
             feature.takes_blank &= len(blanks) < 2
             given = named | {BLANK: [*blanks, as_number(column.blank)][0]}
         else:

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Raw
 
 from race_tui.models.importing.libraries import boosters
-from race_tui.models.importing.portable import Feature, UnsupportedError
+from race_tui.models.importing.portable import Portable, UnsupportedError
 from race_tui.models.trees.ensembles.recoding import Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree, check_size
 from race_tui.support.errors import InputError
@@ -86,7 +86,7 @@ class _File(_Known):
     version: list[int]
 
 
-def read_xgboost(text: bytes, *, is_live: bool = False) -> boosters.Booster:
+def read_xgboost(text: bytes, *, is_live: bool = False) -> Portable:
     """Raises ValueError or LookupError if the text is damaged or has an unknown field.
 
     `is_live` says that it comes from an estimator, which it will be checked against.
@@ -122,38 +122,24 @@ def read_xgboost(text: bytes, *, is_live: bool = False) -> boosters.Booster:
 
     if version < [3, 1] and any(tree.codes_left for tree in trees):
         raise UnsupportedError("XGBoost before 3.1 does not store what its categories' codes mean")
-    features, columns, known = _features(learner, model, trees)
-    classes = list(range(len(start)))
-    ensemble = Ensemble(classes, columns, start, trees, "float32", "float32")
-    return boosters.booster_of(ensemble, features, not learner.feature_names, known)
-
-
-def _features(
-    learner: _Learner, model: _Trees, trees: list[ScoreTree]
-) -> tuple[list[Feature], list[Recoding], dict[int, list[Any]]]:
-    """The features, their columns, and the categories of those that were pandas categoricals."""
-    count = int(learner.learner_model_param["num_feature"])
+    count = int(sizes["num_feature"])
     require_within(count, MAX_COLUMNS, "features", "the model")
+    classes, columns = list(range(len(start))), list(map(Recoding, range(count)))
+    ensemble = Ensemble(classes, columns, start, trees, "float32", "float32")
     names = learner.feature_names or [f"f{at}" for at in range(count)]
-    features, columns = list(map(Feature, names)), list(map(Recoding, range(count)))
-    known = {
-        at: _categories(stored, names[at])
-        for at, stored in enumerate(model.cats.get("enc", ()))
-        if isinstance(stored, _Names) and stored.values
-    }
+    portable = boosters.booster_of(ensemble, names, by_position=not learner.feature_names)
     listed: dict[int, set[int]] = {}
     for tree in trees:
         for split, codes in tree.codes_left.items():
             listed.setdefault(tree.columns[split], set()).update(codes)
-    for at in known.keys() | listed.keys():
-        if at in known:
-            pairs = [(category, code) for code, category in enumerate(known[at])]
-        else:
-            pairs = [(code, code) for code in sorted(listed[at])]
-        features[at], columns[at] = boosters.coded(
-            at, names[at], pairs, -1.0, is_closed=at in known
-        )
-    return features, columns, known
+    for at, seen in listed.items():
+        boosters.take_as_codes(portable, at, sorted(seen), -1.0, is_categorical=False)
+    for at, stored in enumerate(model.cats.get("enc", ())):
+        if isinstance(stored, _Names) and stored.values:
+            known = _categories(stored, names[at])
+            boosters.take_as_codes(portable, at, known, -1.0, is_categorical=True)
+            portable.features[at].is_closed = True
+    return portable
 
 
 def _start(learner: _Learner) -> list[float]:

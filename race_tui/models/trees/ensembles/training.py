@@ -41,17 +41,17 @@ def train_boosting(
 
 def train_ensemble(estimator: Any, points: Floats, labels: Ints, weights: Floats | None) -> Any:
     """Fit a scikit-learn ensemble on the layout's inputs, and give its plain data."""
-    from race_tui.models.importing.libraries.sklearn_trees import ensemble_of
+    from race_tui.models.importing.libraries.sklearn_models import model_of
 
     classes = np.unique(labels).tolist()
     if len(classes) == 1:
-        model = Ensemble([0], [], [0.0], [ScoreTree([0.0])])
+        model: Any = Ensemble([0], [], [0.0], [ScoreTree([0.0])])
     else:
         estimator.fit(points, labels, sample_weight=weights)
         while has_diverged(estimator):
             estimator.learning_rate /= 2
             estimator.fit(points, labels, sample_weight=weights)
-        model = ensemble_of(estimator, list(map(Recoding, range(points.shape[1]))))
+        model = model_of(estimator, list(map(Recoding, range(points.shape[1]))))
     return msgspec.to_builtins(msgspec.structs.replace(model, classes=classes, by_input=True))
 
 

@@ -1,37 +1,61 @@
-"""scikit-learn's trees, forests and boosters as an `Ensemble`."""
+"""What scikit-learn's classifiers compute: `Weights`, or an `Ensemble` of trees."""
 
 from typing import Any
 
 import numpy as np
-from sklearn import ensemble
+from sklearn import discriminant_analysis, ensemble, linear_model, svm
 from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from race_tui.models.importing.portable import UnsupportedError
+from race_tui.models.importing.portable import UnsupportedError, Weights
 from race_tui.models.trees.ensembles.recoding import Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree, check_size
 from race_tui.support.arrays import Floats
 
-TREE_MODELS = (
-    DecisionTreeClassifier,
-    ensemble.RandomForestClassifier,
-    ensemble.ExtraTreesClassifier,
-    ensemble.GradientBoostingClassifier,
-    ensemble.HistGradientBoostingClassifier,
+# These predict the class with the highest coef_ · x + intercept_. Having coef_ is not enough.
+_HIGHEST_SCORE = (
+    discriminant_analysis.LinearDiscriminantAnalysis,
+    linear_model.LogisticRegression,
+    linear_model.Perceptron,
+    getattr(linear_model, "PassiveAggressiveClassifier", linear_model.SGDClassifier),
+    linear_model.RidgeClassifier,
+    linear_model.RidgeClassifierCV,
+    linear_model.SGDClassifier,
+    svm.LinearSVC,
 )
+_FORESTS = (DecisionTreeClassifier, ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier)
 
 
-def ensemble_of(estimator: Any, columns: list[Recoding]) -> Ensemble:
-    """Of one of the `TREE_MODELS`. `columns` are those that its trees split on."""
+def model_of(estimator: Any, columns: list[Recoding]) -> Ensemble | Weights:
+    """`columns` are those that reach the estimator."""
     classes = list(range(len(estimator.classes_)))
     if isinstance(estimator, ensemble.HistGradientBoostingClassifier):
         return _of_histograms(estimator, classes, columns)
     if isinstance(estimator, ensemble.GradientBoostingClassifier):
         return _of_boosting(estimator, classes, columns)
+    # With more than two classes, libsvm votes pair by pair.
+    is_libsvm = isinstance(estimator, svm.SVC | svm.NuSVC) and len(classes) == 2
+    if isinstance(estimator, _HIGHEST_SCORE) or (is_libsvm and estimator.kernel == "linear"):
+        return _of_linear(estimator, classes, columns)
+    if not isinstance(estimator, _FORESTS):
+        raise UnsupportedError("it is neither a linear model nor made of trees")
     fitted = [tree.tree_ for tree in getattr(estimator, "estimators_", [estimator])]
     check_size(len(fitted), sum(tree.n_leaves for tree in fitted), len(classes))
     trees = [_tree(tree, tree.value[:, 0], None) for tree in fitted]
     return Ensemble(classes, columns, [0.0] * len(classes), trees, "float32", is_mean=True)
+
+
+def _of_linear(estimator: Any, classes: list[int], columns: list[Recoding]) -> Weights:
+    coef = estimator.coef_
+    dense = np.atleast_2d(coef.toarray() if hasattr(coef, "toarray") else coef).astype(float)
+    weights, intercepts = dense.tolist(), (np.zeros(len(dense)) + estimator.intercept_).tolist()
+    zeros = [0.0] * dense.shape[1]
+    if len(weights) == len(classes):
+        return Weights(classes, columns, weights, intercepts)
+    if not isinstance(estimator, _HIGHEST_SCORE):
+        # libsvm gives a score of exactly 0 to the second class.
+        return Weights([1, 0], columns, [*weights, zeros], [*intercepts, 0.0])
+    return Weights(classes, columns, [zeros, *weights], [0.0, *intercepts])
 
 
 def _tree(tree: Any, values: Floats, score: int | None) -> ScoreTree:
