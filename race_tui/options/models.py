@@ -67,7 +67,6 @@ class _Replies(Options):
     absent: str | None = option(
         None, "Absent rows", "wrong", "Rows that a model's file lacks are mistakes.", OneOf("wrong")
     )
-    """An absent output is wrong with or without it."""
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from race_tui.models.loss import Loss
 from race_tui.race.moves import Answer
 from race_tui.race.recording.changes import Who
 from race_tui.race.standing import NEVER, Milestone
 from race_tui.session.session import Session
 from race_tui.session.storage.events import with_rivals_named
 from race_tui.session.storage.format import Answered, Asked
-from race_tui.table.notation.cells import format_cell
+from race_tui.table.notation.cells import cell_document, format_cell
 from race_tui.table.notation.numbers import format_number
 from race_tui.table.table import Reused, ValueColumn
 from race_tui.table.write import write_grid
+
+_COLUMNS = ["step", "time", "by", "row", "column", "known", "answer", "corrected", "score", "E"]
+_COLUMNS += ["J", "eliminated", "undominated", "regret", "leader", "spent", "person"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,26 @@ class Step:
     @property
     def changed_leader(self) -> bool:
         return self.leader != self.asked.leader
+
+    def facts(self, loss: Loss) -> dict[str, Any]:
+        """The keys of the JSON."""
+        return {
+            "step": self.number,
+            "row": self.answer.row,
+            "column": self.answer.column,
+            **cell_document(self.answer.after),
+            "correction": self.answer.is_correction,
+            "by": self.by,
+            "person": self.person,
+            "time": self.time,
+            "score": self.asked.score,
+            "E": self.asked.narrows,
+            "J": self.asked.separates,
+            "eliminated": self.eliminated,
+            "undominated": self.after.undominated,
+            "regret": loss.amount(self.after.regret),
+            "leader": self.leader,
+        }
 
 
 def history(session: Session, last: int | None = None) -> list[Step]:
@@ -78,28 +103,15 @@ def answerers(session: Session) -> dict[tuple[str, str], str | None]:
 
 
 def write_history(session: Session, path: Path) -> None:
-    header = ["step", "time", "by", "row", "column", "known", "answer", "corrected"]
-    header += ["score", "E", "J", "eliminated", "undominated", "regret", "leader", "spent"]
-    rows = [
-        (
-            step.number,
-            step.time,
-            step.by,
-            step.answer.row,
-            step.answer.column,
-            format_cell(step.answer.before, step.column),
-            format_cell(step.answer.after, step.column),
-            int(step.answer.is_correction),
-            step.asked.score,
-            step.asked.narrows,
-            "|".join(step.asked.separates),
-            "|".join(step.eliminated),
-            step.after.undominated,
-            session.loss.amount(step.after.regret),
-            step.leader,
-            format_number(step.after.spent),
-            step.person,
-        )
-        for step in history(session)
-    ]
-    write_grid(path, [*header, "person"], rows)
+    rows = []
+    for step in history(session):
+        cells = step.facts(session.loss) | {
+            "known": format_cell(step.answer.before, step.column),
+            "answer": format_cell(step.answer.after, step.column),
+            "corrected": int(step.answer.is_correction),
+            "J": "|".join(step.asked.separates),
+            "eliminated": "|".join(step.eliminated),
+            "spent": format_number(step.after.spent),
+        }
+        rows.append([cells[name] for name in _COLUMNS])
+    write_grid(path, _COLUMNS, rows)

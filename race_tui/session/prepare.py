@@ -16,6 +16,7 @@ from race_tui.models.learners.training import lack_of_labels, untrained_notes
 from race_tui.models.pool import Pool
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, check_trainable, train_pool
+from race_tui.options.declaring import declared
 from race_tui.options.parsers import paths
 from race_tui.race.goal import model_named
 from race_tui.race.knowledge import check_size
@@ -28,6 +29,7 @@ from race_tui.session.reuse import reuse
 from race_tui.session.session import Session
 from race_tui.session.spec import ModelFiles, OutputsFile, PredictionsFile, RaceSpec, TruthFile
 from race_tui.session.storage.paths import check_unused
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import listed
 from race_tui.table.formats.files import require_companions
@@ -127,6 +129,7 @@ def read_inputs(
 
     spec.settings.for_columns(table, reading.header)
     spec.settings.loss(table)
+    _require_known_shares(spec, table)
     recipe = spec.models if isinstance(spec.models, Recipe) else None
     if recipe is not None:
         check_trainable(table)
@@ -146,6 +149,20 @@ def read_inputs(
     models = recipe or pool
     assert models is not None
     return Inputs(reading, table, models, truth, test, notes)
+
+
+def _require_known_shares(spec: RaceSpec, table: Table) -> None:
+    """No file shows who picked its labels: an exported table holds those that a race chose."""
+    is_sample = spec.settings.random_labels or isinstance(spec.oracle, Blurring)
+    if spec.settings.penalties == "balanced" and table.label.open.any() and not is_sample:
+        raise InputError(
+            "'balanced' needs the classes' shares, which only a random sample of labels shows",
+            field="penalties",
+            fixes=[
+                Fix("random_labels", when="if no race or person picked the known labels"),
+                Fix("metric", "balanced-accuracy", "in its place, to weigh the classes alike"),
+            ],
+        )
 
 
 def _read_with(spec: RaceSpec, progress: Progress, options: ReadOptions) -> Inputs:
@@ -183,36 +200,19 @@ def _read_data(spec: RaceSpec) -> Reading:
 
 def _own_models(spec: RaceSpec, table: Table, progress: Progress) -> OwnModels | None:
     """The user's models, if any, and the table with the classes and categories that they add."""
-    match spec.models:
-        case ModelFiles(files, only_labels, model_classes):
-            progress("Reading the models", 0, 1)
-            classes = split_names(f"{{{model_classes}}}") if model_classes else ()
-            return read_models(
-                table, files, only_labels=only_labels, model_classes=classes, options=spec.reading
-            )
-        case PredictionsFile() as said:
-            progress("Reading the predictions", 0, 1)
-            return read_predictions(
-                table,
-                said.predictions,
-                spec.reading,
-                thresholds=said.thresholds,
-                positive=spec.settings.positive,
-                as_model=said.as_model,
-                model_key=said.model_key,
-                extract=said.extract,
-                absent=said.absent,
-                table_file=spec.data,
-            )
-        case OutputsFile(outputs, as_model=as_model, model_key=model_key, extract=extract):
-            progress("Reading the outputs", 0, 1)
-            return read_outputs(
-                table,
-                outputs,
-                spec.reading,
-                as_model=as_model,
-                model_key=model_key,
-                extract=extract,
-                table_file=spec.data,
-            )
-    return None
+    if isinstance(spec.models, Recipe):
+        return None
+    # A group's first option holds its files, and the others are keywords of its reader.
+    keywords, kind = dict(vars(spec.models)), next(iter(declared(type(spec.models))))
+    files = keywords.pop(kind)
+    progress(f"Reading the {kind}", 0, 1)
+    if isinstance(spec.models, ModelFiles):
+        classes = spec.models.model_classes
+        keywords["model_classes"] = split_names(f"{{{classes}}}") if classes else ()
+        return read_models(table, files, options=spec.reading, **keywords)
+    keywords["table_file"] = spec.data
+    if isinstance(spec.models, PredictionsFile):
+        positive = spec.settings.positive
+        return read_predictions(table, files, spec.reading, positive=positive, **keywords)
+    del keywords["absent"]  # An absent output is wrong with or without it.
+    return read_outputs(table, files, spec.reading, **keywords)

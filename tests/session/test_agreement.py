@@ -14,7 +14,7 @@ from race_tui.race.confidence import audit
 from race_tui.race.moves import Answer, Skip
 from race_tui.session.history import history
 from race_tui.session.replay import Replay
-from race_tui.session.reports.document import history_document, state_document
+from race_tui.session.reports.document import state_document
 from race_tui.session.storage import header
 from race_tui.support.cache import cache_folder
 from race_tui.table.cells import Interval
@@ -91,9 +91,8 @@ def test_every_view_of_a_session_agrees_after_any_mix_of_changes(kind):
         again = Session.open("s.jsonl", lazy=True)
         assert again.saved_verdict().leader == session.snapshot().leader
         assert described(again) == described(session)
-        assert history_document(history(again), again.race.loss) == history_document(
-            history(session), session.race.loss
-        )
+        read, made = ([step.facts(s.loss) for step in history(s)] for s in (again, session))
+        assert read == made
         shutil.rmtree(cache_folder("bounds"), ignore_errors=True)
     replay = Replay(again)
     steps = [step for step in range(again.race.step + 1) if again.events_until(step) in live]

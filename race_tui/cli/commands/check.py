@@ -32,13 +32,21 @@ def check(
     from race_tui.table.summary import summary_document, summary_lines
 
     given, models = (*given, *positive), tuple[str, ...]()
-    if "outputs" in dict(given):
-        _check_outputs(data, given, output)
-        return
     if dict(given).keys() - declared(ReadOptions):
-        reading, models = _with_predictions(data, given)
+        reading, models = _with_models(data, given)
     else:
         reading = read_table(data, ReadOptions.of(given))
+    if "outputs" in dict(given):
+        if output.json:
+            found = {"models": models, "open_cells": reading.table.open_cells}
+            print_json(found | {"notes": reading.notes})
+        else:
+            lines = [*reading.notes, f"Next: {as_command('ask', data, given)}"]
+            say("\n".join(map(printable, lines)))
+        return
+    if models:
+        note = f"{counted(len(models), 'model')}: {listed(models, 40)}"
+        reading = replace(reading, notes=(*reading.notes, note))
     # Open labels may hide a second class, which the user's own models would bring.
     if not reading.table.label.blank.any():
         require_classes(reading.table, data)
@@ -48,27 +56,14 @@ def check(
         say("\n".join([*summary_lines(reading, data), *_next_steps(reading, data, given)]))
 
 
-def _check_outputs(data: str, given: Given, output: JsonOption) -> None:
-    from race_tui.session.prepare import prepare
-    from race_tui.session.spec import RaceSpec
-
-    problem = prepare(RaceSpec.of(data, given))
-    if output.json:
-        found = {"models": problem.pool.names, "open_cells": problem.table.open_cells}
-        print_json(found | {"notes": problem.notes})
-    else:
-        say("\n".join(map(printable, [*problem.notes, f"Next: {as_command('ask', data, given)}"])))
-
-
-def _with_predictions(data: str, given: Given) -> tuple["Reading", tuple[str, ...]]:
+def _with_models(data: str, given: Given) -> tuple["Reading", tuple[str, ...]]:
     """The table as it would race, and the models' names."""
     from race_tui.session.prepare import read_inputs
     from race_tui.session.spec import RaceSpec
 
     inputs = read_inputs(RaceSpec.of(data, given))
     names: tuple[str, ...] = getattr(inputs.models, "names", ())
-    notes = (*inputs.notes, f"{counted(len(names), 'model')}: {listed(names, 40)}")
-    return replace(inputs.reading, table=inputs.table, notes=notes), names
+    return replace(inputs.reading, table=inputs.table, notes=inputs.notes), names
 
 
 def _next_steps(reading: "Reading", data: str, given: Given) -> list[str]:

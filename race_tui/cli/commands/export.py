@@ -143,3 +143,7 @@ def _export_table(session: "Session", path: Path) -> None:
         table = session.table
         options = read_back_options(table, write_table(path, table)).as_texts()
     tell(f"Wrote the table to {path}. To read it: {as_command('check', str(path), options)}")
+    if session.step and table.label.open.any():
+        tell(
+            "A race chose its answers, so they are no random sample. To race on them, use --reuse."
+        )

@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from race_tui.models.loss import Loss
 from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict import words
@@ -82,7 +81,10 @@ def state_document(
             }
             for k in among
         }
-    return document if steps is None else document | history_document(steps, loss)
+    if steps is not None:
+        document["history"] = [step.facts(loss) for step in steps]
+        document["questions_by_column"] = Counter(step.answer.column for step in steps)
+    return document
 
 
 def verdict_document(snapshot: Snapshot) -> dict[str, Any]:
@@ -134,29 +136,3 @@ def _models(race: Race, detailed: Sequence[str]) -> list[dict[str, Any]]:
     for model in chosen_models(snapshot, detailed):
         models[model]["confusion"] = confusion_document(race.confusion(model), whole=bool(detailed))
     return models
-
-
-def history_document(steps: Sequence[Step], loss: Loss) -> dict[str, Any]:
-    return {
-        "history": [
-            {
-                "step": step.number,
-                "row": step.answer.row,
-                "column": step.answer.column,
-                **cell_document(step.answer.after),
-                "correction": step.answer.is_correction,
-                "by": step.by,
-                "person": step.person,
-                "time": step.time,
-                "score": step.asked.score,
-                "E": step.asked.narrows,
-                "J": step.asked.separates,
-                "eliminated": step.eliminated,
-                "undominated": step.after.undominated,
-                "regret": loss.amount(step.after.regret),
-                "leader": step.leader,
-            }
-            for step in steps
-        ],
-        "questions_by_column": Counter(step.answer.column for step in steps),
-    }

@@ -18,8 +18,9 @@ from race_tui.race.verdict import numerals, words
 from race_tui.race.verdict.figures import Decision
 from race_tui.race.verdict.verdict import Verdict
 from race_tui.session.history import Step, history
-from race_tui.session.reports import drawing, listings, story
+from race_tui.session.reports import listings, story
 from race_tui.session.reports.by_class import leader_by_class
+from race_tui.session.reports.charts import model_bars
 from race_tui.session.session import Session
 from race_tui.support.files import REPORT_ENDINGS, require_new, write_bytes
 from race_tui.support.text import counted, printable
@@ -88,7 +89,7 @@ def _content(session: Session, with_cells: bool) -> dict[str, Any]:
             *story.afterword(session, snapshot),
         ],
         "models": listings.models(snapshot),
-        "bars": drawing.model_bars(snapshot),
+        "bars": model_bars(snapshot),
         "classes": None if snapshot.loss.items else leader_by_class(snapshot),
         "changes": _changes(snapshot, steps),
         "listings": asked,
