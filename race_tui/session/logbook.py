@@ -30,10 +30,3 @@ class Logbook:
                     del self.in_force[at]
         self.events.append(event)
         self.changes.append(change)
-
-    def before(self, end: int) -> "Logbook":
-        """As it was with only this many events."""
-        past = Logbook()
-        for event, change in zip(self.events[:end], self.changes, strict=False):
-            past.add(event, change)
-        return past

@@ -10,6 +10,7 @@ from race_tui.race.race import Race
 from race_tui.race.recording.changes import SetGoal
 from race_tui.race.snapshot import Snapshot
 from race_tui.session.history import history
+from race_tui.session.logbook import Logbook
 from race_tui.session.session import Session
 from race_tui.support.memory import Cache
 
@@ -29,10 +30,10 @@ class Replay:
         """The race as it stood when the question after `step` was asked. It is for reading only."""
         if step == self._race_step:
             return self._race
-        session = self.session
-        past = session.logbook.before(session.events_until(step))
+        session, book, past = self.session, self.session.logbook, Logbook()
         draws, survey, settings = 0, None, session.first_settings
-        for change in past.changes:
+        for at in range(session.events_until(step)):
+            past.add(book.events[at], change := book.changes[at])
             if isinstance(change, Draw):
                 draws += 1
             elif isinstance(change, Survey):

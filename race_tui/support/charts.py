@@ -7,9 +7,11 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError
@@ -21,6 +23,9 @@ _SHARED_GLYPH = "+"
 _SPREAD_GLYPH = "·"
 _MARKERS = "osD^vP*X"
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+_Ends = tuple[float, float]
+_Grid = NDArray[np.str_]
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,10 @@ def chart_text(chart: Chart, width: int = 78, height: int = 11) -> str:
     levels = np.linspace(y_ends[1], y_ends[0], height)
     y_ticks = {row: _tick(levels[row]) for row in (0, height // 2, height - 1)}
     margin = max(map(len, y_ticks.values()))
-    grid = _draw(curves, x_ends, y_ends, height, width - margin - 2)
+    grid = np.full((height, width - margin - 2), " ")
+    for glyph, points in zip(cycle(_GLYPHS), curves):
+        if points.size:
+            _draw(grid, glyph, points, x_ends, y_ends)
 
     lines = [heading]
     for row, cells in enumerate(grid):
@@ -78,7 +86,7 @@ def chart_text(chart: Chart, width: int = 78, height: int = 11) -> str:
     return "\n".join(lines + _legend(chart, grid, width, indent))
 
 
-def _axis_ends(low: float, high: float) -> tuple[float, float]:
+def _axis_ends(low: float, high: float) -> _Ends:
     return (low, high) if low < high else (low - 0.5, high + 0.5)
 
 
@@ -86,7 +94,7 @@ def _tick(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def _cells(values: Floats, ends: tuple[float, float], count: int) -> Ints:
+def _cells(values: Floats, ends: _Ends, count: int) -> Ints:
     """Which of `count` character cells along an axis each value falls in.
 
     The first is kept for the axis's very end, so that a small regret is not drawn as 0.
@@ -95,41 +103,27 @@ def _cells(values: Floats, ends: tuple[float, float], count: int) -> Ints:
     return np.asarray(np.maximum(np.rint(shares * (count - 1)), shares > 0), dtype=int)
 
 
-def _draw(
-    curves: list[Floats],
-    x_ends: tuple[float, float],
-    y_ends: tuple[float, float],
-    height: int,
-    width: int,
-) -> list[list[str]]:
-    grid = [[" "] * width for _ in range(height)]
-    for number, (x, y, spread) in enumerate(curves):
-        if not x.size:
-            continue
-        first, last = _cells(x[[0, -1]], x_ends, width)
-        columns = np.arange(first, last + 1)
-        at = np.linspace(*x_ends, width)[columns]
-        at[[0, -1]] = x[[0, -1]]
-        rows = (
-            height - 1 - _cells(np.interp(at, x, edge), y_ends, height)
-            for edge in (y + spread, y, y - spread)
-        )
-        for column, top, middle, bottom in zip(columns, *rows, strict=True):
-            for row in range(top, bottom + 1):
-                if grid[row][column] == " ":
-                    grid[row][column] = _SPREAD_GLYPH
-            free = grid[middle][column] == _SPREAD_GLYPH
-            grid[middle][column] = _GLYPHS[number % len(_GLYPHS)] if free else _SHARED_GLYPH
-    return grid
+def _draw(grid: _Grid, glyph: str, points: Floats, x_ends: _Ends, y_ends: _Ends) -> None:
+    """Add one curve and its band."""
+    (x, y, spread), (height, width) = points, grid.shape
+    first, last = _cells(x[[0, -1]], x_ends, width)
+    at = np.linspace(*x_ends, width)[first : last + 1]
+    at[[0, -1]] = x[[0, -1]]
+    top, middle, bottom = (
+        height - 1 - _cells(np.interp(at, x, edge), y_ends, height)
+        for edge in (y + spread, y, y - spread)
+    )
+    rows, cells = np.arange(height)[:, None], grid[:, first : last + 1]
+    cells[(top <= rows) & (rows <= bottom) & (cells == " ")] = _SPREAD_GLYPH
+    on_curve = rows == middle
+    cells[on_curve] = np.where(cells[on_curve] == _SPREAD_GLYPH, glyph, _SHARED_GLYPH)
 
 
-def _legend(chart: Chart, grid: list[list[str]], width: int, indent: str) -> list[str]:
-    entries = [
-        f"{_GLYPHS[number % len(_GLYPHS)]} {printable(curve.name)}"
-        for number, curve in enumerate(chart.curves)
-    ]
+def _legend(chart: Chart, grid: _Grid, width: int, indent: str) -> list[str]:
+    named = zip(cycle(_GLYPHS), chart.curves)
+    entries = [f"{glyph} {printable(curve.name)}" for glyph, curve in named]
     for glyph, meaning in ((_SHARED_GLYPH, "overlap"), (_SPREAD_GLYPH, "spread")):
-        if any(glyph in row for row in grid):
+        if glyph in grid:
             entries.append(f"{glyph} {meaning}")
     unbroken = "   ".join(entry.replace(" ", "\0") for entry in entries)
     lines = textwrap.wrap(

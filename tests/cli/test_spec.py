@@ -11,7 +11,6 @@ from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.metrics import METRICS
 from race_tui.options.groups import OPTIONS
 from race_tui.race.proof.dominance import DOMINANCE
-from race_tui.race.simulation.blurring import SHAPES
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session import prepare
 from race_tui.session.flags import as_command, as_flag
@@ -81,7 +80,6 @@ def test_the_choices_that_are_offered_are_those_that_exist():
         "dominance": DOMINANCE,
         "metric": METRICS,
         "family": [LEARNERS, *FAMILIES],
-        "shape": SHAPES,
     }
     for field, names in registered.items():
         assert set(OPTIONS[field].choices) == set(names), field

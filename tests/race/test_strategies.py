@@ -10,9 +10,10 @@ import pytest
 from race_tui.models.boxes import Layout
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, train_pool
+from race_tui.options.groups import OPTIONS
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
-from race_tui.race.simulation.blurring import SHAPES, Blurring, blur
+from race_tui.race.simulation.blurring import Blurring, blur
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session.problem import Problem
@@ -166,7 +167,7 @@ def test_regret_does_not_take_the_first_answers_for_the_usual_class():
     assert race.snapshot().leader != "m2"
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", OPTIONS["shape"].choices)
 def test_regret_needs_fewer_questions_than_racing(shape):
     questions = dict.fromkeys(("regret", "racing"), 0)
     for seed in range(3):

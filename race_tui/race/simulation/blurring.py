@@ -1,6 +1,5 @@
 """A precise table split and made imprecise, so that a race on it can be simulated."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,42 +9,6 @@ from race_tui.options.oracle import BlurringOptions
 from race_tui.support.arrays import Bools, Floats
 from race_tui.support.errors import Fix, InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
-
-
-def _towards_the_extremes(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    """Reach the same random share of the way to both extremes (Section 6.1 of the paper)."""
-    share = rng.random(len(values))
-    return values + share * (values.min() - values), values + share * (values.max() - values)
-
-
-def _anywhere(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    width = rng.random(len(values)) * np.ptp(values)
-    below = rng.random(len(values))
-    return values - below * width, values + (1 - below) * width
-
-
-def _binned(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    edges = np.linspace(values.min(), values.max(), 5)
-    at = np.searchsorted(edges[1:-1], values)
-    return edges[at], edges[at + 1]
-
-
-def _censored(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    is_below = values <= (limit := np.median(values))
-    return np.where(is_below, -np.inf, limit), np.where(is_below, limit, np.inf)
-
-
-def _missing(values: Floats, rng: Generator) -> tuple[Floats, Floats]:
-    return np.full(len(values), -np.inf), np.full(len(values), np.inf)
-
-
-SHAPES: dict[str, Callable[[Floats, Generator], tuple[Floats, Floats]]] = {
-    "paper": _towards_the_extremes,
-    "anywhere": _anywhere,
-    "binned": _binned,
-    "censored": _censored,
-    "missing": _missing,
-}
 
 
 @dataclass(frozen=True)
@@ -83,7 +46,7 @@ def blur(table: Table, blurring: Blurring | None = None, source: str = "the tabl
     for column in truth.features if blurring.blur != "labels" else ():
         hidden = rng.random(len(truth)) < alpha
         if isinstance(column, NumberColumn):
-            low, high = SHAPES[blurring.shape](column.low, rng)
+            low, high = _around(column.low, blurring.shape, rng)
             low = np.where(hidden, np.minimum(low, column.low), column.low)
             high = np.where(hidden, np.maximum(high, column.high), column.high)
             blurred = blurred.with_column(replace(column, low=low, high=high))
@@ -95,6 +58,27 @@ def blur(table: Table, blurring: Blurring | None = None, source: str = "the tabl
     return Simulation(
         blurred, truth, table.take(np.sort(order[size:])) if size < len(table) else None
     )
+
+
+def _around(values: Floats, shape: str, rng: Generator) -> tuple[Floats, Floats]:
+    """The ends of an interval around each value."""
+    match shape:
+        case "paper":  # The same random share of the way to both extremes (its Section 6.1).
+            share = rng.random(len(values))
+            low, high = values.min(), values.max()
+            return values + share * (low - values), values + share * (high - values)
+        case "anywhere":
+            width = rng.random(len(values)) * np.ptp(values)
+            below = rng.random(len(values))
+            return values - below * width, values + (1 - below) * width
+        case "binned":
+            edges = np.linspace(values.min(), values.max(), 5)
+        case "censored":
+            edges = np.array([-np.inf, np.median(values), np.inf])
+        case "missing":
+            edges = np.array([-np.inf, np.inf])
+    at = np.searchsorted(edges[1:-1], values)
+    return edges[at], edges[at + 1]
 
 
 def _among_others(column: CategoryColumn, hidden: Bools, rng: Generator) -> CategoryColumn:

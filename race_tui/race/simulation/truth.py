@@ -37,24 +37,20 @@ def read_truth(table: Table, path: Path, options: ReadOptions) -> tuple[Table, T
     values = replace(table, columns=(*table.features, table.label), id_name=None, group_name=None)
     truth = build_like(_without_ids(grid, table), values, options).take(pairing.rows)
     truth = replace(truth, row_ids=table.row_ids, id_name=table.id_name)
+    table = with_categories_of(truth, table)
     for column in (*table.features, table.label):
-        true = truth.values(column.name)
-        if isinstance(column, CategoryColumn):
-            assert isinstance(true, CategoryColumn)
-            column = column.with_categories(true.categories)
-            table = table.with_column(column)
-        _require_agreement(table, column, true, grid.source)
+        _require_agreement(table, column, truth.values(column.name), grid.source)
     return table, with_categories_of(table, truth), pairing.note("The truth is")
 
 
-def with_categories_of(table: Table, truth: Table) -> Table:
-    """The truth with the table's categories, to which models may have added."""
-    for column in table.columns:
+def with_categories_of(source: Table, table: Table) -> Table:
+    """The table with any further categories that the same columns have in `source`."""
+    for column in source.columns:
         if isinstance(column, CategoryColumn):
-            true = truth.column(column.name)
-            assert isinstance(true, CategoryColumn)
-            truth = truth.with_column(true.with_categories(column.categories))
-    return truth
+            own = table.column(column.name)
+            assert isinstance(own, CategoryColumn)
+            table = table.with_column(own.with_categories(column.categories))
+    return table
 
 
 def _with_label_named(grid: Grid, table: Table) -> Grid:
