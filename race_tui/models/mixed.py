@@ -72,7 +72,7 @@ class MixedPool(Pool):
         trees = [(study, places) for _, study, places in studies if isinstance(study, PieceStudy)]
         if len(trees) > 1:
             every = np.sort(np.concatenate([places for _, places in trees]))
-            joined = _JoinedTrees(cases, [(study, every.searchsorted(at)) for study, at in trees])
+            joined = _JoinedTrees([(s, every.searchsorted(at)) for s, at in trees], self.layout)
             trees = [(joined, every)]
         if not others:
             return trees[0][0]
@@ -110,18 +110,12 @@ class MixedPool(Pool):
 class _JoinedTrees(PieceStudy):
     """The pieces of several kinds as one study."""
 
-    def __init__(self, cases: Cases, parts: Sequence[tuple[PieceStudy, Ints]]) -> None:
-        self._parts = parts
-        possible = _side_by_side([(study.possible, places) for study, places in parts])
-        super().__init__(cases, possible, is_exact=all(study.is_exact for study, _ in parts))
-
-    def select(self, wanted: Bools) -> Pieces:
-        found = [(study.select(wanted[:, places]), places) for study, places in self._parts]
-        return Pieces.joined([replace(own, model=places[own.model]) for own, places in found])
-
-    @property
-    def twins(self) -> Ints:
-        return np.asarray(_side_by_side([(at[s.twins][None], at) for s, at in self._parts])[0])
+    def __init__(self, parts: Sequence[tuple[PieceStudy, Ints]], layout: Layout) -> None:
+        self._parts, cases = parts, parts[0][0].cases
+        every = [replace(s.all_pieces, model=places[s.all_pieces.model]) for s, places in parts]
+        twins = _side_by_side([(places[study.twins][None], places) for study, places in parts])[0]
+        is_exact = all(study.is_exact for study, _ in parts)
+        super().__init__(cases, Pieces.joined(every), twins, len(layout.classes), is_exact=is_exact)
 
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
         return _distance(self._parts, outcome, wanted, guesses)

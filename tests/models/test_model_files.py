@@ -17,7 +17,6 @@ from xgboost import DMatrix
 from race_tui import (
     InputError,
     Problem,
-    Race,
     Recipe,
     Session,
     read_models,
@@ -296,11 +295,11 @@ def test_an_ensemble_of_an_earlier_formats_session_exports(tmp_path):
     assert (again.predict(points, rows) == problem.pool.predict(points, rows)[:, :1]).all()
 
 
-def test_weights_take_no_blank_and_give_a_new_category_no_weight(tmp_path):
+def test_weights_add_no_category_and_take_no_blank(tmp_path):
     (tmp_path / "rule.csv").write_text("model,class,intercept,colour=red\nm,1,-1,2\n")
     X = pd.DataFrame({"colour": ["red", "green"]})
-    race = Race(*read_models(table_for(X, [1, 0]), "rule.csv"))
-    race.answer("1", "colour", "mauve", correct=True)
-    assert race.snapshot().runner(0).risk == (1, 1)
+    assert read_models(table_for(X, [1, 0]), "rule.csv").pool.layout.categories == (
+        ("red", "green"),
+    )
     with pytest.raises(InputError, match="cannot take a blank in 'colour'"):
         read_models(table_for(X.mask(X == "green"), [1, 0]), "rule.csv", only_labels=True)

@@ -1,12 +1,13 @@
 """Trees against scikit-learn's own predictions."""
 
 import numpy as np
+import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from race_tui.models.importing.estimators import from_estimators
-from race_tui.models.trees.rules import last_left
+from race_tui.models.trees.ensembles.recoding import last_at_most
 from race_tui.race.race import Race
-from tests.making import table_of
+from tests.making import pool_of, table_of
 
 
 def fitted(values):
@@ -16,7 +17,8 @@ def fitted(values):
 
 def near_thresholds(tree):
     for threshold in tree.tree_.threshold[tree.tree_.feature >= 0]:
-        for centre in (threshold, float(np.float32(threshold)), last_left(threshold)):
+        last_left = last_at_most(np.array([threshold]), (), np.float32)[0]
+        for centre in (threshold, float(np.float32(threshold)), last_left):
             yield from (np.nextafter(centre, -np.inf), centre, np.nextafter(centre, np.inf))
 
 
@@ -41,3 +43,22 @@ def test_a_cell_that_ends_at_a_threshold_is_open_exactly_when_its_ends_differ():
 def test_a_tree_reads_as_rules():
     _, pool = from_estimators(table_of([[(0, 0)]], [0]), [fitted(np.array([1.0, 2, 4]))])
     assert pool.describe(0) == ["if x1 <= 1.5: a", "else:", "  if x1 <= 3.0: b", "  else: a"]
+
+
+def test_splits_that_change_no_class_are_left_out_of_the_rules():
+    nodes = [
+        {"input": 0, "threshold": 1.0, "left": 1, "right": 2},
+        {"input": 0, "threshold": 0.5, "left": 3, "right": 4},
+        *({"class": at} for at in (1, 0, 0)),
+    ]
+    pool = pool_of(table_of([[(0, 2)]], [0]), [{"kind": "tree", "nodes": nodes}])
+    assert pool.describe(0) == ["if x1 <= 1.0: a", "else: b"]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"left": 0}, {"right": -1}, {"right": 3}, {"input": 1}, {"threshold": np.nan}]
+)
+def test_damaged_nodes_are_refused(damage):
+    nodes = [{"input": 0, "left": 1, "right": 2} | damage, {"class": 0}, {"class": 1}]
+    with pytest.raises(ValueError, match=r"not a tree|unknown input|damaged"):
+        pool_of(table_of([[(0, 2)]], [0]), [{"kind": "tree", "nodes": nodes}])

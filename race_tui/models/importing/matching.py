@@ -118,7 +118,8 @@ def matched(
                 feature, (name, dummy) = portable.features[at], own[at]
                 if dummy or feature.categories is not None:
                     table = table.with_column(adapted(table.column(name), feature, dummy))
-                read.add(name)
+                if portable.adds_other:
+                    read.add(name)
                 if feature.is_closed:
                     ruleless.add(name)
     for column in table.features:

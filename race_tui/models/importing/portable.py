@@ -8,10 +8,8 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.linear.pool import MAX_WEIGHT, LinearPool, linear_model
-from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.recoding import Recoding, as_number
 from race_tui.models.trees.ensembles.stored import Ensemble
-from race_tui.models.trees.ensembles.summary import as_tree
 from race_tui.models.trees.pool import TreePool
 from race_tui.support.errors import InputError
 
@@ -79,6 +77,8 @@ class Portable(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Whether it was fitted on an array, so that its features have no names of their own."""
     is_numbered: bool = False
     """Whether its library calls the classes 0, 1, ..., whatever they are."""
+    adds_other: ClassVar[bool] = True
+    """Whether the categories that it reads get `OTHER`, ready for an answer that brings one."""
 
     @property
     def used(self) -> set[int]:
@@ -90,9 +90,8 @@ def plain_data(model: Ensemble | Weights, layout: Layout) -> dict[str, Any]:
     """A model on the features and classes of a layout, as the data of the simplest kind."""
     if isinstance(model, Weights):
         return _folded(model, layout)
-    if len(model.trees) == 1 and (tree := as_tree(Nodes.of(model, layout), layout)):
-        return {"kind": TreePool.kind, **msgspec.to_builtins(tree)}
-    return dict(msgspec.to_builtins(model, str_keys=True))
+    data = dict(msgspec.to_builtins(model, str_keys=True))
+    return data | {"kind": TreePool.kind} if model.is_decision_tree else data
 
 
 def _folded(model: Weights, layout: Layout) -> dict[str, Any]:

@@ -14,9 +14,8 @@ from race_tui.models.linear.pool import LinearModel, LinearPool
 from race_tui.models.pool import Pool
 from race_tui.models.trees.ensembles.pool import EnsemblePool
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, as_value
-from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree
+from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.models.trees.pool import TreePool
-from race_tui.models.trees.rules import Tree
 from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
 from race_tui.table.table import OTHER
@@ -70,8 +69,8 @@ def _portable(pool: Pool) -> Portable | Registered:
     model: Ensemble | Weights
     if data["kind"] == EnsemblePool.kind:
         model = Ensemble.from_data(data)
-    elif data["kind"] == TreePool.kind:
-        model = _of_tree(msgspec.convert(data, Tree), layout)
+    elif isinstance(pool, TreePool) and pool.kind == TreePool.kind:
+        model = pool.trees[0]
     elif data["kind"] == LinearPool.kind:
         model = _of_linear(msgspec.convert(data, LinearModel), layout)
     else:
@@ -108,25 +107,4 @@ def _of_linear(model: LinearModel, layout: Layout) -> Weights:
         [Recoding(at).of_input(layout) for at in used.tolist()],
         weights[:, used].tolist(),
         [score.intercept for score in model.scores],
-    )
-
-
-def _of_tree(tree: Tree, layout: Layout) -> Ensemble:
-    """A forest of one tree, whose leaves vote."""
-    of_class, inputs, thresholds, left, right = (
-        np.array(field) for field in zip(*map(msgspec.structs.astuple, tree.nodes), strict=True)
-    )
-    is_split = inputs >= 0
-    used, classes = np.unique(inputs[is_split]), np.unique(of_class[~is_split])
-    votes = ScoreTree.of_nodes(
-        (np.where(is_split, left, -1), right),
-        used.searchsorted(inputs),
-        thresholds,
-        np.zeros(len(inputs), dtype=bool),
-        (of_class[:, None] == classes).astype(float),
-    )
-    columns = [Recoding(at).of_input(layout) for at in used.tolist()]
-    start = [0.0] * len(classes)
-    return Ensemble(
-        classes.tolist(), columns, start, [votes], "float32", is_mean=True, takes_missing=False
     )

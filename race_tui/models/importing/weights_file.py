@@ -26,6 +26,8 @@ from race_tui.table.table import Mark, Table
 class Scorecard(Portable):
     """A model from such a file. If it names one class, a score of 0 stands for the other."""
 
+    adds_other = False
+
 
 def read_weights(path: Path, table: Table, options: ReadOptions) -> dict[str, Scorecard]:
     # A last row called "average" or "total" is a model.

@@ -4,7 +4,6 @@ One model can be right where another is wrong exactly if two such pieces interse
 compared as boxes as in Chen and others, "Robustness Verification of Tree-based Models".
 """
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -53,39 +52,32 @@ class Pieces:
 class PieceStudy(Study):
     """A study of models that can list their pieces."""
 
-    def __init__(self, cases: Cases, possible: Bools, *, is_exact: bool) -> None:
-        """`possible` is cases by models by classes: whether the model has a piece of that class.
+    def __init__(
+        self, cases: Cases, pieces: Pieces, twins: Ints, classes: int, *, is_exact: bool
+    ) -> None:
+        """`twins` has, for each model, the first that is known to be identical to it.
 
         `is_exact` says that these models never have a piece in doubt, on any case.
         """
-        self.possible, self.is_exact = possible, is_exact
-        self._is_label = (cases.labels[:, None] == np.arange(possible.shape[2]))[:, None]
-        can_be_right = possible[np.arange(len(cases)), :, cases.labels]
-        super().__init__(cases, ~can_be_right, possible.sum(axis=2) > can_be_right)
-
-    @abstractmethod
-    def select(self, wanted: Bools) -> Pieces:
-        """The pieces of the wanted cases by models by classes."""
-
-    @property
-    def twins(self) -> Ints:
-        """For each model, the first that is known to be identical to it."""
-        return np.arange(self.possible.shape[1])
+        self.all_pieces, self.twins, self.is_exact = pieces, twins, is_exact
+        self._owner = pieces.case * len(twins) + pieces.model
+        self._is_right = pieces.of_class == cases.labels.take(pieces.case)
+        self._possible = np.zeros((len(cases), len(twins), classes), dtype=bool)
+        self._possible.put(self._owner * classes + pieces.of_class, True)
+        can_be_right = self._possible[np.arange(len(cases)), :, cases.labels]
+        super().__init__(cases, ~can_be_right, self._possible.sum(axis=2) > can_be_right)
 
     def where_right(self, wanted: Bools) -> Pieces:
-        return self.select(wanted[:, :, None] & self._is_label)
+        return self.all_pieces.take(np.flatnonzero(wanted.take(self._owner) & self._is_right))
 
     def where_wrong(self, wanted: Bools) -> Pieces:
-        return self.select(wanted[:, :, None] & ~self._is_label)
+        return self.all_pieces.take(np.flatnonzero(wanted.take(self._owner) & ~self._is_right))
 
     def can_predict(self, classes: int) -> Bools:
-        return self.possible
+        return self._possible
 
     def pieces(self) -> tuple[Regions, Ints] | None:
-        if not self.is_exact:
-            return None
-        every = self.select(self.possible)
-        return every.as_regions(), every.of_class
+        return (self.all_pieces.as_regions(), self.all_pieces.of_class) if self.is_exact else None
 
     @cached_property
     def _first_wrong(self) -> Pieces:

@@ -1,7 +1,7 @@
-"""A pool of single decision trees. Each leaf is a box with a class."""
+"""A pool of single decision trees. Each is an ensemble of one tree, and all are walked at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,90 +11,24 @@ import numpy as np
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
 from race_tui.models.pool import Kind
+from race_tui.models.trees.ensembles.nodes import Nodes
+from race_tui.models.trees.ensembles.reach import Walk
+from race_tui.models.trees.ensembles.recoding import Recoding
+from race_tui.models.trees.ensembles.splits import Splits
+from race_tui.models.trees.ensembles.stored import Ensemble, ScoreTree
 from race_tui.models.trees.pieces import Pieces, PieceStudy
-from race_tui.models.trees.rules import Node, Tree, last_left, pruned, rule_lines
-from race_tui.support.arrays import Bools, Floats, Ints, ranges, run_starts
+from race_tui.models.trees.rules import pruned, summary
+from race_tui.support.arrays import Floats, Ints
 
 
-@dataclass(frozen=True, eq=False)
-class Leaves:
-    """The leaves of all trees, tree after tree."""
+class Node(msgspec.Struct, omit_defaults=True):
+    """A leaf has a class. A split sends a row left if its input, in float32, is at most this."""
 
-    model: Ints
-    of_class: Ints
-    input: Ints
-    low: Floats
-    high: Floats
-    """Tests by leaves. Short paths are padded with tests that every value passes."""
-
-    @classmethod
-    def of(cls, trees: Sequence[Tree]) -> Self:
-        leaves = [(at, *leaf) for at, tree in enumerate(trees) for leaf in tree.leaves()]
-        shape = (max(1, *(len(path) for _, path, _ in leaves)), len(leaves))
-        inputs, low, high = (
-            np.zeros(shape, dtype=int),
-            np.full(shape, -np.inf),
-            np.full(shape, np.inf),
-        )
-        for leaf, (_, path, _) in enumerate(leaves):
-            for test, (tested, ends) in enumerate(path.items()):
-                inputs[test, leaf], (low[test, leaf], high[test, leaf]) = tested, ends
-        models, _, classes = zip(*leaves, strict=True)
-        return cls(np.array(models), np.array(classes, dtype=np.int16), inputs, low, high)
-
-    @cached_property
-    def starts(self) -> Ints:
-        return run_starts(self.model)
-
-    def take(self, models: Ints) -> "Leaves":
-        sizes = np.diff(self.starts, append=len(self.model))[models]
-        kept = ranges(self.starts[models], sizes)
-        return Leaves(
-            np.repeat(np.arange(len(models)), sizes),
-            self.of_class[kept],
-            self.input.take(kept, axis=1),
-            self.low.take(kept, axis=1),
-            self.high.take(kept, axis=1),
-        )
-
-    def reached(self, low: Floats, high: Floats) -> Bools:
-        """Boxes by leaves."""
-        reached = np.ones((len(low), len(self.model)), dtype=bool)
-        for tested, least, most in zip(self.input, self.low, self.high, strict=True):
-            reached &= (high.take(tested, axis=1) >= least) & (low.take(tested, axis=1) <= most)
-        return reached
-
-
-class TreeStudy(PieceStudy):
-    """The pieces of a tree are the leaves that a case reaches."""
-
-    def __init__(self, leaves: Leaves, cases: Cases, classes: int) -> None:
-        self._leaves = leaves
-        self._case, self._leaf = np.nonzero(leaves.reached(cases.low, cases.high))
-        possible = np.zeros((len(cases), len(leaves.starts), classes), dtype=bool)
-        self._place = (
-            self._case * possible[0].size + (leaves.model * classes + leaves.of_class)[self._leaf]
-        )
-        possible.put(self._place, True)
-        super().__init__(cases, possible, is_exact=True)
-
-    def select(self, wanted: Bools) -> Pieces:
-        leaves, cases = self._leaves, self.cases
-        kept = np.flatnonzero(wanted.take(self._place))
-        case, leaf = self._case.take(kept), self._leaf.take(kept)
-        width = cases.open_inputs.shape[1]
-        # Tests of inputs that are not open land in a spare last column.
-        column = np.full(cases.low.shape, width)
-        column[np.arange(len(cases))[:, None], cases.open_inputs] = np.arange(width)
-        high = np.full((len(leaf), width + 1), np.inf)
-        low, each = -high, np.arange(len(leaf))
-        for test in reversed(range(len(leaves.input))):
-            at = column[case, leaves.input[test, leaf]]
-            low[each, at], high[each, at] = leaves.low[test, leaf], leaves.high[test, leaf]
-        doubt = np.zeros((len(leaf), width), dtype=bool)
-        return Pieces(
-            case, leaves.model[leaf], leaves.of_class[leaf], low[:, :width], high[:, :width], doubt
-        )
+    of_class: int = msgspec.field(name="class", default=-1)
+    input: int = -1
+    threshold: float = 0.0
+    left: int = 0
+    right: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,51 +39,101 @@ class TreePool(Kind):
 
     names: tuple[str, ...]
     layout: Layout
-    trees: tuple[Tree, ...]
-    leaves: Leaves
+    data: tuple[dict[str, Any], ...]
+    trees: tuple[Ensemble, ...]
 
     @property
     def lists_pieces(self) -> bool:
         return True
 
+    @cached_property
+    def _joined(self) -> tuple[Splits, Ints, Ints]:
+        """The splits of all the trees, and the model and the class of each leaf."""
+        numbers: dict[bytes, int] = {}
+        columns: dict[int, Recoding] = {}
+        trees, classes = [], []
+        for model in self.trees:
+            own = [
+                numbers.setdefault(msgspec.msgpack.encode(c), len(numbers)) for c in model.columns
+            ]
+            columns.update(zip(own, model.columns, strict=True))
+            tree = model.trees[0]
+            trees.append(msgspec.structs.replace(tree, columns=[own[at] for at in tree.columns]))
+            scores = np.reshape(tree.leaves, (-1, len(model.classes))) + model.start
+            classes.append(np.array(model.classes, dtype=np.int16)[scores.argmax(axis=1)])
+        splits = Splits.of(Ensemble([], [*columns.values()], [], trees, "float32"), self.layout)
+        if splits.one_hot_input is not None:
+            splits = replace(splits, input=splits.one_hot_input, sets=())
+        model_of, class_of = np.arange(len(self)).repeat([*map(len, classes)]), np.hstack(classes)
+        return pruned(splits, class_of), model_of, class_of
+
     def predict(self, points: Floats, rows: Ints) -> Ints:
-        step = 1 + 200_000 // len(self.leaves.model)
+        splits, _, class_of = self._joined
         classes = np.empty((len(points), len(self)), dtype=np.int16)
-        for start in range(0, len(points), step):
-            part = points[start : start + step]
-            leaf = np.flatnonzero(self.leaves.reached(part, part)) % len(self.leaves.model)
-            classes[start : start + step] = self.leaves.of_class[leaf].reshape(len(part), -1)
+        for part, leaves in splits.leaves_at(points):
+            classes[part] = class_of.take(leaves.T)
         return classes
 
-    def study_boxes(self, cases: Cases) -> TreeStudy:
-        return TreeStudy(self.leaves, cases, len(self.layout.classes))
+    def study_boxes(self, cases: Cases) -> PieceStudy:
+        """The pieces of a tree are the leaves that a case reaches."""
+        splits, model_of, class_of = self._joined
+        walk = Walk(splits, cases.low, cases.high, cases.open_inputs)
+        case, leaf, path = walk.to_leaves()
+        order = np.argsort(case * len(self) + model_of.take(leaf))
+        case, leaf, ends = case.take(order), leaf.take(order), walk.ends.take(path[order], axis=0)
+        low, high = ends[:, 0, :-1], ends[:, 1, :-1]
+        np.nextafter(low, np.inf, out=low, where=low > -np.inf)
+        pieces = Pieces(case, model_of[leaf], class_of[leaf], low, high, np.zeros(low.shape, bool))
+        twins, classes = np.arange(len(self)), len(self.layout.classes)
+        return PieceStudy(cases, pieces, twins, classes, is_exact=True)
 
     def take(self, models: Ints) -> "TreePool":
-        names, trees = (tuple(of[model] for model in models) for of in (self.names, self.trees))
-        return TreePool(names, self.layout, trees, self.leaves.take(models))
+        fields: Any = (self.names, self.data, self.trees)
+        names, data, trees = (tuple(field[model] for model in models) for field in fields)
+        return TreePool(names, self.layout, data, trees)
 
     def describe(self, model: int) -> list[str]:
-        return rule_lines(self.trees[model].nodes, self.layout.classes, self._test)
-
-    def _test(self, node: Node) -> str:
-        feature, category = self.layout.inputs[node.input]
-        if category is not None:
-            return f"{feature} is not {category}"
-        # The fewest digits that split every float32 as the threshold does.
-        cut = np.float32(last_left(node.threshold))
-        shortest = (f"{cut:.{digits}g}" for digits in range(1, 10))
-        return f"{feature} <= {float(next(text for text in shortest if np.float32(text) == cut))}"
+        return summary(Nodes.of(self.trees[model], self.layout))
 
     def to_data(self) -> list[dict[str, Any]]:
-        return [msgspec.to_builtins(tree) for tree in self.trees]
+        return list(self.data)
 
     @classmethod
     def from_data(cls, names: Sequence[str], data: Sequence[Any], layout: Layout) -> Self:
-        trees = msgspec.convert(data, tuple[Tree, ...])
-        for name, tree in zip(names, trees, strict=True):
-            if not tree.is_whole(layout):
+        data = tuple({k: v for k, v in own.items() if k not in ("name", "kind")} for own in data)
+        trees = []
+        for name, own in zip(names, data, strict=True):
+            tree = _of_nodes(own["nodes"]) if "nodes" in own else Ensemble.from_data(own)
+            trees.append(tree := tree.on_features(layout))
+            tree.check(len(layout.features), len(layout.classes))
+            if not tree.is_decision_tree:
                 raise ValueError(f"model {name} is not a tree on this table")
-        return cls(tuple(names), layout, trees, Leaves.of(trees))
+        pool = cls(tuple(names), layout, data, tuple(trees))
+        _ = pool._joined  # It refuses a column that does not fit the layout.
+        return pool
+
+
+def _of_nodes(data: Any) -> Ensemble:
+    """From the short form of a tree on the layout's inputs: a list of nodes, the root first."""
+    nodes = msgspec.convert(data, list[Node])
+    children = [child for node in nodes if node.input >= 0 for child in (node.left, node.right)]
+    if not nodes or sorted(children) != list(range(1, len(nodes))):
+        raise ValueError("a model's nodes are not a tree")
+    of_class, inputs, thresholds, left, right = (
+        np.array(field) for field in zip(*map(msgspec.structs.astuple, nodes), strict=True)
+    )
+    is_split = inputs >= 0
+    used, classes = np.unique(inputs[is_split]), np.unique(of_class[~is_split])
+    votes = ScoreTree.of_nodes(
+        (np.where(is_split, left, -1), right),
+        used.searchsorted(inputs),
+        thresholds,
+        np.zeros(len(inputs), dtype=bool),
+        (of_class[:, None] == classes).astype(float),
+    )
+    columns, start = list(map(Recoding, used.tolist())), [0.0] * len(classes)
+    forest = Ensemble(classes.tolist(), columns, start, [votes], "float32", is_mean=True)
+    return msgspec.structs.replace(forest, takes_missing=False, by_input=True)
 
 
 def train_tree(
@@ -161,5 +145,6 @@ def train_tree(
     tree = fitted.tree_
     classes = fitted.classes_[tree.value[:, 0].argmax(axis=1)]
     parts = (classes, tree.feature, tree.threshold, tree.children_left, tree.children_right)
-    nodes = [Node(*node) for node in zip(*(part.tolist() for part in parts), strict=True)]
-    return msgspec.to_builtins(Tree(pruned(nodes)))
+    rows = zip(*(part.tolist() for part in parts), strict=True)
+    nodes = [Node(of_class) if split[0] < 0 else Node(-1, *split) for of_class, *split in rows]
+    return {"nodes": msgspec.to_builtins(nodes)}

@@ -133,8 +133,8 @@ class ClassMaps:
 
 def _of_one_tree(reach: Reach, entries: slice, width: int) -> ClassMap:
     """The reachable leaves of a single tree are its pieces, however many inputs are open."""
-    nodes, after, upto = reach.nodes, reach.after[:, entries].T, reach.upto[:, entries].T
-    classes = nodes.classes[nodes.scores_of_leaves(reach.leaf[None, entries]).argmax(axis=1)]
+    after, upto = reach.after[:, entries].T, reach.upto[:, entries].T
+    classes = reach.nodes.classes_of_leaves(reach.leaf[entries])
     pieces = ClassMap.whole(classes, np.zeros(width, dtype=bool))
     pieces.low[:, : len(reach.upto)] = np.where(after > -np.inf, np.nextafter(after, np.inf), after)
     pieces.high[:, : len(reach.upto)] = upto

@@ -14,9 +14,6 @@ from race_tui.models.trees.ensembles.splits import Splits
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.arrays import Bools, Floats, Ints
 
-_WALKS_AT_ONCE = 30_000
-"""Points times trees. The arrays of one pass then stay in the processor's cache."""
-
 
 @dataclass(frozen=True, eq=False)
 class Nodes:
@@ -66,11 +63,13 @@ class Nodes:
     def scores(self, points: Floats) -> Floats:
         """Points by scores, rounded as the model's own library rounds them. NaN is a blank."""
         scores = np.empty((len(points), len(self.start)), dtype=self.start.dtype)
-        step = 1 + _WALKS_AT_ONCE // len(self.score_of_tree)
-        for start in range(0, len(points), step):
-            leaves = self._leaves_at(points[start : start + step])
-            scores[start : start + step] = self.scores_of_leaves(leaves)
+        for part, leaves in self.splits.leaves_at(points):
+            scores[part] = self.scores_of_leaves(leaves)
         return scores
+
+    def classes_of_leaves(self, leaves: Ints) -> Ints:
+        """If there is only one tree."""
+        return np.asarray(self.classes[self.scores_of_leaves(leaves[None]).argmax(axis=1)])
 
     def scores_of_leaves(self, leaves: Ints) -> Floats:
         """Points by scores, from trees by points."""
@@ -87,26 +86,6 @@ class Nodes:
     def _trees_by_score(self) -> list[tuple[int, Ints]]:
         firsts = np.unique(self.score_of_tree).tolist()
         return [(first, np.flatnonzero(self.score_of_tree == first)) for first in firsts]
-
-    def _leaves_at(self, points: Floats) -> Ints:
-        """Trees by points."""
-        points, inputs = self.splits.widen(points)
-        splits, flat = self.splits, points.ravel()
-        has_blank, children = np.isnan(flat).any(), splits.children.ravel()
-        ends = splits.roots.repeat(len(points))
-        walking = np.flatnonzero(ends >= 0)
-        node, offset = ends[walking], walking % len(points) * points.shape[1]
-        while len(node):
-            value = flat.take(offset + inputs.take(node))
-            right = value > splits.cut.take(node)
-            if has_blank:
-                right |= np.isnan(value) & splits.blank_right.take(node)
-            node = children.take(2 * node + right)
-            if node.min() < 0:
-                ends[walking] = node
-                on = np.flatnonzero(node >= 0)
-                walking, node, offset = walking.take(on), node.take(on), offset.take(on)
-        return (~ends).reshape(-1, len(points))
 
     @cached_property
     def gains(self) -> Floats:

@@ -15,8 +15,8 @@ from race_tui.models.study import Distance, Outcome
 from race_tui.models.trees.ensembles.class_maps import ClassMaps
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.stored import Ensemble
-from race_tui.models.trees.ensembles.summary import summary
 from race_tui.models.trees.pieces import Pieces, PieceStudy
+from race_tui.models.trees.rules import summary
 from race_tui.support.arrays import Bools, Floats, Ints, first_equal
 from race_tui.support.memory import Cache
 
@@ -30,7 +30,7 @@ class EnsembleStudy(PieceStudy):
         maps = [class_map for of_case in by_case for class_map in of_case]
         owner = np.arange(len(maps)).repeat([len(p.of_class) for p in maps])
         case, model = np.divmod(owner, len(pool))
-        self._pieces = Pieces(
+        pieces = Pieces(
             case,
             model,
             np.concatenate([class_map.of_class for class_map in maps]),
@@ -38,17 +38,8 @@ class EnsembleStudy(PieceStudy):
             np.concatenate([class_map.high for class_map in maps]),
             np.array([class_map.doubt for class_map in maps])[owner],
         )
-        possible = np.zeros((len(cases), len(pool), len(pool.layout.classes)), dtype=bool)
-        self._place = owner * possible.shape[2] + self._pieces.of_class
-        possible.put(self._place, True)
-        super().__init__(cases, possible, is_exact=pool.is_exact)
-
-    def select(self, wanted: Bools) -> Pieces:
-        return self._pieces.take(np.flatnonzero(wanted.take(self._place)))
-
-    @property
-    def twins(self) -> Ints:
-        return self._pool.twins
+        classes = len(pool.layout.classes)
+        super().__init__(cases, pieces, pool.twins, classes, is_exact=pool.is_exact)
 
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
         """Normalised to 1. An answer removes the share by which it shrinks the margin's bound."""
@@ -124,7 +115,7 @@ class EnsemblePool(Kind):
         return EnsemblePool(names, self.layout, tuple(self.models[model] for model in models))
 
     def describe(self, model: int) -> list[str]:
-        return summary(self.models[model].nodes, self.layout)
+        return summary(self.models[model].nodes)
 
     @property
     def export_suffix(self) -> str:

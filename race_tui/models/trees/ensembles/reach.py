@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from race_tui.models.trees.ensembles.nodes import Nodes
+from race_tui.models.trees.ensembles.splits import Splits
 from race_tui.support.arrays import Bools, Floats, Ints, ranges, run_starts
 
 
@@ -32,7 +33,7 @@ class Reach:
 
     @classmethod
     def of(cls, nodes: Nodes, low: Floats, high: Floats, open_inputs: Ints) -> Self:
-        walk = _Walk(nodes, low, high, open_inputs)
+        walk = Walk(nodes.splits, low, high, open_inputs)
         box, leaf, path = walk.to_leaves()
         whole = path == 0
         gains = nodes.gains.take(leaf[whole], axis=0)
@@ -152,12 +153,12 @@ def _by_score(nodes: Nodes, boxes: int, box: Ints, leaf: Ints, gains: Floats) ->
     return sums.astype(float, copy=False).reshape(boxes, scores)
 
 
-class _Walk:
+class Walk:
     """A breadth-first traversal of all trees by all boxes. A box that a split cuts forks."""
 
-    def __init__(self, nodes: Nodes, low: Floats, high: Floats, open_inputs: Ints) -> None:
-        self._splits = nodes.splits
-        low, high = nodes.splits.widen_boxes(low, high)
+    def __init__(self, splits: Splits, low: Floats, high: Floats, open_inputs: Ints) -> None:
+        self._splits = splits
+        low, high = splits.widen_boxes(low, high)
         self._inputs, self._spare = low.shape[1], open_inputs.shape[1]
         axes = np.full(low.shape, self._spare)
         np.put_along_axis(axes, open_inputs, np.arange(self._spare), axis=1)

@@ -1,5 +1,6 @@
 """An ensemble's splits, translated from its own columns to the inputs of a table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -11,6 +12,9 @@ from race_tui.models.boxes import Layout
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, Step, last_at_most
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.arrays import Bools, Floats, Ints
+
+_WALKS_AT_ONCE = 30_000
+"""Points times trees. The arrays of one pass then stay in the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +78,32 @@ class Splits:
         is_one_hot = all((some.members.sum(axis=0) == 1).all() for some in sets)
         return cls(*arrays, tuple(sets), in_layout if is_one_hot else None)
 
-    def widen(self, points: Floats) -> tuple[Floats, Ints]:
-        """The points with the inputs of the sets, and the input of each split among them."""
-        if self.one_hot_input is not None:
-            return points, self.one_hot_input
-        sums = (points[:, s.inputs] @ s.members for s in self.sets)
-        return np.hstack([points, *sums]), self.input
+    def leaves_at(self, points: Floats) -> Iterator[tuple[slice, Ints]]:
+        """In batches: which points, and their leaves as trees by points. NaN is a blank."""
+        step = 1 + _WALKS_AT_ONCE // len(self.roots)
+        for start in range(0, len(points), step):
+            yield (part := slice(start, start + step)), self._leaves_at(points[part])
+
+    def _leaves_at(self, points: Floats) -> Ints:
+        if (inputs := self.one_hot_input) is None:
+            sums = (points[:, some.inputs] @ some.members for some in self.sets)
+            points, inputs = np.hstack([points, *sums]), self.input
+        flat = points.ravel()
+        has_blank, children = np.isnan(flat).any(), self.children.ravel()
+        ends = self.roots.repeat(len(points))
+        walking = np.flatnonzero(ends >= 0)
+        node, offset = ends[walking], walking % len(points) * points.shape[1]
+        while len(node):
+            value = flat.take(offset + inputs.take(node))
+            right = value > self.cut.take(node)
+            if has_blank:
+                right |= np.isnan(value) & self.blank_right.take(node)
+            node = children.take(2 * node + right)
+            if node.min() < 0:
+                ends[walking] = node
+                on = np.flatnonzero(node >= 0)
+                walking, node, offset = walking.take(on), node.take(on), offset.take(on)
+        return (~ends).reshape(-1, len(points))
 
     def widen_boxes(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
         surely = (high[:, s.inputs] @ (1 - s.members) == 0 for s in self.sets)

@@ -113,6 +113,12 @@ class Ensemble(
         """How many numbers a leaf holds."""
         return len(self.classes) if self.trees[0].score is None else 1
 
+    @property
+    def is_decision_tree(self) -> bool:
+        """Whether it is one tree with a value per leaf and class, as scikit-learn's are."""
+        is_one = len(self.trees) == 1 and self.trees[0].score is None
+        return is_one and (self.compares, self.adds) == ("float32", "float64")
+
     def check(self, features: int, classes: int) -> None:
         """Raise ValueError, with the cause, unless this is a whole model of an allowed size."""
         if not self.trees:
