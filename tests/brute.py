@@ -25,7 +25,7 @@ def predict(model, point):
             for score in model["scores"]
         ]
         return model["scores"][scores.index(max(scores))]["class"]
-    if model["kind"] == "ensemble":
+    if "trees" in model:
         return predict_ensemble(model, point)
     node = model["nodes"][0]
     while "input" in node:
