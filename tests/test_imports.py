@@ -58,7 +58,7 @@ def test_no_modules_import_each_other_in_a_circle():
         & {m for name in imported_by(path) for m in (name, name.rpartition(".")[0])}
         for module, path in paths.items()
     }
-    assert "race_tui.ui.race.screens.replay" in imports["race_tui.ui.openers"]
+    assert "race_tui.ui.race.screens.answering" in imports["race_tui.ui.app"]
     TopologicalSorter(imports).prepare()
 
 

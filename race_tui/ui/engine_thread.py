@@ -1,126 +1,87 @@
-"""The one background thread of an app. Jobs only return messages; handlers own the state."""
+"""The one background thread of an app. Jobs only return results; the screens own the state."""
 
 import threading
-import time
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import TypeVar
 
-from textual.message import Message
 from textual.message_pump import MessagePump
 
-from race_tui.support.progress import Progress
+from race_tui.support.errors import InputError, SaveError
 
-_SECONDS_BETWEEN_REPORTS = 0.05
-
-
-@dataclass
-class Progressed(Message):
-    """Sent by the callback from `EngineThread.progress`. Handle it in `on_progressed`."""
-
-    description: str
-    done: int
-    total: int
+Result = TypeVar("Result")
+Refusal = InputError | SaveError
 
 
-class _Abandoned(BaseException):
-    """Unwinds a job whose app has closed."""
-
-
-@dataclass(frozen=True)
-class _Job:
-    receiver: MessagePump
-    work: Callable[[], Message | None]
-    must_finish: bool
+class Cancelled(BaseException):
+    """Unwinds work that is no longer wanted."""
 
 
 class EngineThread:
     """Runs jobs one at a time, in the order given. Every `ShellApp` has one, as `engine`.
 
-        self.engine.submit(self, lambda: Stepped(race.step()))
-
-    An exception in a job drops the jobs after it, is kept as `failure` and ends the app, so a
-    job must catch what the screen should show in place, and return it as a message.
+    An exception that nobody takes drops the later jobs, and goes to `on_failure`.
     """
 
-    def __init__(self, on_failure: Callable[[], object]) -> None:
-        self.failure: Exception | None = None
+    def __init__(self, on_failure: Callable[[Exception], object]) -> None:
+        self.is_closed = self._has_failed = False
         self._on_failure = on_failure
-        self._jobs: deque[_Job] = deque()  # The first is running, or is about to.
-        self._changed = threading.Condition()
-        self._closed = False
-        self._thread = threading.Thread(target=self._serve, name="engine", daemon=True)
+        self._jobs = SimpleQueue[Callable[[], None] | None]()
+        self._last_job = self._last_save = threading.Event()
+        self._last_job.set()
+        # A daemon, unlike an executor's thread, lets the program end in the middle of a long job.
+        threading.Thread(target=self._serve, name="engine", daemon=True).start()
 
     @property
     def busy(self) -> bool:
-        return bool(self._jobs)
+        return not self._last_job.is_set()
 
     def submit(
         self,
-        receiver: MessagePump,
-        work: Callable[[], Message | None],
+        owner: MessagePump,
+        work: Callable[[], Result],
+        then: Callable[[Result], object] | None = None,
+        refused: Callable[[Refusal], object] | None = None,
         *,
         must_finish: bool = False,
     ) -> None:
-        """Queue `work` and return at once. The message it returns is posted to `receiver`.
+        """Queue `work`. Its result goes to `then`, or its refusal to `refused`, in `owner`'s turn.
 
         Quitting drops every job but those that `must_finish`, such as saving an answer.
         """
-        with self._changed:
-            if self._closed:
-                return
-            self._jobs.append(_Job(receiver, work, must_finish))
-            if self._thread.ident is None:
-                self._thread.start()
-            self._changed.notify_all()
 
-    def progress(self, receiver: MessagePump) -> Progress:
-        """A callback for long jobs: posts `Progressed`, and stops the job once the app closes."""
-        last_report = 0.0
+        def job() -> None:
+            try:
+                if not self._has_failed and (must_finish or not self.is_closed):
+                    self.hand_over(owner, then, work())
+            except Exception as error:
+                if refused and isinstance(error, Refusal):
+                    self.hand_over(owner, refused, error)
+                else:
+                    self._has_failed = True
+                    self._on_failure(error)
 
-        def report(task: str, done: int, total: int) -> None:
-            nonlocal last_report
-            if self._closed:
-                raise _Abandoned
-            if done == total or time.monotonic() - last_report > _SECONDS_BETWEEN_REPORTS:
-                last_report = time.monotonic()
-                receiver.post_message(Progressed(task, done, total))
+        if not self.is_closed:
+            self._last_job = threading.Event()
+            self._last_save = self._last_job if must_finish else self._last_save
+            self._jobs.put(job)
+            self._jobs.put(self._last_job.set)
 
-        return report
+    def hand_over(
+        self, owner: MessagePump, then: Callable[..., object] | None, *values: object
+    ) -> None:
+        """From a job: have `then` called with `values` on the app's thread."""
+        if then and not self.is_closed:
+            owner.call_later(then, *values)
 
     def close(self) -> None:
         """Take no more jobs, and wait only for those that must finish."""
-        with self._changed:
-            self._closed = True
-            self._drop_waiting(lambda job: not job.must_finish)
-            self._changed.notify_all()
-            self._changed.wait_for(lambda: not any(job.must_finish for job in self._jobs))
-
-    def _drop_waiting(self, unwanted: Callable[[_Job], bool]) -> None:
-        self._jobs = deque(job for at, job in enumerate(self._jobs) if at == 0 or not unwanted(job))
+        self.is_closed = True
+        self._jobs.put(None)
+        self._last_save.wait()
 
     def _serve(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._jobs or self._closed)
-                if not self._jobs:
-                    return
-                job = self._jobs[0]
-            message, failure = None, None
-            try:
-                message = job.work()
-            except _Abandoned:
-                pass
-            except Exception as error:
-                failure = error
-            with self._changed:
-                if failure is not None:
-                    self.failure = failure
-                    self._drop_waiting(lambda job: True)
-                    if not self._closed:
-                        self._on_failure()
-                    self._closed = True
-                elif message is not None and not self._closed:
-                    job.receiver.post_message(message)
-                self._jobs.popleft()
-                self._changed.notify_all()
+        while job := self._jobs.get():
+            with suppress(Cancelled):
+                job()

@@ -4,14 +4,17 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from textual.widgets.input import Selection
 
+from race_tui.session.storage.format import FORMAT
 from race_tui.support.files import typed_path
 from race_tui.ui.dialogs import ChoiceDialog
 from race_tui.ui.widgets.menu import Entry
 
 _TABLES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".arff", ".parquet", ".json", ".jsonl", ".gz")
+_SESSION_START = f'{{"format":"{FORMAT}"'.encode()
 
 
 def folder_of(path: str) -> str:
@@ -19,13 +22,19 @@ def folder_of(path: str) -> str:
     return path[: path.rfind(os.sep) + 1]
 
 
-def file_entries(then: Callable[[str], None], built_in: Sequence[str], typed: str) -> list[Entry]:
-    """What the typed folder holds: likely tables, folders, built-in tables, and other files."""
+def file_entries(
+    then: Callable[[str], None], built_in: Sequence[str], typed: str, *, sessions: bool = False
+) -> list[Entry]:
+    """What the typed folder holds: likely tables, folders, built-in tables, and other files.
+
+    Saved sessions are left out, unless `sessions` asks for them.
+    """
     folder = folder_of(typed)
     part = typed.removeprefix(folder)
     found: list[tuple[str, bool]] = []
     with suppress(OSError, ValueError), os.scandir(typed_path(folder)) as listing:
-        found = [(each.name, os.path.isdir(each)) for each in listing]  # noqa: PTH112
+        wanted = (each for each in listing if sessions or not _is_session(each))
+        found = [(each.name, os.path.isdir(each)) for each in wanted]  # noqa: PTH112
     tables, folders, others = list[Entry](), list[Entry](), list[Entry]()
     for name, is_folder in sorted(found, key=lambda each: each[0].casefold()):
         path = folder + name
@@ -45,11 +54,21 @@ def file_entries(then: Callable[[str], None], built_in: Sequence[str], typed: st
     return tables + others
 
 
+def _is_session(file: os.DirEntry[str]) -> bool:
+    with suppress(OSError):
+        if file.name.endswith(".jsonl") and file.is_file():
+            with Path(file).open("rb") as stream:
+                return stream.read(len(_SESSION_START)) == _SESSION_START
+    return False
+
+
 class FileDialog(ChoiceDialog):
     """Picks a file, starting with `text` typed."""
 
-    def __init__(self, title: str, note: str, text: str, then: Callable[[str], None]) -> None:
-        super().__init__(title, partial(file_entries, then, ()), note=note)
+    def __init__(
+        self, title: str, note: str, text: str, then: Callable[[str], None], sessions: bool = False
+    ) -> None:
+        super().__init__(title, partial(file_entries, then, (), sessions=sessions), note=note)
         self._text = text
 
     def on_mount(self) -> None:

@@ -1,4 +1,4 @@
-"""What every full-screen app here has in common, and the one way to run one."""
+"""The part of the app that screens may use, and the one way to run it."""
 
 import asyncio
 import signal
@@ -15,11 +15,13 @@ from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, Static
 
-from race_tui.support.errors import InputError, SaveError
+from race_tui.support.errors import InputError
 from race_tui.support.text import printable
 from race_tui.ui.dialogs import error_text
-from race_tui.ui.engine_thread import EngineThread
+from race_tui.ui.engine_thread import EngineThread, Refusal
 from race_tui.ui.help import commands_of, help_page
+
+_SMALLEST = Size(60, 18)
 
 
 @runtime_checkable
@@ -31,7 +33,7 @@ class KeyTaker(Protocol):
 
 
 class ShellApp(App[None]):
-    """The base of every app: quit, help, palette and theme keys, the engine thread, a size notice.
+    """The app's base: quit, help, palette and theme keys, the engine thread, a size notice.
 
     Keys take effect in the order of their arrival, so a binding needs `priority` only to outrank
     a widget's own. One that is shown or has a tooltip is also in the palette and the help.
@@ -44,13 +46,12 @@ class ShellApp(App[None]):
 
     TERMS: ClassVar[Mapping[str, str]] = {}
     """The terms that the help opens with. A screen may have `TERMS` of its own."""
-    SMALLEST: ClassVar[Size] = Size(60, 18)
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f2", "toggle_dark", "theme", show=False, tooltip="Switch between light and dark"),
-        Binding("ctrl+p", "command_palette", "more", False, tooltip="Find a command by its name"),
         Binding("question_mark,f1", "help", "help", tooltip="Show the terms and the keys"),
         Binding("q,ctrl+q", "quit", "quit", tooltip="Quit; so does ctrl+c, everywhere"),
+        Binding("ctrl+p", "command_palette", "more", tooltip="Find a command by its name"),
         Binding("ctrl+c", "quit", show=False, priority=True),
     ]
     CSS = """
@@ -68,33 +69,28 @@ class ShellApp(App[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.engine = EngineThread(on_failure=lambda: self.call_later(self.exit))
-        self.stopped_by: signal.Signals | None = None
-        self._crash: BaseException | None = None
+        self.engine = EngineThread(self._fail)
+        self.failure: BaseException | None = None
+        """The exception that ended the app, from a job or from a handler."""
         # Textual's report of a crash prints local variables, users' rows among them.
         self.error_console = Console(quiet=True)
-
-    @property
-    def failure(self) -> BaseException | None:
-        """The exception that ended the app, from a job or from a handler."""
-        return self.engine.failure or self._crash
 
     def on_load(self) -> None:
         if self.is_headless or sys.platform == "win32":
             return
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, self._stop, number)
+            asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
 
     def on_unmount(self) -> None:
         self.engine.close()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.check_size(event.size)
+    def on_resize(self) -> None:
+        # The first resize comes before the first screen, and the notice belongs on top of that.
+        self.call_later(self.check_size)
 
-    def check_size(self, size: Size) -> None:
-        noticed = any(isinstance(screen, _TooSmall) for screen in self.screen_stack)
-        if not noticed and not _fits(self.SMALLEST, size):
-            self.push_screen(_TooSmall(self.SMALLEST))
+    def is_lowest(self, screen: Screen[Any]) -> bool:
+        """Whether only Textual's own empty screen lies below it."""
+        return screen not in self.screen_stack[2:]
 
     def action_help(self) -> None:
         self.push_screen(help_page(self.screen, getattr(self.screen, "TERMS", self.TERMS)))
@@ -106,7 +102,7 @@ class ShellApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
         return commands_of(screen)
 
-    def warn(self, cause: str | InputError | SaveError) -> None:
+    def warn(self, cause: str | Refusal) -> None:
         """Say in passing why a key did nothing."""
         self.tell(cause if isinstance(cause, str) else error_text(cause), "warning")
 
@@ -142,17 +138,25 @@ class ShellApp(App[None]):
 
     def bell(self) -> None:
         """Note the exception. Textual calls this during a crash, and has no other hook for it."""
-        self._crash = self._crash or sys.exception()
+        self.failure = self.failure or sys.exception()
         super().bell()
 
     def panic(self, *renderables: RenderableType) -> None:
         """Errors that draw themselves, such as a style sheet's, come here instead."""
-        self._crash = self._crash or sys.exception()
+        self.failure = self.failure or sys.exception()
         super().panic(*renderables)
 
-    def _stop(self, number: signal.Signals) -> None:
-        self.stopped_by = number
-        self.exit()
+    def check_size(self) -> None:
+        is_noticed = isinstance(self.screen, _TooSmall)
+        fits = self.size.width >= _SMALLEST.width and self.size.height >= _SMALLEST.height
+        if fits and is_noticed:
+            self.pop_screen()
+        elif not (fits or is_noticed):
+            self.push_screen(_TooSmall())
+
+    def _fail(self, error: Exception) -> None:
+        self.failure = error
+        self.call_later(self.exit)
 
 
 def run_app(app: ShellApp) -> None:
@@ -169,14 +173,8 @@ def run_app(app: ShellApp) -> None:
         app.engine.close()
     if app.failure is not None:
         raise app.failure
-    if app.stopped_by is not None:
-        sys.exit(128 + app.stopped_by)
     if app.return_code:
         sys.exit(app.return_code)
-
-
-def _fits(needed: Size, size: Size) -> bool:
-    return size.width >= needed.width and size.height >= needed.height
 
 
 class _TooSmall(ModalScreen[None]):
@@ -186,17 +184,11 @@ class _TooSmall(ModalScreen[None]):
     _TooSmall Static { text-align: center; }
     """
 
-    def __init__(self, needed: Size) -> None:
-        super().__init__()
-        self._needed = needed
+    app: ShellApp
 
     def compose(self) -> ComposeResult:
-        width, height = self._needed
+        width, height = _SMALLEST
         yield Static(f"Terminal too small.\nMake it {width}x{height} or more, or press q to quit.")
 
-    def on_resize(self) -> None:
-        if self.is_active and _fits(self._needed, self.app.size):
-            self.dismiss()
-
     def on_screen_resume(self) -> None:
-        self.on_resize()
+        self.app.check_size()

@@ -49,7 +49,7 @@ def problem_with(questions: int) -> Problem:
 
 async def redraw_seconds(session: Session) -> float:
     """From a new frame to the painted screen, at places all down the list."""
-    app = RaceApp(StartRace(lambda _: session, shows_notes=False))
+    app = RaceApp(StartRace(lambda _: session, is_set_up=True))
     async with app.run_test(size=(140, 40)) as pilot:
         while not isinstance(app.screen, BoardScreen):
             await pilot.pause(0.05)

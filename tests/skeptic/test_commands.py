@@ -281,7 +281,7 @@ def test_rows_skipped_in_any_file_are_reported(files):
     ],
 )
 def test_too_many_labels_are_refused_before_training(labels, options, limit, monkeypatch):
-    monkeypatch.delattr("race_tui.skeptic.learning.predictor.Predictor.__init__")
+    monkeypatch.setattr("race_tui.skeptic.learning.predictor.fit_predictor", None)
     header = ",".join(f"label{at}" for at in range(labels))
     Path("wide.csv").write_text(f"x,{header}\n1{',1' * labels}\n2{',0' * labels}\n")
     with pytest.raises(InputError, match=limit):

@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from race_tui.skeptic import EnsembleCredalClassifier, NaiveCredalClassifier, Scores
 from race_tui.skeptic.learning import regressors
 from race_tui.skeptic.learning.ensemble import row_weights
-from race_tui.skeptic.learning.predictor import ModelChoice, Predictor
+from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor
 from race_tui.support.errors import InputError
 from race_tui.support.progress import unwatched
 from race_tui.table.convert import table_from_arrays, table_from_frame
@@ -162,9 +162,10 @@ def test_the_cross_validated_error_is_that_of_new_rows(name):
     # Many useless features let a model fit its training rows far better than new ones.
     X, y = sample(1500)
     X = np.c_[X, np.random.default_rng(1).normal(size=(1500, 30))]
-    predictor = Predictor(table_from_arrays(X[:600]), y[:600], table_from_arrays(X[600:]))
     choice = ModelChoice.implied(name, 0.25, None, False)
-    actual = Scores.of(predictor.forecast(choice).predictions().values, y[600:])
-    assert predictor.cross_validate(choice).pooled_error == pytest.approx(
+    train, new = table_from_arrays(X[:600]), table_from_arrays(X[600:])
+    predictor = fit_predictor(choice, train, y[:600], new)
+    actual = Scores.of(predictor.forecast(0.25).predictions().values, y[600:])
+    assert predictor.cross_validate(0.25, unwatched).pooled_error == pytest.approx(
         actual.pooled_error, abs=0.05
     )

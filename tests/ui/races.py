@@ -1,6 +1,7 @@
 """Small sessions, and the race app on them."""
 
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from race_tui.session.session import Session
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.app import RaceApp
 from race_tui.ui.navigation import StartRace
+from race_tui.ui.race.screens.replay import replay_screen
+from race_tui.ui.sessions.browser import browser_screen
 from tests.making import linear, options, pool_of, random_linear, random_problem, table_of
 from tests.ui.driving import driving
 
@@ -64,11 +67,19 @@ def played(path, strategy="racing"):
 
 
 @contextmanager
-def showing(destination, size=(80, 24)):
-    with driving(RaceApp(destination), size) as screen:
+def showing(first, size=(80, 24)):
+    with driving(RaceApp(first), size) as screen:
         screen.wait_until(lambda: screen.app.screen.__class__.__name__ != "Waiting")
         screen.settle()
         yield screen
+
+
+def replaying(path, step=0, size=(80, 24)):
+    return showing(partial(replay_screen, path, step), size)
+
+
+def browsing(folder=None, size=(80, 24)):
+    return showing(partial(browser_screen, folder), size)
 
 
 def racing(problem, path, size=(80, 24), **settings):

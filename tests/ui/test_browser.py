@@ -9,9 +9,8 @@ from race_tui.session.session import Session
 from race_tui.session.storage.listing import saved_sessions
 from race_tui.session.storage.paths import folders
 from race_tui.support.charts import Chart, Curve, chart_text
-from race_tui.ui.navigation import OpenBrowser
 from tests.cli.running import state
-from tests.ui.races import played, showing, simulated_problem
+from tests.ui.races import browsing, played, simulated_problem
 
 EXAMPLES = Path(__file__).parents[2] / "sessions"
 
@@ -26,7 +25,7 @@ def won(tmp_path):
 
 def test_it_previews_without_bounds_and_filters(tmp_path, won, monkeypatch):
     monkeypatch.delattr(race, "Engine")
-    with showing(OpenBrowser(tmp_path)) as screen:
+    with browsing(tmp_path) as screen:
         assert screen.text.index("▹[fresh] ") < screen.text.index(" won ")
         assert f"★ {won.winner}" in screen.line_with("proven")
         screen.type("made PROVEN")
@@ -38,7 +37,7 @@ def test_it_previews_without_bounds_and_filters(tmp_path, won, monkeypatch):
 
 
 def test_a_finished_session_is_reopened_to_write_its_report(tmp_path, won):
-    with showing(OpenBrowser(tmp_path)) as screen:
+    with browsing(tmp_path) as screen:
         screen.press("down", "enter", *"save", "enter")
         screen.wait_for("Write a report")
         screen.click("Write a report")
@@ -52,7 +51,7 @@ def test_it_names_the_folder_of_the_highlighted_session():
     for folder in folders():
         folder.mkdir(parents=True, exist_ok=True)
         Session.create(simulated_problem(), Settings("random"), folder / "same.jsonl").close()
-    with showing(OpenBrowser()) as screen:
+    with browsing() as screen:
         for folder in reversed(folders()):
             assert str(folder.resolve())[-40:] in screen.lines[0]
             screen.press("down")
@@ -68,7 +67,7 @@ def test_a_chart_shows_a_regret_of_0_only_at_the_proof():
 def test_the_winner_of_an_earlier_releases_session_is_worked_out(tmp_path):
     shutil.copy(EXAMPLES / "example-trees.jsonl", tmp_path)
     winner = state("inspect example-trees.jsonl")["winner"]
-    with showing(OpenBrowser(tmp_path)) as screen:
+    with browsing(tmp_path) as screen:
         screen.wait_for(f"{winner} is proven best")
         assert f"★ {winner}" in screen.line_with("example-trees ")
 

@@ -17,7 +17,6 @@ from race_tui.session.replay import Replay
 from race_tui.session.session import Session
 from race_tui.table.cells import Interval
 from race_tui.table.table import NumberColumn
-from race_tui.ui.navigation import OpenReplay
 from race_tui.ui.race.reasons import Reasons, Subject
 from race_tui.ui.race.screens.replay import replay_frame
 from race_tui.ui.race.values import SeenValues
@@ -26,8 +25,8 @@ from tests.ui.races import (
     played,
     predictions_problem,
     racing,
+    replaying,
     saved_moves,
-    showing,
 )
 
 
@@ -109,7 +108,7 @@ def test_the_star_is_the_verdicts_and_a_published_strategys_model_is_marked(path
     replay = Replay(played(path))
     steps = (replay.at(step) for step in range(len(replay.steps)))
     snapshot = next(each for each in steps if each.ranking.leader != each.choice)
-    with showing(OpenReplay(path, snapshot.step)) as screen:
+    with replaying(path, snapshot.step) as screen:
         assert f"★ {snapshot.verdict.leader} " in screen.text
         assert f"◇ {snapshot.minimin} " in screen.text
 
@@ -220,7 +219,7 @@ def test_the_pace_and_the_time_left_are_shown(path, unhurried):
 def test_a_replay_explains_the_question_that_was_asked(path):
     session = played(path)
     step, following = history(session)[1:3]
-    with showing(OpenReplay(path, 2), (140, 40)) as screen:
+    with replaying(path, 2, (140, 40)) as screen:
         screen.wait_for(f"J {len(step.asked.separates)} ")
         assert f"Why row {step.answer.row}, {step.answer.column}?" in screen.text
         assert f"Answer: row {step.answer.row}, {step.answer.column} = " in screen.text

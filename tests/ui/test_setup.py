@@ -1,4 +1,5 @@
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,17 +9,17 @@ from race_tui.race import engine
 from race_tui.race.settings import Settings
 from race_tui.session import prepare
 from race_tui.session.session import Session
-from race_tui.ui.navigation import OpenBrowser, OpenSetup
 from race_tui.ui.setup.draft import Draft
+from race_tui.ui.setup.screen import setup_screen
 from tests.cli.running import MODELS, WELLS, ask_wells, refusal, save, state
-from tests.ui.races import showing
+from tests.ui.races import browsing, showing
 
 TREES = (("family", "tree"), ("size", "4"))
 GOAL = "How many answers, or how sure?"
 
 
 def setting_up(size=(80, 24), **options):
-    return showing(OpenSetup((*TREES, *options.items())), size)
+    return showing(partial(setup_screen, (*TREES, *options.items())), size)
 
 
 def enter(screen, *texts):
@@ -195,8 +196,8 @@ def test_escape_leaves_slow_work_at_once(monkeypatch):
 
 
 def test_the_browser_leads_to_a_simulation_of_a_built_in_table(tmp_path):
-    with showing(OpenBrowser(tmp_path), (140, 40)) as screen:
-        screen.app.post_message(OpenSetup(TREES))
+    with browsing(tmp_path, (140, 40)) as screen:
+        screen.app.call_later(screen.app.screen.open, partial(setup_screen, TREES))
         screen.wait_for("Which table?")
         enter(screen, "nothing.csv")
         assert "nothing.csv" in screen.text and "Read again" in screen.text
@@ -249,3 +250,21 @@ def test_an_earlier_session_is_picked_and_its_answers_are_counted():
         screen.press("ctrl+o")
         enter(screen, "reuse", "s.jsonl", "done", "status")
         screen.wait_for("Reused 1 of 1 answer")
+
+
+def test_saved_sessions_are_not_listed_as_tables():
+    ask_wells()
+    Path("rows.jsonl").write_text('{"format": "csv", "label": "a"}\n')
+    with setting_up() as screen:
+        assert "rows.jsonl" in screen.text and "wells.csv" in screen.text
+        assert "s.jsonl" not in screen.text.split()
+
+
+def test_a_doubled_enter_starts_one_race():
+    save(wells=WELLS)
+    with setting_up(save="s.jsonl") as screen:
+        enter(screen, "wells", "status")
+        screen.burst("enter", "enter")
+        screen.wait_for("Undominated")
+        screen.settle()
+        assert len(screen.app.screen_stack) == 2 and "already exists" not in screen.text

@@ -1,3 +1,4 @@
+import operator
 import os
 import pty
 import select
@@ -5,19 +6,19 @@ import signal
 import subprocess
 import sys
 import threading
-from dataclasses import dataclass
+import time
 from functools import partial
 from typing import ClassVar
 
 import pytest
 from textual.binding import Binding
-from textual.message import Message
 
 from race_tui.support.errors import InputError
 from race_tui.support.text_table import fit
 from race_tui.ui.dialogs import ChoiceDialog
 from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.shell import ShellApp, run_app
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import entries_of
@@ -30,18 +31,12 @@ AWKWARD_NAMES = ["age [18, 30)", "[Age]", "\x1b[31mred", "年齢" * 60]
 class Names(LineList):
     drawn = 0
 
-    def header(self, width):
-        return [[Span("name", "muted")]]
-
-    def line(self, index, width):
-        self.drawn += 1
-        name = AWKWARD_NAMES[index] if index < len(AWKWARD_NAMES) else f"item {index}"
-        return [Span(fit(name, width - 4)), Span(" end", "good")]
-
-
-@dataclass
-class Counted(Message):
-    count: int
+    def lines(self, shown, width):
+        self.drawn += len(shown)
+        yield [Span("name", "muted")]
+        for index in shown:
+            name = AWKWARD_NAMES[index] if index < len(AWKWARD_NAMES) else f"item {index}"
+            yield [Span(fit(name, width - 4)), Span(" end", "good")]
 
 
 class Sample(ShellApp):
@@ -58,10 +53,7 @@ class Sample(ShellApp):
         yield KeyFooter()
 
     def on_mount(self):
-        self.engine.submit(self, lambda: Counted(100_000))
-
-    def on_counted(self, message):
-        self.query_one(Names).set_count(message.count)
+        self.engine.submit(self, lambda: 100_000, self.query_one(Names).set_count)
 
     def on_line_list_selected(self):
         self.selected = self.query_one(LineList).cursor
@@ -147,16 +139,16 @@ def test_a_small_terminal_gets_a_notice_until_it_grows():
         assert "too small" in screen.text
 
 
-class Inbox(list):
-    post_message = list.append
+class Owner:
+    call_later = staticmethod(operator.call)
 
 
 def test_jobs_run_in_order():
-    engine, inbox, gate, done = EngineThread(list), Inbox(), threading.Event(), threading.Event()
-    engine.submit(inbox, lambda: gate.wait() and "first")
+    engine, inbox, gate, done = EngineThread(print), [], threading.Event(), threading.Event()
+    engine.submit(Owner, lambda: gate.wait() and "first", inbox.append)
     for name in ("second", "third"):
-        engine.submit(inbox, lambda name=name: name)
-    engine.submit(inbox, done.set)
+        engine.submit(Owner, lambda name=name: name, inbox.append)
+    engine.submit(Owner, done.set)
     gate.set()
     assert done.wait(10)
     engine.close()
@@ -164,18 +156,29 @@ def test_jobs_run_in_order():
 
 
 def test_closing_stops_long_work_but_finishes_saves():
-    engine, inbox, saved = EngineThread(list), Inbox(), []
-    progress = engine.progress(inbox)
+    saved, started = [], threading.Event()
 
-    def endless():
+    def endless(progress):
+        started.set()
         while True:
             progress("training", 0, 1)
 
-    engine.submit(inbox, endless)
-    engine.submit(inbox, lambda: saved.append("redraw"))
-    engine.submit(inbox, lambda: saved.append("answer"), must_finish=True)
-    engine.close()
+    with driving(app := Sample()) as screen:
+        screen.app.call_later(lambda: Task(app).run(endless, saved.append))
+        screen.wait_until(started.is_set)
+        app.engine.submit(app, lambda: saved.append("redraw"))
+        app.engine.submit(app, lambda: saved.append("answer"), must_finish=True)
     assert saved == ["answer"]
+
+
+def test_a_failure_drops_the_later_jobs():
+    engine, saved = EngineThread((failures := []).append), []
+    engine.submit(Owner, lambda: 1 / 0, refused=saved.append)
+    engine.submit(Owner, lambda: saved.append("answer"), must_finish=True)
+    while engine.busy:
+        time.sleep(0.01)
+    engine.close()
+    assert not saved and [type(each) for each in failures] == [ZeroDivisionError]
 
 
 def test_the_screen_refuses_to_run_without_a_terminal():

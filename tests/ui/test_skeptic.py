@@ -13,13 +13,12 @@ from race_tui.skeptic import (
     read_labelled_like,
 )
 from race_tui.skeptic.io.answers import Answers
-from race_tui.skeptic.learning.predictor import ModelChoice, Predictor, SkepticModel
+from race_tui.skeptic.learning.predictor import ModelChoice, SkepticModel, fit_predictor
 from race_tui.support.errors import SaveError
-from race_tui.ui.skeptic.app import SkepticApp
 from race_tui.ui.skeptic.labels_screen import StatedScreen
 from race_tui.ui.skeptic.rows_screen import RowsScreen
 from tests.skeptic.samples import NEW, TRAIN, write_samples
-from tests.ui.driving import driving
+from tests.ui.races import showing
 
 
 @pytest.fixture(autouse=True)
@@ -28,24 +27,26 @@ def in_sample_folder(tmp_path, monkeypatch):
     write_samples(tmp_path)
 
 
-def stated_app(*arguments):
-    return SkepticApp(lambda: StatedScreen(*arguments))
+def stated(*arguments):
+    return lambda progress: lambda: StatedScreen(*arguments)
 
 
-def rows_app(path=None, model=SkepticModel.NAIVE):
+def new_rows(path=None, model=SkepticModel.NAIVE):
     train = read_labelled("train.csv")
     new = read_labelled_like("new.csv", train)
-    return app_for(train, Answers(new, np.full_like(new.labels, np.nan), path), model)
+    return rows_of(train, Answers(new, np.full_like(new.labels, np.nan), path), model)
 
 
-def app_for(train, answers, model=SkepticModel.NAIVE):
-    predictor = Predictor(train.table, train.labels, answers.rows.table, train.names)
-    return SkepticApp(lambda: RowsScreen(predictor, answers, ModelChoice(model)))
+def rows_of(train, answers, model=SkepticModel.NAIVE):
+    predictor = fit_predictor(
+        ModelChoice(model), train.table, train.labels, answers.rows.table, train.names
+    )
+    return lambda progress: lambda: RowsScreen(predictor, answers, ModelChoice(model))
 
 
 def test_the_example_opens_on_its_labels_and_shows_what_is_beaten_on_request(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    with driving(stated_app(example_tree(), "[example]")) as screen:
+    with showing(stated(example_tree(), "[example]")) as screen:
         assert "[example]" in screen.lines[0] and "Hamming" not in screen.text
         assert "unsure" in screen.line_with("35–51%")
         screen.press("v")
@@ -61,13 +62,13 @@ def test_the_example_opens_on_its_labels_and_shows_what_is_beaten_on_request(mon
 
 
 def test_hundreds_of_labels_fit_the_screen():
-    with driving(stated_app(IndependentLabels([[0.2, 0.9]] * 300), "many")) as screen:
+    with showing(stated(IndependentLabels([[0.2, 0.9]] * 300), "many")) as screen:
         screen.press("v", "end")
         screen.wait_for("(2^300 of 2^300 vectors)")
 
 
 def test_a_criterion_past_its_limit_says_so_and_the_others_still_work():
-    with driving(stated_app(CredalTree(np.tile([0.3, 0.8], (2**13 - 1, 1))), "wide")) as screen:
+    with showing(stated(CredalTree(np.tile([0.3, 0.8], (2**13 - 1, 1))), "wide")) as screen:
         screen.press("v", "c")
         screen.press("end")
         screen.wait_for("Left out: E-admissibility")
@@ -75,7 +76,7 @@ def test_a_criterion_past_its_limit_says_so_and_the_others_still_work():
 
 
 def test_keys_change_the_caution():
-    with driving(rows_app(), size=(140, 40)) as screen:
+    with showing(new_rows(), size=(140, 40)) as screen:
         assert "yes" in screen.line_with("big") and "1 of 3" in screen.text
         screen.press(*"+++++")
         assert "unsure" in screen.line_with("big")
@@ -84,7 +85,7 @@ def test_keys_change_the_caution():
 
 
 def test_the_ensemble_shows_its_error_and_follows_the_caution():
-    with driving(rows_app(model=SkepticModel.ENSEMBLE)) as screen:
+    with showing(new_rows(model=SkepticModel.ENSEMBLE)) as screen:
         screen.wait_for("answered labels")
         assert "ensemble · caution 1" in screen.lines[0]
         screen.press(*"+" * 9)
@@ -94,7 +95,7 @@ def test_the_ensemble_shows_its_error_and_follows_the_caution():
 
 def test_a_key_goes_through_the_losses():
     hull = MemberHull([[0.9, 0.45, 0.3], [0.99999, 0.48, 0.55]], ["sun", "wind", "rain"])
-    with driving(stated_app(hull, "weather")) as screen:
+    with showing(stated(hull, "weather")) as screen:
         screen.press("v", "l")
         assert "sun > rain > wind" in screen.text and "#2–3" in screen.line_with("│ wind")
         assert "all criteria" not in screen.text
@@ -104,7 +105,7 @@ def test_a_key_goes_through_the_losses():
 
 def test_past_their_limits_the_losses_show_the_order_or_the_alternative():
     credal = IndependentLabels([[0.99999, 0.999999]] + [[0.2, 0.9]] * 299)
-    with driving(stated_app(credal, "many", LabelLoss.RANKING)) as screen:
+    with showing(stated(credal, "many", LabelLoss.RANKING)) as screen:
         assert "99–100%" in screen.line_with("Y1")
         screen.press("v")
         assert "#2–300" in screen.line_with("Y2")
@@ -115,7 +116,7 @@ def test_past_their_limits_the_losses_show_the_order_or_the_alternative():
 def test_answers_are_saved_at_once_in_a_table_to_train_on():
     Path("new-answers.csv").write_text("someone else's")
     answers = Path("new-answers-2.csv")
-    with driving(rows_app()) as screen:
+    with showing(new_rows()) as screen:
         screen.press("y")
         assert "1 answer saved in new-answers-2.csv" in screen.text
         assert "yes    your answer" in screen.line_with("odd")
@@ -130,7 +131,7 @@ def test_answers_are_saved_at_once_in_a_table_to_train_on():
 
 def test_with_one_file_an_answer_goes_to_its_own_row_in_a_copy_of_the_whole():
     train, new = read_labelled("train.csv").split(seed=0)
-    with driving(app_for(train, Answers(new, new.labels))) as screen:
+    with showing(rows_of(train, Answers(new, new.labels))) as screen:
         assert "Row 5" in screen.text and "from the file" in screen.line_with("big")
         screen.press("y")
     lines = Path("train-answers.csv").read_text().splitlines()
@@ -139,7 +140,7 @@ def test_with_one_file_an_answer_goes_to_its_own_row_in_a_copy_of_the_whole():
 
 def test_a_label_that_the_file_holds_is_hidden_until_it_is_answered():
     Path("new.csv").write_text("size,colour,label:big,label:odd\n3.5,red,0,TRUE\n")
-    with driving(rows_app(), size=(140, 40)) as screen:
+    with showing(new_rows(), size=(140, 40)) as screen:
         assert "odd: unsure" in screen.text
         assert not any(word in screen.text for word in ("TRUE", "label:", "says"))
         screen.press("n")
@@ -149,14 +150,14 @@ def test_a_label_that_the_file_holds_is_hidden_until_it_is_answered():
 
 
 def test_an_answer_that_cannot_be_saved_ends_the_app():
-    with pytest.raises(SaveError), driving(rows_app(Path("gone/answers.csv"))) as screen:
+    with pytest.raises(SaveError), showing(new_rows(Path("gone/answers.csv"))) as screen:
         screen.press("y", settle=False)
         screen.wait_until(lambda: not screen.app.is_running)
 
 
 def test_enter_says_when_no_label_is_unsure():
     Path("new.csv").write_text("size,colour\n3.5,red\n1,red\n")
-    with driving(rows_app()) as screen:
+    with showing(new_rows()) as screen:
         screen.press(*"----", "y", "enter", "n", "enter")
         screen.wait_for("No label is unsure")
         assert "2 of 2" in screen.text

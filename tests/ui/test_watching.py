@@ -9,9 +9,9 @@ from race_tui.session.history import history
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
 from race_tui.ui.app import RaceApp
-from race_tui.ui.navigation import OpenBrowser, OpenReplay, StartRace
+from race_tui.ui.navigation import StartRace
 from tests.ui.driving import driving
-from tests.ui.races import played, racing, showing, simulated_problem
+from tests.ui.races import browsing, played, racing, replaying, showing, simulated_problem
 
 
 def test_a_simulated_race_plays_to_its_finish_by_itself(tmp_path, monkeypatch):
@@ -66,7 +66,7 @@ def test_replay_moves_about_and_branches_without_touching_the_session(tmp_path, 
     steps = history(played(path))
     before, last = path.read_bytes(), len(steps)
     out = next(step for step in steps if step.eliminated)
-    with showing(OpenReplay(path)) as screen:
+    with replaying(path) as screen:
         screen.press("e")
         assert f"step {out.number} of {last}" in screen.text
         assert f"Why row {out.answer.row}, {out.answer.column}" in screen.text
@@ -93,7 +93,7 @@ def test_the_browser_reports_compares_resumes_and_survives_bad_files(tmp_path):
     played(tmp_path / "first.jsonl")
     played(tmp_path / "second.jsonl", "random")
     (tmp_path / "torn.jsonl").write_text("[not a session")
-    with showing(OpenBrowser(tmp_path)) as screen:
+    with browsing(tmp_path) as screen:
         assert all(word in screen.line_with("second") for word in ("made-up", "random", "proven"))
         screen.press("enter", "enter")
         screen.wait_for("Models, by")

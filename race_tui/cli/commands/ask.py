@@ -1,5 +1,6 @@
 """`race-tui ask`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -33,9 +34,11 @@ def ask(
         start_race(data, given, output)
     elif has_terminal() and not output.json:
         from race_tui.ui.app import show
-        from race_tui.ui.navigation import OpenSetup
+        from race_tui.ui.setup.screen import setup_screen
 
-        print_ending(show(OpenSetup(given)), "No race was started, and nothing was saved.")
+        print_ending(
+            show(partial(setup_screen, given)), "No race was started, and nothing was saved."
+        )
     else:
         cause = "prints no JSON" if output.json else "needs a terminal"
         raise InputError(f"name a table, as in `race-tui ask wells.csv`; the set-up screen {cause}")

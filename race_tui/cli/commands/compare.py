@@ -1,5 +1,6 @@
 """`race-tui compare`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,9 +24,9 @@ def compare(
     """
     if has_terminal() and plot is None and not output.json:
         from race_tui.ui.app import show
-        from race_tui.ui.navigation import OpenComparison
+        from race_tui.ui.sessions.comparison import comparison_screen
 
-        show(OpenComparison(first, second))
+        show(partial(comparison_screen, first, second))
         say(_WHAT_NEXT)
         return
     from race_tui.session.history import history

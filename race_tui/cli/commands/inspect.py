@@ -1,5 +1,6 @@
 """`race-tui inspect`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -50,9 +51,9 @@ def inspect(
         raise InputError("--step, --model and --require-better need a session")
     elif has_terminal() and not output.json:
         from race_tui.ui.app import show
-        from race_tui.ui.navigation import OpenBrowser
+        from race_tui.ui.sessions.browser import browser_screen
 
-        print_ending(show(OpenBrowser(path)), _WHAT_NEXT)
+        print_ending(show(partial(browser_screen, path)), _WHAT_NEXT)
     else:
         from race_tui.session.reports.text import listing_text
         from race_tui.session.storage.listing import saved_sessions

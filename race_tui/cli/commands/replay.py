@@ -1,5 +1,6 @@
 """`race-tui replay`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,9 +25,9 @@ def replay(
         print_report(opened(path), step, output)
     elif has_terminal():
         from race_tui.ui.app import show
-        from race_tui.ui.navigation import OpenReplay
+        from race_tui.ui.race.screens.replay import replay_screen
 
-        print_ending(show(OpenReplay(path, step or 0)), _what_next(path))
+        print_ending(show(partial(replay_screen, path, step or 0)), _what_next(path))
     else:
         from race_tui.session.reports.text import story_text
 

@@ -3,6 +3,7 @@
 import math
 import shlex
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -99,7 +100,7 @@ def predict(
     from race_tui.skeptic.io.label_table import read_labelled, read_labelled_like, stacked
     from race_tui.skeptic.io.prediction_report import PredictionReport
     from race_tui.skeptic.io.words import validation_text
-    from race_tui.skeptic.learning.predictor import ModelChoice, Predictor
+    from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor
     from race_tui.support.files import require_new
     from race_tui.table.write import write_grid
 
@@ -122,28 +123,27 @@ def predict(
     more = [read_labelled_like(path, training, options) for path in also or []]
     tell("\n".join(note for each in (training, rows, *more) for note in each.notes))
     choice.check(len(rows.names), judged, rule)
-    predictor = Predictor(*stacked([training, *more]), rows.table, rows.names, seed)
+    fit = partial(fit_predictor, choice, *stacked([training, *more]), rows.table, rows.names, seed)
     given = rows.labels if settled else np.full_like(rows.labels, np.nan)
 
     if on_screen:
-        from race_tui.ui.shell import run_app
-        from race_tui.ui.skeptic.app import SkepticApp
+        from race_tui.ui.app import show
         from race_tui.ui.skeptic.rows_screen import RowsScreen
 
         typed = Answers(rows, given, answers, is_kept=bool(train or answers))
         try:
-            run_app(SkepticApp(lambda: RowsScreen(predictor, typed, choice, judged, rule)))
+            show(lambda progress: partial(RowsScreen, fit(progress), typed, choice, judged, rule))
         finally:
             tell(_after_the_screen(typed, train, new))
         return
 
     with progress_bar() as progress:
-        predictor.progress = progress
-        forecast = predictor.forecast(choice)
+        predictor = fit(progress)
+        forecast = predictor.forecast(choice.caution)
         report = PredictionReport(
             forecast, rows, given, progress, loss=judged, criterion=rule, is_listed=vectors
         )
-        scores = predictor.cross_validate(choice)
+        scores = predictor.cross_validate(choice.caution, progress)
     validation = validation_text(scores)
     if judged is not LabelLoss.HAMMING or rule is not Criterion.MAXIMAL:
         validation += ", with each label judged on its own interval"

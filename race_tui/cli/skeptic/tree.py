@@ -44,12 +44,11 @@ def tree(
     with progress_bar() as progress:
         document, text = tree_report(credal, chosen, others, progress)
     if has_terminal() and not (as_json or as_text or criteria):
-        from race_tui.ui.shell import run_app
-        from race_tui.ui.skeptic.app import SkepticApp
+        from race_tui.ui.app import show
         from race_tui.ui.skeptic.labels_screen import StatedScreen
 
         name = "the example" if file is None else file.name
-        run_app(SkepticApp(lambda: StatedScreen(credal, name, chosen)))
+        show(lambda progress: lambda: StatedScreen(credal, name, chosen))
     if as_json:
         print_json(document)
     else:

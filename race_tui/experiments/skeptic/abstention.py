@@ -1,5 +1,7 @@
 """Two ways for a precise model to abstain, each tuned to give a set number of answers."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from race_tui.support.arrays import Bools, Floats
@@ -36,12 +38,17 @@ def partial_abstention(log_odds: Floats, answers: int) -> Floats:
         depth = np.logaddexp(errors, log_price + penalties).argmin(axis=1)
         return np.asarray(order.argsort(axis=1) < depth[:, None])
 
-    low, high = float(risks.min()) - 5, 5.0
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        low, high = (middle, high) if answered(middle).sum() < answers else (low, middle)
-    nearest = min(answered(low), answered(high), key=lambda each: abs(int(each.sum()) - answers))
+    ends = bisected(lambda at: answered(at).sum() < answers, risks.min() - 5, 5, _BISECTIONS)
+    nearest = min(map(answered, ends), key=lambda each: abs(int(each.sum()) - answers))
     return _predictions(log_odds, nearest)
+
+
+def bisected(holds: Callable[[float], object], low: float, high: float, steps: int) -> list[float]:
+    """Two numbers close to where `holds` turns from true to false."""
+    for _ in range(steps):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return [low, high]
 
 
 def _predictions(log_odds: Floats, answered: Bools) -> Floats:

@@ -1,15 +1,15 @@
 """One cross-validation of the naive classifier, and of rivals that answer as often as it does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from race_tui.experiments.skeptic.abstention import SUREST, partial_abstention, rejection
+from race_tui.experiments.skeptic.abstention import SUREST, bisected, partial_abstention, rejection
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.encoding import Encoder
 from race_tui.skeptic.learning.naive import NaiveForecast
-from race_tui.skeptic.learning.predictor import ModelChoice, Predictor, SkepticModel
+from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor
 from race_tui.skeptic.learning.scores import Scores
 from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import Table
@@ -67,41 +67,42 @@ def against_precise_bayes(trial: HidingTrial) -> list[ScoresByMethod]:
 
 def against_ensemble_and_forest(trial: HidingTrial) -> list[ScoresByMethod]:
     """For each s, the naive classifier, the ensemble, and a random forest with rejection."""
-    folds: list[tuple[Ints, Predictor]] = []
-    forest = np.empty(trial.labels.shape)
+    naive, forest = (
+        np.empty((len(trial.s_values), *trial.labels.shape)),
+        np.empty_like(trial.labels),
+    )
+    ensembles, seed = [], sum(trial.seed)
     for train, labels, test in trial.splits():
-        new = trial.table.take(test)
-        folds.append((test, Predictor(train, labels, new, seed=sum(trial.seed))))
-        forest[test] = _forest_chances(train, labels, new, sum(trial.seed))
+        counts, new = Counts(train.features, labels), trial.table.take(test)
+        naive[:, test] = [
+            NaiveForecast(counts, new, s).predictions().values for s in trial.s_values
+        ]
+        ensembles.append((test, fit_predictor(ModelChoice(), train, labels, new, seed=seed)))
+        forest[test] = _forest_chances(train, labels, new, seed)
 
-    def scores(s: float) -> ScoresByMethod:
-        naive = _predicted(folds, ModelChoice(SkepticModel.NAIVE, s))
+    def ensemble_at(log_caution: float) -> Floats:
+        predicted = np.empty_like(trial.labels)
+        for test, ensemble in ensembles:
+            predicted[test] = ensemble.forecast(np.exp(log_caution)).predictions().values
+        return predicted
+
+    def scores(predicted: Floats) -> ScoresByMethod:
+        # The highest caution that gives as many answers. The true labels play no part.
+        answers = _answers(predicted)
+        low, _ = bisected(
+            lambda at: _answers(ensemble_at(at)) >= answers, *_LOG_CAUTIONS, _BISECTIONS
+        )
         return {
-            "naive": Scores.of(naive, trial.labels),
-            "ensemble": Scores.of(_ensemble_with(_answers(naive), folds), trial.labels),
-            "forest": Scores.of(rejection(forest - 0.5, _answers(naive)), trial.labels),
+            "naive": Scores.of(predicted, trial.labels),
+            "ensemble": Scores.of(ensemble_at(low), trial.labels),
+            "forest": Scores.of(rejection(forest - 0.5, answers), trial.labels),
         }
 
-    return list(map(scores, trial.s_values))
+    return list(map(scores, naive))
 
 
 def _answers(predicted: Floats) -> int:
     return int((~np.isnan(predicted)).sum())
-
-
-def _predicted(folds: Sequence[tuple[Ints, Predictor]], choice: ModelChoice) -> Floats:
-    values = np.vstack([each.forecast(choice).predictions().values for _, each in folds])
-    return values[np.concatenate([test for test, _ in folds]).argsort()]
-
-
-def _ensemble_with(answers: int, folds: Sequence[tuple[Ints, Predictor]]) -> Floats:
-    """At the highest caution that gives that many answers. The true labels play no part."""
-    low, high = _LOG_CAUTIONS
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        predicted = _predicted(folds, ModelChoice(caution=np.exp(middle)))
-        low, high = (middle, high) if _answers(predicted) >= answers else (low, middle)
-    return _predicted(folds, ModelChoice(caution=np.exp(low)))
 
 
 def _forest_chances(train: Table, labels: Floats, new: Table, seed: int) -> Floats:

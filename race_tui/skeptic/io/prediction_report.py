@@ -1,6 +1,7 @@
 """What `skeptic predict` prints and writes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -74,30 +75,18 @@ class PredictionReport:
     def grid(self) -> tuple[list[str], list[list[str]]]:
         """The header and rows of the output table."""
         endings = [" first place", " last place"] if self._is_ranked else [""]
-        endings += [" lower", " upper"]
-        rows = [
-            [
-                text
-                for cells, (low, high) in zip(self._cells(row), intervals.tolist(), strict=True)
-                for text in (*cells, f"{low:.10g}", f"{high:.10g}")
-            ]
-            for row, intervals in enumerate(self._intervals)
-        ]
-        return self._framed([name + end for name in self._rows.names for end in endings], rows)
+
+        def cells(says: Sequence[str], low: float, high: float, is_certain: bool) -> list[str]:
+            return [*says, f"{low:.10g}", f"{high:.10g}"]
+
+        return self._table([*endings, " lower", " upper"], cells)
 
     def text(self) -> str:
-        word: Callable[..., str] = places_text if self._is_ranked else str
-        is_settled = ~np.isnan(self._settled)
-        rows = [
-            [
-                f"{word(*cells)} {interval_text(low, high, 2, is_certain=is_certain)}"
-                for cells, (low, high), is_certain in zip(
-                    self._cells(row), intervals.tolist(), is_settled[row], strict=True
-                )
-            ]
-            for row, intervals in enumerate(self._intervals)
-        ]
-        header, rows = self._framed(list(self._rows.names), rows)
+        def cells(says: Sequence[str], low: float, high: float, is_certain: bool) -> list[str]:
+            word = places_text(*says) if self._is_ranked else says
+            return [f"{word} {interval_text(low, high, 2, is_certain=is_certain)}"]
+
+        header, rows = self._table([""], cells)
         return columns_text(header, rows, left=range(len(header)))
 
     def summary(self) -> str:
@@ -148,23 +137,21 @@ class PredictionReport:
                 raise TooLargeError(f"at most {MOST_LISTED:,} vectors a row can be listed")
             self._kept[row] = list(kept)
 
-    def _cells(self, row: int) -> list[list[str]]:
-        """For each label, its prediction, or its first and last place."""
-        if self._is_ranked:
-            return [list(map(str, ends)) for ends in places(self._orders[row])]
-        return [[value] for value in partial_of(self._values[row])]
-
-    def _framed(
-        self, header: list[str], rows: list[list[str]]
+    def _table(
+        self, endings: Sequence[str], cells: Callable[..., list[str]]
     ) -> tuple[list[str], list[list[str]]]:
-        """With the rows' names in front, and any listed answers behind."""
-        table = self._rows.table
-        header = [table.id_name or "row", *header]
-        rows = [[name, *row] for name, row in zip(table.row_ids, rows, strict=True)]
-        if self._is_listed:
-            header.append(self._kind)
-            for at, row in enumerate(rows):
-                kept = map(" > ".join, self._kept[at]) if self._is_ranked else self._kept[at]
+        """Each label has a column for each of `endings`. It says a value, or two places."""
+        table, lines = self._rows.table, []
+        for row, name in enumerate(table.row_ids):
+            says: Any = partial_of(self._values[row])
+            if self._is_ranked:
+                says = places(self._orders[row]).astype(str).tolist()
+            is_settled = ~np.isnan(self._settled[row])
+            by_label = map(cells, says, *self._intervals[row].T.tolist(), is_settled)
+            lines.append([name, *chain.from_iterable(by_label)])
+            if self._is_listed:
+                kept = map(" > ".join, self._kept[row]) if self._is_ranked else self._kept[row]
                 # Braces keep a spreadsheet from reading a lone 0011 as eleven.
-                row.append(f"{{{', '.join(kept)}}}")
-        return header, rows
+                lines[-1].append(f"{{{', '.join(kept)}}}")
+        names = [name + ending for name in self._rows.names for ending in endings]
+        return [table.id_name or "row", *names, *[self._kind] * self._is_listed], lines

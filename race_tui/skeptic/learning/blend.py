@@ -1,18 +1,19 @@
 """The ensemble's default members. All of them together cost about as much as one fit."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.special import logit
 
-from race_tui.skeptic.learning.ensemble import row_weights
-from race_tui.skeptic.learning.forecast import probability
+from race_tui.skeptic.learning.ensemble import member_chances, row_weights
+from race_tui.skeptic.learning.forecast import probability, sides
 from race_tui.skeptic.learning.regressors import KernelRidge, LeafAverages
-from race_tui.skeptic.learning.scores import MOST_ROWS_CHECKED
+from race_tui.skeptic.learning.scores import FOLDS, MOST_ROWS_CHECKED, Scores
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.progress import Progress
 
 _ROWS_AT_ONCE = 256
 _QUANTILES = 64
-_FOLDS = 5
 _NEWTON_STEPS = 8
 _FIRST_BLEND = np.array([3.0, 3.0, 1.0, 0.0])
 """The weights of the forest, the kernel, the label's own log odds, and a constant."""
@@ -42,9 +43,8 @@ class BlendMembers:
 
         labelled = np.flatnonzero(~np.isnan(labels).all(axis=1))
         self._checked = rng.permutation(labelled)[:MOST_ROWS_CHECKED]
-        self.checked_labels = labels[self._checked]
-        """The labels of the training rows that `held_out` predicts."""
-        self._held_out = np.zeros((2, len(weights), *self.checked_labels.shape), dtype=np.float32)
+        self._truth = labels[self._checked]
+        self._held_out = np.zeros((2, len(weights), *self._truth.shape), dtype=np.float32)
         for first in range(0, len(self._checked), _ROWS_AT_ONCE):
             part = slice(first, first + _ROWS_AT_ONCE)
             self._held_out[0, :, part] = self._forest.held_out(self._checked[part])
@@ -57,13 +57,19 @@ class BlendMembers:
             self._blend, self._forest.predict(scaled), self._kernel.predict(scaled)
         )
 
-    def held_out(self) -> Floats:
+    def cross_validate(self, caution: float, progress: Progress) -> Scores:
+        chances = member_chances(self._held_out_log_odds, self.known, caution)
+        intervals = np.stack([chances.min(axis=0), chances.max(axis=0)], axis=-1)
+        return Scores.of(sides(intervals), self._truth)
+
+    @cached_property
+    def _held_out_log_odds(self) -> Floats:
         """`log_odds` for the checked rows, each from regressions and a blend fitted without it."""
-        folds = np.arange(len(self._checked)) % _FOLDS
+        folds = np.arange(len(self._checked)) % FOLDS
         log_odds = np.empty_like(self._held_out[0, 1:])
-        for fold in range(_FOLDS):
+        for fold in range(FOLDS):
             blend = self._fitted_blend(np.flatnonzero(folds != fold))
-            log_odds[:, fold::_FOLDS] = self._blended(blend, *self._held_out[:, :, fold::_FOLDS])
+            log_odds[:, fold::FOLDS] = self._blended(blend, *self._held_out[:, :, fold::FOLDS])
         return log_odds
 
     def _scaled(self, X: Floats) -> Floats:
@@ -84,7 +90,7 @@ class BlendMembers:
         """Terms by members by labels. Each label's weights shrink towards the pooled ones."""
         forest, kernel = self._held_out[:, 0, rows]
         terms = np.stack(np.broadcast_arrays(forest, kernel, self._base, 1.0), axis=-1)
-        terms, truth = terms.swapaxes(0, 1), self.checked_labels[rows].T
+        terms, truth = terms.swapaxes(0, 1), self._truth[rows].T
         pooled = _Logistic(
             terms.reshape(1, -1, 4), truth.reshape(1, -1), _FIRST_BLEND, _POOLED_RIDGE
         )

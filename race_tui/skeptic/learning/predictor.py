@@ -1,32 +1,28 @@
-"""The ensemble and the naive classifier of `skeptic predict`, each fitted when first needed."""
+"""The ensemble and the naive classifier of `skeptic predict`, with their cross-validation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Self
+from functools import cache, lru_cache, partial
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.encoding import Encoder
-from race_tui.skeptic.learning.ensemble import MEMBERS, EnsembleForecast, member_chances
-from race_tui.skeptic.learning.forecast import Forecast, check_caution, sides
+from race_tui.skeptic.learning.ensemble import MEMBERS, EnsembleForecast
+from race_tui.skeptic.learning.forecast import Forecast, check_caution
 from race_tui.skeptic.learning.naive import NaiveForecast
-from race_tui.skeptic.learning.scores import MOST_ROWS_CHECKED, Scores
+from race_tui.skeptic.learning.scores import FOLDS, MOST_ROWS_CHECKED, Scores
 from race_tui.skeptic.sets import f1
 from race_tui.skeptic.sets.credal import Criterion, LabelLoss
 from race_tui.skeptic.sets.hull import MemberHull
 from race_tui.skeptic.sets.tree import check_label_count
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Floats
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.table.table import Table
 
-if TYPE_CHECKING:
-    from race_tui.skeptic.learning.blend import BlendMembers
-
-_FOLDS = 5
 _MOST_CHAIN_NODES_CHECKED = 2**22
 _FEWEST_CHAIN_ROWS_CHECKED = 30
 
@@ -85,89 +81,66 @@ class ModelChoice:
             MemberHull.check_interval_dominance(labels)
 
 
-class Predictor:
-    """Learns from the training rows, and gives a `Forecast` of the `new` rows for any choice.
+class Predictor(NamedTuple):
+    """A fitted model. Both functions take a caution."""
 
-    `labels` is training rows by labels, with NaN where one is missing.
-    """
+    forecast: Callable[[float], Forecast]
+    """Of the new rows."""
+    cross_validate: Callable[[float, Progress], Scores]
+    """How it does on training rows that it was not fitted to, each label on its own."""
 
-    def __init__(
-        self,
-        train: Table,
-        labels: Floats,
-        new: Table,
-        names: Sequence[str] | None = None,
-        seed: int = 0,
-    ) -> None:
-        self._train, self._labels, self._new = train, labels, new
-        self._names, self._seed = names, seed
-        self.progress: Progress = unwatched
-        """Told about fitting and cross-validation."""
-        self.forecast = lru_cache(maxsize=2)(self._forecast)
 
-    def cross_validate(self, choice: ModelChoice) -> Scores:
-        """How the model does on training rows that it was not fitted to, each label on its own."""
-        if choice.model is SkepticModel.ENSEMBLE:
-            _, members = self._ensemble
-            chances = member_chances(self._held_out, members.known, choice.caution)
-            intervals = np.stack([chances.min(axis=0), chances.max(axis=0)], axis=-1)
-            return Scores.of(sides(intervals), members.checked_labels)
-        most = MOST_ROWS_CHECKED
-        if choice.chain:
-            affordable = _MOST_CHAIN_NODES_CHECKED >> self._labels.shape[1]
-            most = min(most, max(affordable, _FEWEST_CHAIN_ROWS_CHECKED))
-        predicted, truth = [], []
-        for done, (counts, rows) in enumerate(self._naive_folds):
-            self.progress("cross-validating", done, _FOLDS)
-            rows = rows[: most // _FOLDS]
-            held_out = self._train.take(rows)
-            forecast = NaiveForecast(counts, held_out, choice.caution, chain=choice.chain)
-            predicted.append(forecast.predictions().values)
-            truth.append(self._labels[rows])
-        return Scores.of(np.vstack(predicted), np.vstack(truth))
-
-    def _forecast(self, choice: ModelChoice) -> Forecast:
-        if choice.model is SkepticModel.ENSEMBLE:
-            return self._ensemble_forecast.at(choice.caution)
-        return NaiveForecast(
-            self._counts, self._new, choice.caution, chain=choice.chain, labels=self._names
+def fit_predictor(
+    choice: ModelChoice,
+    train: Table,
+    labels: Floats,
+    new: Table,
+    names: Sequence[str] | None = None,
+    seed: int = 0,
+    progress: Progress = unwatched,
+) -> Predictor:
+    """`labels` is training rows by labels, with NaN where one is missing."""
+    rng = np.random.default_rng(seed)
+    if choice.model is SkepticModel.NAIVE:
+        forecast = partial(NaiveForecast, Counts(train.features, labels), new)
+        return Predictor(
+            lru_cache(maxsize=2)(partial(forecast, chain=choice.chain, labels=names)),
+            _naive_validation(train, labels, choice.chain, rng),
         )
+    # This loads scikit-learn, which the naive classifier does without.
+    from race_tui.skeptic.learning.blend import BlendMembers
 
-    @cached_property
-    def _ensemble(self) -> tuple[Encoder, "BlendMembers"]:
-        # This loads scikit-learn, which the naive classifier does without.
-        from race_tui.skeptic.learning.blend import BlendMembers
+    if not train.features:
+        raise InputError(
+            "no column holds numbers or categories, so the ensemble has nothing to learn from",
+            fixes=[Fix("model", "naive", "to predict from the labels alone")],
+        )
+    encoder = Encoder(train.features, rng)
+    members = BlendMembers(encoder.typical(train.features), labels, MEMBERS, rng, progress)
+    return Predictor(EnsembleForecast(encoder, members, new, names).at, members.cross_validate)
 
-        if not self._train.features:
-            raise InputError(
-                "no column holds numbers or categories, so the ensemble has nothing to learn from",
-                fixes=[Fix("model", "naive", "to predict from the labels alone")],
-            )
-        rng = np.random.default_rng(self._seed)
-        encoder = Encoder(self._train.features, rng)
-        X = encoder.typical(self._train.features)
-        return encoder, BlendMembers(X, self._labels, MEMBERS, rng, self.progress)
 
-    @cached_property
-    def _ensemble_forecast(self) -> EnsembleForecast:
-        return EnsembleForecast(*self._ensemble, self._new, self._names)
+def _naive_validation(
+    train: Table, labels: Floats, chain: bool, rng: np.random.Generator
+) -> Callable[[float, Progress], Scores]:
+    shuffled = rng.permutation(np.flatnonzero(~np.isnan(labels).all(axis=1)))
+    affordable = max(_MOST_CHAIN_NODES_CHECKED >> labels.shape[1], _FEWEST_CHAIN_ROWS_CHECKED)
+    most = min(MOST_ROWS_CHECKED, affordable) if chain else MOST_ROWS_CHECKED
+    folds = np.array_split(shuffled, min(FOLDS, len(shuffled)))
+    checked = [rows[: most // FOLDS] for rows in folds]
 
-    @cached_property
-    def _held_out(self) -> Floats:
-        return self._ensemble[1].held_out()
+    @cache
+    def counts_without(fold: int) -> Counts:
+        hidden = labels.copy()
+        hidden[folds[fold]] = np.nan
+        return Counts(train.features, hidden)
 
-    @cached_property
-    def _counts(self) -> Counts:
-        return Counts(self._train.features, self._labels)
+    def cross_validate(s: float, progress: Progress) -> Scores:
+        predicted = []
+        for fold, rows in enumerate(checked):
+            progress("cross-validating", fold, FOLDS)
+            forecast = NaiveForecast(counts_without(fold), train.take(rows), s, chain=chain)
+            predicted.append(forecast.predictions().values)
+        return Scores.of(np.vstack(predicted), labels[np.concatenate(checked)])
 
-    @cached_property
-    def _naive_folds(self) -> list[tuple[Counts, Ints]]:
-        """For each fold, the counts of the other rows, and its own rows."""
-        labelled = np.flatnonzero(~np.isnan(self._labels).all(axis=1))
-        shuffled = np.random.default_rng(self._seed).permutation(labelled)
-        folds = []
-        for rows in np.array_split(shuffled, min(_FOLDS, len(shuffled))):
-            hidden = self._labels.copy()
-            hidden[rows] = np.nan
-            folds.append((Counts(self._train.features, hidden), rows))
-        return folds
+    return cross_validate

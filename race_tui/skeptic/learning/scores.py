@@ -10,6 +10,7 @@ from race_tui.support.arrays import Floats
 
 MOST_ROWS_CHECKED = 2000
 """The most training rows that a cross-validation scores."""
+FOLDS = 5
 
 
 @dataclass(frozen=True)

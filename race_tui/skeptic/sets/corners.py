@@ -38,6 +38,10 @@ class Corners(ABC):
         return np.zeros(shape, dtype=self.numbers.dtype)
 
     @abstractmethod
+    def lower_label_gains(self) -> Values:
+        """One row per label: the lower expectations of 2Y − 1 and of 1 − 2Y."""
+
+    @abstractmethod
     def best_joint(self, values: Values) -> Values:
         """The distribution under which `values` has the highest expectation.
 
@@ -69,10 +73,6 @@ class GainCorners(Corners):
     @abstractmethod
     def best_marginals(self, weights: Values) -> Values:
         """Each label's E[2Y − 1] under a distribution that maximises their weighted sum."""
-
-    @abstractmethod
-    def lower_label_gains(self) -> Values:
-        """One row per label: the lower expectations of 2Y − 1 and of 1 − 2Y."""
 
 
 def product_distributions(chances: Values, one: Any) -> Values:

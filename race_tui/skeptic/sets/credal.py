@@ -7,10 +7,12 @@ from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar, Self
 
+import numpy as np
+
 from race_tui.skeptic.sets import f1
 from race_tui.skeptic.sets.corners import Corners
 from race_tui.skeptic.sets.maximality import undominated
-from race_tui.skeptic.sets.probabilities import Number
+from race_tui.skeptic.sets.probabilities import DOUBT, Number, WrittenProbabilities
 from race_tui.skeptic.sets.ranking import rankings_that_follow
 from race_tui.skeptic.sets.vectors import VectorSet, spelled
 from race_tui.support.arrays import Bools, Floats, Ints
@@ -92,7 +94,10 @@ class CredalSet(ABC):
     _IS_OF_PRODUCTS: ClassVar[bool] = False
     """Whether the labels are independent at each corner of the set."""
 
-    def __init__(self, count: int, labels: Sequence[str] | None) -> None:
+    @abstractmethod
+    def __init__(self, written: WrittenProbabilities, labels: Sequence[str] | None) -> None: ...
+
+    def _name_labels(self, count: int, labels: Sequence[str] | None) -> None:
         if count < 1:
             raise InputError("there are no labels; give the bounds of at least one")
         self.labels = tuple(f"Y{at + 1}" for at in range(count)) if labels is None else (*labels,)
@@ -112,10 +117,10 @@ class CredalSet(ABC):
     def order(self) -> Bools:
         """Labels by labels: whether label i is likelier than label j under every distribution."""
 
-    @property
-    @abstractmethod
+    @cached_property
     def outer(self) -> str:
         """The partial vector that the marginals alone give. It holds every maximal vector."""
+        return "".join("1" if one > 0 else "0" if zero > 0 else "*" for one, zero in self._sides)
 
     def decide(
         self, criterion: Criterion | str = Criterion.MAXIMAL, progress: Progress = unwatched
@@ -151,9 +156,21 @@ class CredalSet(ABC):
     def dominator(self, vector: str) -> str | None:
         """A maximal vector that beats `vector` under every distribution, if there is one."""
 
-    @abstractmethod
     def widened(self, amount: Number) -> Self:
         """The set with every interval wider by `amount` on each side, within 0 and 1."""
+        return type(self)(self._corners.written.widened(amount), self.labels)
+
+    @cached_property
+    def _label_gains(self) -> Floats:
+        return self._corners.lower_label_gains()
+
+    @cached_property
+    def _sides(self) -> Ints:
+        """The exact signs of lower − 1/2 and of 1/2 − upper, for each label."""
+        gains = self._label_gains
+        if (abs(gains) <= DOUBT).any():
+            gains = self._corners.exact.lower_label_gains()
+        return np.asarray(np.sign(gains), dtype=int)
 
     @abstractmethod
     def _decide(self, criterion: Criterion, progress: Progress) -> VectorSet: ...

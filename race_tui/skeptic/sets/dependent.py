@@ -10,7 +10,7 @@ from race_tui.skeptic.sets.admissibility import admissible
 from race_tui.skeptic.sets.corners import GainCorners
 from race_tui.skeptic.sets.credal import CredalSet, Criterion
 from race_tui.skeptic.sets.maximality import undominated
-from race_tui.skeptic.sets.probabilities import DOUBT, Values
+from race_tui.skeptic.sets.probabilities import DOUBT
 from race_tui.skeptic.sets.ranking import RankingScores
 from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet, completed, signs_of
 from race_tui.support.arrays import Bools, Floats, Ints
@@ -33,10 +33,6 @@ class DependentLabels(CredalSet):
     _corners: GainCorners
     _ALTERNATIVE: ClassVar[str]
     """What to do past a limit."""
-
-    @cached_property
-    def outer(self) -> str:
-        return "".join("1" if one > 0 else "0" if zero > 0 else "*" for one, zero in self._sides)
 
     def expected_losses(self, vectors: Sequence[str]) -> Floats:
         signs = signs_of(vectors, len(self.labels))
@@ -91,10 +87,12 @@ class DependentLabels(CredalSet):
         count = len(self.labels)
         self.check_interval_dominance(count)
         safest = signs_of([next(iter(self._best_vectors(1)))], count)
-        room = self._gains("*" * count, -1) - self._corners.lower_gains(safest)
+        # A vector's best case is the worst case of its opposite, negated.
+        opposites = [[1, -1]] * count
+        room = -self._corners.lower_gain_table(opposites) - self._corners.lower_gains(safest)
         kept = room >= 0
         if len(doubtful := np.flatnonzero(abs(room) <= DOUBT)):
-            best_cases = self._exact_gains("*" * count, -1, doubtful)
+            best_cases = -self._corners.exact.lower_gains(_rows_of_product(opposites, doubtful))
             kept[doubtful] = best_cases >= self._corners.exact.lower_gains(safest)
         return VectorSet.of(completed("*" * count, np.flatnonzero(kept).tolist()))
 
@@ -105,21 +103,13 @@ class DependentLabels(CredalSet):
     def _best_vectors(self, side: int) -> VectorSet:
         """The vectors with the best worst case (side 1) or best case (−1). All are maximal."""
         self._require_few_undecided("a Γ criterion", MOST_LABELS)
-        gains = self._gains(self.outer, side)
+        signs = [[side * sign for sign in _SIGNS[value]] for value in self.outer]
+        gains = side * self._corners.lower_gain_table(signs)
         close = np.flatnonzero(gains >= gains.max() - DOUBT)
         if len(close) > 1:
-            exact = self._exact_gains(self.outer, side, close)
+            exact = side * self._corners.exact.lower_gains(_rows_of_product(signs, close))
             close = close[exact == exact.max()]
         return VectorSet.of(completed(self.outer, close.tolist()))
-
-    def _gains(self, partial: str, side: int) -> Floats:
-        """For each completion, its right labels less its wrong ones: at worst (1) or best (−1)."""
-        signs = [[side * sign for sign in _SIGNS[value]] for value in partial]
-        return side * self._corners.lower_gain_table(signs)
-
-    def _exact_gains(self, partial: str, side: int, codes: Ints) -> Values:
-        signs = signs_of(completed(partial, codes.tolist()), len(partial))
-        return side * self._corners.exact.lower_gains(side * signs)
 
     def _require_few_undecided(self, what: str, most: int) -> None:
         if (undecided := self.outer.count("*")) > most:
@@ -127,18 +117,6 @@ class DependentLabels(CredalSet):
                 f"{what} takes at most {most} undecided labels, and this set leaves "
                 f"{undecided} undecided. {self._ALTERNATIVE}"
             )
-
-    @cached_property
-    def _label_gains(self) -> Floats:
-        return self._corners.lower_label_gains()
-
-    @cached_property
-    def _sides(self) -> Ints:
-        """The exact signs of lower − 1/2 and of 1/2 − upper, for each label."""
-        gains = self._label_gains
-        if (abs(gains) <= DOUBT).any():
-            gains = self._corners.exact.lower_label_gains()
-        return np.asarray(np.sign(gains), dtype=int)
 
     @cached_property
     def _improvements(self) -> Ints:
@@ -171,9 +149,14 @@ class DependentLabels(CredalSet):
         sure = gains > DOUBT
         # Skip the first row, which is all zeros.
         if len(doubtful := np.flatnonzero(~sure & (gains >= -DOUBT))[1:]):
-            columns, rest = [], doubtful
-            for choices in reversed(signs):
-                rest, place = np.divmod(rest, len(choices))
-                columns.append(np.array(choices, np.int8)[place])
-            sure[doubtful] = self._corners.exact.lower_gains(np.column_stack(columns[::-1])) > 0
+            sure[doubtful] = self._corners.exact.lower_gains(_rows_of_product(signs, doubtful)) > 0
         return sure
+
+
+def _rows_of_product(signs: list[list[int]], numbers: Ints) -> Ints:
+    """Those rows of `itertools.product(*signs)`."""
+    columns = []
+    for choices in reversed(signs):
+        numbers, place = np.divmod(numbers, len(choices))
+        columns.append(np.array(choices, np.int8)[place])
+    return np.column_stack(columns[::-1])

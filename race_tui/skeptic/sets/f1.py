@@ -59,9 +59,6 @@ class F1Scores:
 
     def expected(self, points: Values, candidates: Ints) -> Values:
         count, codes, is_exact = self._labels, self._codes[candidates], points.dtype == object
-        if len(codes) <= count:
-            scores = [_against_every_truth(code, count, is_exact) for code in codes.tolist()]
-            return np.asarray(points @ np.transpose(scores))
         # E F1(h) is the sum, over the labels i in h and the sizes s, of
         # P(Yᵢ = 1 and |Y| = s) × 2 / (|h| + s), which is far quicker than visiting every pair.
         shares, sizes = _shares(count, is_exact), np.arange(count + 1)

@@ -74,23 +74,25 @@ class MemberHull(DependentLabels):
     ) -> None:
         if not isinstance(members, WrittenProbabilities):
             members = WrittenProbabilities.members(members)
-        super().__init__(members.floats.shape[1], labels)
-        self._members, self._corners = members, _MemberCorners(members)
+        self._name_labels(members.floats.shape[1], labels)
+        self._corners = _MemberCorners(members)
 
     @cached_property
     def marginals(self) -> Floats:
-        return np.column_stack([self._members.floats.min(axis=0), self._members.floats.max(axis=0)])
+        return np.column_stack(
+            [self._corners.numbers.min(axis=0), self._corners.numbers.max(axis=0)]
+        )
 
     @cached_property
     def order(self) -> Bools:
         above = np.ones((len(self.labels),) * 2, dtype=bool)
-        for member in self._members.comparable():
+        for member in self._corners.written.comparable():
             above &= member[:, None] > member
         return above
 
     def widened(self, amount: Number) -> Self:
         """Add two members per label: its lowest and highest, each with that label moved out."""
-        members, labels = self._members.fractions, np.arange(len(self.labels))
+        members, labels = self._corners.written.fractions, np.arange(len(self.labels))
         ends = np.column_stack([members.argmin(axis=0), members.argmax(axis=0)])
         wider = WrittenProbabilities(members[ends, labels[:, None]]).widened(amount)
         added = members[ends.ravel()]

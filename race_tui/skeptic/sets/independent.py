@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -16,6 +15,9 @@ from race_tui.support.progress import Progress
 
 class _BoxCorners(Corners):
     """`numbers` has a [lower, upper] row per label. A corner picks an end of each."""
+
+    def lower_label_gains(self) -> Values:
+        return np.asarray((2 * self.numbers - self.one) * [1, -1])
 
     def best_joint(self, values: Values) -> Values:
         # Summing out one label at a time, at both its ends, gives the expectation at every corner.
@@ -41,27 +43,20 @@ class IndependentLabels(CredalSet):
         marginals: Sequence[Sequence[Number]] | Floats | WrittenProbabilities,
         labels: Sequence[str] | None = None,
     ) -> None:
-        super().__init__(len(marginals), labels)
+        self._name_labels(len(marginals), labels)
         if not isinstance(marginals, WrittenProbabilities):
             marginals = WrittenProbabilities.intervals(
                 marginals, lambda at: f"label {self.labels[at]!r}"
             )
-        self._bounds, self._corners = marginals, _BoxCorners(marginals)
+        self._corners = _BoxCorners(marginals)
 
     @property
     def marginals(self) -> Floats:
-        return self._bounds.floats
-
-    @cached_property
-    def outer(self) -> str:
-        return "".join(
-            "1" if 2 * low > 1 else "0" if 2 * high < 1 else "*"
-            for low, high in self._bounds.fractions
-        )
+        return self._corners.numbers
 
     @cached_property
     def order(self) -> Bools:
-        low, high = self._bounds.comparable().T
+        low, high = self._corners.written.comparable().T
         return np.asarray(low[:, None] > high)
 
     def expected_losses(self, vectors: Sequence[str]) -> Floats:
@@ -73,9 +68,6 @@ class IndependentLabels(CredalSet):
             value if own == "*" else own for own, value in zip(self.outer, vector, strict=True)
         )
         return None if mended == vector else mended
-
-    def widened(self, amount: Number) -> Self:
-        return type(self)(self._bounds.widened(amount), self.labels)
 
     def _unbeaten_rankings(self, rankings: Ints, progress: Progress) -> Ints:
         # Each is best under some distribution: the one that gives every label the smallest upper
@@ -90,7 +82,7 @@ class IndependentLabels(CredalSet):
         return self._gamma_minimax()  # It equals Γ-minimin.
 
     def _gamma_minimax(self) -> VectorSet:
-        sums = self._bounds.fractions.sum(axis=1)
+        sums = self._corners.written.fractions.sum(axis=1)
         return VectorSet("".join("1" if sum_ > 1 else "0" if sum_ < 1 else "*" for sum_ in sums))
 
     def _interval_dominance(self) -> VectorSet:
@@ -109,21 +101,15 @@ class IndependentLabels(CredalSet):
             values = zip(free, spelled(start, count), strict=True)
             return VectorSet("".join("*" if star == "1" else value for star, value in values))
 
-        kept: list[int] = []
-
-        def keep(code: int, left: int, first_change: int) -> None:
-            kept.append(code)
-            # Every subset of the changes made so far is kept too, so their number is a bound.
-            if max(len(kept), 1 << (code ^ start).bit_count()) > MOST_LISTED:
+        # The changes come cheapest first, so a vector that cannot afford one is done.
+        kept, unfinished = [start], [(start, room)]
+        for cost, bit in affordable:
+            unfinished = [(code, left) for code, left in unfinished if cost <= left]
+            kept += [code ^ bit for code, _ in unfinished]
+            unfinished += [(code ^ bit, left - cost) for code, left in unfinished]
+            if len(kept) > MOST_LISTED:
                 raise TooLargeError(
                     f"interval dominance keeps more than {MOST_LISTED:,} vectors here, "
                     "too many to list; the other criteria have no such limit"
                 )
-            for at in range(first_change, len(affordable)):
-                cost, bit = affordable[at]
-                if cost > left:
-                    break
-                keep(code ^ bit, left - cost, at + 1)
-
-        keep(start, room, 0)
         return VectorSet.of(spelled(code, count) for code in kept)

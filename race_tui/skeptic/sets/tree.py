@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,7 +49,7 @@ class CredalTree(DependentLabels):
         pairs = _in_order(nodes) if isinstance(nodes, Mapping) else nodes
         if len(pairs) & (len(pairs) + 1):
             raise InputError(f"a tree has 1, 3, 7, 15, ... nodes, not {len(pairs)}")
-        super().__init__(len(pairs).bit_length(), labels)
+        self._name_labels(len(pairs).bit_length(), labels)
         check_label_count(len(self.labels))
         if not isinstance(pairs, WrittenProbabilities):
             pairs = WrittenProbabilities.intervals(pairs, lambda at: f'node "{_prefix(at)}"')
@@ -77,9 +76,6 @@ class CredalTree(DependentLabels):
         if (doubtful := (abs(gains) <= DOUBT) & rows.any(axis=1)).any():
             above[doubtful] = self._corners.exact.lower_gains(rows[doubtful]) > 0
         return above.reshape(count, count)
-
-    def widened(self, amount: Number) -> Self:
-        return type(self)(self._corners.written.widened(amount), self.labels)
 
     def _e_admissible(self, progress: Progress) -> VectorSet:
         if len(self.labels) > MOST_LABELS_FOR_E_ADMISSIBILITY and self.outer.count("*") > 1:

@@ -29,15 +29,9 @@ class VectorSet:
     @classmethod
     def of(cls, vectors: Iterable[str]) -> Self:
         members = frozenset(vectors)
-        first = next(iter(members))
-        differing, code = 0, int(first, 2)
-        for vector in members:
-            differing |= int(vector, 2) ^ code
-        stars = spelled(differing, len(first))
-        partial = "".join(
-            "*" if star == "1" else value for star, value in zip(stars, first, strict=True)
-        )
-        return cls(partial, None if len(members) == 2 ** differing.bit_count() else members)
+        signs = signs_of(list(members), len(next(iter(members))))
+        partial = partial_of((signs > 0).mean(axis=0))
+        return cls(partial, None if len(members) == 2 ** partial.count("*") else members)
 
     @property
     def size(self) -> int:

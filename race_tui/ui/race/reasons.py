@@ -1,13 +1,12 @@
 """Why a question is asked, in words: its E and J, and what each answer would do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from race_tui.race.explanation import Consequence, Explanation
 from race_tui.race.moves import covers
-from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict import numerals
 from race_tui.session.history import Step
@@ -18,7 +17,7 @@ from race_tui.support.text import counted
 from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import NumberColumn
-from race_tui.ui.race.frame import Frame, FrameTask
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.values import SeenValues
 from race_tui.ui.widgets.spans import Line, Span
 from race_tui.ui.widgets.text_lines import hanging
@@ -44,15 +43,13 @@ class Subject:
         is_output = self.frame.snapshot.loss.items
         return f"Why output {self.row}?" if is_output else f"Why row {self.row}, {self.column}?"
 
-    def explain(self, work: FrameTask, then: Callable[["Reasons"], object]) -> None:
-        def reasons(race: Race, progress: Progress) -> Reasons:
-            try:
-                return Reasons(self, race.snapshot(), race.explain(self.row, self.column, progress))
-            except InputError:
-                return Reasons(self, race.snapshot(), None)
-
-        step = None if self.asked is None else self.asked.number - 1
-        work.ask(self.frame, reasons, then, step=step)
+    def reasons(self, progress: Progress) -> "Reasons":
+        """For the engine thread."""
+        race = self.frame.race_at(self.asked.number - 1 if self.asked else self.frame.snapshot.step)
+        try:
+            return Reasons(self, race.snapshot(), race.explain(self.row, self.column, progress))
+        except InputError:
+            return Reasons(self, race.snapshot(), None)
 
 
 @dataclass(frozen=True)

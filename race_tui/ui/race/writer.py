@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-
-from textual.message import Message
+from typing import NamedTuple
 
 from race_tui.race.moves import Answer, Skip
 from race_tui.race.race import Race
@@ -13,6 +11,7 @@ from race_tui.session.reports.advice import opening_notes
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError, SaveError
 from race_tui.ui.dialogs import error_text
+from race_tui.ui.engine_thread import Cancelled, Refusal
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.race.input.choices import Reply
 
@@ -22,8 +21,7 @@ Request = Callable[[Change], object]
 """Sends a change to the engine thread."""
 
 
-@dataclass
-class Changed(Message):
+class Changed(NamedTuple):
     """A change is on disk."""
 
     frame: Frame
@@ -33,14 +31,6 @@ class Changed(Message):
     """Of the question to ask next."""
 
 
-@dataclass
-class Refused(Message):
-    """A change was refused, and the session is as it was."""
-
-    error: InputError | SaveError
-    reply: Reply | None
-
-
 class SessionWriter:
     """One session that is open for writing."""
 
@@ -48,26 +38,27 @@ class SessionWriter:
         self.session = session
         self._notes = opening_notes(session)
         self.used_at = time.monotonic()
-        self.unseen: list[Refused] = []
-        """The screen takes each one off as it shows it."""
+        self.unseen: dict[Refusal, Reply | None] = {}
+        """The refused changes. The screen takes each one off as it shows it."""
 
     def frame(self) -> Frame:
         session, snapshot = self.session, self.session.snapshot()
         self._latest = snapshot
 
-        def race_at(step: int) -> Race | None:
-            return session if self._latest is snapshot else None
+        def race_at(step: int) -> Race:
+            if self._latest is not snapshot:
+                raise Cancelled
+            return session
 
-        return Frame.of(session, snapshot, history(session, RECENT_STEPS), race_at, self._notes)
+        return Frame(session, snapshot, history(session, RECENT_STEPS), race_at, self._notes)
 
-    def change(self, change: Change, reply: Reply | None) -> Changed | Refused:
+    def change(self, change: Change, reply: Reply | None) -> Changed:
         self.used_at = time.monotonic()
         try:
             outcome = change(self.session)
         except (InputError, SaveError) as error:
-            refused = Refused(error, reply)
-            self.unseen.append(refused)
-            return refused
+            self.unseen[error] = reply
+            raise
         frame, rank = self.frame(), None
         if isinstance(outcome, Answer | Skip):
             cell = self.session.locate(outcome.row, outcome.column)
@@ -75,8 +66,7 @@ class SessionWriter:
         return Changed(frame, outcome, rank or 0)
 
     def raise_unseen(self) -> None:
-        for refused in self.unseen:
-            error, reply = refused.error, refused.reply
+        for error, reply in self.unseen.items():
             if reply is not None:
                 cell = f"row {reply.query.row}, column {reply.query.column.name!r}"
                 kind = SaveError if isinstance(error, SaveError) else InputError

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from textual.app import ComposeResult
 from textual.widgets import Static
 
 from race_tui.session.reports.text import LISTING_HEADER, listing_row
@@ -14,12 +13,13 @@ from race_tui.session.storage.paths import folders
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.support.text_table import columns_text
-from race_tui.ui import navigation
 from race_tui.ui.dialogs import ChoiceDialog
-from race_tui.ui.sessions.preview import Preview, preview_of
+from race_tui.ui.navigation import AppScreen, ScreenMaker, StartRace
+from race_tui.ui.race.screens.replay import replay_screen
+from race_tui.ui.sessions.comparison import comparison_screen
+from race_tui.ui.sessions.preview import Preview, preview_of, report_page
+from race_tui.ui.setup.screen import setup_screen
 from race_tui.ui.task import Task
-from race_tui.ui.widgets.heading import Heading
-from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.menu import Act, Entry, Menu, entries_of
 from race_tui.ui.widgets.names import fit_end
 from race_tui.ui.widgets.spans import Span, content
@@ -27,25 +27,26 @@ from race_tui.ui.widgets.spans import Span, content
 _COLUMNS = ("status", "leader", "steps", "data", "strategy", "date", "oracle")
 
 
-class BrowserScreen(navigation.AppScreen):
+def browser_screen(folder: Path | None, progress: Progress) -> ScreenMaker:
+    return partial(BrowserScreen, folder)
+
+
+class BrowserScreen(AppScreen):
     """Lists a folder's sessions, newest first, above the verdict of the highlighted one."""
 
     AUTO_FOCUS = "Input"
     DEFAULT_CSS = "BrowserScreen #preview { height: 35%; max-height: 12; padding: 0 1; }"
 
     def __init__(self, folder: Path | None) -> None:
-        super().__init__()
         self._folders = folders() if folder is None else [folder]
         self._saved: dict[str, SavedSession] = {}
         """By path, which is the `about` of its entry."""
         self._previewed: SavedSession | None = None
-        self._heading, self._menu = Heading(), Menu()
-        self._preview = Static(id="preview", classes="panel")
-        self._listing, self._previewing = Task(self), Task(self)
-
-    def compose(self) -> ComposeResult:
+        self._menu = Menu()
         self._menu.add_class("panel").border_title = "Saved sessions"
-        yield from (self._heading, self._menu, self._preview, KeyFooter())
+        self._preview = Static(id="preview", classes="panel")
+        super().__init__(self._menu, self._preview)
+        self._listing, self._previewing = Task(self), Task(self)
 
     def on_screen_resume(self) -> None:
         self._previewed = None
@@ -58,7 +59,7 @@ class BrowserScreen(navigation.AppScreen):
         saved = self._saved.get(entry.about) if (entry := self._menu.entry) else None
         folder = (saved.path.parent if saved else self._folders[0]).resolve()
         count = counted(len(self._saved), "session")
-        self._heading.show(fit_end(str(folder), self.size.width - len(count) - 14), count)
+        self.heading.show(fit_end(str(folder), self.size.width - len(count) - 14), count)
         if saved is self._previewed:
             return
         self._previewed = saved
@@ -75,7 +76,8 @@ class BrowserScreen(navigation.AppScreen):
 
     def _list(self, sessions: Iterable[SavedSession]) -> None:
         self._saved = {str(each.path): each for each in sessions}
-        new = Entry("Set up a new race", "", self._opening(navigation.OpenSetup), tone="accent")
+        set_up = partial(self.open, partial(setup_screen, ()))
+        new = Entry("Set up a new race", "", set_up, tone="accent")
         self._menu.reword([*self._entries(self._choose), new])
 
     def _entries(self, then: Callable[[Path], object]) -> list[Entry]:
@@ -88,26 +90,19 @@ class BrowserScreen(navigation.AppScreen):
         ]
 
     def _choose(self, path: Path) -> None:
-        def resume(progress: Progress) -> Session:
-            return Session.open(path, write=True, progress=progress)
-
+        resume = StartRace(lambda progress: Session.open(path, write=True, progress=progress))
         acts: dict[str, Act] = {
-            "Read its report": self._opening(navigation.OpenReport, path),
-            "Replay it": self._opening(navigation.OpenReplay, path),
-            "Resume it, or save its results": self._opening(navigation.StartRace, resume),
+            "Read its report": lambda: self.open(partial(report_page, path)),
+            "Replay it": lambda: self.open(partial(replay_screen, path, 0)),
+            "Resume it, or save its results": lambda: self.post_message(resume),
             "Compare it with another": partial(self._compare, path),
         }
         self.app.push_screen(ChoiceDialog(path.stem, entries_of(acts)))
 
     def _compare(self, path: Path) -> None:
-        entries = self._entries(
-            lambda other: self._opening(navigation.OpenComparison, path, other)()
-        )
+        entries = self._entries(lambda other: self.open(partial(comparison_screen, path, other)))
         others = [entry for entry in entries if entry.about != str(path)]
         self.app.push_screen(ChoiceDialog(f"Compare {path.stem} with", others))
-
-    def _opening(self, kind: Callable[..., navigation.Destination], *fields: object) -> Act:
-        return lambda: self.post_message(kind(*fields))
 
 
 def _row(entry: SavedSession) -> list[str]:

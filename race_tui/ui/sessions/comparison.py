@@ -1,26 +1,22 @@
 """Two sessions' outcomes, and their curves overlaid."""
 
 import re
-from collections.abc import Sequence
-from functools import partial
-
-from textual.app import ComposeResult
+from pathlib import Path
 
 from race_tui.race.verdict import words
 from race_tui.session.reports.charts import session_charts
 from race_tui.session.session import Session
 from race_tui.support.charts import chart_text
-from race_tui.ui.navigation import AppScreen
-from race_tui.ui.waiting import ScreenMaker
-from race_tui.ui.widgets.heading import Heading
-from race_tui.ui.widgets.key_footer import KeyFooter
+from race_tui.support.progress import Progress
+from race_tui.ui.navigation import AppScreen, ScreenMaker
 from race_tui.ui.widgets.spans import Line, Span, Tone
-from race_tui.ui.widgets.text_lines import LinesFor, ScrollingText, hanging
+from race_tui.ui.widgets.text_lines import ScrollingText, hanging
 
 _CURVE_TONES: dict[str, Tone] = {"●": "accent", "○": "warning"}
 
 
-def comparison_screen(sessions: Sequence[Session]) -> ScreenMaker:
+def comparison_screen(first: Path, second: Path, progress: Progress) -> ScreenMaker:
+    sessions = [Session.open(path, progress=progress) for path in (first, second)]
     outcomes = [f"{each.path.stem}: {words.brief(each.snapshot().verdict)}" for each in sessions]
     # The regret first: it falls all along, while models often go out only at the end.
     charts = session_charts(sessions)[::-1]
@@ -33,16 +29,8 @@ def comparison_screen(sessions: Sequence[Session]) -> ScreenMaker:
             lines += [[], *map(_toned, chart_text(chart, width).split("\n"))]
         return lines
 
-    return partial(ComparisonScreen, lines_for)
-
-
-class ComparisonScreen(AppScreen):
-    def __init__(self, lines_for: LinesFor) -> None:
-        super().__init__()
-        self._panel = ScrollingText(lines_for, classes="panel", can_focus=True)
-
-    def compose(self) -> ComposeResult:
-        yield from (Heading("Two sessions compared"), self._panel, KeyFooter())
+    title = "Two sessions compared"
+    return lambda: AppScreen(ScrollingText(lines_for, classes="panel", can_focus=True), title=title)
 
 
 def _toned(text: str) -> Line:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -16,7 +17,7 @@ from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.ui.dialogs import Page
-from race_tui.ui.waiting import ScreenMaker
+from race_tui.ui.navigation import ScreenMaker
 from race_tui.ui.widgets.spans import Line, Span
 
 
@@ -47,8 +48,9 @@ def preview_of(entry: SavedSession, progress: Progress) -> Preview:
     return Preview(replace(entry, outcome=outcome), lines)
 
 
-def report_page(session: Session) -> ScreenMaker:
+def report_page(path: Path, progress: Progress) -> ScreenMaker:
     """The outcome comes first, where a page leaves it in view."""
+    session = Session.open(path, progress=progress)
     snapshot, steps = session.snapshot(), history(session)
     tables = (
         listings.models(snapshot),

@@ -89,7 +89,9 @@ class Editor:
             state(True)
         elif option.metavar in ("FILE", "SESSION") and name != "save":
             text = example or folder_of(self.draft.data)
-            self.ask(FileDialog(option.title, option.help, text, state))
+            self.ask(
+                FileDialog(option.title, option.help, text, state, option.metavar == "SESSION")
+            )
         else:
             form = f" Write {option.metavar}." if "=" in option.metavar else ""
             self.ask(TextDialog(option.title, example, accept, note=option.help + form))

@@ -70,7 +70,7 @@ class Preparer:
         self._session.aim(draft.spec.settings)
         return Prepared(self._session.problem, self._session.snapshot().verdict)
 
-    def forecast(self, goal: Goal) -> int | None:
+    def forecast(self, goal: Goal, progress: Progress) -> int | None:
         """For the race that was last prepared. None if it cannot have this goal."""
         try:
             return goal.forecast(self._session)

@@ -6,26 +6,22 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from race_tui.session.session import Session
-from race_tui.support.errors import InputError, SaveError
+from race_tui.options.declaring import Given
+from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
-from race_tui.ui.engine_thread import Progressed
+from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.goals import Goal
-from race_tui.ui.navigation import AppScreen, StartRace
+from race_tui.ui.navigation import AppScreen, ScreenMaker, StartRace, progress_lines
 from race_tui.ui.setup import pages
 from race_tui.ui.setup.draft import Draft
 from race_tui.ui.setup.editing import Editor
 from race_tui.ui.setup.preparer import Prepared, Preparer, Preview, preview
 from race_tui.ui.task import Task
-from race_tui.ui.waiting import progress_lines
-from race_tui.ui.widgets.heading import Heading
-from race_tui.ui.widgets.key_footer import KeyFooter
-from race_tui.ui.widgets.menu import Entry, Menu
+from race_tui.ui.widgets.menu import Act, Entry, Menu
 from race_tui.ui.widgets.spans import Span, content
 from race_tui.ui.widgets.text_lines import ScrollingText
 
@@ -43,6 +39,11 @@ class Step(IntEnum):
     FILE = 1
     LABEL = 2
     GOAL = 3
+
+
+def setup_screen(given: Given, progress: Progress) -> ScreenMaker:
+    """`given` holds the options that the command has stated already."""
+    return partial(SetupScreen, Draft(given))
 
 
 class SetupScreen(AppScreen):
@@ -65,24 +66,22 @@ class SetupScreen(AppScreen):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self.draft = self._first = draft
-        self._step, self._shows_more, self._is_starting = Step.FILE, False, False
-        self._preparer, self._work = Preparer(), Task(self)
+        self._step, self._shows_more, self._has_started = Step.FILE, False, False
+        self._preparer, self._work = Preparer(), Task(self, self._show_progress)
         self._preview: Preview | None = None
         self._prepared: Prepared | None = None
-        self._heading, self._menu = Heading(), Menu()
+        self._menu = Menu()
         self._note, self._about = Static(id="note"), Static(id="about")
         self._box = Vertical(self._note, self._menu, self._about, id="question", classes="panel")
         self._beside = ScrollingText(classes="panel")
-
-    def compose(self) -> ComposeResult:
-        yield from (self._heading, self._box, self._beside, KeyFooter())
+        self.body += [self._box, self._beside]
 
     def on_mount(self) -> None:
         self._go_to(Step.FILE)
 
-    def on_progressed(self, message: Progressed) -> None:
-        if not self._box.border_title:
-            self._note.update(content(*progress_lines(message)))
+    def on_screen_resume(self) -> None:
+        if self._has_started:  # The start was refused.
+            self._go_to(Step.GOAL)
 
     def on_line_list_highlighted(self) -> None:
         entry = self._menu.entry
@@ -90,18 +89,14 @@ class SetupScreen(AppScreen):
         self._about.update(content([Span(entry.about if entry else "", "muted")]))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        is_under_way = self._step != Step.FILE and not self._is_starting
-        can_leave = not self._is_starting and super().check_action(action, parameters)
-        return {
-            "more": is_under_way and not self._shows_more,
-            "back": is_under_way or can_leave,
-        }.get(action, True)
+        if action == "more":
+            return self._step != Step.FILE and not self._shows_more
+        return super().check_action(action, parameters)
 
-    def action_back(self) -> None:
+    def way_back(self) -> Act | None:
         if self._step == Step.FILE:
-            super().action_back()
-        else:
-            self._go_to(self._step if self._shows_more else Step(self._step - 1))
+            return super().way_back()
+        return partial(self._go_to, self._step if self._shows_more else Step(self._step - 1))
 
     def action_more(self) -> None:
         self._go_to(self._step, more=True)
@@ -136,11 +131,11 @@ class SetupScreen(AppScreen):
         return Entry("More…", about, self.action_more, tone="accent")
 
     def _go_to(self, step: Step, *, more: bool = False) -> None:
-        self._step, self._shows_more, draft = step, more, self.draft
+        self._step, self._shows_more, self._has_started, draft = step, more, False, self.draft
         self._work.cancel()
         self._menu.type("")
         title = "Set up a race" + ("" if step == Step.FILE else f" · {Path(draft.data).name}")
-        self._heading.show(title, f"question {step} of {len(Step)}")
+        self.heading.show(title, f"question {step} of {len(Step)}")
         if more:
             done = Entry("Done", "", self.action_back, tone="accent")
             self._show(pages.more_options(self._editor, self._prepared, [done]))
@@ -153,15 +148,13 @@ class SetupScreen(AppScreen):
 
     def _find(self, work: Callable[[Progress], Found], then: Callable[[Found], None]) -> None:
         """Work on the engine thread, behind a progress bar. A refusal becomes a question."""
+        self._show(pages.Question("", (), "", lambda width: (), note="Reading"))
+        self._show_progress("Reading", 0, 1)
+        self._work.run(work, then, self._ask_way_out)
 
-        def attempt(progress: Progress) -> Callable[[], None]:
-            try:
-                return partial(then, work(progress))
-            except InputError as error:
-                return partial(self._ask_way_out, error)
-
-        self._wait("Reading")
-        self._work.run(attempt, lambda show: show())
+    def _show_progress(self, task: str, done: int, total: int) -> None:
+        if not self._box.border_title:
+            self._note.update(content(*progress_lines(task, done, total)))
 
     def _ask_label(self, found: Preview) -> None:
         self._preview = found
@@ -170,28 +163,22 @@ class SetupScreen(AppScreen):
     def _ask_goal(self, found: Prepared) -> None:
         """The forecasts follow one by one, so that the start never waits for them all."""
         self._prepared, forecasts = found, dict[Goal, int | None]()
-        page = pages.how_long(self._editor, found, forecasts, self._start, self._more)
+        page = partial(pages.how_long, self._editor, found, forecasts, self._start, self._more)
 
-        def forecast(goals: Sequence[Goal]) -> None:
-            def take(answers: int | None) -> None:
-                forecasts[goals[0]] = answers
-                anew = pages.how_long(self._editor, found, forecasts, self._start, self._more)
-                self._menu.reword(anew.entries)
-                forecast(goals[1:])
+        def take(goal: Goal, answers: int | None) -> None:
+            forecasts[goal] = answers
+            self._menu.reword(page().entries)
 
-            if goals:
-                self._work.run(lambda progress: self._preparer.forecast(goals[0]), take)
+        self._show(page())
+        for goal in pages.GOALS if found.verdict.status.is_asking else ():
+            forecast = partial(self._preparer.forecast, goal)
+            self._work.run(forecast, partial(take, goal), replaces=False)
 
-        self._show(page)
-        forecast(pages.GOALS if found.verdict.status.is_asking else ())
-
-    def _ask_way_out(self, error: InputError) -> None:
+    def _ask_way_out(self, error: Refusal) -> None:
+        if not isinstance(error, InputError):
+            raise error
         again = Entry("Read again", "after mending the file", partial(self._go_to, self._step))
         self._show(pages.refusal(self._editor, error, [again, self._more]))
-
-    def _wait(self, task: str) -> None:
-        self._show(pages.Question("", (), "", lambda width: (), note=task))
-        self.on_progressed(Progressed(task, 0, 1))
 
     def _show(self, page: pages.Question) -> None:
         self._box.border_title = content([Span(page.title, "strong")])
@@ -207,23 +194,7 @@ class SetupScreen(AppScreen):
         self.refresh_bindings()
 
     def _start(self, draft: Draft) -> None:
-        def start(progress: Progress) -> Callable[[], None]:
-            try:
-                return partial(self._race, self._preparer.start(draft, progress))
-            except (InputError, SaveError) as error:
-                return partial(self._stay, error)
-
-        self._is_starting = True
-        self._wait("Starting")
-        self._work.run(start, lambda go_on: go_on())
-
-    def _race(self, session: Session) -> None:
-        """Every screen goes, so that a stray escape in the race leads to no demo or set-up."""
-        while len(self.app.screen_stack) > 1:
-            self.app.pop_screen()
-        self.app.post_message(StartRace(lambda progress: session, shows_notes=False))
-
-    def _stay(self, error: InputError | SaveError) -> None:
-        self._is_starting = False
-        self._go_to(Step.GOAL)
-        self.app.warn(error)
+        self._has_started = True
+        self._work.cancel()
+        self._menu.offer(())  # A second enter must not start a second race.
+        self.post_message(StartRace(partial(self._preparer.start, draft), is_set_up=True))

@@ -1,1 +1,1 @@
-"""The skeptic's app. Start at `app.py`."""
+"""The skeptic's screens. Start at `labels_screen.py`."""

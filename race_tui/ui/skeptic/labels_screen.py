@@ -3,28 +3,35 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from race_tui.skeptic.sets.credal import CredalSet, Criterion, LabelLoss
 from race_tui.support.progress import Progress
-from race_tui.ui.engine_thread import Progressed
-from race_tui.ui.shell import ShellApp
+from race_tui.ui.navigation import AppScreen
 from race_tui.ui.skeptic.label_list import WORDS, LabelList, chance_text
 from race_tui.ui.skeptic.vectors_page import VectorsPage
 from race_tui.ui.task import Task
-from race_tui.ui.widgets.heading import Heading
-from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Line, Span, content
 
+_TERMS = {
+    "Label": "A yes-or-no question. Its bar is the range in which the chance of yes lies.",
+    "Unsure": "The range holds 50%, so the data supports neither yes nor no.",
+    "Caution": "A higher one widens the ranges: more is unsure, and usually less is wrong.",
+    "Error": "The wrong share of the model's answers on training rows that it was not fitted to.",
+    "Vector": "An answer to all the labels at once, one digit each in their order, with 1 for yes.",
+    "Beaten": "One other vector is better for all the chances allowed, even if their bars overlap.",
+    "Loss": "Hamming loss counts wrong labels, and ranking loss the pairs with a no above a yes. "
+    "F1 rewards the overlap with the true yeses.",
+}
 
-class LabelsScreen(Screen[None]):
+
+class LabelsScreen(AppScreen):
     """A subclass says which set to show at each caution, in `refresh_set`."""
 
+    TERMS = _TERMS
     CAUTIONS: ClassVar[tuple[float, ...]]
     AUTO_FOCUS = "#labels"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -40,28 +47,22 @@ class LabelsScreen(Screen[None]):
         Binding("tab", "app.focus_next", show=False, tooltip="Next panel"),
     ]
     DEFAULT_CSS = """
-    LabelsScreen {
-        overflow: hidden hidden;
-        #labels { height: auto; min-height: 4; max-height: 60%; }
-        #words { height: 5; padding: 0 1; }
-    }
+    LabelsScreen #labels { height: auto; min-height: 4; max-height: 60%; }
+    LabelsScreen #words { height: 5; padding: 0 1; }
     """
 
-    app: ShellApp
-
-    def __init__(self, caution: float, loss: LabelLoss, criterion: Criterion) -> None:
+    def __init__(
+        self, caution: float, loss: LabelLoss, criterion: Criterion, *below: Widget
+    ) -> None:
         super().__init__()
         self.caution, self._loss, self._criterion = caution, loss, criterion
-        self.heading, self.labels = Heading(), LabelList(id="labels", classes="panel")
+        self.labels = LabelList(id="labels", classes="panel")
+        self.labels.border_title, self.labels.empty_text = "Labels", "Working…"
         self.is_ready = False
         """Whether the labels on the screen are those last asked for."""
         self._words = Static(id="words", classes="panel")
         self._building = Task(self)
-        self.below: list[Widget] = []
-
-    def compose(self) -> ComposeResult:
-        self.labels.border_title, self.labels.empty_text = "Labels", "Working…"
-        yield from (self.heading, Vertical(self.labels, *self.below), self._words, KeyFooter())
+        self.body += [Vertical(self.labels, *below), self._words]
 
     def on_mount(self) -> None:
         self.refresh_set()
@@ -86,26 +87,22 @@ class LabelsScreen(Screen[None]):
         self.is_ready = False
         self._building.run(work, show_labels)
 
-    def about_label(self, label: int) -> Line:
+    def explanation(self, label: int) -> list[Line]:
         value = self.labels.credal.outer[label]
         chance = chance_text(*self.labels.credal.marginals[label])
         side = {"1": "above", "0": "below", "*": "on either side of"}[value]
         name = Span(f"{self.labels.names[label]}: {WORDS[value]}. ", "strong")
-        return [name, Span(f"The chance of yes is {chance}, {side} 50%.")]
-
-    def explanation(self) -> list[Line]:
-        """About the highlighted line."""
-        return [self.about_label(self.labels.cursor)] if self.labels.count else []
+        return [[name, Span(f"The chance of yes is {chance}, {side} 50%.")]]
 
     def explain(self) -> None:
-        self._words.update(content(*self.explanation()))
+        if self.labels.count:
+            self._words.update(content(*self.explanation(self.labels.cursor)))
 
     def on_line_list_highlighted(self) -> None:
         self.explain()
 
-    def on_progressed(self, message: Progressed) -> None:
-        done = f"{message.description}: {message.done / message.total:.0%}"
-        self._words.update(content([Span(done, "muted")]))
+    def show_progress(self, task: str, done: int, total: int) -> None:
+        self._words.update(content([Span(f"{task}: {done / total:.0%}", "muted")]))
 
     def action_caution(self, direction: int) -> None:
         steps = self.CAUTIONS[::direction]

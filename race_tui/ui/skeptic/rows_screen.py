@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from textual import events
 from textual.binding import Binding, BindingType
 
 from race_tui.skeptic.io.answers import Answers
@@ -45,19 +45,18 @@ class RowsScreen(LabelsScreen):
         loss: LabelLoss = LabelLoss.HAMMING,
         criterion: Criterion = Criterion.MAXIMAL,
     ) -> None:
-        super().__init__(choice.caution, loss, criterion)
         self._predictor, self._answers, self._choice = predictor, answers, choice
         self._new, self._row = answers.rows, 0
         self._cells = ScrollingText(classes="panel", can_focus=True)
         self._cells.border_title = "Its cells"
-        self.below = [self._cells]
-        self._searching, self._validating = Task(self), Task(self)
+        super().__init__(choice.caution, loss, criterion, self._cells)
+        self._searching = Task(self, self.show_progress)
+        self._validating = Task(self, self.show_progress)
         self._validation = ""
 
     def refresh_set(self) -> None:
-        self._choice = choice = replace(self._choice, caution=self.caution)
+        choice = replace(self._choice, caution=self.caution)
         self.heading.show(f"skeptic · {self._new.name}", choice.heading)
-        self._predictor.progress = self.app.engine.progress(self)
         self._show_row(self.labels.cursor if self.labels.count else None)
 
         def show(scores: Scores) -> None:
@@ -65,32 +64,29 @@ class RowsScreen(LabelsScreen):
             self.explain()
 
         self._validation = "Cross-validating…"
-        self._validating.run(lambda _: self._predictor.cross_validate(choice), show)
+        self._validating.run(partial(self._predictor.cross_validate, self.caution), show)
 
-    def explanation(self) -> list[Line]:
-        return [*super().explanation(), [Span(self._validation, "muted")]]
-
-    def about_label(self, label: int) -> Line:
-        row, value = self._row, self.labels.credal.outer[label]
-        line = super().about_label(label)
-        if value == "*":
-            return [*line, Span(" If you know, press y or n.")]
-        stated = partial_of(self._new.labels[row])[label]
-        if not np.isnan(self._answers.settled[row, label]):
-            return [line[0], Span("Enter goes to the next unsure label.")]
-        if stated != "*":
-            line = [*line, Span(f" The file says {WORDS[stated]}.")]
-        return line if "*" in self.labels.credal.outer else [*line, Span(" Enter goes on.")]
+    def explanation(self, label: int) -> list[Line]:
+        (line,), outer = super().explanation(label), self.labels.credal.outer
+        stated = partial_of(self._new.labels[self._row])[label]
+        if outer[label] == "*":
+            line = [*line, Span(" If you know, press y or n.")]
+        elif not np.isnan(self._answers.settled[self._row, label]):
+            line = [line[0], Span("Enter goes to the next unsure label.")]
+        else:
+            told = "" if stated == "*" else f" The file says {WORDS[stated]}."
+            line = [*line, Span(told), Span("" if "*" in outer else " Enter goes on.")]
+        return [line, [Span(self._validation, "muted")]]
 
     def action_row(self, step: int) -> None:
         self._row = (self._row + step) % len(self._new.table)
         self._show_row()
 
     def action_next(self) -> None:
-        choice, start, settled = self._choice, self._row, self._answers.settled.copy()
+        caution, start, settled = self.caution, self._row, self._answers.settled.copy()
 
         def steps_to_unsure(progress: Progress) -> int:
-            forecast = self._predictor.forecast(choice)
+            forecast = self._predictor.forecast(caution)
             for step in range(1, len(settled)):
                 progress("looking for an unsure label", step, len(settled))
                 row = (start + step) % len(settled)
@@ -131,7 +127,7 @@ class RowsScreen(LabelsScreen):
 
     def _show_row(self, label: int | None = None, *, goes_on: bool = False) -> None:
         """The cursor goes to `label`, or with `goes_on` or none, to the next unsure one."""
-        choice, row, table = self._choice, self._row, self._new.table
+        caution, row, table = self.caution, self._row, self._new.table
         settled, stated = self._answers.settled[row].copy(), partial_of(self._new.labels[row])
 
         def note(at: int) -> str:
@@ -152,17 +148,14 @@ class RowsScreen(LabelsScreen):
             self._cells.show(lambda width: row_lines(table, row, "", width))
 
         self._searching.cancel()
-        self.show(lambda: self._predictor.forecast(choice).credal_set(row, settled), then)
+        self.show(lambda: self._predictor.forecast(caution).credal_set(row, settled), then)
 
     def _save(self) -> None:
         typed = self._answers.typed
 
-        def save() -> events.Callback:
-            path = self._answers.save(typed)
+        def show(path: Path) -> None:
             text = f"{counted(len(typed), 'answer')} saved in {path.name}"
-            return events.Callback(
-                partial(setattr, self.labels, "border_subtitle", content([Span(text, "good")]))
-            )
+            self.labels.border_subtitle = content([Span(text, "good")])
 
         if self._answers.is_kept:
-            self.app.engine.submit(self, save, must_finish=True)
+            self.app.engine.submit(self, partial(self._answers.save, typed), show, must_finish=True)

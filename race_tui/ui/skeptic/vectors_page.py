@@ -6,7 +6,7 @@ from textual.binding import Binding, BindingType
 
 from race_tui.skeptic.io.tree_report import tree_report
 from race_tui.skeptic.sets.credal import CredalSet, Criterion, LabelLoss
-from race_tui.skeptic.sets.vectors import TooLargeError, VectorSet
+from race_tui.skeptic.sets.vectors import VectorSet
 from race_tui.support.progress import Progress
 from race_tui.support.text_table import columns_text
 from race_tui.ui.dialogs import Page
@@ -50,10 +50,7 @@ class VectorsPage(Page):
         others = self._criteria if loss is LabelLoss.HAMMING else []
 
         def work(progress: Progress) -> str:
-            try:
-                document, text = tree_report(credal, loss, others, progress)
-            except TooLargeError as error:
-                return f"Too large: {error.message}."
+            document, text = tree_report(credal, loss, others, progress)
             omitted = (f"Left out: {reason}." for reason in document["omitted"].values())
             return "\n".join([text, *omitted, "", _losses_text(credal) if others else ""])
 
@@ -63,7 +60,7 @@ class VectorsPage(Page):
         self.panel.border_title = f"All labels at once, under {loss.heading}"
         self.refresh_bindings()
         show("Working…")
-        self._work.run(work, show)
+        self._work.run(work, show, lambda error: show(f"Too large: {error.args[0]}."))
 
 
 def _losses_text(credal: CredalSet) -> str:

@@ -1,39 +1,38 @@
 """One line of the keys that apply just now."""
 
-from typing import cast
-
-from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.reactive import reactive
 from textual.screen import Screen
-from textual.widgets import Footer
-from textual.widgets._footer import FooterKey
+from textual.widget import Widget
 
 _ALWAYS = ("quit", "help")
-_MARGINS = 2
 
 
-class KeyFooter(Footer):
-    """Textual's footer. Keys that do not fit are left to the help, from the last one back."""
+class KeyFooter(Widget):
+    """Keys that do not fit are left to the help, from the last one back. A click presses a key."""
 
-    DEFAULT_CSS = "KeyFooter { padding-left: 1; }"
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; padding: 0 1; background: $panel; }"
 
-    def __init__(self) -> None:
-        super().__init__(compact=True)
-        self._shown: object = None
+    keys: reactive[list[Binding]] = reactive(list)
 
-    def compose(self) -> ComposeResult:
-        keys = cast("list[FooterKey]", list(super().compose()))
-        spare = [key for key in keys if key.action not in _ALWAYS]
-        room = self.app.size.width - _MARGINS
-        while spare and sum(len(f"{key.key_display} {key.description} ") for key in keys) > room:
-            keys.remove(spare.pop())
-        return keys
+    def on_mount(self) -> None:
+        self.auto_links = False
+        self.screen.bindings_updated_signal.subscribe(self, self._read_keys)
 
-    def on_resize(self) -> None:
-        self.bindings_changed(self.screen)
+    def render(self) -> Content:
+        entries: dict[str, Content] = {}
+        for binding in self.keys:
+            key = self.app.get_key_display(binding), "bold $footer-key-foreground"
+            entry = Content.assemble(key, f" {binding.description}")
+            on_click = f"@click=app.simulate_key({binding.key!r})"
+            entries.setdefault(binding.action, entry.stylize(on_click))
+        spare = [action for action in entries if action not in _ALWAYS]
+        while len(line := Content(" ").join(entries.values())) > self.size.width and spare:
+            del entries[spare.pop()]
+        return line
 
-    def bindings_changed(self, screen: Screen[object]) -> None:
-        # Building the footer anew costs more than a step of the race, so it waits for a change.
-        keys = [(a.binding, a.enabled) for a in screen.active_bindings.values() if a.binding.show]
-        if (shown := (keys, self.app.size)) != self._shown and screen.app.app_focus:
-            self._shown = shown
-            super().bindings_changed(screen)
+    def _read_keys(self, screen: Screen[object]) -> None:
+        shown = (each.binding for each in screen.active_bindings.values() if each.binding.show)
+        self.keys = sorted(shown, key=lambda each: each.action == "command_palette")

@@ -1,7 +1,7 @@
 """A list of things to do, which narrows as the person types."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
@@ -38,15 +38,15 @@ def entries_of(acts: Mapping[str, Act]) -> list[Entry]:
 
 
 class _Matches(LineList, can_focus=False):
-    HEADER_HEIGHT = 0
+    HAS_HEADER = False
 
     entries: Sequence[Entry] = ()
     name_width = 0
 
-    def line(self, index: int, width: int) -> Line:
-        name, value, _, _, tone = self.entries[index]
-        name += " " * (self.name_width - width_of(name)) + "  "
-        return [Span(name, tone), Span(fit(value[:width], width - width_of(name)), "muted")]
+    def lines(self, shown: range, width: int) -> Iterator[Line]:
+        for name, value, _, _, tone in self.entries[shown.start : shown.stop]:
+            name += " " * (self.name_width - width_of(name)) + "  "
+            yield [Span(name, tone), Span(fit(value[:width], width - width_of(name)), "muted")]
 
 
 class Menu(Vertical):
@@ -139,7 +139,7 @@ class Menu(Vertical):
         matches.entries = _matching(entries, typed.casefold()) if typed else entries
         matches.shows_cursor = bool(typed) or self._default is not None
         matches.set_count(len(matches.entries), 0 if typed else self._default or 0)
-        self.post_message(LineList.Highlighted(matches, matches.cursor))
+        self.post_message(LineList.Highlighted(matches))
 
 
 def _matching(entries: Sequence[Entry], typed: str) -> list[Entry]:

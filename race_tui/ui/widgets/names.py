@@ -24,6 +24,11 @@ def short_names(names: tuple[str, ...], width: int) -> tuple[str, ...]:
     return tuple(short)
 
 
+@lru_cache(maxsize=32)
+def widest(names: tuple[str, ...]) -> int:
+    return max(map(width_of, names))
+
+
 def fit_end(text: str, width: int) -> str:
     """Like `fit`, but it keeps the end, which is where ids differ."""
     return fit(text[::-1], width)[::-1] if width_of(text) > width else fit(text, width)

@@ -1,15 +1,15 @@
 """The classes or categories that an answer can name, narrowed as the person types."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from textual import events
 
 from race_tui.support.text import quoted
-from race_tui.support.text_table import fit, width_of
+from race_tui.support.text_table import fit
 from race_tui.table.notation.names import match_name
 from race_tui.ui.race.input.choices import FEW_NAMES, Query, completed, keys_for, matches
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.names import short_names
+from race_tui.ui.widgets.names import short_names, widest
 from race_tui.ui.widgets.spans import Line, Span
 
 Hints = Mapping[str, str]
@@ -24,14 +24,14 @@ class Picker(LineList, can_focus=False):
     After the matches comes a line that adds the typed text as a new name.
     """
 
-    HEADER_HEIGHT = 0
+    HAS_HEADER = False
 
     def __init__(self, on_click: Callable[[events.Click], object]) -> None:
         super().__init__()
         self._on_name_clicked = on_click
         self._query: Query | None = None
         self._hints: Hints = {}
-        self._text, self._longest = "", 0
+        self._text = ""
         self.names: list[str] = []
         self.is_picked = False
         """Whether the person has moved the cursor, which otherwise marks a completion."""
@@ -47,8 +47,6 @@ class Picker(LineList, can_focus=False):
             return
         self.is_picked &= (query, text) == (self._query, self._text)
         picked = self.name_at_cursor if self.is_picked else completed(text, query)
-        if query is not self._query:
-            self._longest = max(map(width_of, query.all_names), default=0)
         self._query, self._text, self._hints = query, text, hints
         names = query.names
         if len(query.all_names) > FEW_NAMES:
@@ -74,16 +72,16 @@ class Picker(LineList, can_focus=False):
             self.set_count(self.count, index)
             self._on_name_clicked(event)
 
-    def line(self, index: int, width: int) -> Line:
+    def lines(self, shown: range, width: int) -> Iterator[Line]:
         assert self._query is not None
-        if index == len(self.names):
-            return [Span(fit(f"+ add {quoted(self._text.strip())}", width), "muted")]
-        name, all_names = self.names[index], self._query.all_names
+        all_names, hints = self._query.all_names, self._hints
         key_of = {name: f"[{key}] " for key, name in keys_for(all_names).items()}
-        key = key_of.get(name, "    " if key_of else "")
-        hint_width = max(map(len, self._hints.values())) if name in self._hints else 0
-        name_width = max(_LEAST_NAME_WIDTH, width - len(key) - hint_width - 1)
-        name_width = min(name_width, self._longest + 2)
-        shown = short_names(all_names, name_width)[all_names.index(name)]
-        hint = Span(" " + self._hints.get(name, ""), "muted")
-        return [Span(key, "accent"), Span(fit(shown, name_width)), hint]
+        for name in self.names[shown.start : shown.stop]:
+            key = key_of.get(name, "    " if key_of else "")
+            hint_width = max(map(len, hints.values())) if name in hints else 0
+            room = max(_LEAST_NAME_WIDTH, width - len(key) - hint_width - 1)
+            name_width = min(room, widest(all_names) + 2)
+            text = fit(short_names(all_names, name_width)[all_names.index(name)], name_width)
+            yield [Span(key, "accent"), Span(text), Span(" " + hints.get(name, ""), "muted")]
+        if len(self.names) in shown:
+            yield [Span(fit(f"+ add {quoted(self._text.strip())}", width), "muted")]

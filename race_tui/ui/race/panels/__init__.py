@@ -1,1 +1,1 @@
-"""The panels that the race screens share. Start at board.py, which lays them out."""
+"""The panels that the race screens share. screens/board.py lays them out."""

@@ -1,7 +1,7 @@
 """Every model's score as a bar on one axis: the likely range, thick, inside the certain one."""
 
 import math
-from functools import lru_cache
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from race_tui.support.text import counted
 from race_tui.support.text_table import fit, width_of
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.names import short_names
+from race_tui.ui.widgets.names import short_names, widest
 from race_tui.ui.widgets.spans import Line, Span, Tone, content
 
 _CONTENDER = 0.05
@@ -28,14 +28,11 @@ _ROOMY = 50
 class ModelList(LineList):
     """The leader, then the undominated by their estimate, then those that lasted longest."""
 
-    FOOTER_HEIGHT = 1
+    HAS_FOOTER = True
 
+    shows_cursor = False
     _snapshot: Snapshot
     _ends = (0.0, 0.0)
-
-    def __init__(self) -> None:
-        super().__init__(classes="panel")
-        self.shows_cursor = False
 
     def show(self, snapshot: Snapshot) -> None:
         kept = self.model if self.has_focus else None
@@ -63,45 +60,32 @@ class ModelList(LineList):
     def on_blur(self) -> None:
         self.shows_cursor = False
 
-    def header(self, width: int) -> list[Line]:
-        name_width, axis = self._columns(width)
-        if self._snapshot.scores.is_cost:
-            ticks, tail = axis.ticks(), _tail(width, "cost", "best")
-        else:
-            ticks = Axis(100 * axis.low, 100 * axis.high, axis.width).ticks("%")
-            tail = _tail(width, "score", "best")
-        return [[Span(" " * (name_width + 3) + ticks + tail, "muted")]]
-
-    def line(self, index: int, width: int) -> Line:
-        (name_width, axis), model = self._columns(width), int(self._order[index])
+    def lines(self, shown: range, width: int) -> Iterator[Line]:
         snapshot, scores = self._snapshot, self._snapshot.scores
-        certain, likely, value = scores.certain[model], scores.likely[model], scores.value[model]
-        tone: Tone = "plain" if self._is_contender[model] else "muted"
-        glyph = Span("◇" if model == snapshot.ranking.leader else " ")
-        if model == snapshot.choice:
-            glyph, tone = Span("★", "good"), "good"
-        if snapshot.standing.is_undominated[model] or model == snapshot.choice:
-            thick: Tone = "accent" if tone == "plain" else tone
-            bar = axis.nested(tuple(certain), tuple(likely), value, thick)
-        else:
-            glyph, bar = Span("✗", "bad"), axis.nested(tuple(certain), None, None, tone)
-        name = fit(self._short_names(width)[model], name_width)
-        tail = _tail(width, scores.text(value, 1), self._chance_text(model))
-        return [glyph, Span(f" {name} ", tone), *bar, Span(tail, tone)]
-
-    def footer_line(self, index: int, width: int) -> Line:
-        (name_width, axis), scores = self._columns(width), self._snapshot.scores
-        if not scores.baseline_name:
-            return []
-        value = scores.text(scores.baseline)
-        text = f"{fit(scores.baseline_name, width - len(value) - 4).rstrip()}: {value}"
-        at = name_width + 3 + axis.column(scores.baseline)
-        is_on_axis = axis.low <= scores.baseline <= axis.high
-        if is_on_axis and width_of(text) < at:
-            return [Span(f"{fit(text, at - 1, right=True)} ▲", "warning")]
-        if is_on_axis and at + 2 + width_of(text) <= width:
-            return [Span(" " * at + f"▲ {text}", "warning")]
-        return [Span(f"  {text}", "warning")]
+        names = short_names(snapshot.pool.names, width * 3 // 8)
+        indent = widest(names) + 3
+        axis = Axis(*self._ends, width - indent - len(_tail(width, "", "")))
+        in_percent = Axis(100 * axis.low, 100 * axis.high, axis.width)
+        ticks, title = (
+            (axis.ticks(), "cost") if scores.is_cost else (in_percent.ticks("%"), "score")
+        )
+        yield [Span(" " * indent + ticks + _tail(width, title, "best"), "muted")]
+        for model in self._order[shown.start : shown.stop].tolist():
+            certain, value = tuple(scores.certain[model]), scores.value[model]
+            tone: Tone = "plain" if self._is_contender[model] else "muted"
+            glyph = Span("◇" if model == snapshot.ranking.leader else " ")
+            if model == snapshot.choice:
+                glyph, tone = Span("★", "good"), "good"
+            if snapshot.standing.is_undominated[model] or model == snapshot.choice:
+                thick: Tone = "accent" if tone == "plain" else tone
+                bar = axis.nested(certain, tuple(scores.likely[model]), value, thick)
+            else:
+                glyph, bar = Span("✗", "bad"), axis.nested(certain, None, None, tone)
+            name = Span(f" {fit(names[model], indent - 3)} ", tone)
+            tail = _tail(width, scores.text(value, 1), self._chance_text(model))
+            yield [glyph, name, *bar, Span(tail, tone)]
+        if scores.baseline_name:
+            yield [Span(_baseline_text(scores, axis, indent, width), "warning")]
 
     def _chance_text(self, model: int) -> str:
         """Rounded down, so that the column never adds up to more than 100%."""
@@ -112,13 +96,6 @@ class ModelList(LineList):
             return "" if regret[model] else "sure"
         percent = min(99, math.floor(100 * self._snapshot.estimate.share[model]))
         return f"{percent}%" if percent else "<1%"
-
-    def _short_names(self, width: int) -> tuple[str, ...]:
-        return short_names(self._snapshot.pool.names, width * 3 // 8)
-
-    def _columns(self, width: int) -> tuple[int, Axis]:
-        name_width = _widest(self._short_names(width))
-        return name_width, Axis(*self._ends, width - name_width - 3 - len(_tail(width, "", "")))
 
     def _fit_axis(self, first_values: Floats) -> None:
         """The axis stays put while it still serves, so that the bars are seen to move."""
@@ -142,9 +119,17 @@ def _range_of_interest(
     return float(shown.min()), float(shown.max())
 
 
-@lru_cache(maxsize=8)
-def _widest(names: tuple[str, ...]) -> int:
-    return max(map(width_of, names))
+def _baseline_text(scores: Scores, axis: Axis, indent: int, width: int) -> str:
+    """Its name and score, beside a mark on the axis if there is room."""
+    value = scores.text(scores.baseline)
+    text = f"{fit(scores.baseline_name, width - len(value) - 4).rstrip()}: {value}"
+    at = indent + axis.column(scores.baseline)
+    is_on_axis = axis.low <= scores.baseline <= axis.high
+    if is_on_axis and width_of(text) < at:
+        return f"{fit(text, at - 1, right=True)} ▲"
+    if is_on_axis and at + 2 + width_of(text) <= width:
+        return " " * at + f"▲ {text}"
+    return f"  {text}"
 
 
 def _tail(width: int, score: str, chance: str) -> str:

@@ -1,12 +1,14 @@
 """The open questions in the strategy's order. Only those in view are ever spelled out."""
 
+from collections.abc import Iterator
+
 from race_tui.race.places import value_columns
 from race_tui.race.ranking import Question
 from race_tui.support.text_table import fit, width_of
 from race_tui.table.notation.cells import describe_cell
 from race_tui.ui.race.frame import QUESTIONS_AT_ONCE, Frame
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.names import fit_end, short_names
+from race_tui.ui.widgets.names import fit_end, short_names, widest
 from race_tui.ui.widgets.spans import Line, Span
 
 
@@ -38,21 +40,27 @@ class QuestionList(LineList):
     def question(self) -> Question | None:
         return self._question(self.cursor) if self.count and not self._frame.has_ended else None
 
-    def header(self, width: int) -> list[Line]:
-        if self._frame.snapshot.loss.items:
-            cells = self._output_cells(width, "item", "output")
-        else:
-            cells = self._cells(width, "row", "column", "known", "E", "J")
-        return [[Span(text, "muted") for text, _ in cells]]
-
-    def line(self, index: int, width: int) -> Line:
-        question, table = self._question(index), self._frame.snapshot.table
+    def lines(self, shown: range, width: int) -> Iterator[Line]:
+        table, row_width = self._frame.snapshot.table, min(self._longest_row, width // 4)
         if table.item_name:
-            item, *_, output = table.texts(question.row_number).values()
-            return self._output_cells(width, item, output[:width])
-        known = describe_cell(question.known, self._frame.column(question.column))
-        figures = str(int(question.narrows)), str(len(question.separates))
-        return self._cells(width, question.row, question.column, known, *figures)
+            # Without E and J, which would tell whether the leader gave the output.
+            yield [Span(f"{fit_end('item', row_width)}  output", "muted")]
+            for question in map(self._question, shown):
+                item, *_, output = table.texts(question.row_number).values()
+                yield [Span(fit(f"{fit_end(item, row_width)}  {output[:width]}", width))]
+            return
+        room = width - row_width - 10  # For the gaps, E and J.
+        name_width = min(widest(self._columns), room * 3 // 4)
+        names = dict(zip(self._columns, short_names(self._columns, name_width), strict=True))
+
+        def cells(row: str, column: str, known: str, e: object, j: object) -> Line:
+            start = f"{fit_end(row, row_width)}  {fit(names.get(column, column), name_width)}  "
+            return [Span(start), Span(fit(known, room - name_width), "muted"), Span(f" {e} {j:>3}")]
+
+        yield [Span(text, "muted") for text, _ in cells("row", "column", "known", "E", "J")]
+        for each in map(self._question, shown):
+            known = describe_cell(each.known, self._frame.column(each.column))
+            yield cells(each.row, each.column, known, int(each.narrows), len(each.separates))
 
     def _question(self, index: int) -> Question:
         page, at = divmod(index, QUESTIONS_AT_ONCE)
@@ -60,21 +68,3 @@ class QuestionList(LineList):
             first = page * QUESTIONS_AT_ONCE
             self._pages[page] = self._frame.snapshot.ranking[first : first + QUESTIONS_AT_ONCE]
         return self._pages[page][at]
-
-    def _output_cells(self, width: int, item: str, output: str) -> Line:
-        """Without E and J, which would tell whether the leader gave the output."""
-        item_width = min(self._longest_row, width // 4)
-        return [Span(f"{fit_end(item, item_width)}  "), Span(fit(output, width - item_width - 2))]
-
-    def _cells(self, width: int, row: str, column: str, known: str, e: str, j: str) -> Line:
-        figures = f" {e} {j:>3}"
-        row_width = min(self._longest_row, width // 4)
-        room = width - row_width - len(figures) - 4
-        name_width = min(max(map(width_of, self._columns)), room * 3 // 4)
-        if column in self._columns:
-            column = short_names(self._columns, name_width)[self._columns.index(column)]
-        return [
-            Span(f"{fit_end(row, row_width)}  {fit(column, name_width)}  "),
-            Span(fit(known, room - name_width), "muted"),
-            Span(figures),
-        ]

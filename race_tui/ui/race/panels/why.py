@@ -2,9 +2,10 @@
 
 from race_tui.session.history import Step
 from race_tui.session.reports import story
-from race_tui.ui.race.frame import Frame, FrameTask
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.row import row_lines
 from race_tui.ui.race.reasons import Reasons, Subject
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import ScrollingText
 
@@ -14,7 +15,7 @@ class WhyPanel(ScrollingText):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._work = FrameTask(self)
+        self._work = Task(self, draws_first=True)
 
     def explain(self, subject: Subject) -> None:
         frame, table = subject.frame, subject.frame.snapshot.table
@@ -28,7 +29,7 @@ class WhyPanel(ScrollingText):
 
         self.border_title = content([Span(subject.title, "strong")])
         self.show(lambda width: told)
-        subject.explain(self._work, draw)
+        self._work.run(subject.reasons, draw)
 
     def narrate(self, frame: Frame) -> None:
         """For steps that come too fast for an explanation to be read."""

@@ -11,15 +11,18 @@ from textual.widget import Widget
 from race_tui.race.moves import Skip
 from race_tui.session.session import Session
 from race_tui.table.table import CategoryColumn, Table, TextColumn
+from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.help import in_palette
-from race_tui.ui.race.frame import Frame, FrameTask
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query, Reply
 from race_tui.ui.race.input.prompt import Prompt
 from race_tui.ui.race.panels.ask import AskPanel
 from race_tui.ui.race.reasons import Subject
 from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.live import LiveScreen
-from race_tui.ui.race.writer import Change, Refused, SessionWriter
+from race_tui.ui.race.writer import Change, SessionWriter
+from race_tui.ui.task import Task
+from race_tui.ui.widgets.menu import Act
 
 _LONG_TEXT = 80
 _SHORT_LIST = 4
@@ -52,7 +55,7 @@ class AnsweringScreen(LiveScreen):
         """What the ask panel shows."""
         self._shows_notes = shows_notes and bool(frame.notes) and not frame.snapshot.moves
         self._shows_hints = not frame.snapshot.loss.items
-        self._hint_work = FrameTask(self)
+        self._hint_work = Task(self, draws_first=True)
         self._column_skips: tuple[Skip, ...] = ()
         """Those of the last column that was set aside, which one undo takes back together."""
         self._in_view: tuple[Widget, Query | None] | None = None
@@ -99,18 +102,16 @@ class AnsweringScreen(LiveScreen):
         self._hint_work.cancel()
         super().request(change, reply)
 
-    def on_refused(self, refused: Refused) -> None:
-        refused.prevent_default()
-        super().on_refused(refused)
+    def refuse(self, reply: Reply | None, error: Refusal) -> None:
+        super().refuse(reply, error)
         self._let_read()
-        if refused.reply is None:
+        if reply is None:
             return
-        query = refused.reply.query
+        query = reply.query
         if not query.is_correction:
             self.questions.highlight(query.row_number, query.column.name)
-        self._put(query)
-        self.fill_panels()
-        self.prompt.refuse(refused.reply, refused.error)
+        self._turn_to(query)
+        self.prompt.refuse(reply, error)
 
     async def takes(self, event: events.Key | events.Paste) -> bool:
         """Whether the event went into an answer, or was kept from running a command."""
@@ -140,16 +141,11 @@ class AnsweringScreen(LiveScreen):
                 return asked is not None
             case "requeue":
                 return bool(self.frame.snapshot.skipped)
-            case "back" if asked is not None and asked.is_correction:
-                return True
         return super().check_action(action, parameters)
 
-    def leave(self) -> None:
-        if self.asked is not None and self.asked.is_correction:
-            self.asked = None
-            self.fill_panels()
-        else:
-            super().leave()
+    def way_back(self) -> Act | None:
+        is_correcting = self.asked and self.asked.is_correction and self.focused is self.home
+        return partial(self._turn_to, None) if is_correcting else super().way_back()
 
     def action_return(self) -> None:
         """Go back to the answer, for the question that is highlighted now."""
@@ -191,14 +187,15 @@ class AnsweringScreen(LiveScreen):
         self.request(decisions.requeue)
 
     def action_fix(self) -> None:
-        def correct(query: Query) -> None:
-            self._put(query)
-            self.fill_panels()
-
-        decisions.find_answer(self.app, self.frame, correct)
+        decisions.find_answer(self.app, self.frame, self._turn_to)
 
     def action_hints(self) -> None:
-        self._shows_hints, self.asked = not self._shows_hints, None
+        self._shows_hints = not self._shows_hints
+        self._turn_to(None)
+
+    def _turn_to(self, query: Query | None) -> None:
+        """With None, to the highlighted question."""
+        self._put(query)
         self.fill_panels()
 
     def _follow_cursor(self) -> None:
@@ -208,12 +205,14 @@ class AnsweringScreen(LiveScreen):
         elif asked is None or (asked.row, asked.column.name) != (question.row, question.column):
             self._put(Query.of(self.frame, question.row_number, question.column))
 
-    def _put(self, query: Query) -> None:
+    def _put(self, query: Query | None) -> None:
         self.asked = query
+        if query is None:
+            return
         self.ask.show(self.frame, query)
         self._hint_work.cancel()
         if query.all_names and not query.is_correction and (subject := self.subject):
-            subject.explain(self._hint_work, lambda reasons: self.prompt.hint(reasons.hints()))
+            self._hint_work.run(subject.reasons, lambda reasons: self.prompt.hint(reasons.hints()))
 
     def _let_read(self) -> None:
         """Call it whenever a question or the ending comes into view."""

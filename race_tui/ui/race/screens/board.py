@@ -11,22 +11,22 @@ from textual.widget import Widget
 from race_tui.ui.dialogs import Page
 from race_tui.ui.help import in_palette
 from race_tui.ui.navigation import AppScreen
-from race_tui.ui.race.frame import Frame, FrameTask
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.details import model_lines
 from race_tui.ui.race.panels.ending import EndingPanel
 from race_tui.ui.race.panels.models import ModelList
-from race_tui.ui.race.panels.notes import notes_page
 from race_tui.ui.race.panels.questions import QuestionList
 from race_tui.ui.race.panels.standing import StandingPanel
 from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.reasons import Subject
-from race_tui.ui.widgets.heading import Heading
-from race_tui.ui.widgets.key_footer import KeyFooter
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.line_list import LineList
+from race_tui.ui.widgets.menu import Act
 from race_tui.ui.widgets.spans import Span, content
-from race_tui.ui.widgets.text_lines import ScrollingText
+from race_tui.ui.widgets.text_lines import ScrollingText, bullets
 
 _WHY = "Explain this question: its E and J, and what each answer would do"
+_UNBOUNDED = "A blank number may be of any size, which makes a race long. ctrl+l states its limits."
 _PANELS = "Go to the next panel. A highlighted model shows its range and its rules"
 
 
@@ -54,8 +54,8 @@ class BoardScreen(AppScreen):
 
     def __init__(self, frame: Frame) -> None:
         super().__init__()
-        self.frame, self.heading = frame, Heading()
-        self.models, self.standing = ModelList(), StandingPanel()
+        self.frame = frame
+        self.models, self.standing = ModelList(classes="panel"), StandingPanel()
         self.questions, self.ending = QuestionList(frame), EndingPanel()
         self.why, self.details = WhyPanel(), ScrollingText(classes="panel")
         self.main_panels: list[Widget] = [self.why, self.ending, self.details]
@@ -63,12 +63,11 @@ class BoardScreen(AppScreen):
         """The one of `main_panels` that is in view."""
         self.left: list[Widget] = [self.models, self.standing]
         self.right: list[Widget] = [*self.main_panels, self.questions]
-        self.below: list[Widget] = []
 
     def compose(self) -> ComposeResult:
-        yield self.heading
-        yield Horizontal(Vertical(*self.left, id="left"), Vertical(*self.right, id="right"))
-        yield from (*self.below, KeyFooter())
+        left, right = Vertical(*self.left, id="left"), Vertical(*self.right, id="right")
+        self.body.insert(0, Horizontal(left, right))
+        return super().compose()
 
     def on_mount(self) -> None:
         self.show(self.frame)
@@ -153,18 +152,10 @@ class BoardScreen(AppScreen):
             return self.subject is not None
         if action == "page":
             return self._long_text is not None
-        if action == "back" and self.focused is not self.home:
-            return True
         return super().check_action(action, parameters)
 
-    def action_back(self) -> None:
-        if self.focused is self.home:
-            self.leave()
-        else:
-            self.fill_panels()
-
-    def leave(self) -> None:
-        self.app.pop_screen()
+    def way_back(self) -> Act | None:
+        return self.fill_panels if self.focused is not self.home else super().way_back()
 
     def action_panel(self, step: int) -> None:
         lists = [panel for panel in (self.questions, self.models) if panel.display]
@@ -179,10 +170,16 @@ class BoardScreen(AppScreen):
     def action_explain(self) -> None:
         if (subject := self.subject) is not None:
             self.app.push_screen(page := Page(subject.title))
-            subject.explain(FrameTask(page), lambda reasons: page.panel.show(reasons.lines))
+            task = Task(page, draws_first=True)
+            task.run(subject.reasons, lambda reasons: page.panel.show(reasons.lines))
 
     def action_notes(self) -> None:
-        self.app.push_screen(notes_page(self.frame))
+        frame = self.frame
+        advice = [_UNBOUNDED] if frame.snapshot.table.has_unbounded_cells else []
+        notes = [*frame.notes, *advice, f"Every answer is saved at once, in {frame.path}"]
+        page = Page(f"How {frame.problem.name} was read", lambda width: bullets(notes, width))
+        page.panel.border_subtitle = content([Span("enter", "accent"), Span(" goes to the race")])
+        self.app.push_screen(page)
 
     @property
     def _long_text(self) -> ScrollingText | None:

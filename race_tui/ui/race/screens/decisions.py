@@ -11,6 +11,7 @@ from race_tui.race.verdict.status import Status
 from race_tui.race.verdict.verdict import Verdict
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.table.cells import Interval
 from race_tui.table.notation.answers import parse_answer
@@ -18,10 +19,11 @@ from race_tui.table.notation.cells import describe_cell, spell_cell
 from race_tui.table.table import NumberColumn, TextColumn
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
 from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
-from race_tui.ui.race.frame import Frame, FrameTask
+from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query
 from race_tui.ui.race.writer import Request
 from race_tui.ui.shell import ShellApp
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.menu import Act, Entry, entries_of
 
 _MORE_QUESTIONS = (10, 1, 25, 100)
@@ -76,19 +78,17 @@ def choose_goal(app: ShellApp, frame: Frame, request: Request) -> None:
     loss, table = frame.snapshot.loss, frame.problem.table
     entries = [Entry(goal.text(loss, table), "…", partial(aim, **goal._asdict())) for goal in goals]
 
-    def forecast(at: int) -> None:
-        """One goal at a time, so that a choice never waits for them all."""
+    def forecast(goal: Goal, progress: Progress) -> int:
+        return goal.forecast(frame.race_at(frame.snapshot.step))
 
-        def show(answers: int) -> None:
-            entries[at] = entries[at]._replace(value=forecast_text(answers))
-            dialog.menu.reword(entries)
-            if at + 1 < len(goals):
-                forecast(at + 1)
-
-        FrameTask(dialog).ask(frame, lambda race, _: goals[at].forecast(race), show)
+    def show(at: int, answers: int) -> None:
+        entries[at] = entries[at]._replace(value=forecast_text(answers))
+        dialog.menu.reword(entries)
 
     app.push_screen(dialog := ChoiceDialog("How sure do you need to be?", entries, note=_GOAL))
-    forecast(0)
+    # One job for each goal, so that a choice never waits for them all.
+    for at, goal in enumerate(goals):
+        Task(dialog, draws_first=True).run(partial(forecast, goal), partial(show, at))
 
 
 def margins_to_measure(verdict: Verdict) -> list[float]:

@@ -1,21 +1,36 @@
 """A running race: it turns keys into changes of the session, and draws the frames that result."""
 
 from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList
 
+from race_tui.models.importing.saving import export_model
+from race_tui.models.pool import Pool
 from race_tui.race.moves import Move
+from race_tui.race.snapshot import Snapshot
+from race_tui.session.endings import kept_model
+from race_tui.session.predicting import predict_rows
 from race_tui.session.reports import story
+from race_tui.session.reports.report import write_report
+from race_tui.session.session import Session
+from race_tui.support.files import REPORT_ENDINGS, require_new, stem_of, typed_path, unused_paths
+from race_tui.table.write import write_grid
+from race_tui.ui.dialogs import TextDialog
+from race_tui.ui.engine_thread import Refusal
+from race_tui.ui.files import FileDialog
 from race_tui.ui.help import in_palette
-from race_tui.ui.navigation import OpenReplay
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Reply
-from race_tui.ui.race.screens import decisions, outputs
+from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.board import BoardScreen
-from race_tui.ui.race.writer import Change, Changed, Refused, SessionWriter
+from race_tui.ui.race.screens.replay import replay_screen
+from race_tui.ui.race.writer import Change, Changed, SessionWriter
+from race_tui.ui.widgets.menu import Act
 
 _OFFERS = {
     "report": "Write a report",
@@ -29,7 +44,7 @@ _FINISH = "See the verdict so far, with its report, model and predictions"
 
 
 class LiveScreen(BoardScreen):
-    """The commands that do not depend on who the oracle is."""
+    """The commands that do not depend on who the oracle is, and the files that an ending offers."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+w", "finish", "finish", tooltip=_FINISH, priority=True),
@@ -57,30 +72,34 @@ class LiveScreen(BoardScreen):
 
     def request(self, change: Change, reply: Reply | None = None) -> None:
         self.requests += 1
-        self.app.engine.submit(self, lambda: self.writer.change(change, reply), must_finish=True)
+        work, refuse = partial(self.writer.change, change, reply), partial(self.refuse, reply)
+        self.app.engine.submit(self, work, self._show_change, refuse, must_finish=True)
+
+    def way_back(self) -> Act | None:
+        is_at_ending = self.is_finishing and self.focused is self.home
+        return self.action_finish if is_at_ending else super().way_back()
 
     def leave(self) -> None:
-        if self.is_finishing:
-            self.action_finish()
-        elif not self.requests:
+        if not self.requests:
             self.app.engine.submit(self, self.writer.session.close, must_finish=True)
             super().leave()
 
-    def on_changed(self, message: Changed) -> None:
+    def _show_change(self, changed: Changed) -> None:
         self.requests -= 1
-        outcome, snapshot = message.outcome, message.frame.snapshot
+        outcome, snapshot = changed.outcome, changed.frame.snapshot
         self.is_finishing &= snapshot is self.frame.snapshot
-        self.show(message.frame, message.rank)
+        self.show(changed.frame, changed.rank)
         if isinstance(outcome, Move):
             self.app.tell(f"Took back {story.move_text(outcome, snapshot.table)}")
         elif isinstance(outcome, str):
             self.app.tell(outcome)
 
-    def on_refused(self, message: Refused) -> None:
+    def refuse(self, reply: Reply | None, error: Refusal) -> None:
+        """A change was refused, and the session is as it was."""
         self.requests -= 1
-        self.writer.unseen.remove(message)
-        if message.reply is None:
-            self.app.warn(message.error)
+        self.writer.unseen.pop(error, None)
+        if reply is None:
+            self.app.warn(error)
 
     async def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         if self.is_active:
@@ -91,8 +110,6 @@ class LiveScreen(BoardScreen):
         match action:
             case "finish":
                 return not self.frame.has_ended
-            case "back" if self.is_finishing:
-                return True
             case "goal":
                 return bool(snapshot.guarantee)
             case "go_on":
@@ -124,14 +141,51 @@ class LiveScreen(BoardScreen):
     def action_limits(self) -> None:
         decisions.state_limits(self.app, self.frame, self.request)
 
+    def action_replay(self) -> None:
+        self.open(partial(replay_screen, self.frame.path, 0))
+
     def action_report(self) -> None:
-        outputs.save_report(self.app, self.frame, self.request)
+        def accept(text: str) -> None:
+            require_new(path := typed_path(text), REPORT_ENDINGS)
+            self._write(path, lambda session: write_report(session, path))
+
+        name = f"{self.frame.path.stem}.html"
+        note = "One file, ending in .html or .md. It holds no cell of your table."
+        self.app.push_screen(TextDialog("Write a report to", name, accept, note=note))
 
     def action_export(self) -> None:
-        outputs.save_model(self.app, self.frame, self.request)
+        snapshot, title = self.frame.snapshot, f"Save {self.frame.verdict.leader} to"
+
+        def accept(text: str) -> None:
+            require_new(path := typed_path(text), ("",))
+            self._write(path, lambda session: export_model(_model(snapshot), 0, path))
+
+        self.app.push_screen(TextDialog(title, f"model{snapshot.pool.export_suffix}", accept))
 
     def action_predict(self) -> None:
-        outputs.predict(self.app, self.frame, self.request)
+        snapshot = self.frame.snapshot
 
-    def action_replay(self) -> None:
-        self.post_message(OpenReplay(self.frame.path))
+        def accept(data: str) -> None:
+            path = next(unused_paths(Path(data).parent, f"{stem_of(data)}-predictions", ".csv"))
+
+            def write(session: Session) -> None:
+                found = predict_rows(_model(snapshot), session.table, data)
+                write_grid(path, *found.as_rows(with_columns=True))
+
+            self._write(path, write)
+
+        title = f"Which rows should {self.frame.verdict.leader} predict?"
+        note = "A file with the same columns. The predictions go into a new file beside it."
+        self.app.push_screen(FileDialog(title, note, "", accept))
+
+    def _write(self, path: Path, write: Change) -> None:
+        def change(session: Session) -> str:
+            write(session)
+            return f"Wrote {path.resolve()}"
+
+        self.app.tell(f"Writing {path.name}…")
+        self.request(change)
+
+
+def _model(snapshot: Snapshot) -> Pool:
+    return kept_model(snapshot.pool, snapshot.choice, snapshot.table, snapshot.loss)

@@ -1,22 +1,23 @@
 """A saved race, read-only, at any of its steps."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import events
 from textual.binding import Binding, BindingType
 
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session.replay import Replay
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
+from race_tui.support.progress import Progress
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
-from race_tui.ui.navigation import StartRace
+from race_tui.ui.engine_thread import Cancelled
+from race_tui.ui.navigation import ScreenMaker, StartRace
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.race.panels.timeline import Timeline
 from race_tui.ui.race.reasons import Subject
 from race_tui.ui.race.screens.playing import PlayingScreen
-from race_tui.ui.waiting import ScreenMaker
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import Entry
 
@@ -30,10 +31,11 @@ _BRANCH = "Start a new session from this step, by hand or with another strategy"
 def replay_frame(recording: Replay, step: int) -> Frame:
     recent = recording.steps[max(0, step - RECENT_STEPS) : step]
     session = recording.session
-    return Frame.of(session, recording.at(step), recent, recording.race_at, session.problem.notes)
+    return Frame(session, recording.at(step), recent, recording.race_at, session.problem.notes)
 
 
-def replay_screen(session: Session, step: int) -> ScreenMaker:
+def replay_screen(path: Path, step: int, progress: Progress) -> ScreenMaker:
+    session = Session.open(path, progress=progress)
     session.events_until(step)
     recording = Replay(session)
     return partial(ReplayScreen, recording, replay_frame(recording, step))
@@ -55,7 +57,7 @@ class ReplayScreen(PlayingScreen):
     def __init__(self, recording: Replay, frame: Frame) -> None:
         super().__init__(frame)
         self._recording, self._timeline = recording, Timeline(recording.steps)
-        self.below.append(self._timeline)
+        self.body.append(self._timeline)
         self._wanted, self._explains_step = frame.snapshot.step, True
 
     @property
@@ -68,7 +70,7 @@ class ReplayScreen(PlayingScreen):
     def show(self, frame: Frame, rank: int = 0) -> None:
         self._explains_step = True
         self.is_playing &= frame.snapshot.step < self._timeline.last
-        self._timeline.show(frame.snapshot.step)
+        self._timeline.show_step(frame.snapshot.step)
         super().show(frame, rank)
         self.schedule()
 
@@ -121,9 +123,9 @@ class ReplayScreen(PlayingScreen):
     def _go(self, step: int) -> None:
         self._wanted = step
 
-        def work_out() -> events.Callback | None:
+        def work_out() -> Frame:
             if step != self._wanted:  # A held key piles up no work.
-                return None
-            return events.Callback(partial(self.show, replay_frame(self._recording, step)))
+                raise Cancelled
+            return replay_frame(self._recording, step)
 
-        self.app.engine.submit(self, work_out)
+        self.app.engine.submit(self, work_out, self.show)

@@ -1,19 +1,21 @@
 """A race whose oracle is a hidden truth. The person watches, and may choose the questions."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from race_tui.session.session import Session
-from race_tui.ui.navigation import OpenSetup
+from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Reply
 from race_tui.ui.race.screens.live import LiveScreen
 from race_tui.ui.race.screens.playing import PlayingScreen
 from race_tui.ui.race.tour import Caption, caption_for
-from race_tui.ui.race.writer import Change, Refused, SessionWriter
+from race_tui.ui.race.writer import Change, SessionWriter
+from race_tui.ui.setup.screen import setup_screen
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span
 from race_tui.ui.widgets.text_lines import TextLines
@@ -73,7 +75,8 @@ class SimulationScreen(LiveScreen, PlayingScreen):
         if not self.requests:
             self._ask_truth(0)
 
-    def on_refused(self, message: Refused) -> None:
+    def refuse(self, reply: Reply | None, error: Refusal) -> None:
+        super().refuse(reply, error)
         self.pause()
 
     def on_line_list_highlighted(self, message: LineList.Highlighted) -> None:
@@ -93,7 +96,7 @@ class SimulationScreen(LiveScreen, PlayingScreen):
             self._ask_truth(0 if self.requests else self.questions.cursor)
 
     def action_set_up(self) -> None:
-        self.post_message(OpenSetup())
+        self.open(partial(setup_screen, ()))
 
     def _ask_truth(self, rank: int) -> None:
         def ask(session: Session) -> None:
