@@ -42,9 +42,6 @@ FAMILIES = {
 }
 """A program may add to it at any time. Its kinds then save and reopen like the others."""
 
-KINDS: dict[str, type[Kind]] = {PrecomputedPool.kind: PrecomputedPool}
-"""The kinds that no family trains. A program may add to it too."""
-
 
 def family_named(name: str) -> Family:
     if name not in FAMILIES:
@@ -55,7 +52,8 @@ def family_named(name: str) -> Family:
 
 def kind_named(name: str) -> type[Kind]:
     # Of two families that share a kind, the first one holds it.
-    kinds = {family.pool.kind: family.pool for family in reversed(FAMILIES.values())} | KINDS
+    kinds = {family.pool.kind: family.pool for family in reversed(FAMILIES.values())}
+    kinds[PrecomputedPool.kind] = PrecomputedPool
     if name not in kinds:
         raise ValueError(f"unknown kind of model {name!r}; the program that adds it must run first")
     return kinds[name]

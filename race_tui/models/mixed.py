@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
@@ -49,10 +49,7 @@ class MixedPool(Pool):
         return next(filter(None, (pool.row_count for pool, _ in self.parts)), None)
 
     def predict(self, points: Floats, rows: Ints) -> Ints:
-        classes = np.empty((len(points), len(self)), dtype=np.int16)
-        for pool, places in self.parts:
-            classes[:, places] = pool.predict(points, rows)
-        return classes
+        return _side_by_side([(pool.predict(points, rows), places) for pool, places in self.parts])
 
     def under(self, loss: Loss) -> "MixedPool":
         return replace(self, parts=tuple((pool.under(loss), at) for pool, at in self.parts))
@@ -93,13 +90,6 @@ class MixedPool(Pool):
     def describe(self, model: int) -> list[str]:
         return self._alone(model).describe(0)
 
-    @property
-    def export_suffix(self) -> str:
-        return ".json"
-
-    def export(self, model: int, path: Path) -> None:
-        self._alone(model).export(0, path)
-
     def kind_of(self, model: int) -> str:
         return self._alone(model).kind_of(0)
 
@@ -113,9 +103,11 @@ class _JoinedTrees(PieceStudy):
     def __init__(self, parts: Sequence[tuple[PieceStudy, Ints]], layout: Layout) -> None:
         self._parts, cases = parts, parts[0][0].cases
         every = [replace(s.all_pieces, model=places[s.all_pieces.model]) for s, places in parts]
+        pieces = Pieces.joined(vars(own).values() for own in every)
+        pieces = pieces.take(np.lexsort([pieces.model, pieces.case]))
         twins = _side_by_side([(places[study.twins][None], places) for study, places in parts])[0]
         is_exact = all(study.is_exact for study, _ in parts)
-        super().__init__(cases, Pieces.joined(every), twins, len(layout.classes), is_exact=is_exact)
+        super().__init__(cases, pieces, twins, len(layout.classes), is_exact=is_exact)
 
     def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
         return _distance(self._parts, outcome, wanted, guesses)
@@ -141,7 +133,7 @@ class _MixedStudy(Study):
         super().__init__(cases, must_err, may_err)
 
     def can_predict(self, classes: int) -> Bools:
-        return np.asarray(_side_by_side([(s.can_predict(classes), at) for s, at in self._parts]))
+        return _side_by_side([(study.can_predict(classes), at) for study, at in self._parts])
 
     def can_be_ahead(self, asked: Bools) -> Bools:
         ahead = np.ones_like(asked)
@@ -209,7 +201,7 @@ class _MixedStudy(Study):
         return _distance(self._parts, outcome, wanted, guesses)
 
 
-def _side_by_side(parts: Sequence[tuple[Any, Ints]]) -> Any:
+def _side_by_side(parts: Sequence[tuple[NDArray[Any], Ints]]) -> NDArray[Any]:
     """Arrays whose second axis is some of the models, as one array for all."""
     order = np.argsort(np.concatenate([places for _, places in parts]))
     return np.concatenate([values for values, _ in parts], axis=1).take(order, axis=1)

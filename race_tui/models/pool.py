@@ -81,7 +81,7 @@ class Pool(ABC):
     @property
     def export_suffix(self) -> str:
         """The file ending to propose for an export."""
-        return ".txt"
+        return ".json"
 
     def export(self, model: int, path: Path) -> None:
         """Write the model in its kind's own format. `export_model` also offers plain data."""

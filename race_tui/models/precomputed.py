@@ -46,6 +46,7 @@ class PrecomputedPool(Kind):
     """Races on a table whose features, if it has any, are precise."""
 
     kind = "predictions"
+    reads_features = False
 
     names: tuple[str, ...]
     layout: Layout
@@ -55,10 +56,6 @@ class PrecomputedPool(Kind):
     """Per model; empty if no model gave any."""
     penalised: Ints | None = None
     """What takes the place of `predictions` under the race's penalties, if they change any."""
-
-    @property
-    def reads_features(self) -> bool:
-        return False
 
     @property
     def row_count(self) -> int:

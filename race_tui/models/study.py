@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -27,12 +27,13 @@ class Regions:
     """Regions by open inputs, ends included. They may reach past the cell."""
 
     @classmethod
-    def joined(cls, parts: Iterable[tuple[Ints, Ints, Floats, Floats]]) -> "Regions":
-        """From several tuples of the four fields."""
+    def joined(cls, parts: Iterable[Iterable[Any]]) -> Self:
+        """From several tuples of the fields."""
         return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
 
-    def take(self, chosen: Bools | Ints) -> "Regions":
-        return Regions(self.case[chosen], self.model[chosen], self.low[chosen], self.high[chosen])
+    def take(self, chosen: Bools | Ints) -> Self:
+        kept: Any = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return type(self)(*(field.take(kept, axis=0) for field in vars(self).values()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,9 +15,7 @@ ROUNDING = 1e-11
 """A generous bound on a score's rounding error, relative to the size of its terms."""
 _SCORES_AT_ONCE = 100_000
 _TINY = 1e-30
-"""Added to sizes, to cover numbers too small for float32."""
-_IN_DOUBT = -1
-_ALL = slice(None)
+"""Added to sizes, to cover products that underflow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +47,11 @@ class Hyperplanes:
         return np.abs(self.weights)
 
     @cached_property
-    def _scorers(self) -> tuple["_Scorer", "_Scorer"]:
-        """A quick one in float32, and a finer one."""
+    def _with_intercepts(self) -> tuple[Floats, Floats]:
+        """The weights with the intercept as a first input, and their largest size in any class."""
         intercepts = np.where(self.ranks == ABSENT, -np.inf, self.intercepts)
-        weights = np.concatenate([intercepts[None], self.weights])
         sizes = np.vstack([np.abs(self.intercepts).max(axis=0), self._sizes.max(axis=1)]) + _TINY
-        with np.errstate(over="ignore"):
-            coarse = weights.astype(np.float32), sizes.astype(np.float32)
-        error = (len(weights) + 4) * float(np.finfo(np.float32).eps)
-        return _Scorer(*coarse, error), _Scorer(weights, sizes, ROUNDING)
+        return np.concatenate([intercepts[None], self.weights]), sizes
 
     def scores(self, points: Floats) -> Floats:
         """Points by classes by models. Not even the last bits depend on the other points."""
@@ -74,56 +68,36 @@ class Hyperplanes:
         return sum(terms, as_written(self.intercepts[of_class, model]))
 
     def predict(self, points: Floats) -> Ints:
-        """Points by models. Where rounding leaves doubt, finer floats and then fractions decide."""
-        quick, fine = self._scorers
-        best = quick.best(points)
-        if len(doubtful := np.flatnonzero((best == _IN_DOUBT).any(axis=1))):
-            best[doubtful] = fine.best(points[doubtful])
-            for point, model in np.argwhere(best == _IN_DOUBT):
-                close = np.flatnonzero(fine.contenders(points[[point]], [model])[0, :, 0])
-                best[point, model] = self._exact_best(model, close, points[point])
-        return best
-
-    def _exact_best(self, model: int, classes: Ints, point: Floats) -> int:
-        by_rank = sorted(classes.tolist(), key=lambda of_class: self.ranks[of_class, model])
-        return int(max(by_rank, key=lambda of_class: self.exact_score(model, of_class, point)))
-
-
-@dataclass(frozen=True, eq=False)
-class _Scorer:
-    """Finds the highest scores in one type of float. The intercept counts as the first input."""
-
-    weights: Floats
-    """Inputs by classes by models."""
-    sizes: Floats
-    """Inputs by models: the largest weight of any class, without its sign."""
-    error: float
-    """A bound on a score's rounding error, relative to the size of its terms."""
-
-    def best(self, points: Floats) -> Ints:
-        """Points by models: the class that surely has the highest score, or `_IN_DOUBT`."""
-        _, classes, models = self.weights.shape
+        """Points by models. Where rounding leaves doubt, fractions decide."""
+        classes, models = self.ranks.shape
         best = np.empty((len(points), models), dtype=np.int16)
         # One product gives both how many classes contend and the sum of their numbers.
         tally = np.array([np.ones(classes), np.arange(classes)], dtype=np.float32)
         step = max(16, _SCORES_AT_ONCE // (classes * models))
         for start in range(0, len(points), step):
-            found = tally @ self.contenders(points[start : start + step]).astype(np.float32)
-            best[start : start + step] = np.where(found[:, 0] == 1, found[:, 1], _IN_DOUBT)
+            contends = self._contenders(some := points[start : start + step])
+            found = tally @ contends.astype(np.float32)
+            best[start : start + step] = found[:, 1] * (is_sure := found[:, 0] == 1)
+            for point, model in zip(*np.divmod(np.flatnonzero(~is_sure), models), strict=True):
+                close = np.flatnonzero(contends[point, :, model])
+                best[start + point, model] = self._exact_best(model, close, some[point])
         return best
 
     @np.errstate(over="ignore", invalid="ignore")
-    def contenders(self, points: Floats, models: slice | list[int] = _ALL) -> Bools:
-        """Points by classes by models: whether it may score highest. On overflow, all or none."""
-        weights, sizes = self.weights[..., models], self.sizes[:, models]
+    def _contenders(self, points: Floats) -> Bools:
+        """Points by classes by models: whether it may score highest."""
+        weights, sizes = self._with_intercepts
         # Most inputs that stand for categories are 0 throughout a few rows.
         if not (used := np.append(True, (points != 0).any(axis=0))).all():
             points, weights, sizes = points.compress(used[1:], axis=1), weights[used], sizes[used]
-        inputs = np.ones((len(points), len(weights)), dtype=weights.dtype)
-        inputs[:, 1:] = points
-        rounding = 2 * self.error * ((np.abs(inputs) + _TINY) @ sizes)
+        inputs = np.column_stack([np.ones(len(points)), points])
+        rounding = 2 * ROUNDING * ((np.abs(inputs) + _TINY) @ sizes)
         scores = (inputs @ weights.reshape(len(weights), -1)).reshape(-1, *weights.shape[1:])
         return np.asarray(scores >= (scores.max(axis=1) - rounding)[:, None])
+
+    def _exact_best(self, model: int, classes: Ints, point: Floats) -> int:
+        by_rank = sorted(classes.tolist(), key=lambda of_class: self.ranks[of_class, model])
+        return int(max(by_rank, key=lambda of_class: self.exact_score(model, of_class, point)))
 
 
 def _apply(weights: Floats, intercepts: Floats, points: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Linear models: each class has a score, and the highest wins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -44,6 +44,7 @@ class LinearPool(Kind):
     """Linear models, with weights in the table's own units."""
 
     kind = "linear"
+    export_suffix = ".csv"
 
     names: tuple[str, ...]
     layout: Layout
@@ -62,9 +63,9 @@ class LinearPool(Kind):
     def study_boxes(self, cases: Cases) -> LinearStudy:
         return LinearStudy(Conditions(self.planes, cases, self.layout), all_pairs=self.all_pairs)
 
-    def take(self, models: Ints) -> "LinearPool":
+    def take(self, models: Ints) -> Self:
         names = tuple(self.names[model] for model in models)
-        return LinearPool(names, self.layout, self.planes.take(models), self.all_pairs)
+        return replace(self, names=names, planes=self.planes.take(models))
 
     def _scores(self, model: int) -> list[Score]:
         ranks, planes = self.planes.ranks[:, model], self.planes
@@ -95,10 +96,6 @@ class LinearPool(Kind):
     def _terms(self, score: Score) -> list[str]:
         weighted = zip(score.weights, self.layout.input_names, strict=False)
         return [f"  {score.intercept:+.4g}", *(f"  {w:+.4g} × {name}" for w, name in weighted if w)]
-
-    @property
-    def export_suffix(self) -> str:
-        return ".csv"
 
     def export(self, model: int, path: Path) -> None:
         scores, classes = self._scores(model), self.layout.classes

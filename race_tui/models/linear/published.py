@@ -7,7 +7,7 @@ from race_tui.models.linear.bounds import LinearStudy
 from race_tui.models.linear.conditions import Conditions
 from race_tui.models.linear.feasibility import DOUBT
 from race_tui.models.linear.pool import LinearPool
-from race_tui.support.arrays import Bools, Ints
+from race_tui.support.arrays import Bools
 
 
 class PublishedStudy(LinearStudy):
@@ -36,7 +36,3 @@ class PublishedPool(LinearPool):
 
     def study_boxes(self, cases: Cases) -> PublishedStudy:
         return PublishedStudy(Conditions(self.planes, cases, self.layout))
-
-    def take(self, models: Ints) -> "PublishedPool":
-        taken = super().take(models)
-        return PublishedPool(taken.names, taken.layout, taken.planes)

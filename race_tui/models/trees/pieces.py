@@ -4,8 +4,8 @@ One model can be right where another is wrong exactly if two such pieces interse
 compared as boxes as in Chen and others, "Robustness Verification of Tree-based Models".
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,35 +13,22 @@ import numpy as np
 
 from race_tui.models.cases import Cases
 from race_tui.models.study import Outcome, Regions, Study
-from race_tui.support.arrays import Bools, Floats, Ints, pair_up
+from race_tui.support.arrays import Bools, Ints, pair_up
 
 _PAIRS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Pieces:
+class Pieces(Regions):
     """Boxes in which a model may give a class, sorted by case and then by model.
 
     A model's pieces together cover the case, and each intersects it. The model gives a piece's
     class throughout it, unless `doubt` is set.
     """
 
-    case: Ints
-    model: Ints
     of_class: Ints
-    low: Floats
-    high: Floats
-    """Pieces by open inputs, ends included. They may reach past the cell."""
     doubt: Bools
     """Pieces by open inputs: whether the class may hold on less than the piece's whole extent."""
-
-    def take(self, kept: Ints) -> "Pieces":
-        return Pieces(*(getattr(self, field.name).take(kept, axis=0) for field in fields(self)))
-
-    @classmethod
-    def joined(cls, parts: Sequence["Pieces"]) -> "Pieces":
-        every = cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
-        return every.take(np.lexsort([every.model, every.case]))
 
     def as_regions(self) -> Regions:
         """A region is left empty along an input in `doubt`, so that the cell gets an effect."""
@@ -68,10 +55,10 @@ class PieceStudy(Study):
         super().__init__(cases, ~can_be_right, self._possible.sum(axis=2) > can_be_right)
 
     def where_right(self, wanted: Bools) -> Pieces:
-        return self.all_pieces.take(np.flatnonzero(wanted.take(self._owner) & self._is_right))
+        return self.all_pieces.take(wanted.take(self._owner) & self._is_right)
 
     def where_wrong(self, wanted: Bools) -> Pieces:
-        return self.all_pieces.take(np.flatnonzero(wanted.take(self._owner) & ~self._is_right))
+        return self.all_pieces.take(wanted.take(self._owner) & ~self._is_right)
 
     def can_predict(self, classes: int) -> Bools:
         return self._possible
@@ -93,8 +80,7 @@ class PieceStudy(Study):
             for pieces, at in zip((own, self._first_wrong), pairs, strict=True)
         )
         low, high = np.maximum(own.low, first.low), np.minimum(own.high, first.high)
-        doubt = own.doubt | first.doubt
-        return Pieces(own.case, own.model, own.of_class, low, high, doubt).as_regions()
+        return replace(own, low=low, high=high, doubt=own.doubt | first.doubt).as_regions()
 
     def can_be_ahead(self, asked: Bools) -> Bools:
         ahead, twins = np.zeros_like(asked), self.twins

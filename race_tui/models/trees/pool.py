@@ -36,15 +36,13 @@ class TreePool(Kind):
     """Single decision trees. Their bounds, E and J are exact."""
 
     kind = "tree"
+    export_suffix = ".txt"
+    lists_pieces = True
 
     names: tuple[str, ...]
     layout: Layout
     data: tuple[dict[str, Any], ...]
     trees: tuple[Ensemble, ...]
-
-    @property
-    def lists_pieces(self) -> bool:
-        return True
 
     @cached_property
     def _joined(self) -> tuple[Splits, Ints, Ints]:
@@ -83,7 +81,7 @@ class TreePool(Kind):
         case, leaf, ends = case.take(order), leaf.take(order), walk.ends.take(path[order], axis=0)
         low, high = ends[:, 0, :-1], ends[:, 1, :-1]
         np.nextafter(low, np.inf, out=low, where=low > -np.inf)
-        pieces = Pieces(case, model_of[leaf], class_of[leaf], low, high, np.zeros(low.shape, bool))
+        pieces = Pieces(case, model_of[leaf], low, high, class_of[leaf], np.zeros(low.shape, bool))
         twins, classes = np.arange(len(self)), len(self.layout.classes)
         return PieceStudy(cases, pieces, twins, classes, is_exact=True)
 

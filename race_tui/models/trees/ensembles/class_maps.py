@@ -1,9 +1,8 @@
 """Which classes one ensemble gives where in a box. No label or rival matters, so it is cached."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,21 +21,20 @@ _ENDS_AT_ONCE = 4_000_000
 _WALKS_AT_ONCE = 8_000
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class ClassMap:
+class ClassMap(NamedTuple):
     """Boxes that cover a case, each with a class that the model may give there."""
 
-    of_class: Ints
     low: Floats
     high: Floats
     """Pieces by open inputs, ends included."""
+    of_class: Ints
     doubt: Bools
     """Per open input, whether the classes may hold on less of it than their pieces say."""
 
     @classmethod
     def whole(cls, classes: Ints, doubt: Bools) -> "ClassMap":
         ends = np.full((len(classes), len(doubt)), np.inf)
-        return cls(classes, -ends, ends, doubt)
+        return cls(-ends, ends, classes, doubt)
 
     @property
     def nbytes(self) -> int:

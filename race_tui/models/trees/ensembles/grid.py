@@ -35,8 +35,8 @@ class ThresholdGrid:
         cells = prod(self._shape) * len(self._reach.nodes.start)
         return cells <= limit
 
-    def pieces(self, low: Floats, high: Floats, open_inputs: Ints) -> tuple[Ints, Floats, Floats]:
-        """Boxes of one class each, given the whole box's inputs: their classes, and their ends."""
+    def pieces(self, low: Floats, high: Floats, open_inputs: Ints) -> tuple[Floats, Floats, Ints]:
+        """Boxes of one class each, given the whole box's inputs: their ends, and their classes."""
         classes = self._classes(low, high, open_inputs)
         first, stop, of_class = _merged(np.atleast_1d(classes))
         least = np.full((len(of_class), len(open_inputs)), -np.inf)
@@ -45,7 +45,7 @@ class ThresholdGrid:
             cuts = self._cuts[axis]
             least[:, axis] = np.concatenate([[-np.inf], np.nextafter(cuts, np.inf)])[first[at]]
             most[:, axis] = np.append(cuts, np.inf)[stop[at] - 1]
-        return of_class, least, most
+        return least, most, of_class
 
     def _classes(self, low: Floats, high: Floats, open_inputs: Ints) -> Ints:
         nodes, scores = self._reach.nodes, self._scores()

@@ -29,15 +29,10 @@ class EnsembleStudy(PieceStudy):
         by_case = zip(*(model.of(cases) for model in pool.models), strict=True)
         maps = [class_map for of_case in by_case for class_map in of_case]
         owner = np.arange(len(maps)).repeat([len(p.of_class) for p in maps])
+        lows, highs, of_classes, doubts = zip(*maps, strict=True)
         case, model = np.divmod(owner, len(pool))
-        pieces = Pieces(
-            case,
-            model,
-            np.concatenate([class_map.of_class for class_map in maps]),
-            np.concatenate([class_map.low for class_map in maps]),
-            np.concatenate([class_map.high for class_map in maps]),
-            np.array([class_map.doubt for class_map in maps])[owner],
-        )
+        low, high, of_class = map(np.concatenate, (lows, highs, of_classes))
+        pieces = Pieces(case, model, low, high, of_class, np.array(doubts)[owner])
         classes = len(pool.layout.classes)
         super().__init__(cases, pieces, pool.twins, classes, is_exact=pool.is_exact)
 
@@ -116,10 +111,6 @@ class EnsemblePool(Kind):
 
     def describe(self, model: int) -> list[str]:
         return summary(self.models[model].nodes)
-
-    @property
-    def export_suffix(self) -> str:
-        return ".json"
 
     def to_data(self) -> list[dict[str, Any]]:
         return [msgspec.to_builtins(model.nodes.ensemble, str_keys=True) for model in self.models]

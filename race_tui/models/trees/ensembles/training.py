@@ -1,5 +1,6 @@
 """The `forest` and `boosting` families."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -47,12 +48,18 @@ def train_ensemble(estimator: Any, points: Floats, labels: Ints, weights: Floats
     if len(classes) == 1:
         model: Any = Ensemble([0], [], [0.0], [ScoreTree([0.0])])
     else:
-        estimator.fit(points, labels, sample_weight=weights)
-        while has_diverged(estimator):
-            estimator.learning_rate /= 2
-            estimator.fit(points, labels, sample_weight=weights)
+        weighing = {"sample_weight": weights}
+        fit_stably(lambda **rate: estimator.set_params(**rate).fit(points, labels, **weighing))
         model = model_of(estimator, list(map(Recoding, range(points.shape[1]))))
     return msgspec.to_builtins(msgspec.structs.replace(model, classes=classes, by_input=True))
+
+
+def fit_stably(fit: Callable[..., Any]) -> Any:
+    """The classifier or pipeline that `fit` gives, with its learning rate halved if it diverges."""
+    fitted = fit()
+    while has_diverged(last := fitted[-1] if hasattr(fitted, "steps") else fitted):
+        fitted = fit(learning_rate=last.learning_rate / 2)
+    return fitted
 
 
 def has_diverged(fitted: Any) -> bool:
