@@ -9,19 +9,13 @@ from typing import Annotated
 
 import typer
 
-from race_tui.cli.commands.answer import answer
-from race_tui.cli.commands.ask import ask
-from race_tui.cli.commands.branch import branch
+from race_tui.cli.commands.answering import answer, undo
 from race_tui.cli.commands.check import check
-from race_tui.cli.commands.compare import compare
 from race_tui.cli.commands.experiment import experiment
 from race_tui.cli.commands.export import export
-from race_tui.cli.commands.inspect import inspect
+from race_tui.cli.commands.looking import compare, inspect, replay
 from race_tui.cli.commands.predict import predict
-from race_tui.cli.commands.replay import replay
-from race_tui.cli.commands.resume import resume
-from race_tui.cli.commands.simulate import simulate
-from race_tui.cli.commands.undo import undo
+from race_tui.cli.commands.starting import ask, branch, resume, simulate
 from race_tui.cli.options.arguments import file_option
 from race_tui.cli.options.groups import add_commands
 from race_tui.cli.output import has_terminal, say, tell

@@ -13,12 +13,8 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def json_text(document: object) -> str:
-    return json.dumps(document, allow_nan=False)
-
-
 def print_json(document: object) -> None:
-    print(json_text(document))
+    print(json.dumps(document, allow_nan=False))
 
 
 def say(text: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from race_tui.cli.options.output import OutputOptions
+from race_tui.cli.options.arguments import OutputOptions
 from race_tui.cli.output import has_terminal, progress_bar, say, tell
 from race_tui.cli.showing import print_ending, print_state
 from race_tui.options.declaring import Given

@@ -1,4 +1,4 @@
-"""A model applied to new rows, whether it comes from a session or from an exported file."""
+"""A session's model, or an exported one, applied to new rows."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,6 +6,9 @@ from pathlib import Path
 from race_tui.models.importing.model_files import read_models
 from race_tui.models.pool import Pool
 from race_tui.models.prediction import predicted
+from race_tui.race.verdict.words import sentences
+from race_tui.session.endings import kept_model, retrained_model
+from race_tui.session.session import Session
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed
 from race_tui.table.notation.cells import format_cell
@@ -40,6 +43,18 @@ class Predictions:
             name = f"new_{name}"
         texts = per_row(self.classes, lambda cell: format_cell(cell, self.classes))
         return [*header, name], [[*row, text] for row, text in zip(rows, texts, strict=True)]
+
+
+def chosen_model(session: Session, retrain: bool) -> tuple[Pool, str]:
+    """The model to export or apply, and what that choice rests on, in words."""
+    if retrain and not session.problem.has_learners:
+        model = retrained_model(session.table, session.problem.recipe, session.loss)
+        return model, "This model is trained on the answered table. It took no part in the race."
+    result = session.saved_verdict()
+    leader, lines = session.pool.names.index(result.leader), sentences(result)
+    if session.problem.has_learners:
+        lines.append("It is trained here on the whole table, with the answers.")
+    return kept_model(session.pool, leader, session.table, session.loss), "\n".join(lines)
 
 
 def predict_rows(

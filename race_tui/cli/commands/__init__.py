@@ -1,1 +1,1 @@
-"""The commands of a race, one in each file. `main.py` in the folder above lists them."""
+"""The commands of a race. `main.py` in the folder above lists them."""

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
-from race_tui.cli.options.arguments import Data
+from race_tui.cli.options.arguments import Data, JsonOption
 from race_tui.cli.options.groups import Takes
-from race_tui.cli.options.output import JsonOption
 from race_tui.cli.output import print_json, say
 from race_tui.options.declaring import Given, declared
 from race_tui.options.models import OutputsFile, PredictionsFile

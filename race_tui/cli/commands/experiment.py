@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from race_tui.cli.options.arguments import JsonOption
 from race_tui.cli.options.experiment import Repeats, RunOptions
 from race_tui.cli.options.groups import Takes
-from race_tui.cli.options.output import JsonOption
 from race_tui.cli.output import print_json, say
 from race_tui.options.declaring import Given
 from race_tui.options.groups import OF_A_SIMULATION

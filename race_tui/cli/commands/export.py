@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from race_tui.cli.options.arguments import Retrain, SessionFile, file_option
+from race_tui.cli.options.arguments import OutputOptions, Retrain, SessionFile, file_option
 from race_tui.cli.options.groups import Takes
-from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import progress_bar, tell
-from race_tui.cli.showing import chosen_model, opened
+from race_tui.cli.showing import opened
 from race_tui.session.flags import as_command, as_flag
 from race_tui.support.errors import InputError
 from race_tui.support.text import counted
@@ -107,8 +106,10 @@ def _check_files(
 
 def _export_model(session: "Session", path: Path, retrain: bool) -> None:
     from race_tui.models.importing.saving import export_model
+    from race_tui.session.predicting import chosen_model
 
-    chosen, why = chosen_model(session, retrain)
+    with progress_bar("Preparing the model"):
+        chosen, why = chosen_model(session, retrain)
     export_model(chosen, 0, path)
     tell(f"{why}\nWrote {chosen.names[0]} to {path}.")
     if path.suffix.lower() == ".json":
@@ -144,6 +145,4 @@ def _export_table(session: "Session", path: Path) -> None:
         options = read_back_options(table, write_table(path, table)).as_texts()
     tell(f"Wrote the table to {path}. To read it: {as_command('check', str(path), options)}")
     if session.step and table.label.open.any():
-        tell(
-            "A race chose its answers, so they are no random sample. To race on them, use --reuse."
-        )
+        tell("A race chose these answers: they are no random sample. To race on, use --reuse.")

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from race_tui.cli.options.arguments import Data, Retrain, file_option, session_argument
+from race_tui.cli.options.arguments import Data, JsonOption, Retrain, file_option, session_argument
 from race_tui.cli.options.groups import Takes
-from race_tui.cli.options.output import JsonOption
 from race_tui.cli.output import print_json, progress_bar, say, tell
-from race_tui.cli.showing import chosen_model, opened
+from race_tui.cli.showing import opened
 from race_tui.options.reading import ReadOptions
 from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError
@@ -65,7 +64,7 @@ def predict(
 
 
 def _predictions(path: Path, data: str, options: ReadOptions, retrain: bool) -> "Predictions":
-    from race_tui.session.predicting import predict_from_file, predict_rows
+    from race_tui.session.predicting import chosen_model, predict_from_file, predict_rows
 
     if _is_model_file(path):
         if retrain:
@@ -73,8 +72,8 @@ def _predictions(path: Path, data: str, options: ReadOptions, retrain: bool) -> 
         with progress_bar("Predicting"):
             return predict_from_file(path, data, options)
     session = opened(path, lazy=True)
-    model, why = chosen_model(session, retrain)
     with progress_bar("Predicting"):
+        model, why = chosen_model(session, retrain)
         found = predict_rows(model, session.table, data, options)
     tell(why)
     return found

@@ -1,9 +1,14 @@
-"""The arguments and single options that several commands take."""
+"""The arguments and options that several commands take."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from race_tui.cli.options.groups import Takes
+from race_tui.options.declaring import Options, option
+from race_tui.options.parsers import whole
 
 
 def _located(given: Path | None) -> Path | None:
@@ -34,3 +39,17 @@ Step = Annotated[
 Retrain = Annotated[
     bool, typer.Option("--retrain", help="Use a model retrained on the answers, not the winner.")
 ]
+
+
+@dataclass(frozen=True)
+class OutputOptions(Options):
+    """How to print a race's state."""
+
+    heading = "Options"
+
+    json: bool = option(False, "JSON", None, "Print one JSON document, with no screen.")
+    top: int = option(20, "Top", "N", "How many questions to list; 0 for all.", whole())
+    pairs: bool = option(False, "Pairs", None, "Add the pairwise bounds to the JSON.")
+
+
+JsonOption = Annotated[OutputOptions, Takes(only=("json",))]

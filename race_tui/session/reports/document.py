@@ -11,24 +11,27 @@ from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict import words
 from race_tui.race.verdict.figures import Figure
-from race_tui.session.history import Step
+from race_tui.session.history import history
 from race_tui.session.reports.by_class import chosen_models, confusion_document
 from race_tui.session.session import Session
 from race_tui.table.notation.cells import cell_document
 
 
-def state_document(
-    session: Session,
-    race: Race,
-    top: int,
-    pairs: bool,
-    steps: Sequence[Step] | None = None,
-    detailed: Sequence[str] = (),
+def report_document(
+    session: Session, race: Race, top: int, pairs: bool = False, detailed: Sequence[str] = ()
 ) -> dict[str, Any]:
-    """`race` is the session's, perhaps at an earlier step. Amounts are in the user's units.
+    """The state, and the history that led to it."""
+    steps = history(session)[: race.step]
+    return state_document(session, race, top, pairs, detailed) | {
+        "history": [step.facts(race.loss) for step in steps],
+        "questions_by_column": Counter(step.answer.column for step in steps),
+    }
 
-    With the `steps` that led to it, the history is added.
-    """
+
+def state_document(
+    session: Session, race: Race, top: int, pairs: bool, detailed: Sequence[str] = ()
+) -> dict[str, Any]:
+    """`race` is the session's, perhaps at an earlier step. Amounts are in the user's units."""
     snapshot, loss = race.snapshot(), race.loss
     questions = [] if snapshot.winner else snapshot.ranking[: top or None]
     document = {
@@ -81,9 +84,6 @@ def state_document(
             }
             for k in among
         }
-    if steps is not None:
-        document["history"] = [step.facts(loss) for step in steps]
-        document["questions_by_column"] = Counter(step.answer.column for step in steps)
     return document
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from race_tui.race.race import Race
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict import words
-from race_tui.session.history import Step, history
+from race_tui.session.history import history
 from race_tui.session.reports import listings, story
 from race_tui.session.reports.advice import answering_commands, next_commands
 from race_tui.session.reports.by_class import chosen_models, class_listing, leader_by_class
@@ -53,11 +53,9 @@ def questions_text(snapshot: Snapshot, top: int) -> str:
     return as_text(listings.questions(snapshot, min(top, snapshot.budget_left or top)))
 
 
-def report_text(
-    session: Session, race: Race, steps: Sequence[Step], top: int, detailed: Sequence[str] = ()
-) -> str:
-    """`steps` lead up to `race`. The outcome comes last, where a terminal leaves it in view."""
-    snapshot = race.snapshot()
+def report_text(session: Session, race: Race, top: int, detailed: Sequence[str]) -> str:
+    """`race` is the session's, at any step. The outcome comes last, where it stays in view."""
+    snapshot, steps = race.snapshot(), history(session)[: race.step]
     parts = [
         as_text(listings.answers(snapshot, steps)),
         as_text(listings.eliminations(snapshot)),
@@ -71,7 +69,8 @@ def report_text(
         parts[-1] += "\nFor another model, add --model NAME."
     if snapshot.winner is None and snapshot.ranking:
         parts.append(questions_text(snapshot, top))
-    return "\n\n".join([*parts, outcome_text(session, snapshot)])
+    parts += outcome_text(session, snapshot), next_text(session, session.snapshot())
+    return "\n\n".join(parts)
 
 
 def story_text(session: Session, after: int) -> str:

@@ -1,13 +1,12 @@
-"""`race-tui answer`."""
+"""The commands that change a session without the screen: `answer` and `undo`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from race_tui.cli.options.arguments import SessionFile
+from race_tui.cli.options.arguments import OutputOptions, SessionFile
 from race_tui.cli.options.groups import Takes
-from race_tui.cli.options.output import OutputOptions
 from race_tui.cli.output import tell
 from race_tui.cli.showing import opened, print_state
 from race_tui.options.reading import LAYOUT_FIELDS, ReadOptions
@@ -64,4 +63,18 @@ def answer(
                 raise error.at(f"{path}, row {row}, column {column!r}") from None
             session.apply([move], "command", by)
             tell(f"Saved: {move_text(move, session.table)}")
+    print_state(session, output)
+
+
+def undo(path: SessionFile, output: OutputOptions) -> None:
+    """Take back the last answer, skip or stated limits.
+
+    Example: race-tui undo wells.jsonl
+    """
+    from race_tui.session.reports.story import move_text
+
+    with opened(path, write=True) as session:
+        if not session.moves:
+            raise InputError(f"{path}: there is nothing to undo")
+        tell(f"Took back: {move_text(session.undo(by='command'), session.table)}")
     print_state(session, output)
