@@ -1,13 +1,14 @@
 """Read a table from a file, a built-in name or OpenML."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.files import stem_of
-from race_tui.support.text import listed, quoted
-from race_tui.table.formats.datasets import BUILT_IN, built_in_grid, openml_grid
+from race_tui.support.text import quoted
+from race_tui.table.formats.datasets import named_grid
 from race_tui.table.formats.files import read_grid
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer.columns import Reading, build_like, build_table
@@ -18,13 +19,7 @@ __all__ = ["ReadOptions", "Reading", "open_grid", "read_like", "read_table", "re
 
 
 def read_table(source: str | Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
-
-    def read(options: ReadOptions) -> Reading:
-        grid, target = open_grid(source, options)
-        label = options.label or (None if options.unlabelled else target)
-        return build_table(grid, replace(options, label=label))
-
-    return asking_at_once(read, options)
+    return asking_at_once(lambda options: build_table(*open_grid(source, options)), options)
 
 
 def read_like(
@@ -48,14 +43,10 @@ def require_classes(table: Table, source: str | Path) -> None:
         raise InputError(f"{source}: {cause}", fixes=fixes)
 
 
-def open_grid(source: str | Path, options: ReadOptions) -> tuple[Grid, str | None]:
-    """The grid, and its label if the source names one."""
-    if isinstance(source, str) and not os.path.isfile(source):  # noqa: PTH113 (long names)
-        if source in BUILT_IN:
-            return built_in_grid(source), BUILT_IN[source]
-        if source.lower().startswith("openml:"):
-            return openml_grid(source)
-        if source.replace("-", "").replace("_", "").isalpha() and not Path(source[:200]).exists():
-            cause = f"there is no such file; the built-in data are {listed(BUILT_IN)}"
-            raise InputError(f"{source}: {cause}")
-    return read_grid(source, options), None
+def open_grid(source: str | Path, options: ReadOptions) -> tuple[Grid, ReadOptions]:
+    """The grid, and the options with its label, if the source names one and they do not."""
+    is_name = isinstance(source, str) and not os.path.exists(source)  # noqa: PTH110 (long names)
+    if not is_name or not re.fullmatch(r"[\w-]+|(?i:openml):.*", name := str(source)):
+        return read_grid(source, options), options
+    grid, target = named_grid(name)
+    return grid, replace(options, label=options.label or (None if options.unlabelled else target))

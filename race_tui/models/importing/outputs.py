@@ -4,11 +4,11 @@ Each item's distinct outputs become rows whose label is right or wrong. A model 
 rows that it gave, and `Loss.of` charges it only for those.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,12 @@ import numpy as np
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
 from race_tui.models.importing.classes import OwnModels
-from race_tui.models.importing.predictions.columns import FileColumn, extracted, read_files
-from race_tui.models.importing.predictions.plan import alike_for_all_models
+from race_tui.models.importing.predictions import columns
+from race_tui.models.importing.predictions.columns import FileColumn
 from race_tui.models.importing.predictions.rows_file import read_rows
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.support.arrays import Ints
 from race_tui.support.errors import Fix, InputError
-from race_tui.support.files import stem_of
 from race_tui.support.text import counted, listed
 from race_tui.table.align import as_context, pair_rows
 from race_tui.table.convert import table_from_frame
@@ -72,64 +71,58 @@ def read_outputs(
         items, table_file = read_items(str(items), paths, options, keys).table, str(items)
     elif not isinstance(items, Table):
         items = table_from_frame(items, replace(_as_context(options), ignore=()))
-    items, files, notes = read_files(items, path, options, keys, "wrong", table_file)
+    items, files, notes = columns.read_files(
+        items, path, options, keys, "wrong", table_file, "outputs"
+    )
     items, models = _sort_columns(items, files, as_model, options)
     kept = {name: column for name, column in models.items() if not match_name(name, options.ignore)}
     check_pool_size(len(kept), files[-1][0].grid.source)
     cleaned = partial(_cleaned, extract=extract, blanks=options.missing)
-    columns = [column.mapped(cleaned) for column in kept.values()]
-    table, gave = _rows_to_judge(items, columns)
+    table, gave = _rows_to_judge(items, [column.mapped(cleaned) for column in kept.values()])
     said = np.full((len(table), len(kept)), WRONG, dtype=np.int16)
     np.put_along_axis(said, gave, RIGHT, axis=0)
-    notes = [note.replace("he predictions ", "he outputs ") for note in notes]
     pool = PrecomputedPool(tuple(kept), Layout.of(table), said)
     return OwnModels(table, pool).noting([*notes, *_notes(table, pool, gave)])
 
 
 def _cleaned(text: str, extract: str | None = None, blanks: Collection[str] = ()) -> str:
     text = "" if text in blanks else text.replace("\r\n", "\n")
-    return (text if extract is None else extracted(extract, text)).strip()
+    return (text if extract is None else columns.extracted(extract, text)).strip()
 
 
 def _sort_columns(
     items: Table, files: list[list[FileColumn]], as_model: Sequence[str], options: ReadOptions
 ) -> tuple[Table, dict[str, FileColumn]]:
     """The items with the columns that a judge may see, and the models' columns by name."""
-    every = [column for columns in files for column in columns]
-    headings = list(dict.fromkeys(column.heading for column in every))
+    headings = list(dict.fromkeys(column.heading for own in files for column in own))
     stated = find_columns(as_model, headings, "as_model", "the outputs")
-    shown = {column.name: as_context(column) for column in items.columns}
-    alike, found = alike_for_all_models(every), list[tuple[str, FileColumn]]()
-    for columns in files:
-        copies = {
-            c.heading for c in columns if c.heading in shown and _is_copy(c, shown[c.heading])
-        }
-        is_table = len(copies) == len(columns)
-        about = alike | (set() if is_table else copies)
-        rest = [column for column in columns if column.heading not in about]
+    shown, found = {column.name: as_context(column) for column in items.columns}, []
+    for own in files:
+        about = {*columns.about_rows(items, own)[0]}
+        rest = [column for column in own if column.heading not in about]
         about |= {c.heading for c in rest if not c.model and _names_an_item(c.heading, options)}
-        own = [c for c in columns if c.heading in stated] or _outputs(rest, about, len(files) > 1)
-        stem = stem_of(own[0].grid.source) if len(own) == 1 < len(files) else ""
-        found += [(column.model or stem or column.heading, column) for column in own]
-        for column in columns:
-            if column.heading in about and column not in own:
-                shown.setdefault(column.heading, TextColumn(column.heading, _texts(column), "item"))
+        models = [c for c in own if c.heading in stated] or _outputs(rest, about, len(files) > 1)
+        found.append([(column.heading, column) for column in models])
+        for column in own:
+            name = column.heading
+            if name in about and column not in models:
+                shown.setdefault(name, TextColumn(name, tuple(column.texts), "item"))
             else:
-                shown.pop(column.heading, None)
-    uses = Counter(name for name, _ in found)
-    models = {n if uses[n] == 1 else f"{n} ({c.grid.source})": c for n, c in found}
-    return replace(items, columns=tuple(shown.values()), label_name=None), models
+                shown.pop(name, None)
+    named = zip(columns.distinct_names(found), chain(*found), strict=True)
+    items = replace(items, columns=tuple(shown.values()), label_name=None)
+    return items, {name: column for name, (_, column) in named}
 
 
 def _outputs(
-    columns: list[FileColumn], about: Collection[str], is_one_of_several: bool
+    candidates: list[FileColumn], about: Collection[str], is_one_of_several: bool
 ) -> list[FileColumn]:
     """Those of a file that race. Beside columns that are named as outputs, the rest are not."""
-    own = [column for column in columns if column.heading not in about]
-    named = [c for c in own or columns if not _OUTPUT.isdisjoint(words(c.heading)[-1:])]
+    own = [column for column in candidates if column.heading not in about]
+    named = [c for c in own or candidates if not _OUTPUT.isdisjoint(words(c.heading)[-1:])]
     own = named if named and (named[1:] or is_one_of_several or not own) else own
     if not own or (own[0].model and len({column.heading for column in own}) > 1):
-        headings = dict.fromkeys(column.heading for column in own or columns)
+        headings = dict.fromkeys(column.heading for column in own or candidates)
         fixes = [Fix("as_model", name, "if it holds the outputs") for name in headings]
         fixes = fixes or [Fix("as_model", "COLUMN", "to name the outputs", is_example=True)]
         raise InputError("it is unclear which column holds the outputs", fixes=fixes)
@@ -147,22 +140,14 @@ def _names_a_reference(heading: str) -> bool:
     return names_the_truth(heading) or not _REFERENCE.isdisjoint(words(heading)[:1])
 
 
-def _texts(column: FileColumn) -> tuple[str, ...]:
-    return tuple(column.values[code] for code in column.codes.tolist())
-
-
-def _is_copy(column: FileColumn, of: TextColumn) -> bool:
-    return all(text in ("", own) for text, own in zip(_texts(column), of.texts, strict=True))
-
-
-def _rows_to_judge(items: Table, columns: Sequence[FileColumn]) -> tuple[Table, Ints]:
+def _rows_to_judge(items: Table, models: Sequence[FileColumn]) -> tuple[Table, Ints]:
     """The table of distinct outputs, and as items by models, the row that each model gave.
 
     An item's rows stand in the order of their digests, which tells nothing of the models.
     """
     rows: dict[str, tuple[int, str]] = {}
-    gave = np.empty((len(items), len(columns)), dtype=int)
-    for item, texts in enumerate(zip(*map(_texts, columns), strict=True)):
+    gave = np.empty((len(items), len(models)), dtype=int)
+    for item, texts in enumerate(zip(*(model.texts for model in models), strict=True)):
         digests = {text: sha256(text.encode(errors="replace")).hexdigest() for text in set(texts)}
         row_of = {}
         for text in sorted(digests, key=digests.__getitem__):
@@ -171,7 +156,7 @@ def _rows_to_judge(items: Table, columns: Sequence[FileColumn]) -> tuple[Table, 
             row_of[text] = len(rows)
             rows[whole if short in rows else short] = item, text
         gave[item] = [row_of[text] for text in texts]
-    require_within(len(rows), MAX_ROWS, "distinct outputs", columns[0].grid.source)
+    require_within(len(rows), MAX_ROWS, "distinct outputs", models[0].grid.source)
     numbers, outputs = zip(*rows.values(), strict=True)
     context = items.take(np.array(numbers))
     taken = [column.name for column in context.columns]
@@ -190,10 +175,9 @@ def _notes(table: Table, pool: PrecomputedPool, gave: Ints) -> Iterator[str]:
     yield f"{to_judge} of {gave.size:,}, on {counted(len(gave), 'item')}"
     yield f"Racing: {listed(pool.names, 8)}"
     yield f"Shown with each output: {listed(column.name for column in table.columns[:-2])}"
-    blanks = Counter(dict(zip(pool.names, (~table.label.open)[gave].sum(axis=0), strict=True)))
-    if blanks.total():
-        counts = listed((f"{name[:24]} {n:,}" for name, n in blanks.most_common() if n), 8)
-        yield f"{counted(blanks.total(), 'output')} blank, absent or unmatched, so wrong: {counts}"
+    blanks = dict(zip(pool.names, (~table.label.open)[gave].sum(axis=0).tolist(), strict=True))
+    if any(blanks.values()):
+        yield columns.gaps_note(blanks, "output", "blank, absent or unmatched")
 
 
 def true_judgments(table: Table, path: Path, options: ReadOptions) -> tuple[Table, str]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from race_tui.skeptic.io.label_table import LabelTable, labelled
-from race_tui.table.formats.datasets import built_in_grid
+from race_tui.table.formats.datasets import named_grid
 from race_tui.table.formats.grid import Grid
 from race_tui.table.options import ReadOptions
 
@@ -18,7 +18,7 @@ _LABELS = {
 
 def demo_table() -> LabelTable:
     """Five measurements become labels, which say whether a wine is above their median."""
-    wine = built_in_grid("wine")
+    wine = named_grid("wine")[0]
     columns = dict(wine.columns)
     del columns["cultivar"]
     for measurement, label in _LABELS.items():

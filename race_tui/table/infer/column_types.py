@@ -63,17 +63,19 @@ def counts_rows(texts: Sequence[str]) -> bool:
     return all(text == str(at) for at, text in enumerate(texts, 0 if texts[0] == "0" else 1))
 
 
-def holds_measurements(column: ColumnTexts, *, is_sure_label: bool) -> bool:
-    """Whether a label column holds too many different numbers to be classes."""
+def unlike_classes(column: ColumnTexts, *, is_named: bool = False) -> str:
+    """What a column looks like, if not classes. One that `is_named` as the label may hold words."""
     values, known = np.unique(column.plain[~np.isnan(column.plain)]), sum(column.counts.values())
-    if column.declared or 2 * len(values) <= len(column.counts):
-        return False
-    if fractions := int((values % 1 != 0).sum()):
-        return fractions > (20 if is_sure_label else 4) or len(values) > MOST_CATEGORIES
-    are_numbered = values[-1] - values[0] < 2 * len(values)
-    if is_sure_label:
-        return len(values) > MOST_CATEGORIES and not are_numbered
-    return len(values) > 20 and not (are_numbered and 4 * len(values) <= known)
+    if not column.declared and 2 * len(values) > len(column.counts):
+        fractions, most = (20, MOST_CATEGORIES) if is_named else (4, 20)
+        are_numbered = np.ptp(values) < 2 * len(values) and (is_named or 4 * len(values) <= known)
+        if np.count_nonzero(values % 1) > fractions or (len(values) > most and not are_numbered):
+            return f"measurements, with {len(column.counts):,} different values"
+    if is_named:
+        return ""
+    kind = "flags" if {"<", ">"} & column.counts.keys() else infer_kind(column)
+    is_unique = len(column.tally) == len(column.texts) > 2
+    return kind if kind not in (NUMBER, CATEGORY, TOO_MANY) else IDENTIFIERS * is_unique
 
 
 def _identifies_rows(column: ColumnTexts) -> bool:

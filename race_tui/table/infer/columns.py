@@ -18,6 +18,7 @@ from race_tui.table.infer.doubts import require_no_doubt
 from race_tui.table.infer.numbers import read_numbers
 from race_tui.table.infer.plan import (
     ANOTHER_LABEL,
+    CONTEXT,
     GROUP,
     ID,
     LABEL,
@@ -29,7 +30,7 @@ from race_tui.table.infer.plan import (
 from race_tui.table.infer.qualifiers import qualified
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.meanings import means_fix, parse_meanings
-from race_tui.table.notation.names import match_name, sorted_names, unused_name
+from race_tui.table.notation.names import match_name, name_key, sorted_names, unused_name
 from race_tui.table.notation.numbers import format_number
 from race_tui.table.options import ReadOptions, parse_limits
 from race_tui.table.table import CategoryColumn, Column, Meaning, NumberColumn, Table, TextColumn
@@ -58,8 +59,7 @@ def build_table(grid: Grid, options: ReadOptions, apart: Sequence[str] = ()) -> 
     plan.columns = {name: column for name, column in plan.columns.items() if name not in apart}
     table = replace(_follow(plan, grid, texts, options), means=means)
     if table.label_name is None and options.labelled:
-        table = with_label(table)
-        table = table.with_column(table.label.with_categories(options.classes))
+        table = with_label(table, options.classes)
         plan.notes.append("No column holds labels, so every label is unknown")
         plan.alternatives.append(ANOTHER_LABEL)
     notes = (*_describe(table, plan, texts), *grid.notes, *plan.notes)
@@ -84,13 +84,15 @@ def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
     return replace(table, means=means)
 
 
-def with_label(table: Table) -> Table:
-    """The table, with a column of unknown labels if it has no label."""
-    if table.label_name is not None:
-        return table
-    name = unused_name("label", [column.name for column in table.columns])
-    label = CategoryColumn(name, (), np.ones((len(table), 0), bool), np.ones(len(table), bool))
-    return replace(table, columns=(*table.columns, label), label_name=name)
+def with_label(table: Table, classes: Sequence[str] = ()) -> Table:
+    """The table with these classes too, and with a column of unknown labels if it has no label."""
+    if table.label_name is None:
+        name = unused_name("label", [column.name for column in table.columns])
+        label = CategoryColumn(name, (), np.ones((len(table), 0), bool), np.ones(len(table), bool))
+        table = replace(table, columns=(*table.columns, label), label_name=name)
+    known = set(map(name_key, table.classes))
+    new = [name for name in classes if name_key(name) not in known]
+    return table.with_column(table.label.with_categories(new)) if new else table
 
 
 def texts_of(grid: Grid, means: Sequence[Meaning] = ()) -> Texts:
@@ -199,7 +201,7 @@ def _describe(table: Table, plan: Plan, texts: Texts) -> list[str]:
     for kind, noun in ((NumberColumn, "number column"), (CategoryColumn, "category column")):
         if names := [column.name for column in table.features if isinstance(column, kind)]:
             notes.append(f"{counted(len(names), noun)}: {listed(names, 6)}")
-    context = [column for column in table.columns if isinstance(column, TextColumn)]
+    context = [c for c in table.columns if isinstance(c, TextColumn) and c.reason != CONTEXT]
     for reason in dict.fromkeys(column.reason for column in context):
         names = [column.name for column in context if column.reason == reason]
         notes.append(f"Kept from the models ({reason}): {listed(names)}")

@@ -22,8 +22,9 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(_JOINT.sub("_", name).casefold()))
 
 
-def default_label(names: Sequence[str]) -> str | None:
-    return match_name("label", names) or match_name("class", names)
+def default_label(names: Sequence[str], *, or_truth: bool = False) -> str | None:
+    truth = next(filter(names_the_truth, names), None) if or_truth else None
+    return match_name("label", names) or match_name("class", names) or truth
 
 
 def default_id(names: Sequence[str]) -> str | None:

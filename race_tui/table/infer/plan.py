@@ -11,7 +11,7 @@ from race_tui.support.errors import Fix, InputError, Questions
 from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import column_types, headings
-from race_tui.table.infer.column_types import CATEGORY, IDENTIFIERS, NUMBER, TOO_MANY
+from race_tui.table.infer.column_types import CATEGORY, IDENTIFIERS, NUMBER
 from race_tui.table.infer.qualifiers import Qualifier, find_qualifier, parse_qualifiers
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import match_name
@@ -183,26 +183,20 @@ def _choose_label(
 ) -> None:
     """The stated label, else one so named, else the last column if it holds classes."""
     grid = next(iter(texts.values())).grid
-    named = next((name for name in roles if roles[name] == LABEL), headings.default_label(free))
-    name = named or next((name for name in reversed(free) if name not in grid.unnamed), None)
-    fixes = [ANOTHER_LABEL] + [Fix("unlabelled", True, "if no column holds labels")] * (not named)
-    cause = "no column is left to be the label"
-    if name is not None:
-        kind = CATEGORY if named else column_types.infer_kind(texts[name])
-        if column_types.holds_measurements(texts[name], is_sure_label=named is not None):
-            kind = f"measurements, with {len(texts[name].counts):,} different values"
-        elif not named and {"<", ">"} & texts[name].counts.keys():
-            kind = "flags"
-        stated = find_columns(options.categories, list(texts), "", "") if kind != CATEGORY else []
-        if kind in (NUMBER, CATEGORY, TOO_MANY) or name in stated:
-            roles[name] = LABEL
-            return
-        which = "the label" if named else "the last column"
-        cause = f"{which} {quoted(name)} looks like {kind}, not classes"
-        fixes.append(Fix("categories", name, "if these are classes"))
-    if named or not options.label_optional:
+    named = next((name for name in roles if roles[name] == LABEL), None)
+    named = named or headings.default_label(free, or_truth=options.context_only)
+    name = named or next((name for name in reversed(free) if name not in grid.unnamed), "")
+    kind = name and column_types.unlike_classes(texts[name], is_named=bool(named))
+    if name and (not kind or name in find_columns(options.categories, list(texts), "", "")):
+        roles[name] = LABEL
+    elif named or not options.label_optional:
+        fixes = [ANOTHER_LABEL, Fix("unlabelled", True, "if no column holds labels")]
+        cause = "no column is left to be the label"
+        if name:
+            cause = f"the {'label' if named else 'last column'} {quoted(name)} looks like {kind}"
+            fixes[2 - bool(named) :] = [Fix("categories", name, "if these are classes")]
+            roles[name] = IGNORED
         plan.ask(grid.source, f"{cause}; the columns are {listed(grid.header, 40)}", *fixes)
-        roles.update({name: IGNORED} if name else {})
 
 
 def _inferred_role(plan: Plan, column: ColumnTexts, *, is_grouped: bool) -> str:

@@ -41,9 +41,8 @@ class Prepared:
 
 
 def preview(draft: Draft) -> Preview:
-    options = draft.spec.reading
-    grid, target = open_grid(draft.data, options)
-    label = options.label or target or default_label(grid.header)
+    grid, options = open_grid(draft.data, draft.spec.reading)
+    label = options.label or default_label(grid.header)
     start = replace(grid, rows=grid.rows[:_ROWS])
     return Preview(start, len(grid.rows), label and match_name_or_position(label, grid.header))
 

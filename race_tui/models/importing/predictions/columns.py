@@ -1,8 +1,8 @@
 """A file's columns as texts, lined up with the table's rows. Nothing here knows of classes."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import Fix, InputError, Questions
+from race_tui.support.files import stem_of
 from race_tui.support.text import counted, listed, quoted
 from race_tui.table.align import pair_rows, shared_key, with_rows_of
 from race_tui.table.convert import is_frame
 from race_tui.table.formats.files import read_companion, read_grid
 from race_tui.table.formats.grid import Grid
 from race_tui.table.formats.objects import from_frame
-from race_tui.table.infer.headings import words
+from race_tui.table.infer.headings import names_rows, words
 from race_tui.table.notation.names import is_unknown, match_name
 from race_tui.table.options import ReadOptions, find_columns
 from race_tui.table.table import Table
@@ -28,10 +30,12 @@ from race_tui.table.table import Table
 PREDICTED = frozenset(["pred", "preds", "predict", "predicted", "prediction", "predictions", "hat"])
 PROBABLE = frozenset(["p", "prob", "probs", "proba", "probability", "probabilities", "score"])
 LOGITS = frozenset(["logit", "logits", "logprob", "logprobs"])
-MARKERS = PREDICTED | PROBABLE | LOGITS | {"y", "label", "class", "confidence"}
+MARKED = PREDICTED | PROBABLE
+MARKERS = MARKED | LOGITS | {"y", "label", "class", "confidence"}
 """The words of a heading that say what a column holds, as against whose it is."""
 FAILURE = re.compile(r"#.*[!?]|(\w*error|timeout|refus(al|ed)|abstain)(:.*)?", re.I | re.DOTALL)
 """What programs write where a model gave nothing."""
+_BOOKKEEPING = frozenset(["fold", "kfold", "split", "correct", "match", "train"])
 _MODEL_KEYS = ("model", "learner", "wflow_id")
 
 
@@ -64,6 +68,14 @@ class FileColumn:
         except ValueError:
             return np.full(len(self.codes), np.nan)
 
+    @property
+    def are_numbers(self) -> bool:
+        return not np.isnan(self.numbers).all()
+
+    @property
+    def are_flags(self) -> bool:
+        return self.are_numbers or {text.lower() for text in self.counts} <= {"true", "false"}
+
     @cached_property
     def has_fractions(self) -> bool:
         return bool((self.numbers > np.floor(self.numbers)).any())
@@ -72,24 +84,31 @@ class FileColumn:
     def is_from_0_to_1(self) -> bool:
         return bool((self.numbers >= 0).any() and not (np.abs(self.numbers - 0.5) > 0.5).any())
 
+    @property
+    def texts(self) -> NDArray[np.object_]:
+        return np.array(self.values, object)[self.codes]
+
     def mapped(self, change: Callable[[str], str]) -> "FileColumn":
         """With each text changed."""
-        code_of = defaultdict[str, int](count().__next__)
-        codes = np.array([code_of[change(text)] for text in self.values])
-        return replace(self, values=tuple(code_of), codes=codes[self.codes])
+        values, codes = _coded(map(change, self.values))
+        return replace(self, values=values, codes=codes[self.codes])
 
-    def indices(self, names: Mapping[str, int]) -> Ints:
-        """Per row, the number that `names` has for its text, or -1."""
-        return np.array([names.get(text, -1) for text in self.values])[self.codes]
+    def indices(self, names: Iterable[str]) -> Ints:
+        """Per row, where its text stands among `names`, or -1."""
+        places = {name: at for at, name in enumerate(names)}
+        return np.array([places.get(text, -1) for text in self.values])[self.codes]
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        return self.is_named(_BOOKKEEPING) or names_rows(self.heading)
 
     def is_named(self, any_of: frozenset[str]) -> bool:
         return not any_of.isdisjoint(words(self.heading))
 
     def owner(self, stem: str | None = None) -> tuple[str, ...]:
-        """What one model's columns share: their file, and `rf` for `rf_pred` and `proba_rf`."""
+        """What one model's columns share: `rf` for `rf_pred` and `proba_rf`."""
         own = words(self.heading if stem is None else stem)
-        unmarked = (word for word in own if word not in MARKERS)
-        return self.grid.source, *([self.model] if self.model else unmarked)
+        return (self.model,) if self.model else tuple(word for word in own if word not in MARKERS)
 
     def as_model(self) -> Fix:
         return Fix("as_model", self.heading, "if this column is a model")
@@ -186,6 +205,7 @@ def read_files(
     model_key: str | Sequence[str] = (),
     absent: str | None = None,
     table_file: str = "",
+    what: str = "predictions",
 ) -> tuple[Table, list[list[FileColumn]], list[str]]:
     """The table with the rows that only the files have, each file's columns, and notes.
 
@@ -200,7 +220,7 @@ def read_files(
     distinct, listed_rows = list({grid.source: grid for grid in grids}.values()), len(table)
     table = reduce(with_rows_of, distinct, table)
     more = len(table) - listed_rows
-    notes = [f"{counted(more, 'row')} that only the predictions have: unlabelled"] * bool(more)
+    notes = [f"{counted(more, 'row')} that only the {what} have: unlabelled"] * bool(more)
     keys = [model_key] if isinstance(model_key, str) else model_key
     ignore = split_names_of(options.ignore)
 
@@ -215,7 +235,7 @@ def read_files(
             fixes = [Fix("absent", "wrong", "to count the rows that a model lacks as mistakes")]
             fixes += [Fix("ignore", model, "to race without this model")] * bool(model)
             pairing = pair_rows(table, grids[model], {*ignored, *naming}, None if absent else fixes)
-            notes.append(pairing.note("The predictions are"))
+            notes.append(pairing.note(f"The {what} are"))
             if not match_name(pairing.key or "", [column.name for column in table.columns]):
                 left_out.add(pairing.key)
             names = (name for name in grid.header if name not in left_out)
@@ -226,13 +246,54 @@ def read_files(
         with questions.noting():
             files.append(list(columns_of(grid)))
             if not files[-1]:
-                raise InputError(f"{grid.source}: no column holds predictions")
+                raise InputError(f"{grid.source}: no column holds {what}")
     questions.refuse()
     return table, files, list(dict.fromkeys(notes))
 
 
 def _column(grid: Grid, name: str, model: str, rows: Ints) -> FileColumn:
     texts = np.array([*grid.columns[name], ""], dtype=object)  # An absent row is -1.
+    return FileColumn(grid, name, model, rows, *_coded(texts[rows].tolist()))
+
+
+def _coded(texts: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
     code_of = defaultdict[str, int](count().__next__)
-    codes = np.fromiter(map(code_of.__getitem__, texts[rows].tolist()), np.int32, len(rows))
-    return FileColumn(grid, name, model, rows, tuple(map(str, code_of)), codes)
+    codes = np.fromiter(map(code_of.__getitem__, texts), np.int32)
+    return tuple(map(str, code_of)), codes
+
+
+def about_rows(table: Table, columns: Sequence[FileColumn]) -> tuple[dict[str, str], bool]:
+    """Why each of a file's headings holds nothing that a model said, and if it is the table."""
+    names = [column.name for column in table.columns]
+    by_heading = defaultdict[str, list[FileColumn]](list)
+    for column in columns:
+        by_heading[column.heading].append(column)
+    copies = [c.heading for c in columns if not c.model and match_name(c.heading, names)]
+    is_table = len(copies) == len(by_heading) > 1
+    about = dict.fromkeys([] if is_table else copies, "copies of the table's columns")
+    for heading, own in by_heading.items():
+        if len(own) > 1 and not own[0].is_named(PREDICTED):
+            texts = np.array([column.texts for column in own])
+            if ((texts == texts.max(axis=0)) | (texts == "")).all():
+                about[heading] = "the same for every model"
+    return about, is_table
+
+
+def gaps_note(gaps: dict[str, int], noun: str, lack: str) -> str:
+    """How often each model gave nothing."""
+    counts = listed((f"{name[:24]} {n:,}" for name, n in Counter(gaps).most_common() if n), 8)
+    return f"{counted(sum(gaps.values()), noun)} {lack}, counted as wrong: {counts}"
+
+
+def distinct_names(files: Sequence[Sequence[tuple[str, FileColumn]]]) -> list[str]:
+    """Of each file's models, given by name and column. One that is alone has its file's name."""
+    names, places = [], []
+    for own in files:
+        sizes = Counter(column.model for _, column in own)
+        for name, column in own:
+            model = column.model or (stem_of(column.grid.source) if len(files) > 1 else "")
+            is_alone = model and sizes[column.model] == 1
+            names.append(model if is_alone else f"{column.model} {name}".strip())
+            places.append(column.grid.source if len(files) > 1 else column.heading)
+    uses = Counter(names)
+    return [f"{n} ({at})" if uses[n] > 1 else n for n, at in zip(names, places, strict=True)]

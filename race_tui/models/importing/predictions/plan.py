@@ -1,118 +1,134 @@
-"""Which columns of predictions are models, and why the others are not."""
+"""Which columns of a file of predictions are models, and why the others are not."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
 
-from race_tui.models.importing.predictions.columns import PREDICTED, PROBABLE, FileColumn
-from race_tui.models.importing.predictions.groups import Group, find_groups
+from race_tui.models.importing.predictions.columns import (
+    MARKED,
+    PREDICTED,
+    PROBABLE,
+    FileColumn,
+    about_rows,
+)
+from race_tui.models.importing.predictions.probabilities import Chances, find_groups
 from race_tui.models.importing.predictions.spellings import Spellings, is_sentence
-from race_tui.support.errors import Questions
-from race_tui.table.infer.headings import names_rows, names_the_truth
+from race_tui.table.infer.headings import TRUTH, names_rows, names_the_truth, words
 from race_tui.table.notation.names import match_name
 from race_tui.table.table import Table
 
-CLASSES, NUMBERS, LABELS = "classes", "numbers", "the true labels"
-COPIES, NO_CLASSES = "copies of the table's columns", "no classes in them"
+CLASSES, GROUPED, NUMBERS = "classes", "a class's probability", "numbers"
+RACING = CLASSES, GROUPED, NUMBERS
+LABELS, NO_CLASSES, DOUBTED = "the true labels", "no classes in them", "a doubtful name"
+
+_LABEL_WORDS = frozenset(["y", "label", "labels", "class", "target", "answer", "expected", "obs"])
+_FILLERS = frozenset(["x", "id", "idx", "name", "text", "correct", "test", "val", "1"])
+_ORACLE_WORDS = TRUTH | {"ytrue", "gt", "human", "expert", "annotator", "reference", "observed"}
 
 
 @dataclass
 class Plan:
-    """The columns of every file, by what they hold, and the questions that this leaves open."""
+    """One file's columns by what they hold."""
 
-    table: Table
-    spellings: Spellings
+    roles: dict[FileColumn, str]
+    """One of RACING, or the reason not to race."""
+    groups: list[Chances]
     as_model: Collection[str]
     """The headings that race whatever they hold."""
-    groups: list[Group] = field(default_factory=list)
-    roles: dict[FileColumn, str] = field(default_factory=dict)
-    """CLASSES for a model, NUMBERS for a lone column of scores, or the reason not to race."""
-    own_file: str = ""
-    """The file that is the table's too, so that its other columns describe the rows."""
-    doubted: set[FileColumn] = field(default_factory=set)
-    """The columns of classes that may be no models."""
-    questions: Questions = field(default_factory=Questions)
+    is_table: bool
+    """Whether the file is the table's too, so that its other columns describe the rows."""
 
-    def holding(self, role: str) -> list[FileColumn]:
-        return [column for column, own in self.roles.items() if own == role]
-
-    def models_beside(self, column: FileColumn) -> list[FileColumn]:
-        """In its file, the first column of each model that names its classes."""
-        models = (*self.holding(CLASSES), *(group.first for group in self.groups))
-        return [model for model in models if model.grid.source == column.grid.source]
+    def holding(self, *roles: str) -> list[FileColumn]:
+        return [column for column, role in self.roles.items() if role in roles]
 
 
-def first_classes(columns: Sequence[FileColumn], spellings: Spellings) -> list[str]:
+def first_classes(files: Sequence[Sequence[FileColumn]], spellings: Spellings) -> Sequence[str]:
     """For a table that shows no class: those of the model that is most like the others."""
-    named = list(filter(_could_be_classes, map(spellings.of, columns)))
+    named = list(filter(_could_be_classes, (spellings.of(c) for own in files for c in own)))
     uses = Counter(name for column in named for name in column.counts)
 
     def likeness(column: FileColumn) -> tuple[bool, bool, float, bool]:
         rivals = np.mean([uses[name] for name in column.counts] or [0])
-        is_worded = bool(np.isnan(column.numbers).all())
-        return column.is_named(PREDICTED), len(column.counts) > 1, float(rivals), is_worded
+        is_varied = len(column.counts) > 1
+        return column.is_named(PREDICTED), is_varied, float(rivals), not column.are_numbers
 
-    if groups := find_groups(columns, spellings):
-        return list(groups[0].columns)
+    if groups := [group for columns in files for group in find_groups(columns, spellings)]:
+        return groups[0].classes
     texts = max(named, key=likeness).counts if named else ()
-    names = dict.fromkeys(spellings.name(text) for text in texts if not is_sentence(text))
-    return list(filter(None, names))
+    return list(dict.fromkeys(n for t in texts if not is_sentence(t) and (n := spellings.name(t))))
 
 
-def plan_file(plan: Plan, columns: Sequence[FileColumn]) -> None:
-    """Add one file's columns. A column of classes is a model, unless it is a copy."""
-    table, spellings, as_model = plan.table, plan.spellings, plan.as_model
-    shared = {match_name(column.name, columns[0].grid.header) for column in table.columns}
-    alike = alike_for_all_models(columns)
-    is_table = all(column.heading in shared for column in columns) and len(columns) > 1
-    copies = set() if is_table else shared - {*as_model}
-    groups = find_groups([c for c in columns if c.heading not in copies], spellings)
-    plan.groups += groups
-    plan.own_file = columns[0].grid.source if is_table else plan.own_file
-    grouped = {column for group in groups for column in group.columns.values()}
-    lone = [spellings.of(column) for column in columns if column not in grouped]
-    vocabulary = _vocabulary([c for c in lone if c.heading not in copies | alike], spellings)
-    for column in lone:
+def plan_file(
+    table: Table, columns: Sequence[FileColumn], spellings: Spellings, as_model: Collection[str]
+) -> Plan:
+    """A column of classes is a model, unless it is the truth or describes the rows."""
+    about, is_table = about_rows(table, columns)
+    about = {heading: reason for heading, reason in about.items() if heading not in as_model}
+    groups = find_groups([column for column in columns if column.heading not in about], spellings)
+    grouped = {column for group in groups for column in group.columns}
+    columns = [column if column in grouped else spellings.of(column) for column in columns]
+    vocabulary = _vocabulary([c for c in columns if c.heading not in about], spellings)
+    plan = Plan({}, groups, as_model, is_table)
+    for column in columns:
         name, is_stated = column.heading, column.heading in as_model
-        role = _contents(column, vocabulary, is_stated=is_stated)
-        is_label = names_the_truth(name) or match_name(name, [table.label.name])
-        if is_stated or (column.model and name not in alike):
-            plan.roles[column] = role
-        elif is_label and role != NUMBERS:
-            plan.roles[column] = LABELS
-        elif name in alike:
-            plan.roles[column] = "the same for every model"
-        else:
-            plan.roles[column] = COPIES if name in copies else role
+        role = GROUPED if column in grouped else _contents(column, vocabulary, is_stated=is_stated)
+        is_free = is_stated or (column.model and name not in about) or role in (GROUPED, NUMBERS)
+        is_label = not is_free and (names_the_truth(name) or match_name(name, [table.label.name]))
+        if name in about and not column.model and role == CLASSES and not column.are_flags:
+            about[name] = DOUBTED  # A model's classes may have been added to the table too.
+        plan.roles[column] = LABELS if is_label else about.get(name, role)
+    models = plan.holding(CLASSES, GROUPED)
+    for column in plan.holding(CLASSES):
+        rivals = [model for model in models if model.model == column.model and model is not column]
+        if rivals and column.heading not in as_model and _is_doubtful(column, rivals, table):
+            plan.roles[column] = DOUBTED
+    scores, models = plan.holding(NUMBERS), plan.holding(CLASSES, GROUPED)
+    if is_table and (models or any(column.is_named(MARKED) for column in scores)):
+        unmarked = (c for c in scores if not (c.is_named(MARKED) or c.heading in as_model))
+        plan.roles |= {c: "scores" for c in unmarked if not any(_resembles(c, m) for m in models)}
     # One model's file may call its classes after the label. Its confidence is never low.
-    scores = (column for column in lone if plan.roles[column] == NUMBERS)
     has_chances = any(column.is_from_0_to_1 and (column.numbers < 0.2).any() for column in scores)
-    first = next((column for column in lone if plan.roles[column] == LABELS), None)
-    is_alone = not (plan.models_beside(columns[0]) or has_chances or is_table)
-    if first and is_alone and not names_the_truth(first.heading):
-        plan.roles[first] = _contents(first, vocabulary | set(first.counts), is_stated=False)
+    for column in [] if models or has_chances or is_table else plan.holding(LABELS)[:1]:
+        if not names_the_truth(column.heading):
+            plan.roles[column] = _contents(column, vocabulary | set(column.counts))
+    return plan
 
 
-def _contents(column: FileColumn, vocabulary: set[str], *, is_stated: bool) -> str:
+def _contents(column: FileColumn, vocabulary: set[str], *, is_stated: bool = False) -> str:
     held = sum(n for name, n in column.counts.items() if name in vocabulary)
-    filled, is_numeric = sum(column.counts.values()), not np.isnan(column.numbers).all()
+    filled = sum(column.counts.values())
     are_chances = column.is_from_0_to_1 and not held and column.is_named(PROBABLE)
     if are_chances or (column.has_fractions and held < filled):
         return NUMBERS
     # A count of words may also start with the classes 0 and 1.
-    is_count = is_numeric and len(column.counts) > 2 * len(vocabulary) + 2
+    is_count = column.are_numbers and len(column.counts) > 2 * len(vocabulary) + 2
     return CLASSES if is_stated or (4 * held >= filled > 0 and not is_count) else NO_CLASSES
+
+
+def _is_doubtful(column: FileColumn, rivals: Sequence[FileColumn], table: Table) -> bool:
+    """Whether the name of a column of classes suggests the truth, or bookkeeping such as folds."""
+    parts = set(words(column.heading)) - _FILLERS
+    is_label = set() < parts <= _LABEL_WORDS | set(words(table.label.name))
+    is_odd_one = len(rivals) > 1 and all(rival.is_named(PREDICTED) for rival in rivals)
+    is_bookkeeping = column.is_bookkeeping and column.are_flags
+    is_suspect = is_label or is_odd_one or is_bookkeeping or parts & _ORACLE_WORDS
+    return bool(is_suspect) and not column.is_named(PREDICTED)
+
+
+def _resembles(scores: FileColumn, model: FileColumn) -> bool:
+    """Whether a threshold of one half mostly gives the model's classes, one way or the other."""
+    said = scores.numbers > 0.5
+    return bool(said.any() and abs(np.mean(said == model.codes) - 0.5) > 0.25)
 
 
 def _could_be_classes(column: FileColumn) -> bool:
     """Whether most cells hold a short name, and such names repeat in a long column."""
     names = {text: n for text, n in column.counts.items() if not is_sentence(text)}
     is_unique = len(names) == len(column.codes) > 100 or names_rows(column.heading)
-    is_score = column.has_fractions
-    return 2 * sum(names.values()) >= len(column.codes) and not (is_unique or is_score)
+    return 2 * sum(names.values()) >= len(column.codes) and not (is_unique or column.has_fractions)
 
 
 def _vocabulary(columns: Sequence[FileColumn], spellings: Spellings) -> set[str]:
@@ -123,17 +139,3 @@ def _vocabulary(columns: Sequence[FileColumn], spellings: Spellings) -> set[str]
     seeds = [column for column in seeds if len(column.counts) <= 2 * usual + 2]
     uses = Counter(name for column in seeds for name in column.counts)
     return known | {name for name, n in uses.items() if 2 * n > len(seeds)}
-
-
-def alike_for_all_models(columns: Sequence[FileColumn]) -> set[str]:
-    """The headings of a long file that describe the rows, as against what a model said."""
-    by_heading = defaultdict[str, list[FileColumn]](list)
-    for column in columns:
-        by_heading[column.heading].append(column)
-    alike = set()
-    for heading, own in by_heading.items():
-        if len(own) > 1 and not own[0].is_named(PREDICTED):
-            texts = np.array([np.array(column.values, object)[column.codes] for column in own])
-            if ((texts == texts.max(axis=0)) | (texts == "")).all():
-                alike.add(heading)
-    return alike

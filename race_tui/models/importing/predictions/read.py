@@ -1,9 +1,8 @@
 """Any models at all, from files or data frames of their predictions."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -12,30 +11,16 @@ import numpy as np
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
 from race_tui.models.importing.classes import OwnModels
-from race_tui.models.importing.predictions.classes import all_classes, label_questions
-from race_tui.models.importing.predictions.columns import (
-    outputs_fix,
-    read_files,
-    split_names_of,
-)
-from race_tui.models.importing.predictions.doubts import open_questions, require_no_free_text
+from race_tui.models.importing.predictions import columns, questions
 from race_tui.models.importing.predictions.entrants import Entrant, gather, with_thresholds
-from race_tui.models.importing.predictions.plan import (
-    CLASSES,
-    NUMBERS,
-    Plan,
-    first_classes,
-    plan_file,
-)
+from race_tui.models.importing.predictions.plan import RACING, Plan, first_classes, plan_file
 from race_tui.models.importing.predictions.spellings import Spellings
 from race_tui.models.loss import NO_CLASS
 from race_tui.models.precomputed import PrecomputedPool
-from race_tui.support.errors import Fix, InputError
-from race_tui.support.files import stem_of
-from race_tui.support.text import counted, listed, quoted
+from race_tui.support.errors import Fix, InputError, Questions
+from race_tui.support.text import listed, quoted
 from race_tui.table.align import as_context
 from race_tui.table.infer.columns import with_label
-from race_tui.table.infer.headings import default_label
 from race_tui.table.notation.meanings import parse_meanings
 from race_tui.table.notation.names import match_name
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions, find_columns
@@ -60,80 +45,50 @@ def read_predictions(
     docs/own-models.md describes the layouts and the keywords. Of `options`, `ignore`, `means`,
     `missing`, `classes` and `other_files` apply, and to the `table_file` those on its layout.
     """
-    table = with_label(table)
-    more = [name for name in options.classes if match_name(name, table.classes) is None]
-    table = table.with_column(table.label.with_categories(more))
-    table, files, notes = read_files(table, path, options, model_key, absent, table_file)
-    headings = list(dict.fromkeys(name for columns in files for name in columns[0].grid.header))
+    table = with_label(table, options.classes)
+    table, files, notes = columns.read_files(table, path, options, model_key, absent, table_file)
+    headings = list(dict.fromkeys(name for own in files for name in own[0].grid.header))
     stated = find_columns(as_model, headings, "as_model", "the predictions")
     means = (*table.means, *parse_meanings(options.means, options.missing, headings))
-    spellings = Spellings(table.classes, means, extract)
-    if not table.classes:
-        every = [column for columns in files for column in columns]
-        spellings = Spellings(first_classes(every, spellings), means, extract)
-    plan = Plan(table, spellings, stated)
-    for columns in files:
-        plan_file(plan, columns)
-    if not (stated or options.classes):
-        require_no_free_text(plan)
-    questions = plan.questions
-    questions.extend(open_questions(plan))
-    label = table.label.with_categories(all_classes(plan, options))
-    raced = _without_models(plan).with_column(label)
+    known = table.classes or first_classes(files, Spellings((), means, extract))
+    spellings, asked = Spellings(known, means, extract), Questions()
+    plans = [plan_file(table, own, spellings, stated) for own in files]
+    for plan in plans:
+        if not (stated or options.classes):
+            questions.require_no_free_text(plan, table.classes)
+        asked.extend(questions.column_questions(table, plan, spellings))
+    raced = with_label(table, questions.new_classes(table, plans, spellings, options, asked))
     positive = None if positive is None else spellings.name(str(positive))
     if positive is not None and positive not in raced.classes and len(raced.classes) > 1:
         message = f"there is no class {quoted(positive)}; the classes are {listed(raced.classes)}"
         raise InputError(message, field="positive")
-    at = raced.classes.index(positive) if positive in raced.classes else None
-    by_file = {c.grid.source: gather(plan, c.grid.source, raced.classes, at) for c, *_ in files}
-    questions.extend(label_questions(table, raced, options))
-    is_guessed = not (options.label or default_label([table.label.name]))
-    if is_guessed and any(fix.field == "means" for each in questions for fix in each.fixes):
-        message = f"the table's column {quoted(table.label.name)} was taken for the label"
-        questions.append(InputError(message, fixes=[Fix("unlabelled", when="if it is not")]))
-    questions.refuse()
-    entrants = _without_ignored(_named(by_file), headings, table, options.ignore)
-    entrants = list(with_thresholds(entrants, list(map(str, thresholds)), raced.classes, at))
+    by_file = [gather(plan, raced.classes, positive, asked) for plan in plans]
+    raced = _without_models(raced, plans)
+    if not (options.label or options.unlabelled):
+        asked.extend(questions.label_questions(table, raced, asked))
+    asked.refuse()
+    for source in (own[0].grid.source for own, got in zip(files, by_file, strict=True) if not got):
+        fix = Fix("as_model", "COLUMN", "if a column is a model", is_example=True)
+        cause = "no column holds predictions, as classes or as a probability per class"
+        raise InputError(f"{source}: {cause}", fixes=[fix, columns.outputs_fix(source)])
+    names = columns.distinct_names([[(e.name, e.column) for e in own] for own in by_file])
+    entrants = [replace(e, name=name) for e, name in zip(chain(*by_file), names, strict=True)]
+    entrants = _without_ignored(entrants, headings, table, options.ignore)
+    entrants = list(with_thresholds(entrants, list(map(str, thresholds)), raced.classes, positive))
     check_pool_size(len(entrants), files[-1][0].grid.source)
     given = tuple(entrant.given for entrant in entrants)
     said = np.column_stack([entrant.classes.astype(np.int16) for entrant in entrants])
-    names = tuple(entrant.name for entrant in entrants)
-    pool = PrecomputedPool(names, Layout.of(raced), said, given if any(given) else ())
-    return OwnModels(raced, pool).noting([*notes, *_notes(raced, plan, entrants)])
+    raced_names = tuple(entrant.name for entrant in entrants)
+    pool = PrecomputedPool(raced_names, Layout.of(raced), said, given if any(given) else ())
+    return OwnModels(raced, pool).noting([*notes, *_notes(raced, plans, entrants)])
 
 
-def _without_models(plan: Plan) -> Table:
+def _without_models(table: Table, plans: Sequence[Plan]) -> Table:
     """What the models say would sway the person who answers. Only labels can be asked about."""
-    table, grouped = plan.table, (c for group in plan.groups for c in group.columns.values())
-    models = (*plan.holding(CLASSES), *plan.holding(NUMBERS), *grouped)
-    hidden = {column.heading for column in models if column.grid.source == plan.own_file}
-    hidden -= {table.label_name, table.group_name}
-    kept = (column for column in table.columns if column.name not in hidden)
-    columns = (as_context(c) if c in table.features and c.open.any() else c for c in kept)
-    return replace(table, columns=tuple(columns))
-
-
-def _named(by_file: dict[str, list[Entrant]]) -> list[Entrant]:
-    """The models under distinct names."""
-    entrants = []
-    for source, own in by_file.items():
-        if not own:
-            fix = Fix("as_model", "COLUMN", "if a column is a model", is_example=True)
-            cause = "no column holds predictions, as classes or as a probability per class"
-            raise InputError(f"{source}: {cause}", fixes=[fix, outputs_fix(source)])
-        sizes = Counter(entrant.column.model for entrant in own)
-        stem = stem_of(source) if len(own) == 1 < len(by_file) else ""
-        for entrant in own:
-            model = entrant.column.model or stem
-            is_alone = model and sizes[entrant.column.model] == 1
-            name = model if is_alone else f"{model} {entrant.name}".strip()
-            entrants.append(replace(entrant, name=name))
-    for places in ([e.column.grid.source for e in entrants], [e.column.heading for e in entrants]):
-        uses = Counter(entrant.name for entrant in entrants)
-        for at, entrant in enumerate(entrants if len(set(places)) > 1 else ()):
-            if uses[entrant.name] > 1:
-                entrants[at] = replace(entrant, name=f"{entrant.name} ({places[at]})")
-    return entrants
+    hidden = {column.heading for plan in plans if plan.is_table for column in plan.holding(*RACING)}
+    kept = (c for c in table.columns if c.name not in hidden - {table.label_name, table.group_name})
+    shown = (as_context(c) if c in table.features and c.open.any() else c for c in kept)
+    return replace(table, columns=tuple(shown))
 
 
 def _without_ignored(
@@ -143,28 +98,24 @@ def _without_ignored(
     # The lines of an ignored model were never read, so its name is not known here.
     if not any(entrant.column.model for entrant in entrants):
         find_columns(ignore, sorted(set(known)), "ignore", "the race")
-    if kept := [e for e in entrants if not match_name(e.name, split_names_of(ignore))]:
+    if kept := [e for e in entrants if not match_name(e.name, columns.split_names_of(ignore))]:
         return kept
     raise InputError("no model is left to race", field="ignore")
 
 
-def _notes(table: Table, plan: Plan, entrants: Sequence[Entrant]) -> Iterator[str]:
-    aside: dict[str, dict[str, None]] = {}
-    for column, role in plan.roles.items():
-        if role not in (CLASSES, NUMBERS):
-            aside.setdefault(role, {})[column.heading] = None
-    for reason, names in aside.items():
+def _notes(table: Table, plans: Sequence[Plan], entrants: Sequence[Entrant]) -> Iterator[str]:
+    aside = {c.heading: why for plan in plans for c, why in plan.roles.items() if why not in RACING}
+    for reason in dict.fromkeys(aside.values()):
+        names = (name for name in aside if aside[name] == reason)
         yield f"Columns of the predictions that do not race ({reason}): {listed(names)}"
-    for at, name in enumerate(table.classes[:2]):
-        if lone := [entrant.name for entrant in entrants if entrant.positive == at]:
+    for name in table.classes[:2]:
+        if lone := [entrant.name for entrant in entrants if entrant.positive == name]:
             yield f"Read as the probability of {name}: {listed(lone, 6)}"
     if deciding := [e.name for e in entrants if e.given and e.given.decides]:
         yield f"Predicting the class of least expected penalty: {listed(deciding, 6)}"
     gaps = {e.name: int(np.count_nonzero(e.classes == NO_CLASS)) for e in entrants}
-    if worst := sorted(filter(gaps.__getitem__, gaps), key=lambda name: -gaps[name]):
-        counts = listed((f"{name[:24]} {gaps[name]:,}" for name in worst), 8)
-        total = counted(sum(gaps.values()), "prediction")
-        yield f"{total} with no class, counted as wrong: {counts}"
+    if any(gaps.values()):
+        yield columns.gaps_note(gaps, "prediction", "with no class")
         if len(entrants) > 1 and (hurt := _could_win_otherwise(table, entrants)):
             yield f"Had those been right, the winner could change, to {listed(hurt, 6)}"
 

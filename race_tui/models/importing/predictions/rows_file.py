@@ -1,6 +1,5 @@
 """The table of rows that predictions are for. It need not have a label, and may be their file."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,18 +8,15 @@ from race_tui.models.importing.predictions.columns import (
     PREDICTED,
     is_same_file,
     lines_by_model,
-    outputs_fix,
     split_names_of,
 )
-from race_tui.models.importing.predictions.doubts import is_free_text
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import headings
-from race_tui.table.infer.column_types import CATEGORY, NUMBER, holds_measurements, infer_kind
-from race_tui.table.infer.columns import build_table
+from race_tui.table.infer.column_types import unlike_classes
+from race_tui.table.infer.columns import build_table, texts_of
 from race_tui.table.infer.plan import ANOTHER_LABEL
-from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import match_name_or_position
 from race_tui.table.options import ReadOptions
 from race_tui.table.read import Reading, open_grid
@@ -30,28 +26,20 @@ def read_rows(
     data: str, predictions: Sequence[Path], options: ReadOptions, model_key: Sequence[str] = ()
 ) -> Reading:
     """Every column but the label is context. Options may name the predictions' columns too."""
-    grid, target = open_grid(data, options)
+    grid, options = open_grid(data, options)
     is_same = any(is_same_file(data, path) for path in predictions)
-    if is_same:
-        grid = _one_line_per_row(grid, options, model_key)
+    grid = _one_line_per_row(grid, options, model_key) if is_same else grid
     ignore = [t for t in split_names_of(options.ignore) if match_name_or_position(t, grid.header)]
-    options = replace(options, ignore=tuple(ignore), context_only=True)
-    if options.label is None and not options.unlabelled:
-        stated = (*ignore, options.id or "", options.group or "")
-        taken = {match_name_or_position(text, grid.header) for text in stated} | grid.unnamed
-        free = [name for name in grid.header if name not in taken and not headings.names_rows(name)]
-        label = target or _label_among(free, grid, is_same=is_same)
-        options = replace(options, label=label, unlabelled=label is None)
-    try:
-        reading = build_table(grid, options)
-    except InputError as error:
-        label = match_name_or_position(options.label or "", grid.header)
-        if label and is_free_text(Counter(grid.columns[label])):
-            error.fixes = (outputs_fix(predictions[0]), *error.fixes)
-        raise
-    # Some columns of the same file will turn out to be the models.
-    notes = (note for note in reading.notes if not (is_same and "(context)" in note))
-    return replace(reading, notes=tuple(notes))
+    options = replace(options, ignore=tuple(ignore), context_only=True, label_optional=True)
+    is_named = options.label or headings.default_label(grid.header, or_truth=True)
+    if is_same and not (is_named or options.unlabelled):
+        texts = texts_of(grid)
+        unmarked = (n for n in grid.header if PREDICTED.isdisjoint(headings.words(n)))
+        if found := [n for n in unmarked if n not in ignore and not unlike_classes(texts[n])]:
+            fixes = [ANOTHER_LABEL, Fix("unlabelled", when="if they are all models")]
+            raise InputError(f"{grid.source}: the label may be any of {listed(found)}", fixes=fixes)
+        options = replace(options, unlabelled=True)
+    return build_table(grid, options)
 
 
 def _one_line_per_row(grid: Grid, options: ReadOptions, model_key: Sequence[str]) -> Grid:
@@ -71,23 +59,3 @@ def _one_line_per_row(grid: Grid, options: ReadOptions, model_key: Sequence[str]
     grid = grid.take(sorted(first.values()))
     rows = list(zip(*(grid.columns[name] for name in kept), strict=True))
     return replace(grid, header=tuple(kept), rows=rows)
-
-
-def _label_among(names: Sequence[str], grid: Grid, *, is_same: bool) -> str | None:
-    """A column that is named like a label, else the last one if it holds classes."""
-    named = headings.default_label(names) or next(filter(headings.names_the_truth, names), None)
-    if named or not names:
-        return named
-    if not is_same:
-        return names[-1] if _may_hold_classes(ColumnTexts(grid, names[-1])) else None
-    unmarked = (name for name in names if PREDICTED.isdisjoint(headings.words(name)))
-    if found := [name for name in unmarked if _may_hold_classes(ColumnTexts(grid, name))]:
-        fixes = [ANOTHER_LABEL, Fix("unlabelled", when="if they are all models")]
-        raise InputError(f"{grid.source}: the label may be any of {listed(found)}", fixes=fixes)
-    return None
-
-
-def _may_hold_classes(column: ColumnTexts) -> bool:
-    is_unique = len(column.tally) == len(column.texts) > 2
-    is_measured = column.has_fractions or holds_measurements(column, is_sure_label=False)
-    return not (is_unique or is_measured) and infer_kind(column) in (NUMBER, CATEGORY)

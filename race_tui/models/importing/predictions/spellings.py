@@ -4,15 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache, partial
 
-import numpy as np
-
 from race_tui.models.importing.predictions.columns import FAILURE, FileColumn, extracted
 from race_tui.table.notation.meanings import Meanings
 from race_tui.table.notation.names import is_unknown, name_key, plain_name
 from race_tui.table.notation.numbers import PLAIN_NUMBER, format_number
 from race_tui.table.table import Meaning
 
-OPPOSITES = (("0", "1"), ("False", "True"), ("no", "yes"), ("negative", "positive"), ("-1", "1"))
+_OPPOSITES = (("0", "1"), ("False", "True"), ("no", "yes"), ("negative", "positive"), ("-1", "1"))
 """Pairs of classes whose second is the positive one by convention."""
 _CODE = re.compile(r"(?:label|class)[_ ]?([0-9]+)")
 _DECORATED = re.compile(r"[\[{(\"'*`\s]*(.*?)[\]})\"'*`.!\s]*", re.DOTALL)
@@ -24,6 +22,13 @@ def is_sentence(text: str) -> bool:
     return words > 8 or (words > 2 and text[-1] in ".!?")
 
 
+def conventional_positive(classes: Sequence[str]) -> str | None:
+    """1, True, yes or the like, among two classes."""
+    names = {name_key(name): name for name in classes}
+    pairs = (list(map(name_key, pair)) for pair in _OPPOSITES)
+    return next((names[pair[1]] for pair in pairs if set(pair) == names.keys()), None)
+
+
 class Spellings:
     """Maps texts to `classes`, by stated meanings and by spellings such as LABEL_1 and True."""
 
@@ -33,11 +38,11 @@ class Spellings:
         self._scoped = {meaning.column for meaning in means}
         self._name, self.holds_a_class = cache(self._find), cache(self._holds_a_class)
         self._names: dict[str, str] = {}
-        for pair in OPPOSITES[:3]:
+        for pair in _OPPOSITES[:3]:
             # True is 1 and yes, and 1 is True, but a code of 1 need not mean yes.
             if classes and set(map(name_key, classes)) <= set(map(name_key, pair)):
                 own = {name_key(name): name for name in classes}
-                for others in OPPOSITES[pair == OPPOSITES[2] : 2]:
+                for others in _OPPOSITES[pair == _OPPOSITES[2] : 2]:
                     meant = (own.get(name_key(name), name) for name in pair)
                     self._names |= zip(map(name_key, others), meant, strict=True)
         self._names |= {name_key(name): name for name in classes}
@@ -50,7 +55,7 @@ class Spellings:
         """With a name for each text. Scores stay as they are; of a reply, the extract counts."""
         name = partial(self.name, heading=column.heading)
         is_class = (name(text) in self.classes for text in column.counts)
-        if not np.isnan(column.numbers).all():
+        if column.are_numbers:
             holds_classes = all(is_class) if column.has_fractions else any(is_class)
             return column.mapped(name) if holds_classes else column
         named = column.mapped(name)
