@@ -38,10 +38,8 @@ def read_numbers(
     """The columns that can be read, by name, and their decimal mark, or else the `template`'s."""
     shown = {column.name: _shown_marks(column) for column in columns}
     in_table: set[Mark] = set().union(*shown.values())
-    orders = (each.is_in_order_with for column in columns for each in column.notations.values())
     usual = template.decimal if template else None
-    if not in_table and (hint := usual or only_mark(orders)):
-        in_table = {hint}
+    in_table = in_table or ({usual} if usual else set())
     # Where the template has large values, 15.000 may well mean 15000.
     seen = {name_key(each.name): each.observed for each in template.numbers} if template else {}
     large = {key for key, ends in seen.items() if ends and ends.high >= 100 and in_table == {usual}}

@@ -13,8 +13,8 @@ from race_tui.table.cells import Interval
 from race_tui.table.limits import MAX_MAGNITUDE
 from race_tui.table.notation import phrases
 from race_tui.table.notation.dates import is_date
-from race_tui.table.notation.numbers import PLAIN_NUMBER, PointText, format_number, readings
-from race_tui.table.notation.quantities import QUANTITY, UNIT, Quantity, read_quantity
+from race_tui.table.notation.numbers import PLAIN_NUMBER, PointText, format_number, plain_digits
+from race_tui.table.notation.quantities import QUANTITY, UNIT, read_quantity
 from race_tui.table.table import Mark
 
 _LONGEST = 200
@@ -69,14 +69,6 @@ class Notation(NamedTuple):
         return self.with_point != self.with_comma
 
     @property
-    def is_in_order_with(self) -> Mark | None:
-        """The only mark with which the interval is not reversed: the point for `500-1,000`."""
-        with_point, with_comma = (low <= high for low, high in (self.with_point, self.with_comma))
-        if with_point == with_comma:
-            return None
-        return "." if with_point else ","
-
-    @property
     def is_open(self) -> bool:
         return self.with_point[0] != self.with_point[1]
 
@@ -125,7 +117,7 @@ def read_notation(text: str) -> Notation | None:
         written = _split(named[1] or named[2])
         if written is not None and written.low == written.high:
             return None
-    return None if written is None else _evaluated(text, written, flag)
+    return None if written is None else _notation(text, written, flag)
 
 
 def shown_mark(texts: Iterable[str]) -> Mark | None:
@@ -173,8 +165,8 @@ class _Written(NamedTuple):
     high: str
     is_tolerance: bool = False
     """If so, `low` is the middle and `high` the radius."""
-    mark: Mark | None = None
-    """The decimal mark that the punctuation implies."""
+    has_points: bool = False
+    """Whether a comma separates the ends, so that it is hardly their decimal mark."""
 
 
 def _match(pattern: str, text: str) -> re.Match[str] | None:
@@ -185,12 +177,12 @@ def _split(text: str) -> _Written | None:
     if brackets := _match(_BRACKETS, text):
         text, unit = brackets[1], brackets[2] or ""
         # Accountants write a negative number as (1,234).
-        if brackets[0] == f"({text})" and "." in readings(text):
+        if brackets[0] == f"({text})" and plain_digits(text, "."):
             return None
         for pair in _PAIRS if text.count(",") == 1 else _PAIRS[:2]:
             if found := _match(pair, text):
                 high = found[2] + unit if found[2][-1:].isdigit() else found[2]
-                return _Written(found[1], high, mark=None if pair is _PAIRS[0] else ".")
+                return _Written(found[1], high, has_points=pair is not _PAIRS[0])
     elif found := _match(_BELOW, text) or _match(_NOT_DETECTED, text):
         return _Written("", found[1] or found[2])
     elif found := _match(_ABOVE, text):
@@ -203,41 +195,39 @@ def _split(text: str) -> _Written | None:
     return _Written(found[1], found[2]) if found else None
 
 
-def _evaluated(text: str, written: _Written, flag: str) -> Notation | None:
+def _notation(text: str, written: _Written, flag: str) -> Notation | None:
+    """A decimal mark is ruled out if it leaves the digits ill formed, or reverses the interval."""
+    point = _evaluated(written, ".")
+    comma = _evaluated(written, ",") if re.search("[.,]", written.low + written.high) else point
+    readings = [reading for reading in (point, comma) if reading]
+    if not readings:
+        return None
+    readings = [(ends, unit) for ends, unit in readings if ends[0] <= ends[1]] or readings
+    is_stored = isinstance(text, PointText)
+    with_point, unit = readings[0]
+    with_comma = with_point if is_stored or written.has_points else readings[-1][0]
+    # Brackets prove nothing: a spreadsheet leaves them as they were, whatever its language.
+    if len(readings) > 1 or is_stored or text.lstrip().startswith(("[", "(")):
+        return Notation(text, with_point, with_comma, None, unit, flag)
+    return Notation(text, with_point, with_comma, "." if readings[0] == point else ",", unit, flag)
+
+
+def _evaluated(written: _Written, mark: Mark) -> tuple[Ends, str] | None:
+    """The ends and their unit."""
     both = f"{written.low} {written.high}"
-    low, high = (
-        read_quantity(written.low or "-inf", both),
-        read_quantity(written.high or "inf", both),
-    )
+    low = read_quantity(written.low or "-inf", mark, both)
+    high = read_quantity(written.high or "inf", mark, both)
     if low is None or high is None:
         return None
     is_relative = written.is_tolerance and high.unit == "%" != low.unit
-    units = {low.unit, "" if is_relative else high.unit} - {""}
-    if len(units) > 1:
+    if len(units := {low.unit, "" if is_relative else high.unit} - {""}) > 1:
         return None
-
-    def ends(mark: Mark) -> Ends:
-        if written.is_tolerance:
-            return _around(low.value(mark), high.value(mark), is_relative)
-        return _lower_end(low, high, mark), high.value(mark)
-
-    shows = only_mark([low.shows, high.shows])
-    mark = "." if isinstance(text, PointText) else shows or written.mark
-    with_point = ends(mark or ".")
-    with_comma = with_point if mark else ends(",")
-    # Brackets prove nothing: a spreadsheet leaves them as they were, whatever its language.
-    if isinstance(text, PointText) or text.lstrip().startswith(("[", "(")):
-        shows = None
-    return Notation(text, with_point, with_comma, shows, "".join(units), flag)
-
-
-def _lower_end(low: Quantity, high: Quantity, mark: Mark) -> float:
-    """In `$10-50K` the K belongs to both ends, but in `$500-1K` it does not."""
-    if high.power and not low.power:
-        scaled = low._replace(power=high.power).value(mark)
-        if high.value(mark) / 10 <= scaled <= high.value(mark):
-            return scaled
-    return low.value(mark)
+    if written.is_tolerance:
+        return _around(low.value, high.value, is_relative), "".join(units)
+    # In `$10-50K` the K belongs to both ends, but in `$500-1K` it does not.
+    scaled = low._replace(power=low.power or high.power).value
+    start = scaled if high.value / 10 <= scaled <= high.value else low.value
+    return (start, high.value), "".join(units)
 
 
 def _around(middle: float, radius: float, is_relative: bool) -> Ends:

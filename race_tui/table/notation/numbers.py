@@ -27,14 +27,10 @@ class PointText(str):
     __slots__ = ()
 
 
-def readings(digits: str) -> dict[Mark, str]:
-    """`digits` as Python writes a number, under each decimal mark with which it is well formed."""
-    found: dict[Mark, str] = {}
-    if _WITH_POINT.fullmatch(digits):
-        found["."] = digits.translate(_FROM_POINT)
-    if _WITH_COMMA.fullmatch(digits):
-        found[","] = digits.translate(_FROM_COMMA)
-    return found
+def plain_digits(digits: str, mark: Mark) -> str:
+    """`digits` as Python writes a number; empty if they are ill formed with this decimal mark."""
+    pattern, changes = (_WITH_POINT, _FROM_POINT) if mark == "." else (_WITH_COMMA, _FROM_COMMA)
+    return digits.translate(changes) if pattern.fullmatch(digits) else ""
 
 
 def format_number(value: float) -> str:

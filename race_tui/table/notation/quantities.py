@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from race_tui.table.notation import phrases
-from race_tui.table.notation.numbers import readings
+from race_tui.table.notation.numbers import plain_digits
 from race_tui.table.table import Mark
 
 _DIGITS = r"(?:[0-9]+(?:[.,'][0-9]+| [0-9]{3}(?![0-9]))*(?:\.(?![.0-9]))?|[.,][0-9]+)"
@@ -22,52 +22,45 @@ _SIGN_INSIDE = re.compile(r"\A[+-]?([$€£])-")
 _MONEY = re.compile(rf"[{phrases.CURRENCY_SIGNS}]|(?<![a-z])(?:{phrases.CURRENCY}) ?[0-9]|[0-9]k\b")
 _SHORT_UNITS = {"yr": "year", "y": "year", "hr": "hour", "h": "hour", "minute": "min"}
 _HUGE = 1e300
+"""An overflow stays finite, to be refused as too large."""
 
 
 class Quantity(NamedTuple):
-    """A written number, before the decimal mark is decided."""
+    """A written number."""
 
-    numbers: dict[Mark, float]
-    """Under each decimal mark with which the digits are well formed."""
+    number: float
     power: int = 0
     """Of ten: 3 for `K`."""
     unit: str = ""
 
     @property
-    def shows(self) -> Mark | None:
-        return next(iter(self.numbers)) if len(self.numbers) == 1 else None
-
-    def value(self, mark: Mark) -> float:
-        """`mark` matters only if the digits are well formed with both marks."""
-        number = self.numbers[self.shows or mark]
-        return float(Decimal(repr(number)).scaleb(self.power)) if self.power else number
+    def value(self) -> float:
+        return float(Decimal(repr(self.number)).scaleb(self.power)) if self.power else self.number
 
 
-def read_quantity(text: str, cell: str) -> Quantity | None:
-    """`text` matches QUANTITY or is an infinity. `cell` holds both ends, and may show money."""
+def read_quantity(text: str, mark: Mark, cell: str) -> Quantity | None:
+    """None if the digits are ill formed with this decimal mark.
+
+    `text` matches QUANTITY or is an infinity. `cell` holds both ends, and may show money.
+    """
     parts = _PARTS.fullmatch(_SIGN_INSIDE.sub(r"-\1", text) if "-" in text else text)
     if parts is None:
-        end = -inf if text.startswith("-") else inf
-        return Quantity({".": end, ",": end})
+        return Quantity(-inf if text.startswith("-") else inf)
     sign, currency, digits, exponent, rest = parts.groups("")
-    # An overflow must stay finite, to be refused as too large.
-    numbers = {
-        mark: max(-_HUGE, min(float(sign + number + exponent), _HUGE))
-        for mark, number in readings(digits).items()
-    }
-    if not numbers:
+    # These currencies are never written with three decimals after a comma.
+    is_grouped = currency in ("$", "£", "¥", "₹") and "," in digits and plain_digits(digits, ".")
+    if not (plain := plain_digits(digits, mark)) or (mark == "," and is_grouped):
         return None
-    if currency in ("$", "£", "¥", "₹") and "," in digits and "." in numbers:
-        numbers.pop(",", None)  # These are never written with three decimals after a comma.
+    number = max(-_HUGE, min(float(sign + plain + exponent), _HUGE))
     if not rest:
-        return Quantity(numbers, 0, currency)
+        return Quantity(number, 0, currency)
     first, after = re.split(r"(?<=\w)\b|$", rest.strip(), maxsplit=1)
     is_money = _MONEY.search(cell) is not None
     powers = phrases.POWERS | phrases.MONEY_POWERS if is_money else phrases.POWERS
     is_kelvin = rest == " k" and not is_money
     if first in powers and not is_kelvin:
-        return Quantity(numbers, powers[first], currency or unit_key(after))
-    return Quantity(numbers, 0, currency or unit_key(rest))
+        return Quantity(number, powers[first], currency or unit_key(after))
+    return Quantity(number, 0, currency or unit_key(rest))
 
 
 def unit_key(text: str) -> str:
