@@ -707,3 +707,27 @@ def test_a_feature_is_not_asked_about_for_resembling_bookkeeping():
 def test_questions_on_the_table_and_on_the_predictions_come_together():
     error = refused(PETS.replace("naps,", "naps,TBD") + "Mean,,\n", {"a": A, "expert": TRUE})
     assert [each.fixes[0].field for each in error.questions] == ["skip_rows", "means", "as_model"]
+
+
+@pytest.mark.parametrize("fold", ["0 0 0 0 0 0", "0 0 1 1 0 0"])
+def test_bookkeeping_that_is_unlike_any_model_needs_no_question(fold):
+    assert models(BITS, {"p_cal": A_DOG, "fold": fold}) == {"p_cal": A01}
+
+
+def test_probabilities_among_their_like_need_no_name_and_other_numbers_do_not_race():
+    columns = {"tree": "0.0 1.0 " * 3, "rf": A_DOG, "svm": B_DOG}
+    assert models(BITS, columns) == {"tree": A01, "rf": A01, "svm": B01}
+    assert models(BITS, {"rf": A_DOG, "weight": "1.5 2 9 4 4 2"}) == {"rf": A01}
+
+
+def test_a_class_that_no_row_has_is_a_mistake_once_every_label_is_known():
+    columns = {"a": A, "b": B.replace("dog", "owl", 1)}
+    assert models(csv_of({"label": TRUE}), columns) == columns
+    lacking = {"a": A, "b": "dog dog feline feline dog dog"}
+    assert "'feline' is not among" in str(refused(csv_of({"label": TRUE}), lacking))
+
+
+def test_a_file_of_ids_and_one_model_is_its_own_table():
+    save(both=csv_of({"PassengerId": "5 6 7 8 9 10", "Survived": A01}))
+    line = "check both.csv --predictions both.csv --unlabelled"
+    assert state(line)["models"] == ["Survived"]

@@ -8,7 +8,7 @@ import pytest
 from race_tui.support.errors import InputError
 from race_tui.table.read import ReadOptions, read_like, read_table, require_classes
 from race_tui.table.table import OTHER, CategoryColumn, TextColumn
-from tests.table.helpers import cells, one_column, read, refusal, refusal_text, saved
+from tests.table.helpers import cells, fixed, one_column, read, refusal, refusal_text, saved
 
 
 def labels(*texts):
@@ -236,3 +236,27 @@ def test_a_refusal_lists_every_open_question(tmp_path):
         if word in each.message
     }
     assert len(found) == len(questions) == 5
+
+
+def test_a_repeated_name_is_told_apart_by_its_position(tmp_path):
+    table = read(tmp_path, "x,x,label\n1,2,a\n")
+    assert [(c.name, cells(c)) for c in table.features] == [("x", [(1, 1)]), ("x (2)", [(2, 2)])]
+
+
+@pytest.mark.parametrize(
+    ("name", "texts", "kind"),
+    [
+        ("place", [f"({40 + at / 7}, -73.{at})" for at in range(30)], TextColumn),
+        ("Case Number", [str(at * 37 % 211) for at in range(120)], TextColumn),
+        ("entry", [str(900 - 3 * at) for at in range(120)], TextColumn),
+        ("cylinders", ["4", "6", "8"] * 20 + ["rotary"], CategoryColumn),
+    ],
+)
+def test_numbers_that_measure_nothing(tmp_path, name, texts, kind):
+    assert type(read(tmp_path, one_column(*texts, name=name)).column(name)) is kind
+
+
+def test_a_dash_on_most_rows_may_be_a_class(tmp_path):
+    text = labels("a", "b", "-", "-", "-")
+    assert fixed(tmp_path, text, ("classes", "-")).classes == ("a", "b", "-")
+    assert read(tmp_path, labels("a", "b", "-")).open_cells == 1

@@ -166,6 +166,7 @@ def test_metadata_under_the_header_is_skipped_and_reported(tmp_path, rows):
     [
         (f"{HEADER}Who,How tall are you?,What colour is it?,Will you buy it?\n{BODY}", "2"),
         (f"{HEADER},mg/L,,\nMDL,0.01,,\n{BODY}", "3"),
+        (f"{HEADER},mg/L,,\n,,,class\n{BODY}", "3"),
         (f"{HEADER}5s,8n,10s,6s\n{BODY}", "2"),
         (f"{HEADER}string,continuous,discrete,discrete\nId,How?,Which?,Why?\n{BODY}", "2,3"),
         (f"{HEADER}Method,EPA 200.8,,\n{BODY}", "2"),

@@ -183,7 +183,6 @@ def test_a_doubtful_header_is_asked_about(tmp_path, text):
     [
         ("", "is empty"),
         ("x,label\n", "no rows"),
-        ("x,x,label\n1,2,a\n", "has the same name"),
         ("x,y,label\n1,2,a\n1,b\n3,4,a\n", r"row 2 \(line 3\): a ragged row"),
         ("x,y,label\n1,2,a\n1,5,2,b\n3,4,a\n", r"row 2 \(line 3\): a ragged row"),
         ('x,label\n1,"a\n2,b\n3,a\n', "line 2: a quote is never closed"),

@@ -20,17 +20,17 @@ def visits(name, subjects, each):
     return f"{name},x,label\n" + "".join(rows)
 
 
-@pytest.mark.parametrize(("subjects", "each"), [(20, 2), (120, 3)])
-def test_many_repeated_subjects_group_the_rows_unasked(tmp_path, subjects, each):
-    table = read(tmp_path, visits("patient_id", subjects, each))
+@pytest.mark.parametrize("name", ["id", "subject", "patient_id"])
+@pytest.mark.parametrize(("subjects", "each"), [(8, 5), (20, 2), (120, 3)])
+def test_repeated_subjects_group_the_rows(tmp_path, name, subjects, each):
+    table = read(tmp_path, visits(name, subjects, each))
     assert [column.name for column in table.features] == ["x"]
     assert table.groups.tolist() == [at // each for at in range(subjects * each)]
+    assert read(tmp_path, visits(name, 8, 5), categories=(name,)).groups is None
 
 
-@pytest.mark.parametrize("name", ["id", "subject", "StoreID"])
-def test_few_repeated_subjects_are_asked_about(tmp_path, name):
-    table = fixed(tmp_path, visits(name, 8, 5), ("group", name))
-    assert (len(table.features), table.groups.max()) == (1, 7)
+def test_an_id_that_is_repeated_by_mistake_is_asked_about(tmp_path):
+    assert fixed(tmp_path, visits("id", 30, 1) + "P3,1,a\n", ("group", "id")).groups.max() == 29
 
 
 def test_a_few_ids_with_very_many_rows_each_are_categories(tmp_path):

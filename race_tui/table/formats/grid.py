@@ -38,8 +38,6 @@ class Grid:
     """Options that would undo what the notes report."""
     unnamed: frozenset[str] = frozenset()
     """The columns that the file's header left blank."""
-    repeated: frozenset[str] = frozenset()
-    """The columns that had the name of an earlier one."""
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The values that the source lists for a column of categories, as ARFF does. May be none."""
     numeric: frozenset[str] = frozenset()
@@ -111,9 +109,8 @@ def make_grid(
         header[name] = given
     rows = [tuple(c if len(c) == len(kept) else map(c.__getitem__, kept)) for _, c in records]
     unnamed = frozenset(n for n, given in header.items() if top and given in ("", "Unnamed: 0"))
-    repeated = frozenset(name for name, given in header.items() if given not in ("", name))
     lines = [line for line, _ in records]
-    return Grid(source, tuple(header), rows, lines, unnamed=unnamed, repeated=repeated)
+    return Grid(source, tuple(header), rows, lines, unnamed=unnamed)
 
 
 def _fitted_header(top: Sequence[str] | None, rows: list[list[str]]) -> list[str]:

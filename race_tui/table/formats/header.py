@@ -173,7 +173,7 @@ def _from_the_top(rows: list[Record], keep: Container[int]) -> Iterator[tuple[in
         is_summary = not fits[0] and _SUMMARY.fullmatch(filled[0][0])
         if not any(fits) and len(units) > len(filled) / 2:
             yield line, "the units"
-        elif (fits.count(False) > 1 and not any(fits)) or is_summary:
+        elif (fits.count(False) > (at == 0) and not any(fits)) or is_summary:
             yield line, ""
         else:
             return

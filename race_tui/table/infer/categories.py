@@ -122,6 +122,9 @@ def _require_no_variants(column: ColumnTexts, names: _Names) -> None:
         if is_stated or is_braced(text) or isinstance(text, PointText):
             continue
         is_like_a_class = text == "None" and any(map(str.istitle, _words(column)))
+        is_like_a_class |= (
+            text == "-" and text not in names and column.tally[text] > len(column.texts) / 2
+        )
         if is_like_a_class or (name_key(text) in _NOT_YET and len(names.positions) > 2):
             questions.append(_question(column, text, "?"))
         elif parts != [text] and text in names and all(part in names for part in parts):

@@ -85,10 +85,12 @@ def _identifies_rows(column: ColumnTexts) -> bool:
         return len(column.tally) == len(column.texts) and all(map(str.isdecimal, column.texts))
     if len(column.texts) <= MOST_CATEGORIES:
         return False
-    # Whole numbers that only rise: anywhere if they count, and with gaps at the table's left edge.
+    if headings.words(column.name)[-1:] in (("number",), ("no",), ("key",)):
+        return len(column.tally) == len(column.texts)
+    # Whole numbers in order: anywhere if they count, and with gaps at the table's left edge.
     is_first = column.name in column.grid.header[: 1 + len(column.grid.unnamed)]
-    is_rising = is_first and (np.diff(column.plain) > 0).all() and not column.has_fractions
-    return bool(is_rising) or counts_rows(column.texts)
+    is_ordered = is_first and abs(np.sign(np.diff(column.plain)).sum()) == len(column.texts) - 1
+    return bool(is_ordered and not column.has_fractions) or counts_rows(column.texts)
 
 
 def _has_more_digits(column: ColumnTexts, grades: frozenset[str]) -> bool:
@@ -101,7 +103,7 @@ def _odd_wordings(column: ColumnTexts) -> list[str]:
     words = [text for text in column.others if not column.is_no_number(text)]
     if len(words) == 0 and not column.plain_texts:
         return list(column.others)
-    found = {text: notation for text in words if (notation := column.notation(text))}
+    found = {text: n for text in words if (n := column.notation(text)) and not n.is_reversed}
     if not any(notation.is_open for notation in found.values()):
         found = {text: notation for text, notation in found.items() if not is_braced(text)}
     lettered = {text: n.unit for text, n in found.items() if any(map(str.isalpha, n.unit))}
@@ -129,7 +131,8 @@ def _is_meant_as_numbers(column: ColumnTexts, odd: list[str]) -> bool:
         return True  # What a spreadsheet makes of ranges.
     are_sets = all("|" in text or is_braced(text) for text in odd)
     is_repeated = min(counts[text] for text in odd) > 1
-    if len(numbers) <= 12 and (is_repeated or (are_sets and are_whole)):
+    is_repetitive = sum(counts.values()) > 10 * len(counts)
+    if len(numbers) <= 12 and (is_repeated or (are_whole and (are_sets or is_repetitive))):
         return column.has_fractions
     is_most = 2 * sum(counts[text] for text in numbers) >= sum(counts.values())
     return (is_few and len(numbers) >= len(odd)) or (is_most and not are_whole)

@@ -73,7 +73,9 @@ def plan_table(grid: Grid, texts: Texts, options: ReadOptions) -> Plan:
         plan.notes.append("Skipped the unnamed column of row numbers")
     free = [name for name in names if name not in roles and name not in grid.unnamed]
     if options.id is None and (plain_id := headings.default_id(free)):
-        roles[plain_id] = ID
+        # An id that is often repeated names a subject. A rare repeat is a fault.
+        is_of_rows = 5 * len(texts[plain_id].tally) > 4 * len(grid.rows) or len(grid.rows) < 10
+        roles.update({plain_id: ID} if is_of_rows else {})
     if options.labelled and not options.unlabelled:
         free = [name for name in names if roles.get(name, CATEGORY) == CATEGORY]
         _choose_label(plan, roles, free, texts, options)
@@ -200,25 +202,16 @@ def _choose_label(
 
 
 def _inferred_role(plan: Plan, column: ColumnTexts, *, is_grouped: bool) -> str:
-    name, grid = column.name, column.grid
-    place, ignore = f"{grid.source}, column {quoted(name)}", Fix("ignore", name, "to leave it out")
-    if name in grid.unnamed:
+    if column.name in column.grid.unnamed:
         return "no name"
-    if name in grid.repeated:
-        plan.ask(place, "an earlier column has the same name; rename one", ignore)
-    kind = column_types.infer_kind(column)
-    subjects = len(column.counts) if headings.names_ids(name) else 0
+    subjects = len(column.counts) if headings.names_ids(column.name) else 0
     if not _FEWEST_SUBJECTS <= subjects < (known := sum(column.counts.values())):
-        return kind
-    if kind == IDENTIFIERS or subjects > column_types.MOST_CATEGORIES:
-        return IDENTIFIERS if is_grouped else GROUP
-    group = Fix("group", name, "if rows of one subject belong together")
+        return column_types.infer_kind(column)
     if subjects <= _FEW_KINDS and known > _MOST_ROWS_EACH * subjects:
-        plan.alternatives.append(group)
+        plan.alternatives.append(Fix("group", column.name, "if one subject's rows belong together"))
         return CATEGORY
-    fixes = [group] * (not is_grouped) + [Fix("categories", name, "if it is a feature"), ignore]
-    plan.ask(place, f"these {subjects} values may be subjects with several rows each", *fixes)
-    return IGNORED
+    plan.alternatives.append(Fix("categories", column.name, "if it is a feature"))
+    return IDENTIFIERS if is_grouped else GROUP
 
 
 def _find_flags(plan: Plan, candidates: Sequence[str], numbers: list[str], texts: Texts) -> None:

@@ -69,6 +69,10 @@ class Notation(NamedTuple):
         return self.with_point != self.with_comma
 
     @property
+    def is_reversed(self) -> bool:
+        return self.with_point[0] > self.with_point[1]
+
+    @property
     def is_open(self) -> bool:
         return self.with_point[0] != self.with_point[1]
 

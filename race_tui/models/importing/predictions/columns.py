@@ -35,7 +35,7 @@ MARKERS = MARKED | LOGITS | {"y", "label", "class", "confidence"}
 """The words of a heading that say what a column holds, as against whose it is."""
 FAILURE = re.compile(r"#.*[!?]|(\w*error|timeout|refus(al|ed)|abstain)(:.*)?", re.I | re.DOTALL)
 """What programs write where a model gave nothing."""
-_BOOKKEEPING = frozenset(["fold", "kfold", "split", "correct", "match", "train"])
+_BOOKKEEPING = frozenset(["fold", "kfold", "split", "correct", "match", "train", "repeat"])
 _MODEL_KEYS = ("model", "learner", "wflow_id")
 
 
@@ -269,7 +269,7 @@ def about_rows(table: Table, columns: Sequence[FileColumn]) -> tuple[dict[str, s
     for column in columns:
         by_heading[column.heading].append(column)
     copies = [c.heading for c in columns if not c.model and match_name(c.heading, names)]
-    is_table = len(copies) == len(by_heading) > 1
+    is_table = len(copies) == len(by_heading) and copies != [table.label_name]
     about = dict.fromkeys([] if is_table else copies, "copies of the table's columns")
     for heading, own in by_heading.items():
         if len(own) > 1 and not own[0].is_named(PREDICTED):

@@ -52,19 +52,23 @@ def gather(
         with asked.noting():
             uses[owner := group.columns[0].owner(group.stem)] += 1
             add(group, owner)
+    lone = [column for column in plan.holding(NUMBERS) if column.is_from_0_to_1]
+    # Among many like it, a column needs no name that says so.
+    needs_mark = len(uses) >= len(lone) or any(column.is_named(MARKED) for column in lone)
     for column in plan.holding(NUMBERS):
         named = class_in_heading(column.heading, classes[:2])
         own = () if column.model else words(named or "")
         owner = tuple(word for word in column.owner() if word not in own)
         is_stated, is_marked = column.heading in plan.as_model, column.is_named(MARKED)
-        is_binary = len(classes) <= 2 and column.is_from_0_to_1
+        is_binary = len(classes) <= 2 and column in lone
+        is_needed = not uses and (column in lone or not lone)
         # `probability_malignant` may go with a column that is just called `predicted`.
         mine = () if is_marked and owner not in uses else owner
         if is_binary and not is_stated and (side := _side(column, owners.get(mine), classes)):
             add(Chances.lone(column, classes, side), mine)
-        elif is_stated or not uses or (is_binary and owner and owner not in uses):
+        elif is_stated or is_needed or (is_binary and owner and owner not in uses):
             with asked.noting():
-                if uses and not (is_stated or is_marked or named or positive):
+                if uses and needs_mark and not (is_stated or is_marked or named or positive):
                     cause = "these may be a model's probabilities, or other numbers"
                     raise column.question(cause, column.as_model())
                 add(Chances.lone(column, classes, _lone_side(column, classes, named or positive)))

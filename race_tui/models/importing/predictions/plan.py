@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import median
 
 import numpy as np
@@ -16,6 +17,7 @@ from race_tui.models.importing.predictions.columns import (
 )
 from race_tui.models.importing.predictions.probabilities import Chances, find_groups
 from race_tui.models.importing.predictions.spellings import Spellings, is_sentence
+from race_tui.support.arrays import Floats
 from race_tui.table.infer.headings import TRUTH, names_rows, names_the_truth, words
 from race_tui.table.notation.names import match_name
 from race_tui.table.table import Table
@@ -80,15 +82,8 @@ def plan_file(
         if name in about and not column.model and role == CLASSES and not column.are_flags:
             about[name] = DOUBTED  # A model's classes may have been added to the table too.
         plan.roles[column] = LABELS if is_label else about.get(name, role)
-    models = plan.holding(CLASSES, GROUPED)
-    for column in plan.holding(CLASSES):
-        rivals = [model for model in models if model.model == column.model and model is not column]
-        if rivals and column.heading not in as_model and _is_doubtful(column, rivals, table):
-            plan.roles[column] = DOUBTED
+    _weigh_names(plan, table, spellings.classes)
     scores, models = plan.holding(NUMBERS), plan.holding(CLASSES, GROUPED)
-    if is_table and (models or any(column.is_named(MARKED) for column in scores)):
-        unmarked = (c for c in scores if not (c.is_named(MARKED) or c.heading in as_model))
-        plan.roles |= {c: "scores" for c in unmarked if not any(_resembles(c, m) for m in models)}
     # One model's file may call its classes after the label. Its confidence is never low.
     has_chances = any(column.is_from_0_to_1 and (column.numbers < 0.2).any() for column in scores)
     for column in [] if models or has_chances or is_table else plan.holding(LABELS)[:1]:
@@ -108,20 +103,44 @@ def _contents(column: FileColumn, vocabulary: set[str], *, is_stated: bool = Fal
     return CLASSES if is_stated or (4 * held >= filled > 0 and not is_count) else NO_CLASSES
 
 
-def _is_doubtful(column: FileColumn, rivals: Sequence[FileColumn], table: Table) -> bool:
-    """Whether the name of a column of classes suggests the truth, or bookkeeping such as folds."""
-    parts = set(words(column.heading)) - _FILLERS
-    is_label = set() < parts <= _LABEL_WORDS | set(words(table.label.name))
-    is_odd_one = len(rivals) > 1 and all(rival.is_named(PREDICTED) for rival in rivals)
-    is_bookkeeping = column.is_bookkeeping and column.are_flags
-    is_suspect = is_label or is_odd_one or is_bookkeeping or parts & _ORACLE_WORDS
-    return bool(is_suspect) and not column.is_named(PREDICTED)
+def _weigh_names(plan: Plan, table: Table, classes: Collection[str]) -> None:
+    """A name that suggests the truth or bookkeeping is a question.
+
+    But bookkeeping and the table's fractions are set aside if their values are unlike a model's.
+    """
+
+    def values(column: FileColumn) -> Floats:
+        said = (column.numbers > 0.5) if column.has_fractions else column.indices(classes)
+        return np.where(said < 0, np.nan, said)
+
+    racing, label_words = plan.holding(*RACING), _LABEL_WORDS | set(words(table.label.name))
+    marked = [column for column in racing if column.is_named(MARKED)]
+    sure = marked or [c for c in plan.holding(CLASSES, GROUPED) if not c.is_bookkeeping]
+    labels = np.where(table.label.open, np.nan, table.label.possible @ range(len(table.classes)))
+    for column in plan.holding(CLASSES, NUMBERS):
+        rivals = [rival for rival in racing if rival.model == column.model and rival is not column]
+        if not rivals or column.is_named(MARKED) or column.heading in plan.as_model:
+            continue
+        parts, is_worded = set(words(column.heading)) - _FILLERS, plan.roles[column] == CLASSES
+        is_bookkeeping = column.are_flags and column.is_bookkeeping
+        is_feature = plan.is_table and not is_worded and sure
+        is_odd_one = len(rivals) > 1 and all(rival.is_named(PREDICTED) for rival in rivals)
+        others = chain(
+            [labels], map(values, rivals if is_worded else sure)
+        )
+        if is_worded and (set() < parts <= label_words or parts & _ORACLE_WORDS):
+            plan.roles[column] = DOUBTED
+        elif (is_bookkeeping or is_feature) and not any(_alike(values(column), o) for o in others):
+            plan.roles[column] = "unlike any model"
+        elif is_worded and (is_bookkeeping or is_odd_one):
+            plan.roles[column] = DOUBTED
 
 
-def _resembles(scores: FileColumn, model: FileColumn) -> bool:
-    """Whether a threshold of one half mostly gives the model's classes, one way or the other."""
-    said = scores.numbers > 0.5
-    return bool(said.any() and abs(np.mean(said == model.codes) - 0.5) > 0.25)
+def _alike(first: Floats, second: Floats) -> bool:
+    """Whether two columns are clearly correlated, on the rows that both have."""
+    both = np.stack([first, second])[:, ~np.isnan(first + second)]
+    is_varied = both.shape[1] > 2 and np.ptp(both, axis=1).all()
+    return bool(is_varied and abs(np.corrcoef(both)[0, 1]) > 0.4)
 
 
 def _could_be_classes(column: FileColumn) -> bool:

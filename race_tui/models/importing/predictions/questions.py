@@ -15,6 +15,7 @@ from race_tui.models.importing.predictions.plan import (
     LABELS,
     NO_CLASSES,
     NUMBERS,
+    RACING,
     Plan,
 )
 from race_tui.models.importing.predictions.spellings import Spellings, is_sentence
@@ -98,9 +99,10 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
     models = plan.holding(CLASSES, GROUPED)
     short = [text for text in texts if not is_sentence(text)]
     is_few = 1 < len(short) <= max(2, len(spellings.classes)) + 1 and len(texts) < max(filled, 3)
-    is_spare = (plan.is_table and models) or column.is_bookkeeping or 2 * filled < len(column.codes)
+    is_context = plan.is_table and plan.holding(*RACING)
+    is_spare = is_context or column.is_bookkeeping or 2 * filled < len(column.codes)
     if texts and _FRACTIONS.match(texts[0]):
-        if all(other.owner() != column.owner() for other in models):
+        if not is_context and all(other.owner() != column.owner() for other in models):
             cause = f"write probabilities as a column per class, such as {column.heading}_CLASS"
             yield column.question(cause, text=texts[0])
     elif replies := list(_replies(column, spellings, allowed=filled / 2)):
@@ -133,6 +135,8 @@ def new_classes(
     sure = [*known, *(name for name in new if is_open and 2 * uses[name] > len(named + groups))]
     # Where the table shows only some of the classes, a rare name is suspect if it is a near miss.
     may_be_rare = len(sure) > len(known) or not table.classes
+    # With no blank label it is only a mistake, unless it stands for a class that a model lacks.
+    may_be_rare |= not is_open and all(own.keys() >= set(table.label.shown) for own in named)
     for name in (name for name in new if name not in sure and len(asked) < _MOST_STRAY_WORDS):
         near = [] if name[-1].isdigit() else get_close_matches(name, sure, 1, 0.75)
         if near or not may_be_rare:
