@@ -15,7 +15,7 @@ from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.session.prepare import prepare
 from race_tui.session.spec import PredictionsFile, RaceSpec
 from race_tui.table.convert import table_from_arrays
-from tests.cli.running import run, save, state
+from tests.cli.running import refusal, run, save, state
 
 PETS = "id,text,label\np1,purrs,cat\np2,barks,dog\np3,naps,\np4,digs,\np5,hisses,cat\np6,wags,\n"
 BITS = PETS.replace("cat", "0").replace("dog", "1")
@@ -731,3 +731,15 @@ def test_a_file_of_ids_and_one_model_is_its_own_table():
     save(both=csv_of({"PassengerId": "5 6 7 8 9 10", "Survived": A01}))
     line = "check both.csv --predictions both.csv --unlabelled"
     assert state(line)["models"] == ["Survived"]
+
+
+def test_the_tables_own_codes_do_not_race_beside_named_predictions():
+    save(both=csv_of({"pain": "0 1 2 3 1 0", "rule": B01, "label": "0 1 _ _ _ _", "pred": A01}))
+    checked = state("check both.csv --predictions both.csv")
+    assert (checked["models"], checked["classes"]) == (["rule", "pred"], ["0", "1"])
+
+
+def test_a_stated_model_key_is_never_passed_over():
+    save(both=csv_of({"prompt": "a a a b b b", "reply": A}))
+    line = "check both.csv --predictions both.csv --unlabelled --model-key prompt"
+    assert "the same ids" in refusal(line)

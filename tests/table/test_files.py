@@ -246,8 +246,9 @@ ARFF = """% a comment
 """
 
 
-def test_arff(tmp_path):
-    table = read(tmp_path, ARFF)
+@pytest.mark.parametrize("description", ["", "Pets, weighed\nin 2020\n"])
+def test_arff(tmp_path, description):
+    table = read(tmp_path, description + ARFF)
     assert cells(table.column("body weight")) == [(1.5, 1.5), (-inf, inf), (0, 0)]
     assert cells(table.column("age")) == [(0, 4), (5, 9), (5, 9)]
     assert isinstance(table.column("zone"), CategoryColumn)

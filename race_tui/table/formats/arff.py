@@ -10,6 +10,7 @@ from race_tui.table import limits
 from race_tui.table.formats.grid import Grid, Record, make_grid
 from race_tui.table.options import ReadOptions
 
+_RELATION = re.compile(r"(?<![^\r\n])[ \t]*@relation\b(?=[^@]*@attribute)", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTED})|%.*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -23,12 +24,11 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def is_arff(text: str) -> bool:
-    lines = (line.strip() for line in io.StringIO(text[:1_000_000], newline=None))
-    first = next((line for line in lines if line and not line.startswith("%")), "")
-    return first.lower().startswith("@relation")
+    return _RELATION.search(text[:1_000_000]) is not None
 
 
 def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
+    """Whatever stands above `@relation` is a description."""
     limits.require_within(text.count("\n") - limits.MAX_COLUMNS, limits.MAX_ROWS, "rows", source)
     lines = [
         (number, bare)
@@ -38,7 +38,7 @@ def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
     names: list[str] = []
     declared: dict[str, tuple[str, ...]] = {}
     numeric = set()
-    relation, start = "", len(lines)
+    relation, start = None, len(lines)
     for at, (number, line) in enumerate(lines):
         keyword, place = line.split()[0].lower(), f"{source}, line {number}"
         if keyword == "@data":
@@ -55,7 +55,7 @@ def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
                 numeric.add(names[-1])
             elif attribute[2].startswith("{"):
                 declared[names[-1]] = tuple(_values(attribute[2][1:-1]) or [""])
-        elif not keyword.startswith(("@input", "@output")):  # KEEL's dialect adds these.
+        elif relation is not None and not keyword.startswith(("@input", "@output")):  # As in KEEL.
             raise InputError(f"{place}: expected @attribute NAME TYPE or @data")
     limits.require_shape(len(lines) - start, len(names), source)
     # A sparse row leaves out zeros, and the first value of a nominal attribute counts as zero.
@@ -78,7 +78,7 @@ def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
         for record, text in zip(records, weights, strict=True):
             record.cells.append(text)
     grid = make_grid(source, names, records, options.skip_rows)
-    return replace(grid, declared=declared, numeric=frozenset(numeric), relation=relation)
+    return replace(grid, declared=declared, numeric=frozenset(numeric), relation=relation or "")
 
 
 def _values(line: str) -> list[str]:

@@ -175,7 +175,8 @@ def lines_by_model(
     if not grid.rows:
         raise InputError(f"{grid.source}: there are no rows, only a header")
     ids, size = len(set(grid.columns[key])) if key else rows or len(grid.rows), len(grid.rows)
-    if ids >= size or (key is None and size % ids):
+    is_stated = any(match_name(text, grid.header) for text in split_names_of(model_key))
+    if not is_stated and (ids >= size or (key is None and size % ids)):
         return [], {"": grid}
     chosen = find_columns(model_key, grid.header, "model_key", grid.source)
     chosen = chosen or [name for text in _MODEL_KEYS if (name := match_name(text, grid.header))][:1]

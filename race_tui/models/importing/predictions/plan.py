@@ -72,11 +72,15 @@ def plan_file(
     groups = find_groups([column for column in columns if column.heading not in about], spellings)
     grouped = {column for group in groups for column in group.columns}
     columns = [column if column in grouped else spellings.of(column) for column in columns]
-    vocabulary = _vocabulary([c for c in columns if c.heading not in about], spellings)
+    # Beside columns that are named as predictions, the table's own codes bring no classes.
+    named = [column for column in columns if is_table and column.is_named(PREDICTED)]
+    vocabulary = _vocabulary(named or [c for c in columns if c.heading not in about], spellings)
     plan = Plan({}, groups, as_model, is_table)
     for column in columns:
         name, is_stated = column.heading, column.heading in as_model
         role = GROUPED if column in grouped else _contents(column, vocabulary, is_stated=is_stated)
+        if named and role == CLASSES and column.are_numbers and not (is_stated or column in named):
+            role = CLASSES if column.counts.keys() <= vocabulary else NO_CLASSES
         is_free = is_stated or (column.model and name not in about) or role in (GROUPED, NUMBERS)
         is_label = not is_free and (names_the_truth(name) or match_name(name, [table.label.name]))
         if name in about and not column.model and role == CLASSES and not column.are_flags:
@@ -125,22 +129,23 @@ def _weigh_names(plan: Plan, table: Table, classes: Collection[str]) -> None:
         is_bookkeeping = column.are_flags and column.is_bookkeeping
         is_feature = plan.is_table and not is_worded and sure
         is_odd_one = len(rivals) > 1 and all(rival.is_named(PREDICTED) for rival in rivals)
-        others = chain(
-            [labels], map(values, rivals if is_worded else sure)
-        )
+        others = chain([labels], map(values, rivals if is_worded else sure))
         if is_worded and (set() < parts <= label_words or parts & _ORACLE_WORDS):
             plan.roles[column] = DOUBTED
-        elif (is_bookkeeping or is_feature) and not any(_alike(values(column), o) for o in others):
+        elif (is_bookkeeping or is_feature) and not any(
+            _alike(values(column), o, is_worded) for o in others
+        ):
             plan.roles[column] = "unlike any model"
         elif is_worded and (is_bookkeeping or is_odd_one):
             plan.roles[column] = DOUBTED
 
 
-def _alike(first: Floats, second: Floats) -> bool:
+def _alike(first: Floats, second: Floats, is_signed: bool) -> bool:
     """Whether two columns are clearly correlated, on the rows that both have."""
     both = np.stack([first, second])[:, ~np.isnan(first + second)]
     is_varied = both.shape[1] > 2 and np.ptp(both, axis=1).all()
-    return bool(is_varied and abs(np.corrcoef(both)[0, 1]) > 0.4)
+    correlation = np.corrcoef(both)[0, 1] if is_varied else 0
+    return bool((correlation if is_signed else abs(correlation)) > 0.4)
 
 
 def _could_be_classes(column: FileColumn) -> bool:

@@ -58,7 +58,8 @@ def column_questions(table: Table, plan: Plan, spellings: Spellings) -> Iterator
     labels, known = label.possible[is_known].nonzero()[1], int(is_known.sum())
     said = {column: column.indices(spellings.classes) for column in plan.holding(CLASSES, LABELS)}
     errors = {c: int((said[c][is_known] != labels).sum()) for c in plan.holding(CLASSES)}
-    rivals_err = min(filter(None, errors.values()), default=0) >= _SEVERAL_ERRORS
+    of_models = (count for column, count in errors.items() if count or column.is_named(PREDICTED))
+    rivals_err = min(of_models, default=0) >= _SEVERAL_ERRORS
     is_only = list(errors.values()).count(0) == 1
     is_surprise = (rivals_err and known >= _SOME_LABELS) or (is_only and known >= _MANY_LABELS)
     for column, role in plan.roles.items():
