@@ -260,3 +260,7 @@ def test_a_dash_on_most_rows_may_be_a_class(tmp_path):
     text = labels("a", "b", "-", "-", "-")
     assert fixed(tmp_path, text, ("classes", "-")).classes == ("a", "b", "-")
     assert read(tmp_path, labels("a", "b", "-")).open_cells == 1
+
+
+def test_low_and_high_that_are_often_reversed_are_two_features(tmp_path):
+    assert len(read(tmp_path, "risk_Low,risk_High,label\n" + "1,0,a\n0,1,b\n" * 5).features) == 2

@@ -223,11 +223,15 @@ def _find_flags(plan: Plan, candidates: Sequence[str], numbers: list[str], texts
 
 
 def _named_intervals(plan: Plan, numbers: list[str], texts: Texts) -> dict[str, tuple[str, str]]:
-    """`temp_min` and `temp_max` are two features, unless many rows give one value in both."""
+    """The pairs whose values confirm their names: they are in order, but for a rare fault.
+
+    `temp_min` and `temp_max` are two features, unless many rows give one value in both.
+    """
     intervals = {}
     for name, (low, high) in headings.end_pairs(numbers).items():
-        is_extremes = low.lower().endswith(("_min", " min"))
-        if name in texts or (is_extremes and np.mean(texts[low].plain == texts[high].plain) < 0.2):
+        gaps = texts[high].plain - texts[low].plain
+        are_extremes = low.lower().endswith(("_min", " min")) and np.mean(gaps == 0) < 0.2
+        if name in texts or are_extremes or (gaps < 0).sum() > 1 + len(gaps) / 20:
             when = "if these are the ends of one unknown value"
             plan.alternatives.append(Fix("intervals", f"{name}={low},{high}", when, name in texts))
         else:
