@@ -743,3 +743,10 @@ def test_a_stated_model_key_is_never_passed_over():
     save(both=csv_of({"prompt": "a a a b b b", "reply": A}))
     line = "check both.csv --predictions both.csv --unlabelled --model-key prompt"
     assert "the same ids" in refusal(line)
+
+
+def test_a_models_answers_in_other_words_need_no_question():
+    table, columns = forty_rows(4, a_pred=[1], b_pred=[2])
+    codes = columns["a_pred"].replace("cat", "0").replace("dog", "1")
+    assert list(models(table, columns | {"a_pred_code": codes})) == ["a_pred", "b_pred"]
+    assert "is a class" in str(refused(table, columns | {"c_pred": "1" + codes[1:]}))

@@ -74,8 +74,8 @@ def plan_table(grid: Grid, texts: Texts, options: ReadOptions) -> Plan:
     free = [name for name in names if name not in roles and name not in grid.unnamed]
     if options.id is None and (plain_id := headings.default_id(free)):
         # An id that is often repeated names a subject. A rare repeat is a fault.
-        is_of_rows = 5 * len(texts[plain_id].tally) > 4 * len(grid.rows) or len(grid.rows) < 10
-        roles.update({plain_id: ID} if is_of_rows else {})
+        repeats = len(grid.rows) - len(texts[plain_id].tally)
+        roles.update({plain_id: ID} if repeats < _FEWEST_SUBJECTS else {})
     if options.labelled and not options.unlabelled:
         free = [name for name in names if roles.get(name, CATEGORY) == CATEGORY]
         _choose_label(plan, roles, free, texts, options)

@@ -102,6 +102,8 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
     is_few = 1 < len(short) <= max(2, len(spellings.classes)) + 1 and len(texts) < max(filled, 3)
     is_context = plan.is_table and plan.holding(*RACING)
     is_spare = is_context or column.is_bookkeeping or 2 * filled < len(column.codes)
+    if any(_recodes(column, model) for model in plan.holding(CLASSES)):
+        return
     if texts and _FRACTIONS.match(texts[0]):
         if not is_context and all(other.owner() != column.owner() for other in models):
             cause = f"write probabilities as a column per class, such as {column.heading}_CLASS"
@@ -113,6 +115,12 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
         fixes = [Fix("means", f"{text}=CLASS", when, is_example=True) for text in short[:4]]
         cause = f"none of {listed(map(quoted, texts), 4)} is a class ({listed(spellings.classes)})"
         yield column.question(cause, *fixes)
+
+
+def _recodes(column: FileColumn, model: FileColumn) -> bool:
+    """Whether a column says in other words what the model says."""
+    is_telling = 1 < len(column.values) < len(column.codes) / 4
+    return is_telling and np.array_equal(column.codes, model.codes)
 
 
 def new_classes(
