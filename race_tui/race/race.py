@@ -15,7 +15,7 @@ from race_tui.race.state import RaceState
 from race_tui.support.errors import InputError
 from race_tui.support.progress import unwatched
 from race_tui.support.threads import one_thread
-from race_tui.table.cells import Cell
+from race_tui.table.cells import Cell, Interval
 
 
 class Race(RaceState):
@@ -62,11 +62,15 @@ class Race(RaceState):
         self.make(self.check_answer(row, column, given, correct=correct), by)
 
     def skip(self, row: str, column: str, *, by: str = "python") -> None:
-        self.make(self.record.check_skip(self.locate(row, column)), by)
+        self.make(Skip(row, column), by)
 
     def state_limits(self, limits: Ranges, *, by: Who = "python") -> None:
         """Cut the open cells of number columns to what a person knows that they can hold."""
-        self.make(self.record.check_limits(limits), by)
+        ranges = {
+            name: ends if isinstance(ends, Interval) else Interval(*map(float, ends))
+            for name, ends in limits.items()
+        }
+        self.make(Limits(ranges), by)
 
     def undo(self, *, by: Who = "python") -> Move:
         """Take back the last answer, skip or stated limits."""

@@ -34,7 +34,10 @@ class Course:
             _milestones_in(saved) if saved else [Milestone.of(knowledge.standing, 0.0)]
         )
         self._at = len(done)
-        self._step = _steps_in(done)
+
+    @property
+    def _step(self) -> int:
+        return self._path[self._at - 1].step if self._at else 0
 
     def follow(self, revisions: list[Revision], progress: Progress = unwatched) -> None:
         """Bring the bounds to exactly these revisions."""
@@ -55,7 +58,7 @@ class Course:
         back, forth = self._path[to : self._at], self._path[self._at : to]
         edits = [edit for revision in reversed(back) for edit in revision.reversal]
         edits += [edit for revision in forth for edit in revision.edits]
-        self._at, self._step = to, self._step + _steps_in(forth) - _steps_in(back)
+        self._at = to
         if edits:
             self._knowledge.change(edits, self._milestones[to].eliminations, self._step)
 
@@ -65,15 +68,15 @@ class Course:
         edits = [edit for revision in revisions for edit in revision.edits]
         standings: Iterable[Standing]
         if len(revisions) > 1:
-            standings = knowledge.change_in_turn(edits, before, self._step + 1)
+            standings = knowledge.change_in_turn(edits, before, revisions[0].step)
         else:
-            knowledge.change(edits, before, self._step + _steps_in(revisions))
+            knowledge.change(edits, before, revisions[0].step)
             standings = [knowledge.standing]
         for revision, standing in zip(revisions, standings, strict=True):
             price = self._price(str(revision.column)) if revision.is_test else 0
             self._milestones.append(Milestone.of(standing, self._milestones[-1].spent + price))
         self._path += revisions
-        self._at, self._step = len(self._path), self._step + _steps_in(revisions)
+        self._at = len(self._path)
 
     def by_step(self) -> tuple[Milestone, ...]:
         """From step 0 to the present one. Limits belong to the step at which they were stated."""
@@ -101,7 +104,3 @@ def _milestones_in(saved: Arrays) -> list[Milestone]:
     states = [Eliminations(*state) for state in saved["states"]]
     steps = zip(*(saved[name].tolist() for name in ("state_at", "counts", "spent")), strict=True)
     return [Milestone(states[state], left, regret, spent) for state, (left, regret), spent in steps]
-
-
-def _steps_in(revisions: Sequence[Revision]) -> int:
-    return sum(revision.column is not None for revision in revisions)

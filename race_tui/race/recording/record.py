@@ -12,7 +12,7 @@ import numpy as np
 
 from race_tui.race.confidence.draws import Draws
 from race_tui.race.measure.survey import Survey
-from race_tui.race.moves import Answer, Limits, Move, Ranges, Skip, narrowed
+from race_tui.race.moves import Answer, Limits, Move, Skip, narrowed
 from race_tui.race.places import Edit, Place, edited, value_columns
 from race_tui.race.recording.new_names import check_new_names, for_models
 from race_tui.support.errors import InputError
@@ -33,6 +33,8 @@ class Revision:
     """The answered column; None for limits, which are no step of the race."""
     is_test: bool
     """Whether it is paid for. Limits are free, and so is correcting an earlier answer."""
+    step: int
+    """The number of answers in force after it."""
 
 
 class RaceRecord:
@@ -119,7 +121,16 @@ class RaceRecord:
         check_new_names(after, seen_by_models, is_label=column.name == self.start.label_name)
         return Answer(self.start.row_ids[row], column.name, known, after, correct)
 
-    def check_skip(self, place: Place) -> Skip:
+    def checked(self, move: Move) -> Move:
+        """The move under the table's own names, if it fits what is recorded now."""
+        if isinstance(move, Limits):
+            named = {self.column(self._position(n)).name: to for n, to in move.columns.items()}
+            if not self._cut_to(Limits(named)):
+                raise InputError("these narrow no open cell", field="limits")
+            return Limits(named)
+        place = self.locate(move.row, move.column)
+        if isinstance(move, Answer):
+            return self.check_answer(place, move.after, correct=move.is_correction)
         skip = Skip(self.start.row_ids[place[0]], self.column(place[1]).name)
         if not self.cell(place).is_open:
             raise InputError("this cell is not open, so there is nothing to skip")
@@ -127,25 +138,7 @@ class RaceRecord:
             raise InputError("this cell is already skipped")
         return skip
 
-    def check_limits(self, limits: Ranges) -> Limits:
-        move = Limits({})
-        for name, ends in limits.items():
-            limit = ends if isinstance(ends, Interval) else Interval(*map(float, ends))
-            move.columns[self.column(self._position(name)).name] = limit
-        if not self.cut_to(move):
-            raise InputError("these narrow no open cell", field="limits")
-        return move
-
-    def checked(self, move: Move) -> Move:
-        """A move that may have been prepared earlier, checked against what is recorded now."""
-        if isinstance(move, Limits):
-            return self.check_limits(move.columns)
-        place = self.locate(move.row, move.column)
-        if isinstance(move, Skip):
-            return self.check_skip(place)
-        return self.check_answer(place, move.after, correct=move.is_correction)
-
-    def cut_to(self, limits: Limits) -> dict[Place, Cell]:
+    def _cut_to(self, limits: Limits) -> dict[Place, Cell]:
         """The cells that the limits would narrow, as they would be."""
         cells: dict[Place, Cell] = {}
         columns = value_columns(self.table())
@@ -170,14 +163,14 @@ class RaceRecord:
         if isinstance(move, Skip):
             self.skipped[move] = self.locate(move.row, move.column)
         elif isinstance(move, Limits):
-            self._revise(self.cut_to(move), None, is_test=False)
+            self._revise(self._cut_to(move), None, is_test=False)
         else:
             is_test = not move.is_correction or not any(
                 isinstance(each, Answer) and (each.row, each.column) == (move.row, move.column)
                 for each in self.moves
             )
-            self._revise({self.locate(move.row, move.column): move.after}, move.column, is_test)
             self.step += 1
+            self._revise({self.locate(move.row, move.column): move.after}, move.column, is_test)
         self.moves.append(move)
 
     def _revise(self, cells: dict[Place, Cell], answered: str | None, is_test: bool) -> None:
@@ -187,7 +180,7 @@ class RaceRecord:
         for (_, position), cell in cells.items():
             self._admit(self.column(position), cell)
         self._cells.update(cells)
-        revision = Revision(self._for_models(cells), reversal, answered, is_test)
+        revision = Revision(self._for_models(cells), reversal, answered, is_test, self.step)
         self.tests += is_test
         self.revisions.append(revision)
         self._note(revision.reversal, revision.edits)

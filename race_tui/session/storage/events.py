@@ -105,9 +105,9 @@ def change_of(event: AnyEvent, race: Race, models: dict[str, int]) -> Change:
             place = record.locate(row, column)
             return record.check_answer(place, load_cell(value), correct=correction)
         case Skipped(row, column):
-            return record.check_skip(record.locate(row, column))
+            return record.checked(Skip(row, column))
         case RangesStated(columns):
-            return record.check_limits({name: load_range(to) for name, to in columns.items()})
+            return record.checked(Limits({name: load_range(to) for name, to in columns.items()}))
         case Undone():
             return Undo()
         case Requeued(cells):

@@ -7,10 +7,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
+from msgspec.json import Decoder
 
 from race_tui.session.storage.format import FORMAT, VERSION, AnyEvent, Header, Stamp, Title
 from race_tui.support.errors import InputError, SaveError
@@ -19,6 +20,7 @@ from race_tui.support.files import sync, write_bytes
 _CHECK = b',"check":"%08x"}'
 _CHECK_LENGTH = len(_CHECK % 0)
 _CHECKED = re.compile(rb',"check":"[0-9a-f]{8}"}\r?$')
+_EVENT = Decoder[AnyEvent](AnyEvent)
 
 T = TypeVar("T")
 
@@ -60,18 +62,18 @@ class Log:
         """All that follows: the line break, and a torn write if there is one."""
 
     def title(self) -> Title:
-        return self._decoded(_title_in(self.lines[0]), 1, Title)
+        return self._decoded(_title_in(self.lines[0]), 1, Decoder(Title))
 
     def header(self) -> Header:
-        return self._decoded(self.lines[0], 1, Header)
+        return self._decoded(self.lines[0], 1, Decoder(Header))
 
     def event(self, number: int) -> AnyEvent:
         """The first is on line 2."""
-        return self._decoded(self.lines[number - 1], number, cast(type[AnyEvent], AnyEvent))
+        return self._decoded(self.lines[number - 1], number, _EVENT)
 
-    def _decoded(self, line: bytes, number: int, kind: type[T]) -> T:
+    def _decoded(self, line: bytes, number: int, decoder: Decoder[T]) -> T:
         try:
-            return msgspec.json.decode(line, type=kind)
+            return decoder.decode(line)
         except (ValueError, RecursionError) as error:
             raise damaged(self.path, number, error) from None
 
