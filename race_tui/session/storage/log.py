@@ -36,14 +36,14 @@ class Log:
 
     def __init__(self, path: Path) -> None:
         try:
-            data = path.read_bytes()
+            found = path.read_bytes().split(b"\n")
         except FileNotFoundError:
             raise InputError(
                 f"{path}: there is no such file; `race-tui inspect` lists the saved sessions"
             ) from None
         except OSError as error:
             raise InputError(f"{path}: {error.strerror or error}") from None
-        lines = data.split(b"\n")
+        lines = found.copy()
         self.path, self.lines = path, lines
         # A write that was cut short leaves neither a check nor a line break.
         if len(lines) > 1 and not _CHECKED.search(lines[-1]):
@@ -58,7 +58,7 @@ class Log:
         self.check = checks[len(lines) - 1]
         self.size = sum(map(len, lines)) + len(lines) - 1
         """In bytes, up to the end of the last line, without its line break."""
-        self.tail = data[self.size :]
+        self.tail = b"\n".join([b"", *found[len(lines) :]])
         """All that follows: the line break, and a torn write if there is one."""
 
     def title(self) -> Title:
