@@ -737,6 +737,8 @@ def test_the_tables_own_codes_do_not_race_beside_named_predictions():
     save(both=csv_of({"pain": "0 1 2 3 1 0", "rule": B01, "label": "0 1 _ _ _ _", "pred": A01}))
     checked = state("check both.csv --predictions both.csv")
     assert (checked["models"], checked["classes"]) == (["rule", "pred"], ["0", "1"])
+    save(both=csv_of({"rule": "1 1 -1 0 0 1", "label": "0 1 _ _ _ _", "pred": A01}))
+    assert "'-1' is not among" in refusal("check both.csv --predictions both.csv")
 
 
 def test_a_stated_model_key_is_never_passed_over():

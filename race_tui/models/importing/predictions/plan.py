@@ -24,7 +24,11 @@ from race_tui.table.table import Table
 
 CLASSES, GROUPED, NUMBERS = "classes", "a class's probability", "numbers"
 RACING = CLASSES, GROUPED, NUMBERS
-LABELS, NO_CLASSES, DOUBTED = "the true labels", "no classes in them", "a doubtful name"
+LABELS, NO_CLASSES = "the true labels", "no classes in them"
+DOUBTS = _BY_NAME, _SHARED = (
+    "this may be a model, or else the true labels or bookkeeping",
+    "this holds classes, but the table has a column of that name too",
+)
 
 _LABEL_WORDS = frozenset(["y", "label", "labels", "class", "target", "answer", "expected", "obs"])
 _FILLERS = frozenset(["x", "id", "idx", "name", "text", "correct", "test", "val", "1"])
@@ -36,7 +40,7 @@ class Plan:
     """One file's columns by what they hold."""
 
     roles: dict[FileColumn, str]
-    """One of RACING, or the reason not to race."""
+    """One of RACING or DOUBTS, or the reason not to race."""
     groups: list[Chances]
     as_model: Collection[str]
     """The headings that race whatever they hold."""
@@ -79,12 +83,13 @@ def plan_file(
     for column in columns:
         name, is_stated = column.heading, column.heading in as_model
         role = GROUPED if column in grouped else _contents(column, vocabulary, is_stated=is_stated)
-        if named and role == CLASSES and column.are_numbers and not (is_stated or column in named):
-            role = CLASSES if column.counts.keys() <= vocabulary else NO_CLASSES
+        if named and role == CLASSES and not (is_stated or column in named):
+            is_code = (column.numbers >= 0) & (column.indices(vocabulary) < 0)
+            role = NO_CLASSES if is_code.any() else role
         is_free = is_stated or (column.model and name not in about) or role in (GROUPED, NUMBERS)
         is_label = not is_free and (names_the_truth(name) or match_name(name, [table.label.name]))
         if name in about and not column.model and role == CLASSES and not column.are_flags:
-            about[name] = DOUBTED  # A model's classes may have been added to the table too.
+            about[name] = _SHARED
         plan.roles[column] = LABELS if is_label else about.get(name, role)
     _weigh_names(plan, table, spellings.classes)
     scores, models = plan.holding(NUMBERS), plan.holding(CLASSES, GROUPED)
@@ -120,7 +125,7 @@ def _weigh_names(plan: Plan, table: Table, classes: Collection[str]) -> None:
     racing, label_words = plan.holding(*RACING), _LABEL_WORDS | set(words(table.label.name))
     marked = [column for column in racing if column.is_named(MARKED)]
     sure = marked or [c for c in plan.holding(CLASSES, GROUPED) if not c.is_bookkeeping]
-    labels = np.where(table.label.open, np.nan, table.label.possible @ range(len(table.classes)))
+    labels = known_labels(table)
     for column in plan.holding(CLASSES, NUMBERS):
         rivals = [rival for rival in racing if rival.model == column.model and rival is not column]
         if not rivals or column.is_named(MARKED) or column.heading in plan.as_model:
@@ -131,13 +136,20 @@ def _weigh_names(plan: Plan, table: Table, classes: Collection[str]) -> None:
         is_odd_one = len(rivals) > 1 and all(rival.is_named(PREDICTED) for rival in rivals)
         others = chain([labels], map(values, rivals if is_worded else sure))
         if is_worded and (set() < parts <= label_words or parts & _ORACLE_WORDS):
-            plan.roles[column] = DOUBTED
+            plan.roles[column] = _BY_NAME
         elif (is_bookkeeping or is_feature) and not any(
             _alike(values(column), o, is_worded) for o in others
         ):
             plan.roles[column] = "unlike any model"
         elif is_worded and (is_bookkeeping or is_odd_one):
-            plan.roles[column] = DOUBTED
+            plan.roles[column] = _BY_NAME
+
+
+def known_labels(table: Table) -> Floats:
+    """Per row, the number of its class, or NaN."""
+    labels, is_known = np.full(len(table), np.nan), ~(table.label.open | table.label.blank)
+    labels[is_known] = table.label.possible[is_known].nonzero()[1]
+    return labels
 
 
 def _alike(first: Floats, second: Floats, is_signed: bool) -> bool:

@@ -10,13 +10,14 @@ import numpy as np
 from race_tui.models.importing.predictions.columns import PREDICTED, FileColumn, outputs_fix
 from race_tui.models.importing.predictions.plan import (
     CLASSES,
-    DOUBTED,
+    DOUBTS,
     GROUPED,
     LABELS,
     NO_CLASSES,
     NUMBERS,
     RACING,
     Plan,
+    known_labels,
 )
 from race_tui.models.importing.predictions.spellings import Spellings, is_sentence
 from race_tui.support.errors import Fix, InputError, Questions
@@ -53,17 +54,16 @@ def require_no_free_text(plan: Plan, classes: Collection[str]) -> None:
 
 
 def column_questions(table: Table, plan: Plan, spellings: Spellings) -> Iterator[InputError]:
-    label = table.label
-    is_known = ~(label.open | label.blank)
-    labels, known = label.possible[is_known].nonzero()[1], int(is_known.sum())
+    label, labels = table.label, known_labels(table)
+    known = int((is_known := labels >= 0).sum())
     said = {column: column.indices(spellings.classes) for column in plan.holding(CLASSES, LABELS)}
-    errors = {c: int((said[c][is_known] != labels).sum()) for c in plan.holding(CLASSES)}
+    errors = {c: int((said[c] != labels)[is_known].sum()) for c in plan.holding(CLASSES)}
     of_models = (count for column, count in errors.items() if count or column.is_named(PREDICTED))
     rivals_err = min(of_models, default=0) >= _SEVERAL_ERRORS
     is_only = list(errors.values()).count(0) == 1
     is_surprise = (rivals_err and known >= _SOME_LABELS) or (is_only and known >= _MANY_LABELS)
     for column, role in plan.roles.items():
-        cause = "this may be a model, or else the true labels or bookkeeping" * (role == DOUBTED)
+        cause = role if role in DOUBTS else None
         if role == LABELS:
             rows = np.flatnonzero((said[column] >= 0) & ~label.blank)
             for row in rows[~label.possible[rows, said[column][rows]]][:1].tolist():
