@@ -29,7 +29,6 @@ from race_tui.session.reuse import reuse
 from race_tui.session.session import Session
 from race_tui.session.spec import ModelFiles, OutputsFile, PredictionsFile, RaceSpec, TruthFile
 from race_tui.session.storage.paths import check_unused
-from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress, unwatched
 from race_tui.support.text import listed
 from race_tui.table.formats.files import require_companions
@@ -129,7 +128,6 @@ def read_inputs(
 
     spec.settings.for_columns(table, reading.header)
     spec.settings.loss(table)
-    _require_known_shares(spec, table)
     recipe = spec.models if isinstance(spec.models, Recipe) else None
     if recipe is not None:
         check_trainable(table)
@@ -149,20 +147,6 @@ def read_inputs(
     models = recipe or pool
     assert models is not None
     return Inputs(reading, table, models, truth, test, notes)
-
-
-def _require_known_shares(spec: RaceSpec, table: Table) -> None:
-    """No file shows who picked its labels: an exported table holds those that a race chose."""
-    is_sample = spec.settings.random_labels or isinstance(spec.oracle, Blurring)
-    if spec.settings.penalties == "balanced" and table.label.open.any() and not is_sample:
-        raise InputError(
-            "'balanced' needs the classes' shares, which only a random sample of labels shows",
-            field="penalties",
-            fixes=[
-                Fix("random_labels", when="if no race or person picked the known labels"),
-                Fix("metric", "balanced-accuracy", "in its place, to weigh the classes alike"),
-            ],
-        )
 
 
 def _read_with(spec: RaceSpec, progress: Progress, options: ReadOptions) -> Inputs:

@@ -55,7 +55,7 @@ def test_a_rare_class_is_pointed_out_until_a_penalty_is_set():
     rare = int(truth[:100].sum())
     warned = run("ask t.csv --predictions p.csv").err
     assert "c1 seems rare" in warned and "--metric f1 --positive c1" in warned
-    balanced = run("ask t.csv --predictions p.csv --penalty balanced --random-labels").err
+    balanced = run("ask t.csv --predictions p.csv --penalty balanced").err
     assert "seems rare" not in balanced
     assert f"missing c1 costs {round((100 - rare) / rare, 3):g}" in balanced
     save_task(300, known=280, shares=(0.48, 0.48, 0.04))

@@ -175,9 +175,6 @@ def test_exported_labels_are_no_random_sample_unless_that_is_stated():
     assert "--reuse" in run("export s.jsonl --table filled.csv").err
     ask = "ask filled.csv --predictions said.csv --as-model m"
     assert state(ask)["score"]["basis"] == "estimate"
-    assert "--random-labels" in refusal(f"{ask} --penalty balanced")
-    assert state(f"{ask} --penalty balanced --random-labels")["penalties"]
-    assert state("simulate iris --blur labels --alpha 0.2 --pool-size 2 --penalty balanced")
 
 
 def test_the_estimate_takes_reused_labels_as_answers_not_as_training_rows():
