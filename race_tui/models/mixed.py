@@ -11,7 +11,7 @@ from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.models.study import Distance, Outcome, Regions, Study
+from race_tui.models.study import Outcome, Regions, Study
 from race_tui.models.trees.pieces import Pieces, PieceStudy
 from race_tui.support.arrays import Bools, Floats, Ints
 
@@ -109,8 +109,10 @@ class _JoinedTrees(PieceStudy):
         is_exact = all(study.is_exact for study, _ in parts)
         super().__init__(cases, pieces, twins, len(layout.classes), is_exact=is_exact)
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        return _distance(self._parts, outcome, wanted, guesses)
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        return _side_by_side(
+            [(s.room_removed(outcome, wanted[:, at], guesses), at) for s, at in self._parts]
+        )
 
 
 class _MixedStudy(Study):
@@ -197,8 +199,10 @@ class _MixedStudy(Study):
         np.maximum.at(most, wrong.case, wrong.high)
         return least, most
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        return _distance(self._parts, outcome, wanted, guesses)
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        return _side_by_side(
+            [(s.room_removed(outcome, wanted[:, at], guesses), at) for s, at in self._parts]
+        )
 
 
 def _side_by_side(parts: Sequence[tuple[NDArray[Any], Ints]]) -> NDArray[Any]:
@@ -224,26 +228,3 @@ def _as_cases(cases: Cases, regions: Regions) -> Cases:
         within = cut.clip(cases.open_low[regions.case], cases.open_high[regions.case])
         np.put_along_axis(ends, inner.open_inputs, within, axis=1)
     return inner
-
-
-def _distance(parts: _Parts, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-    """The kinds' distances have no common unit, so each is scaled to 1.
-
-    For two models of different kinds, "ahead" is ruled out once the rival is surely wrong or the
-    first model is surely right.
-    """
-
-    def shares(study: Study, outcome: Outcome, wanted: Bools) -> Floats:
-        distance = study.distance(outcome, wanted, guesses)
-        return np.asarray(distance.removed / np.maximum(distance.now, 1e-30)[..., None])
-
-    first = next(study for study, places in parts if places[0] == 0)
-    found = []
-    for study, places in parts:
-        if outcome == "ahead" and study is not first:
-            left = 1 - shares(study, "right", wanted[:, places])
-            left *= 1 - shares(first, "wrong", first.first_may_err)[:, :1]
-            found.append(((1 - left) * wanted[:, places, None], places))
-        else:
-            found.append((shares(study, outcome, wanted[:, places]), places))
-    return Distance(wanted.astype(np.float32), _side_by_side(found))

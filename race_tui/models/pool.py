@@ -18,6 +18,8 @@ class Pool(ABC):
 
     names: tuple[str, ...]
     layout: Layout
+    origin: tuple[Any, tuple[str, ...] | None] = (None, None)
+    """If `train_pool` has made it: the recipe, and the ids of the rows."""
 
     def __len__(self) -> int:
         return len(self.names)

@@ -36,19 +36,6 @@ class Regions:
         return type(self)(*(field.take(kept, axis=0) for field in vars(self).values()))
 
 
-@dataclass(frozen=True, eq=False)
-class Distance:
-    """A measure of how much room is left for an outcome; 0 once it is ruled out.
-
-    Its unit is the study's own. It only guides strategies, and never enters a proof.
-    """
-
-    now: Floats
-    """Cases by models."""
-    removed: Floats
-    """Cases by models by open inputs: how much of it an answer is expected to remove."""
-
-
 class Study(ABC):
     """What one kind of model can tell about boxes. It knows nothing of penalties.
 
@@ -88,16 +75,20 @@ class Study(ABC):
         """
         return None
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        """By default, the number of regions. `guesses` are cases by open inputs by values."""
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        """Cases by models by open inputs: the share of the room for being right, or wrong, that an
+        answer should remove. It only guides strategies, and never enters a proof.
+
+        `guesses` are cases by open inputs by values. By default the room is a number of regions.
+        """
         regions = self.regions(outcome, wanted)
-        values = guesses[regions.case]
+        owner, values = (regions.case, regions.model), guesses[regions.case]
         missed = (values < regions.low[..., None]) | (values > regions.high[..., None])
-        now = np.zeros(self.may_err.shape)
-        removed = np.zeros((*now.shape, guesses.shape[1]))
-        np.add.at(now, (regions.case, regions.model), 1)
-        np.add.at(removed, (regions.case, regions.model), missed.mean(axis=2))
-        return Distance(now, removed)
+        room = np.zeros((*wanted.shape, 1), dtype=np.float32)
+        removed = np.zeros((*wanted.shape, guesses.shape[1]), dtype=np.float32)
+        np.add.at(room, owner, 1)
+        np.add.at(removed, owner, missed.mean(axis=2, dtype=np.float32))
+        return removed / np.maximum(room, 1)
 
     @cached_property
     def unsure(self) -> Bools:
@@ -155,5 +146,5 @@ class PointStudy(Study):
         case, model = np.nonzero(wanted)
         return Regions(case, model, np.empty((len(case), 0)), np.empty((len(case), 0)))
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        return Distance(wanted.astype(np.float32), np.empty((*wanted.shape, 0), dtype=np.float32))
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        return np.empty((*wanted.shape, 0), dtype=np.float32)

@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -61,13 +60,9 @@ class Recipe(RecipeOptions):
         return tuple(f"m{number}" for number in range(1, self.size + 1))
 
 
-_ORIGINS = WeakKeyDictionary[Pool, tuple[Recipe, tuple[str, ...]]]()
-"""The recipe and the row ids of each pool that `train_pool` has made."""
-
-
 def recipe_of(pool: Pool, table: Table) -> Recipe | None:
     """None unless the pool was trained on these very rows. Other tables may have equal ids."""
-    recipe, rows = _ORIGINS.get(pool, (None, None))
+    recipe, rows = pool.origin
     return recipe if rows is table.row_ids else None
 
 
@@ -87,7 +82,7 @@ def train_pool(
         pool: Pool = train_learners(table, loss, recipe.seed, progress)
     else:
         pool = _train_family(table, recipe, loss, progress)
-    _ORIGINS[pool] = recipe, table.row_ids
+    object.__setattr__(pool, "origin", (recipe, table.row_ids))
     return pool
 
 

@@ -317,15 +317,16 @@ def unsteady(few_learners, monkeypatch):
 
 def test_a_learner_that_cannot_be_trained_leaves_with_a_note(unsteady):
     problem = prepare(RaceSpec("iris", models=LEARNERS))
-    assert problem.pool.names == ("logistic", "large-tree", "forest")
-    assert "diverged" in problem.notes[-1] and "wild" in problem.notes[-1]
-    assert "refused" in problem.notes[-1]
+    assert problem.pool.names == ("logistic", "large-tree", "forest", "wild")
+    assert "failed" in problem.notes[-1] and "refused" in problem.notes[-1]
 
 
-def test_boosting_that_must_give_a_model_is_slowed_until_it_is_steady(unsteady):
+def test_boosting_is_slowed_until_it_is_steady(unsteady):
     table = read_table("iris").table
     boxes = Boxes.of(table)
     assert learner_estimator("wild", table, Loss.of(table))[-1].learning_rate < 20
     wild = CATALOGUE["wild"].build()[-1]
     data = train_ensemble(wild, boxes.low, boxes.labels.argmax(axis=1), None)
-    assert max(np.abs(tree["leaves"]).max() for tree in data["trees"]) <= 1e6
+    raced = train_pool(table, LEARNERS).to_data()[-1]["copies"]
+    trees = [tree for model in (data, *raced) for tree in model["trees"]]
+    assert max(np.abs(tree["leaves"]).max() for tree in trees) <= 1e6

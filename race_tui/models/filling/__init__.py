@@ -1,5 +1,5 @@
 """Likely values of open features, for training and for the estimate. They never enter a proof."""
 
-from race_tui.models.filling.copula import Filling
+from race_tui.models.filling.copula import Filling, choose
 
-__all__ = ["Filling"]
+__all__ = ["Filling", "choose"]

@@ -43,7 +43,7 @@ class Filling:
         shares = boxes.within(*self.observed_range).middles() * self._is_category
         self._shares = np.where(self._is_category, boxes.low, 0).mean(axis=0)
         """Among precise cells, so that a category which no row shows stays at 0 in training."""
-        self.category_counts = boxes.labels.T @ shares + shares.mean(axis=0) + 1e-3
+        self._category_counts = boxes.labels.T @ shares + shares.mean(axis=0) + 1e-3
         """Classes by inputs, smoothed."""
         self._inputs = np.flatnonzero(boxes.layout.is_number)
         self._normal_scores = NormalScores(boxes)
@@ -123,22 +123,35 @@ class Filling:
         categories = 2 * (points - self._shares)[:, self._is_category]
         return points, np.hstack([scores.clip(-3, 3), categories])
 
-    def draw(self, boxes: Boxes, noise: Floats, picks: Ints, points: Floats) -> None:
-        """Fill the open numbers of `points` (rows by samples by inputs).
+    def draw(self, boxes: Boxes, normals: Floats, uniforms: Floats, picks: Ints) -> Floats:
+        """Completions, as rows by samples by inputs.
 
-        `noise` is standard normal, with a line per number. `picks` are rows by samples: which of
-        its columns each sample takes.
+        The noise has a line per number, and per feature. `picks` are rows by samples: which of its
+        columns each sample takes.
         """
+        points = np.repeat(boxes.low[:, None], picks.shape[1], axis=1)
         for guess in self._posteriors(*self._scores(boxes), boxes.labels):
-            picked = noise[guess.columns[..., None], picks[guess.rows][:, None]]
+            picked = normals[guess.columns[..., None], picks[guess.rows][:, None]]
             drawn = guess.mean[..., None] + np.linalg.cholesky(guess.covariance) @ picked
             self._put(guess, drawn, boxes, points)
+        for feature in boxes.layout.category_features:
+            part = boxes.layout.slices[feature]
+            weights = boxes.labels @ self._category_counts[:, part] * boxes.high[:, part]
+            chosen = choose(weights[:, None], uniforms[feature, picks])
+            points[:, :, part] = chosen[..., None] == np.arange(part.stop - part.start)
+        return points
 
     def _put(self, guess: _Posterior, scores: Floats, boxes: Boxes, points: Floats) -> None:
         rows, inputs = guess.rows[:, None], self._inputs[guess.columns]
         values = self._normal_scores.back(scores, guess.columns[..., None])
         ends = boxes.low[rows, inputs, None], boxes.high[rows, inputs, None]
         points[rows, :, inputs] = values.clip(*ends)
+
+
+def choose(weights: Floats, uniforms: Floats) -> Ints:
+    """An option for each uniform number. The last axis of `weights` is the options."""
+    below = np.cumsum(weights, axis=-1)
+    return np.asarray((below < below[..., -1:] * uniforms[..., None]).sum(axis=-1))
 
 
 def _shrunk(covariance: Floats, rows: int) -> Floats:

@@ -78,7 +78,13 @@ CATALOGUE = {
         max_features=0.5,
     ),
     "boosting": _trees(
-        _BOOSTING, most_classes=10, n_estimators=30, learning_rate=0.25, max_features="sqrt"
+        _BOOSTING,
+        most_classes=10,
+        n_estimators=30,
+        learning_rate=0.25,
+        max_features="sqrt",
+        # From the classes' shares instead, a rare class's first Newton step is huge.
+        init="zero",
     ),
     "stumps": _trees(
         _BOOSTING,

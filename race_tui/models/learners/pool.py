@@ -6,12 +6,13 @@ from typing import Any, Self
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import CaseLimit, Cases
 from race_tui.models.learners.catalogue import CATALOGUE
 from race_tui.models.pool import Pool
-from race_tui.models.study import Distance, Outcome, Regions, Study
+from race_tui.models.study import Outcome, Regions, Study
 from race_tui.support.arrays import Bools, Floats, Ints
 
 OUT_OF_FOLD = "out-of-fold"
@@ -84,10 +85,6 @@ class OutOfFoldPool(Pool):
             *self.copies[0].describe(model),
         ]
 
-    @property
-    def export_suffix(self) -> str:
-        return ".json"
-
     def kind_of(self, model: int) -> str:
         return OUT_OF_FOLD
 
@@ -129,7 +126,7 @@ class _FoldsStudy(Study):
         must_err = self._in_order([study.must_err for study, _ in parts])
         super().__init__(cases, must_err, self._in_order([study.may_err for study, _ in parts]))
 
-    def _in_order(self, by_fold: Sequence[Any]) -> Any:
+    def _in_order(self, by_fold: Sequence[NDArray[Any]]) -> NDArray[Any]:
         return np.concatenate(by_fold).take(self._order, axis=0)
 
     def _joined(self, by_fold: Sequence[Regions]) -> tuple[Regions, Ints]:
@@ -150,7 +147,7 @@ class _FoldsStudy(Study):
         return ahead
 
     def can_predict(self, classes: int) -> Bools:
-        return np.asarray(self._in_order([study.can_predict(classes) for study, _ in self._parts]))
+        return self._in_order([study.can_predict(classes) for study, _ in self._parts])
 
     def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
         return self._joined([study.regions(outcome, wanted[at]) for study, at in self._parts])[0]
@@ -162,7 +159,7 @@ class _FoldsStudy(Study):
         regions, order = self._joined([regions for regions, _ in found])
         return regions, np.concatenate([classes for _, classes in found])[order]
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        found = [study.distance(outcome, wanted[at], guesses[at]) for study, at in self._parts]
-        now = self._in_order([distance.now for distance in found])
-        return Distance(now, self._in_order([distance.removed for distance in found]))
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        return self._in_order(
+            [study.room_removed(outcome, wanted[at], guesses[at]) for study, at in self._parts]
+        )

@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.linear.pool import LinearPool, linear_model
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.models.trees.ensembles.training import has_diverged
+from race_tui.models.trees.ensembles.training import fit_stably
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.progress import Progress
@@ -48,7 +49,7 @@ def lack_of_labels(table: Table) -> str | None:
 def train_learners(table: Table, loss: Loss, seed: int, progress: Progress) -> OutOfFoldPool:
     """Each learner, once per fold, on the known labels of the other folds.
 
-    One that fails or diverges on some fold is left out.
+    One that fails on some fold is left out.
     """
     if lack := lack_of_labels(table):
         raise InputError(lack, field="family", fixes=[Fix("family", "svm", "to race without")])
@@ -80,7 +81,7 @@ def untrained_notes(pool: Pool) -> tuple[str, ...]:
     left_out = [name for name in learners_for(pool.layout) if name not in pool.names]
     if not left_out or not isinstance(pool, OutOfFoldPool):
         return ()
-    return (f"Left out, because training failed or diverged on this table: {listed(left_out)}",)
+    return (f"Left out, because training failed on this table: {listed(left_out)}",)
 
 
 def train_learner(name: str, table: Table, loss: Loss) -> Pool:
@@ -100,10 +101,7 @@ def fitted_on_table(name: str, table: Table, loss: Loss) -> tuple[Any, Filling]:
         raise InputError("no row has a known label to train on")
     examples = Examples.under(loss, filling.points(boxes.take(rows)), labels[rows])
     named = replace(examples, labels=_class_values(table.classes)[examples.labels])
-    pipeline = _fitted(name, named)
-    while has_diverged(pipeline[-1]):
-        pipeline = _fitted(name, named, learning_rate=pipeline[-1].learning_rate / 2)
-    return pipeline, filling
+    return fit_stably(partial(_fitted, name, named)), filling
 
 
 def margins(name: str, points: Floats, labels: Ints, loss: Loss) -> Floats:
@@ -134,12 +132,11 @@ def _class_values(classes: tuple[str, ...]) -> NDArray[Any]:
 
 
 def _fitted_or_none(name: str, examples: Examples) -> Any:
-    """None if scikit-learn refuses the examples, or the training diverges."""
+    """None if scikit-learn refuses the examples."""
     try:
-        pipeline = _fitted(name, examples)
+        return fit_stably(partial(_fitted, name, examples))
     except ValueError:
         return None
-    return None if has_diverged(pipeline[-1]) else pipeline
 
 
 def _fitted(name: str, examples: Examples, **parameters: Any) -> Any:

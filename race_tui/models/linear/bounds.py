@@ -4,7 +4,6 @@ With two classes a model has one condition, and everything here is exact. With m
 are tested two at a time, which is safe.
 """
 
-from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +12,7 @@ from race_tui.models.linear import feasibility
 from race_tui.models.linear.conditions import PAIRS_AT_ONCE, Conditions
 from race_tui.models.linear.feasibility import DOUBT, Forms
 from race_tui.models.linear.witnesses import seen_ahead
-from race_tui.models.study import Distance, Outcome, Regions, Study
+from race_tui.models.study import Outcome, Regions, Study
 from race_tui.support.arrays import Bools, Floats, Ints
 
 _FARTHEST_GUESS = 1e6
@@ -132,36 +131,26 @@ class LinearStudy(Study):
             (forms.base * scale).astype(np.float32), (forms.slope * scale).astype(np.float32)
         )
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        """How deep a bounded box reaches into the outcome, summed over the ways to be wrong."""
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        """The room is the depth that a bounded box reaches, summed over the ways to be wrong."""
         conditions = self.conditions
         reach = _FARTHEST_GUESS * conditions.radius
         offsets = (guesses.T - conditions.middle).clip(-reach, reach)
         guesses = (offsets / conditions.radius).astype(np.float32)
-        now = np.zeros(wanted.shape, dtype=np.float32)
+        room = np.zeros((*wanted.shape, 1), dtype=np.float32)
         removed = np.zeros((*wanted.shape, len(conditions.middle)), dtype=np.float32)
-        for way in range(1 if outcome == "right" else conditions.per_model):
-            fails = conditions.can_fail[:, way]
-            possible = {"right": wanted, "wrong": fails, "ahead": fails[:, :1]}[outcome]
-            pairs = np.argwhere(wanted & possible)
+        ways, is_right = range(conditions.per_model), outcome == "right"
+        # To be right, all conditions hold together. To be wrong, any one fails.
+        for some in [ways] if is_right else [[way] for way in ways]:
+            pairs = np.argwhere(wanted & (is_right | conditions.can_fail[:, some[0]]))
             for start in range(0, len(pairs), PAIRS_AT_ONCE):
                 case, model = pairs[start : start + PAIRS_AT_ONCE].T
-                forms = self._outcome_forms(outcome, case, way, model)
+                held = (self._even_forms.take(conditions.number(case, way, model)) for way in some)
+                forms = (form if is_right else -form for form in held)
                 before, after = feasibility.lowest_peak(forms, guesses.take(case, axis=2))
-                now[case, model] += before
+                room[case, model, 0] += before
                 removed[case, model] += (before - after).T
-        return Distance(now, removed)
-
-    def _outcome_forms(
-        self, outcome: Outcome, case: Ints, way: int, model: Ints
-    ) -> Iterable[Forms]:
-        even, number = self._even_forms, self.conditions.number
-        if outcome == "right":
-            return [even.take(number(case, at, model)) for at in range(self.conditions.per_model)]
-        own = even.take(number(case, way, model))
-        if outcome == "wrong":
-            return [-own]
-        return feasibility.blends(own, -even.take(number(case, way, 0)))
+        return removed / np.maximum(room, np.float32(1e-30))
 
 
 def _must_err(conditions: Conditions, count: int) -> Bools:

@@ -187,7 +187,7 @@ def lowest_peak(forms: Iterable[Forms], guesses: Floats) -> tuple[Floats, Floats
     """The smallest of the forms' maxima on the box: now, and after fixing each cell.
 
     `guesses` are likely values by cells by forms, and the second result is the mean over those
-    values. The minimum is taken anew after fixing a cell, because the blend that is lowest now may
+    values. The minimum is taken anew after fixing a cell, because the form that is lowest now may
     ignore that cell.
     """
     now: Floats = np.full(guesses.shape[2], np.inf, dtype=np.float32)

@@ -1,7 +1,6 @@
 """Everything that is guessed about a race: the estimate, the forecast and the likely answers."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from race_tui.race.estimate.counts import Counts
 from race_tui.race.estimate.estimate import Estimate, Outlook
 from race_tui.race.estimate.features.completions import Completions, quick_costs
 from race_tui.race.estimate.features.gains import Gains
-from race_tui.race.estimate.features.sampler import Sampler
 from race_tui.race.estimate.features.spread import Spread
 from race_tui.race.estimate.forecast import answers_to_proof
 from race_tui.race.estimate.labels.guess import LabelGuess
@@ -38,13 +36,13 @@ class Guesses:
     def __init__(self, knowledge: Knowledge, seed: int, reused: Sequence[int] = ()) -> None:
         self._knowledge, pool, loss = knowledge, knowledge.pool, knowledge.loss
         start, rng = Boxes.of(knowledge.start), np.random.default_rng([seed, 3])
-        self._sampler = Sampler(start, rng)
-        self._completions = completions = Completions(knowledge, start, self._sampler, rng)
+        self._completions = completions = Completions(knowledge, start, rng)
         self._labels: LabelGuess | None = None
         if knowledge.start.label.open.any() and len(loss.classes) > 1:
-            model = LabelModel(start, pool, loss, self._sampler, np.array(reused, dtype=int), rng)
+            filling = completions.filling
+            model = LabelModel(start, pool, loss, filling, np.array(reused, dtype=int), rng)
             self._labels = LabelGuess(knowledge, model, completions, _DRAWS, rng)
-        self._spread = Spread(knowledge, completions)
+        self._spread, self._gains = Spread(knowledge, completions), Gains(knowledge, completions)
         self._sample_of = rng.permutation(_DRAWS) % completions.samples
         self._widths = np.sqrt(rng.permutation(np.linspace(0.3, 1.7, _DRAWS, dtype=np.float32)))
         """Per draw: a scale mixture, for heavier tails than a normal distribution has."""
@@ -192,6 +190,9 @@ class Guesses:
         scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
         if self.has_open_features:
             scores = self._spread.explained(leader, contenders)
+            if self._gains.is_for_all_leaders:
+                # The search may end at any step, which should not then have to do every row.
+                self._gains.for_all_leaders()
         if (labels := self._labels) is not None:
             scores[labels.rows.questions] = labels.explained(leader, contenders)
         return scores
@@ -201,16 +202,12 @@ class Guesses:
         self.outlook()
         scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
         if self.has_open_features:
-            gains, heaviest = self._gains.of(leader, weights)
-            scores[: len(gains)] = gains @ heaviest
+            gains = self._gains.of(leader, weights)
+            scores[: len(gains)] = gains
         if self._labels is not None:
             rises = self._labels.rises(leader, weights)
             scores[self._labels.rows.questions] += rises * self._labels.rows.is_precise
         return scores
-
-    @cached_property
-    def _gains(self) -> Gains:
-        return Gains(self._knowledge, self._completions, self._sampler.observed_range)
 
     def answers_to_proof(self, leader: int, tolerance: int) -> int:
         """A forecast of the answers that it takes to prove the leader within the tolerance."""

@@ -11,7 +11,7 @@ import numpy as np
 from race_tui.models.boxes import Layout
 from race_tui.models.cases import Cases
 from race_tui.models.pool import Kind
-from race_tui.models.study import Distance, Outcome
+from race_tui.models.study import Outcome
 from race_tui.models.trees.ensembles.class_maps import ClassMaps
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.stored import Ensemble
@@ -36,19 +36,8 @@ class EnsembleStudy(PieceStudy):
         classes = len(pool.layout.classes)
         super().__init__(cases, pieces, pool.twins, classes, is_exact=pool.is_exact)
 
-    def distance(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Distance:
-        """Normalised to 1. An answer removes the share by which it shrinks the margin's bound."""
-        if outcome == "ahead":
-            first = self._left(
-                "wrong", self.first_may_err & wanted.any(axis=1, keepdims=True), guesses
-            )
-            left: Floats = self._left("right", wanted, guesses) * first[:, :1]
-        else:
-            left = self._left(outcome, wanted, guesses)
-        return Distance(wanted.astype(np.float32), wanted[..., None] * (1 - left.mean(axis=3)))
-
-    def _left(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
-        """Cases by models by open inputs by guesses: the margin's upper bound, as a share of now.
+    def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
+        """The share by which an answer lowers the upper bound on the margin.
 
         The margin is the best score that gives the outcome, less the best that does not.
         """
@@ -63,7 +52,7 @@ class EnsembleStudy(PieceStudy):
             rival = bounds[..., 0, :].max(axis=3, where=~gives_outcome, initial=-np.inf)
             margin = np.maximum(highest - rival + 1e-6, 0)
             left[at, number] = margin[:, :-1] / np.maximum(margin[:, -1:], 1e-6)
-        return left
+        return np.asarray(1 - left.mean(axis=3))
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,12 +57,12 @@ def train_ensemble(estimator: Any, points: Floats, labels: Ints, weights: Floats
 def fit_stably(fit: Callable[..., Any]) -> Any:
     """The classifier or pipeline that `fit` gives, with its learning rate halved if it diverges."""
     fitted = fit()
-    while has_diverged(last := fitted[-1] if hasattr(fitted, "steps") else fitted):
+    while _has_diverged(last := fitted[-1] if hasattr(fitted, "steps") else fitted):
         fitted = fit(learning_rate=last.learning_rate / 2)
     return fitted
 
 
-def has_diverged(fitted: Any) -> bool:
+def _has_diverged(fitted: Any) -> bool:
     """Whether this is gradient boosting whose Newton steps have blown up.
 
     A step divides by p·(1 - p), which is near 0 in a leaf of rare or heavily weighted rows that the

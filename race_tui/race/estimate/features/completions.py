@@ -1,33 +1,40 @@
 """Likely completions of the rows with open features, and what the models predict on them."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from race_tui.models.boxes import Boxes
+from race_tui.models.filling import Filling, choose
 from race_tui.models.loss import Loss
 from race_tui.race.estimate.batches import in_batches
-from race_tui.race.estimate.features.sampler import SAMPLES, Sampler
 from race_tui.race.knowledge import Knowledge
-from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.arrays import Floats, Ints
 
 _MOST_POINTS = 640_000
 _MOST_ENTRIES = 40_000_000
 """Of points times their scores or inputs. A table past either limit gets fewer samples per row."""
-_FEWEST_SAMPLES = 8
+_FEWEST_SAMPLES, _MOST_SAMPLES = 8, 64
+_WIDENING = 1.15
+"""Inflates the samples' spread, to allow for error in the fitted distribution."""
 TRUST_IN_VOTES = 3.0
 """The log odds of a sample's label that all models vote for, against one that none does."""
 
 
 class Completions:
-    """Samples of the rows that had open features at the start. Arrays go by place in `rows`."""
+    """Samples of the rows that had open features at the start. Arrays go by place in `rows`.
 
-    def __init__(
-        self, knowledge: Knowledge, start: Boxes, sampler: Sampler, rng: np.random.Generator
-    ) -> None:
-        self._knowledge, self._sampler = knowledge, sampler
+    The filling is fitted once, to the starting table, so an answer changes only its own row.
+    """
+
+    def __init__(self, knowledge: Knowledge, start: Boxes, rng: np.random.Generator) -> None:
+        self._knowledge, self.filling = knowledge, Filling(start, rng)
+        # Antithetic normals and stratified uniforms reduce the variance.
+        half = rng.standard_normal((len(start.layout.inputs), _MOST_SAMPLES // 2))
+        half *= _WIDENING / np.sqrt((half**2).mean(axis=1, keepdims=True))
+        self._normals = np.hstack([half, -half])
+        evenly = (np.arange(_MOST_SAMPLES) + 0.5) / _MOST_SAMPLES
+        self._uniforms = rng.permuted(np.tile(evenly, (len(start.layout.features) + 1, 1)), axis=1)
         self.covers = start.has_open_features
         """Per row of the table."""
         self.rows = np.flatnonzero(self.covers)
@@ -36,9 +43,9 @@ class Completions:
         rows, models = len(self.rows), len(knowledge.pool)
         self._entries = max(models * len(knowledge.loss.classes), start.low.shape[1])
         room = min(_MOST_POINTS, _MOST_ENTRIES // self._entries) // max(rows, 1)
-        self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, SAMPLES)))
+        self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, _MOST_SAMPLES)))
         # Rows share one noise matrix. Permuting it per row keeps their samples uncorrelated.
-        in_order = np.tile(np.arange(SAMPLES, dtype=np.int8), (rows, 1))
+        in_order = np.tile(np.arange(_MOST_SAMPLES, dtype=np.int8), (rows, 1))
         self._picks = rng.permuted(in_order, axis=1)[:, :samples]
 
         class_type = np.min_scalar_type(-len(knowledge.loss.classes))
@@ -69,7 +76,7 @@ class Completions:
     def _sample(self, places: Ints) -> None:
         knowledge, rows, picks = self._knowledge, self.rows[places], self._picks[places]
         boxes = knowledge.boxes.take(rows)
-        points = self._sampler.points(boxes, picks)
+        points = self.filling.draw(boxes, self._normals, self._uniforms, picks)
         flat = knowledge.pool.predict(points.reshape(picks.size, -1), rows.repeat(self.samples))
         predictions = flat.reshape(*picks.shape, -1)
         self.predictions[places] = predictions.transpose(0, 2, 1)
@@ -78,7 +85,7 @@ class Completions:
         if (is_open := boxes.labels.sum(axis=1) > 1).any():
             votes = count_votes(predictions[is_open], boxes.labels.shape[1]) / len(knowledge.pool)
             odds = np.exp(TRUST_IN_VOTES * votes) * boxes.labels[is_open, None]
-            labels[is_open] = self._sampler.choose(odds, -1, picks[is_open])
+            labels[is_open] = choose(odds, self._uniforms[-1, picks[is_open]])
         self.labels[places] = labels
 
         questions, slices = knowledge.questions.at[rows], boxes.layout.slices
@@ -130,9 +137,3 @@ def count_votes(predictions: Ints, classes: int) -> Ints:
     keys = lines + (1 + (classes + 1) * np.arange(len(lines)))[:, None]
     counts = np.bincount(keys.ravel(), minlength=len(lines) * (classes + 1))
     return counts.reshape(*predictions.shape[:-1], classes + 1)[..., 1:]
-
-
-def as_sets(flags: Bools) -> NDArray[np.unsignedinteger[Any]]:
-    """The last axis, of samples, as the bits of one number."""
-    packed = np.packbits(flags, axis=-1)
-    return packed.view(f"u{packed.shape[-1]}")[..., 0]

@@ -3,10 +3,10 @@
 import numpy as np
 
 from race_tui.models.boxes import Boxes
+from race_tui.models.filling import Filling
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.race.estimate.batches import at_most, in_batches
-from race_tui.race.estimate.features.sampler import Sampler
 from race_tui.race.estimate.labels.candidates import Candidates
 from race_tui.race.estimate.labels.evidence import Ballots, Evidence
 from race_tui.race.estimate.labels.logit import Normal
@@ -27,11 +27,11 @@ class LabelModel:
         start: Boxes,
         pool: Pool,
         loss: Loss,
-        sampler: Sampler,
+        filling: Filling,
         reused: Ints,
         rng: np.random.Generator,
     ) -> None:
-        self._pool, self._sampler, self._possible = pool, sampler, start.labels
+        self._pool, self._filling, self._possible = pool, filling, start.labels
         self._was_known = np.count_nonzero(start.labels, axis=1) == 1
         self._is_training = self._was_known.copy()
         self._is_training[reused] = False
@@ -40,7 +40,7 @@ class LabelModel:
         is_telling = self._was_known & ~(self._is_training & bool(loss.items))
         known = at_most(_MOST_KNOWN_ROWS, np.flatnonzero(is_telling), rng)
         some = np.union1d(at_most(_SAMPLED_ROWS, open_rows, rng), at_most(40, known, rng))
-        predictions = pool.predict(sampler.centres(start.take(some))[0], some)
+        predictions = pool.predict(filling.centres(start.take(some))[0], some)
         self.candidates = Candidates.of(loss, predictions, len(open_rows))
 
         self.evidence = Evidence(self.candidates, self.ballots(start, some), rng)
@@ -62,7 +62,7 @@ class LabelModel:
 
     def ballots(self, boxes: Boxes, rows: Ints) -> Ballots:
         """Of some rows of a whole table's boxes, with open features at their best guess."""
-        points, features = self._sampler.centres(boxes.take(rows))
+        points, features = self._filling.centres(boxes.take(rows))
         predictions = self._pool.predict(points, rows)
         possible = self._possible[rows] | self._was_known[rows, None]
         classes = self.candidates.choose(predictions, possible)
