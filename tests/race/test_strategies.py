@@ -170,6 +170,8 @@ def test_regret_does_not_take_the_first_answers_for_the_usual_class():
 @pytest.mark.parametrize("shape", OPTIONS["shape"].choices)
 def test_regret_needs_fewer_questions_than_racing(shape):
     questions = dict.fromkeys(("regret", "racing"), 0)
+    # With wholly missing numbers, an exact proof takes nearly every cell whatever the strategy.
+    within = 3 if shape == "missing" else 0
     for seed in range(3):
         rng = np.random.default_rng(seed)
         points = rng.normal(size=(20, 12))
@@ -178,11 +180,9 @@ def test_regret_needs_fewer_questions_than_racing(shape):
         simulation = blur(table, Blurring(alpha=0.6, train_share=1, shape=shape))
         pool = train_pool(simulation.table, Recipe(size=12))
         for strategy in questions:
-            race = Race(simulation.table, pool, Settings(strategy))
+            race = Race(simulation.table, pool, Settings(strategy, within=within))
             questions[strategy] += play(race, simulation.truth)[-1].step
-    # With wholly missing numbers, a proof takes nearly every cell whatever the strategy.
-    least_saving = 0 if shape == "missing" else 1
-    assert questions["racing"] - questions["regret"] >= least_saving
+    assert questions["regret"] < questions["racing"]
 
 
 def test_regret_finds_the_blanks_that_matter_only_far_beyond_any_guess():
