@@ -22,6 +22,8 @@ from race_tui.support.progress import Progress, unwatched
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+_Finished = tuple[int, bytes]
+"""A job's number and its encoded result."""
 
 _CONNECT_SECONDS = 10
 _WORKER_DIED = (
@@ -62,18 +64,46 @@ class Runner:
             with suppress(OSError, DecodeError):
                 results[at] = msgpack.decode(path.read_bytes(), type=result_type)
         self.progress(task, len(results), len(jobs))
-        if waiting := {at: job for at, job in enumerate(jobs) if at not in results}:
-            finished = (
-                _on_processes(work, waiting, self.workers)
-                if self.scheduler is None
-                else _on_cluster(work, waiting, self.scheduler)
-            )
-            for at, data in finished:
+        run = partial(_run, cache.source_digest(), work)
+        if waiting := [partial(run, at, job) for at, job in enumerate(jobs) if at not in results]:
+            run_all = self._on_processes if self.scheduler is None else self._on_cluster
+            for at, data in run_all(waiting):
                 cache.keep(paths[at], data)
                 results[at] = msgpack.decode(data, type=result_type)
                 self.progress(task, len(results), len(jobs))
         cache.prune(folder)
         return [results[at] for at in range(len(jobs))]
+
+    def _on_processes(self, calls: Sequence[Callable[[], _Finished]]) -> Iterator[_Finished]:
+        import joblib
+
+        workers = min(len(calls), self.workers or joblib.cpu_count())
+        with joblib.parallel_config("loky", n_jobs=workers, inner_max_num_threads=1):
+            parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
+        try:
+            yield from parallel(joblib.delayed(call)() for call in calls)
+        except BrokenExecutor:
+            raise ChildProcessError(_WORKER_DIED) from None
+
+    def _on_cluster(self, calls: Sequence[Callable[[], _Finished]]) -> Iterator[_Finished]:
+        try:
+            from distributed import Client, KilledWorker, as_completed
+
+            client = Client(self.scheduler, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+        except ImportError:
+            cause = "needs the library dask[distributed]; install it"
+            raise InputError(cause, field="scheduler") from None
+        except (OSError, ValueError) as error:
+            cause = f"cannot reach a cluster at {self.scheduler}: {error}"
+            raise InputError(cause, field="scheduler") from None
+        # joblib's own Dask backend would run the jobs here if the cluster had a single thread.
+        with client:
+            futures = [client.submit(call, pure=False) for call in calls]
+            try:
+                for future in as_completed(futures):  # type: ignore[no-untyped-call]
+                    yield future.result()
+            except KilledWorker:
+                raise ChildProcessError(_WORKER_DIED) from None
 
 
 def _digest(job: object) -> str:
@@ -90,62 +120,16 @@ def _content(value: object) -> object:
     raise TypeError(f"a job cannot hold a {type(value).__name__}")
 
 
-def _run(work: Callable[[Job], object], at: int, job: Job) -> tuple[int, bytes]:
+def _run(source: str, work: Callable[[Job], object], at: int, job: Job) -> _Finished:
     # The limit reaches only loaded libraries, and scikit-learn will load SciPy's own BLAS.
     import scipy.linalg  # noqa: F401
     from threadpoolctl import threadpool_limits
 
+    if cache.source_digest() != source:
+        raise InputError(
+            "the workers have another race-tui, numpy or scikit-learn than this program; install "
+            "the same versions for both"
+        )
     # A sum's rounding depends on how many threads share it.
     with threadpool_limits(1):
         return at, msgpack.encode(work(job), enc_hook=lambda array: array.tolist())
-
-
-def _on_processes(
-    work: Callable[[Job], object], jobs: dict[int, Job], workers: int | None
-) -> Iterator[tuple[int, bytes]]:
-    import joblib
-
-    workers = min(len(jobs), workers or joblib.cpu_count())
-    with joblib.parallel_config("loky", n_jobs=workers, inner_max_num_threads=1):
-        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-    try:
-        yield from parallel(joblib.delayed(_run)(work, at, job) for at, job in jobs.items())
-    except BrokenExecutor:
-        raise ChildProcessError(_WORKER_DIED) from None
-
-
-def _run_if_same_source(
-    source: str, work: Callable[[Job], object], at: int, job: Job
-) -> tuple[int, bytes]:
-    if cache.source_digest() != source:
-        raise InputError(
-            "the cluster's workers have another race-tui, numpy or scikit-learn than this "
-            "machine; install the same versions there"
-        )
-    return _run(work, at, job)
-
-
-def _on_cluster(
-    work: Callable[[Job], object], jobs: dict[int, Job], address: str
-) -> Iterator[tuple[int, bytes]]:
-    try:
-        from distributed import Client, KilledWorker, as_completed
-    except ImportError:
-        raise InputError(
-            "needs the library dask[distributed]; install it", field="scheduler"
-        ) from None
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot reach a cluster at {address}: {error}", field="scheduler"
-        ) from None
-    # joblib's own Dask backend would run the jobs here if the cluster had a single thread.
-    with client:
-        run = partial(_run_if_same_source, cache.source_digest(), work)
-        futures = [client.submit(partial(run, at, job), pure=False) for at, job in jobs.items()]
-        try:
-            for future in as_completed(futures):  # type: ignore[no-untyped-call]
-                yield future.result()
-        except KilledWorker:
-            raise ChildProcessError(_WORKER_DIED) from None

@@ -1,6 +1,6 @@
 """A page to read, a choice to make, and a line to type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,7 +14,7 @@ from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
 from race_tui.ui.widgets.key_footer import KeyFooter
-from race_tui.ui.widgets.menu import Act, Entries, Menu
+from race_tui.ui.widgets.menu import Act, Entries, Entry, Menu
 from race_tui.ui.widgets.spans import Span, content
 from race_tui.ui.widgets.text_lines import LinesFor, ScrollingText
 
@@ -51,7 +51,7 @@ class Dialog(ModalScreen[None]):
     Dialog { align: center middle; }
     Dialog > .panel { width: 78; max-width: 100%; max-height: 100%; }
     Dialog > .panel > Static, Dialog > .panel > Input { margin: 0 1; }
-    Dialog > .panel > .note { margin-bottom: 1; }
+    Dialog > .panel > .note { margin: 0 1 1 1; }
     """
 
     def __init__(self, title: str, note: str, *widgets: Widget) -> None:
@@ -65,11 +65,17 @@ class Dialog(ModalScreen[None]):
 
 
 class ChoiceDialog(Dialog):
-    """A menu that closes before the chosen entry acts."""
+    """A menu that closes before the chosen entry acts. It also takes bare acts, by name."""
 
     def __init__(
-        self, title: str, entries: Entries, *, note: str = "", cursor: int | None = 0
+        self,
+        title: str,
+        entries: Entries | Mapping[str, Act],
+        note: str = "",
+        cursor: int | None = 0,
     ) -> None:
+        if isinstance(entries, Mapping):
+            entries = [Entry(name, "", act) for name, act in entries.items()]
         self.menu = Menu(self._choose)
         lines = _MOST_LINES if callable(entries) else min(len(entries), _MOST_LINES)
         self.menu.styles.height, self.menu.styles.max_height = 1 + lines, "60vh"

@@ -1,16 +1,11 @@
-"""The one background thread of an app. Jobs only return results; the screens own the state."""
+"""The one background thread of the app. Screens give it work through a `Task`."""
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from queue import SimpleQueue
-from typing import TypeVar
-
-from textual.message_pump import MessagePump
 
 from race_tui.support.errors import InputError, SaveError
 
-Result = TypeVar("Result")
 Refusal = InputError | SaveError
 
 
@@ -19,15 +14,11 @@ class Cancelled(BaseException):
 
 
 class EngineThread:
-    """Runs jobs one at a time, in the order given. Every `ShellApp` has one, as `engine`.
-
-    An exception that nobody takes drops the later jobs, and goes to `on_failure`.
-    """
+    """Runs jobs one at a time, in order. An exception goes to `on_failure`, and drops the rest."""
 
     def __init__(self, on_failure: Callable[[Exception], object]) -> None:
-        self.is_closed = self._has_failed = False
-        self._on_failure = on_failure
-        self._jobs = SimpleQueue[Callable[[], None] | None]()
+        self.is_closed, self._on_failure = False, on_failure
+        self._jobs = SimpleQueue[tuple[Callable[[], object], bool, threading.Event] | None]()
         self._last_job = self._last_save = threading.Event()
         self._last_job.set()
         # A daemon, unlike an executor's thread, lets the program end in the middle of a long job.
@@ -37,43 +28,12 @@ class EngineThread:
     def busy(self) -> bool:
         return not self._last_job.is_set()
 
-    def submit(
-        self,
-        owner: MessagePump,
-        work: Callable[[], Result],
-        then: Callable[[Result], object] | None = None,
-        refused: Callable[[Refusal], object] | None = None,
-        *,
-        must_finish: bool = False,
-    ) -> None:
-        """Queue `work`. Its result goes to `then`, or its refusal to `refused`, in `owner`'s turn.
-
-        Quitting drops every job but those that `must_finish`, such as saving an answer.
-        """
-
-        def job() -> None:
-            try:
-                if not self._has_failed and (must_finish or not self.is_closed):
-                    self.hand_over(owner, then, work())
-            except Exception as error:
-                if refused and isinstance(error, Refusal):
-                    self.hand_over(owner, refused, error)
-                else:
-                    self._has_failed = True
-                    self._on_failure(error)
-
+    def submit(self, job: Callable[[], object], must_finish: bool = False) -> None:
+        """Quitting drops every job but those that `must_finish`, such as saving an answer."""
         if not self.is_closed:
             self._last_job = threading.Event()
             self._last_save = self._last_job if must_finish else self._last_save
-            self._jobs.put(job)
-            self._jobs.put(self._last_job.set)
-
-    def hand_over(
-        self, owner: MessagePump, then: Callable[..., object] | None, *values: object
-    ) -> None:
-        """From a job: have `then` called with `values` on the app's thread."""
-        if then and not self.is_closed:
-            owner.call_later(then, *values)
+            self._jobs.put((job, must_finish, self._last_job))
 
     def close(self) -> None:
         """Take no more jobs, and wait only for those that must finish."""
@@ -82,6 +42,14 @@ class EngineThread:
         self._last_save.wait()
 
     def _serve(self) -> None:
-        while job := self._jobs.get():
-            with suppress(Cancelled):
-                job()
+        has_failed = False
+        for job, must_finish, done in iter(self._jobs.get, None):
+            try:
+                if not has_failed and (must_finish or not self.is_closed):
+                    job()
+            except Cancelled:
+                pass
+            except Exception as error:
+                has_failed = True
+                self._on_failure(error)
+            done.set()

@@ -24,19 +24,16 @@ class Goal(NamedTuple):
         claim = "a proof" if self.confidence is None else words.confidence(settings)
         return f"{claim}, {f'within {margin}' if self.within else 'the very best'}"
 
-    def forecast(self, race: Race) -> int:
-        """The answers that it may take from here; 0 if it is reached. The race does not change."""
+    def forecast(self, race: Race) -> str:
+        """The answers that it may take from here, in words. The race does not change."""
         with race.trial():
             race.set_limits(None, self.within)
             race.set_confidence(self.confidence)
             snapshot = race.snapshot()
         left = snapshot.questions_left
-        return 0 if snapshot.winner else max(1, min(left.proof, left.confidence or left.proof))
+        answers = max(1, min(left.proof, left.confidence or left.proof))
+        return "reached already" if snapshot.winner else numerals.about(answers)
 
 
 PROOF = Goal(None, 0)
 CONFIDENT_GOALS = (Goal(0.95, "1%"), Goal(0.95, "2%"), Goal(0.99, "1%"), Goal(0.95, 0))
-
-
-def forecast_text(answers: int) -> str:
-    return numerals.about(answers) if answers else "reached already"

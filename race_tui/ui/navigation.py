@@ -18,12 +18,13 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from race_tui.support.progress import Progress
+from race_tui.support.text_table import fit, width_of
 from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.task import Task
-from race_tui.ui.widgets.heading import Heading
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Line, Span, content
+from race_tui.ui.widgets.text_lines import TextLines
 
 if TYPE_CHECKING:
     from race_tui.session.session import Session
@@ -50,16 +51,25 @@ class AppScreen(Screen[None]):
     """A full screen: its `body` between a heading and the keys."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "back", tooltip="Go back")]
-    DEFAULT_CSS = "AppScreen { overflow: hidden hidden; }"
+    DEFAULT_CSS = """
+    AppScreen { overflow: hidden hidden; }
+    AppScreen > #heading { height: 1; background: $panel; text-wrap: nowrap; }
+    """
 
     app: ShellApp
 
     def __init__(self, *body: Widget, title: str = "") -> None:
         super().__init__()
-        self.heading, self.body = Heading(title), list(body)
+        self._heading, self.body = TextLines(id="heading"), list(body)
+        self.show_heading(title)
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, *self.body, KeyFooter())
+        yield from (self._heading, *self.body, KeyFooter())
+
+    def show_heading(self, title: str, status: str = "") -> None:
+        name, end = Span("race-tui  ", "accent"), Span(f"  {status}", "strong")
+        taken = width_of(name.text + end.text)
+        self._heading.show(lambda width: [[name, Span(fit(title, width - taken)), end]])
 
     def open(self, opener: Opener) -> None:
         self.app.push_screen(Waiting(opener))

@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Protocol, runtime_checkable
+from typing import Any, ClassVar
 
 from rich.console import Console, RenderableType
 from textual import events
@@ -24,20 +24,13 @@ from race_tui.ui.help import commands_of, help_page
 _SMALLEST = Size(60, 18)
 
 
-@runtime_checkable
-class KeyTaker(Protocol):
-    """A screen that sees each key and paste ahead of every binding."""
-
-    async def takes(self, event: events.Key | events.Paste) -> bool:
-        """Whether the screen has dealt with the event."""
-
-
 class ShellApp(App[None]):
     """The app's base: quit, help, palette and theme keys, the engine thread, a size notice.
 
     Keys take effect in the order of their arrival, so a binding needs `priority` only to outrank
     a widget's own. One that is shown or has a tooltip is also in the palette and the help.
     Where an `Input` has the focus, letters are text, so the commands there need ctrl keys.
+    A screen with a method `takes` sees each key and paste first, and says whether it took it.
 
     Run it with `run_app`. Give a widget the class `panel` for the common frame, and set its
     `border_title` to `content(...)` of widgets/spans.py, never to a string with users' text in
@@ -126,7 +119,7 @@ class ShellApp(App[None]):
         # The last key may have opened this screen.
         while screen.is_attached and not screen.is_mounted:
             await asyncio.sleep(0.001)
-        if isinstance(screen, KeyTaker) and await screen.takes(event):
+        if hasattr(screen, "takes") and screen.takes(event):
             return True
         if isinstance(event, events.Paste) or event.key == "ctrl+c":
             return False

@@ -1,15 +1,18 @@
-"""Work on the engine thread whose result stops mattering once the person moves on."""
+"""A screen's work on the engine thread. It only returns a result; the screen owns the state."""
 
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import cast
+from typing import TypeVar, cast
 
 from textual.message_pump import MessagePump
 
+from race_tui.support.errors import InputError, SaveError
 from race_tui.support.progress import Progress, unwatched
-from race_tui.ui.engine_thread import Cancelled, Refusal, Result
+from race_tui.ui.engine_thread import Cancelled, Refusal
 from race_tui.ui.shell import ShellApp
+
+Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 
@@ -37,29 +40,40 @@ class Task:
         refused: Callable[[Refusal], object] | None = None,
         *,
         replaces: bool = True,
+        must_finish: bool = False,
     ) -> None:
-        """As `EngineThread.submit`. Unless it `replaces` the earlier work, it follows that."""
+        """The result goes to `then` on the app's thread. With no `refused`, a refusal ends the app.
+
+        Work that `must_finish`, such as a save, is done whatever follows.
+        """
         self._turn += replaces
         turn, owner, engine = self._turn, self._owner, cast(ShellApp, self._owner.app).engine
 
-        def if_wanted(act: Callable[..., object], *values: object) -> None:
+        def if_wanted(act: Callable[[], object]) -> None:
             if turn == self._turn:
-                act(*values)
+                act()
+
+        def hand_over(act: Callable[..., object], *values: object) -> None:
+            if not engine.is_closed:
+                owner.call_later(if_wanted, partial(act, *values))
 
         def progress(task: str, done: int, total: int) -> None:
             if turn != self._turn or engine.is_closed:
                 raise Cancelled
             if done == total or time.monotonic() - self._last_report > _SECONDS_BETWEEN_REPORTS:
                 self._last_report = time.monotonic()
-                engine.hand_over(owner, if_wanted, self._watcher, task, done, total)
+                hand_over(self._watcher, task, done, total)
 
-        def job() -> Result:
-            if turn != self._turn or not owner.is_attached:
-                raise Cancelled
-            return work(progress)
+        def job() -> None:
+            try:
+                if must_finish or (turn == self._turn and owner.is_attached):
+                    hand_over(then, work(unwatched if must_finish else progress))
+            except (InputError, SaveError) as error:
+                if refused is None:
+                    raise
+                hand_over(refused, error)
 
-        outcomes = partial(if_wanted, then), refused and partial(if_wanted, refused)
         if self._draws_first:
-            owner.call_after_refresh(engine.submit, owner, job, *outcomes)
+            owner.call_after_refresh(engine.submit, job, must_finish)
         else:
-            engine.submit(owner, job, *outcomes)
+            engine.submit(job, must_finish)

@@ -19,7 +19,7 @@ def asked_row(screen):
 
 def held_engine(screen):
     release = threading.Event()
-    screen.app.engine.submit(screen.app, lambda: release.wait(30) and None)
+    screen.app.engine.submit(lambda: release.wait(30))
     return release
 
 

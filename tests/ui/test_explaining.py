@@ -61,7 +61,7 @@ def test_a_question_is_explained_on_request_with_values_that_its_column_holds(pa
 )
 def test_a_stretch_is_told_by_the_values_that_its_column_holds(values, stretch, text):
     ends = np.array(values, dtype=float)
-    assert SeenValues.of(NumberColumn("x", ends, ends)).within(Interval(*stretch)) == text
+    assert SeenValues(NumberColumn("x", ends, ends)).within(Interval(*stretch)) == text
 
 
 def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried):

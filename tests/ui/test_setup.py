@@ -10,6 +10,7 @@ from race_tui.race.settings import Settings
 from race_tui.session import prepare
 from race_tui.session.session import Session
 from race_tui.ui.setup.draft import Draft
+from race_tui.ui.setup.preparer import Preparer
 from race_tui.ui.setup.screen import setup_screen
 from tests.cli.running import MODELS, WELLS, ask_wells, refusal, save, state
 from tests.ui.races import browsing, showing
@@ -63,6 +64,7 @@ def test_three_answers_start_a_race_and_the_first_rows_are_in_view():
         screen.wait_for("Undominated")
         screen.press("escape")
         assert "Set up a race" not in screen.text
+    assert screen.app.last_session().settings == Settings(budget=10)
     session = Session.open("lab.jsonl")
     assert (session.settings, session.table.label_name) == (Settings(budget=10), "status")
 
@@ -260,11 +262,13 @@ def test_saved_sessions_are_not_listed_as_tables():
         assert "s.jsonl" not in screen.text.split()
 
 
-def test_a_doubled_enter_starts_one_race():
+def test_a_doubled_enter_starts_one_race(monkeypatch):
     save(wells=WELLS)
+    starts = counting(monkeypatch, Preparer, "start")
     with setting_up(save="s.jsonl") as screen:
         enter(screen, "wells", "status")
         screen.burst("enter", "enter")
         screen.wait_for("Undominated")
         screen.settle()
-        assert len(screen.app.screen_stack) == 2 and "already exists" not in screen.text
+        assert len(screen.app.screen_stack) == 2
+    assert len(starts) == 1

@@ -1,4 +1,3 @@
-import operator
 import os
 import pty
 import select
@@ -21,7 +20,6 @@ from race_tui.ui.shell import ShellApp, run_app
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
-from race_tui.ui.widgets.menu import entries_of
 from race_tui.ui.widgets.spans import Span
 from tests.ui.driving import driving
 
@@ -46,26 +44,22 @@ class Sample(ShellApp):
         Binding("c", "crash", "crash"),
         Binding("n", "never", "never"),
     ]
-    selected = None
 
     def compose(self):
         yield Names(classes="panel")
         yield KeyFooter()
 
     def on_mount(self):
-        self.engine.submit(self, lambda: 100_000, self.query_one(Names).set_count)
-
-    def on_line_list_selected(self):
-        self.selected = self.query_one(LineList).cursor
+        Task(self).run(lambda progress: 100_000, self.query_one(Names).set_count)
 
     def check_action(self, action, parameters):
         return action != "never"
 
     def action_bad_input(self):
-        def read():
+        def read(progress):
             raise InputError("row 3 is bad")
 
-        self.engine.submit(self, read)
+        Task(self).run(read, print)
 
     def action_crash(self):
         private_row = "patient " + "seventeen"
@@ -87,12 +81,20 @@ def test_a_list_draws_users_text_as_text_and_only_what_is_visible(monkeypatch, n
         assert screen.app.query_one(Names).drawn < 500
 
 
-def test_the_mouse_moves_the_cursor_and_selects():
+def test_the_mouse_moves_the_cursor_and_a_double_click_chooses():
+    picks = []
     with driving(Sample()) as screen:
         screen.press("pagedown", "pagedown")
-        screen.click("item 30", times=2)
+        screen.click("item 30")
         assert "▸item 30" in screen.text
-        assert screen.app.selected == 30
+        entries = {name: partial(picks.append, name) for name in ("first", "second")}
+        screen.app.call_later(lambda: screen.app.push_screen(ChoiceDialog("Which?", entries)))
+        screen.wait_for("second")
+        screen.click("type to filter", times=2)
+        screen.click("second")
+        assert not picks
+        screen.click("second", times=2)
+        assert picks == ["second"]
 
 
 def test_help_has_the_terms_and_then_the_keys_that_apply():
@@ -121,7 +123,7 @@ def test_a_choice_narrows_as_one_types(cursor, keys, chosen):
     picks, names = [], ["stage", "age [18, 30)", "height", "Age"]
     with driving(Sample()) as screen:
         acts = {name: partial(picks.append, at) for at, name in enumerate(names)}
-        dialog = partial(ChoiceDialog, "Which?", entries_of(acts), cursor=cursor)
+        dialog = partial(ChoiceDialog, "Which?", acts, cursor=cursor)
         screen.app.call_later(lambda: screen.app.push_screen(dialog()))
         screen.wait_for("Which?")
         screen.burst(*keys)
@@ -139,16 +141,12 @@ def test_a_small_terminal_gets_a_notice_until_it_grows():
         assert "too small" in screen.text
 
 
-class Owner:
-    call_later = staticmethod(operator.call)
-
-
 def test_jobs_run_in_order():
     engine, inbox, gate, done = EngineThread(print), [], threading.Event(), threading.Event()
-    engine.submit(Owner, lambda: gate.wait() and "first", inbox.append)
+    engine.submit(lambda: gate.wait() and inbox.append("first"))
     for name in ("second", "third"):
-        engine.submit(Owner, lambda name=name: name, inbox.append)
-    engine.submit(Owner, done.set)
+        engine.submit(partial(inbox.append, name))
+    engine.submit(done.set)
     gate.set()
     assert done.wait(10)
     engine.close()
@@ -166,15 +164,15 @@ def test_closing_stops_long_work_but_finishes_saves():
     with driving(app := Sample()) as screen:
         screen.app.call_later(lambda: Task(app).run(endless, saved.append))
         screen.wait_until(started.is_set)
-        app.engine.submit(app, lambda: saved.append("redraw"))
-        app.engine.submit(app, lambda: saved.append("answer"), must_finish=True)
+        app.engine.submit(lambda: saved.append("redraw"))
+        app.engine.submit(lambda: saved.append("answer"), must_finish=True)
     assert saved == ["answer"]
 
 
 def test_a_failure_drops_the_later_jobs():
     engine, saved = EngineThread((failures := []).append), []
-    engine.submit(Owner, lambda: 1 / 0, refused=saved.append)
-    engine.submit(Owner, lambda: saved.append("answer"), must_finish=True)
+    engine.submit(lambda: 1 / 0)
+    engine.submit(lambda: saved.append("answer"), must_finish=True)
     while engine.busy:
         time.sleep(0.01)
     engine.close()

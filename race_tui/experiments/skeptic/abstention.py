@@ -1,6 +1,6 @@
 """Two ways for a precise model to abstain, each tuned to give a set number of answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -38,13 +38,14 @@ def partial_abstention(log_odds: Floats, answers: int) -> Floats:
         depth = np.logaddexp(errors, log_price + penalties).argmin(axis=1)
         return np.asarray(order.argsort(axis=1) < depth[:, None])
 
-    ends = bisected(lambda at: answered(at).sum() < answers, risks.min() - 5, 5, _BISECTIONS)
+    ends = bisected(lambda at: answered(at).sum() < answers, (risks.min() - 5, 5), _BISECTIONS)
     nearest = min(map(answered, ends), key=lambda each: abs(int(each.sum()) - answers))
     return _predictions(log_odds, nearest)
 
 
-def bisected(holds: Callable[[float], object], low: float, high: float, steps: int) -> list[float]:
-    """Two numbers close to where `holds` turns from true to false."""
+def bisected(holds: Callable[[float], object], ends: Sequence[float], steps: int) -> list[float]:
+    """Two numbers between the `ends`, close to where `holds` turns from true to false."""
+    low, high = ends
     for _ in range(steps):
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)

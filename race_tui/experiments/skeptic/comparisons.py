@@ -17,8 +17,8 @@ from race_tui.table.table import Table
 ScoresByMethod = dict[str, Scores]
 """The naive classifier comes first."""
 
-_BISECTIONS = 16
-_LOG_CAUTIONS = (-8.0, 8.0)
+_LOG_CAUTIONS, _STEPS = (-8.0, 8.0), 16
+"""Where the ensemble's caution is sought, and by how many bisections."""
 
 
 @dataclass(frozen=True)
@@ -67,16 +67,12 @@ def against_precise_bayes(trial: HidingTrial) -> list[ScoresByMethod]:
 
 def against_ensemble_and_forest(trial: HidingTrial) -> list[ScoresByMethod]:
     """For each s, the naive classifier, the ensemble, and a random forest with rejection."""
-    naive, forest = (
-        np.empty((len(trial.s_values), *trial.labels.shape)),
-        np.empty_like(trial.labels),
-    )
-    ensembles, seed = [], sum(trial.seed)
+    naive = np.empty((len(trial.s_values), *trial.labels.shape))
+    forest, ensembles, seed = np.empty_like(trial.labels), [], sum(trial.seed)
     for train, labels, test in trial.splits():
         counts, new = Counts(train.features, labels), trial.table.take(test)
-        naive[:, test] = [
-            NaiveForecast(counts, new, s).predictions().values for s in trial.s_values
-        ]
+        for at, s in enumerate(trial.s_values):
+            naive[at, test] = NaiveForecast(counts, new, s).predictions().values
         ensembles.append((test, fit_predictor(ModelChoice(), train, labels, new, seed=seed)))
         forest[test] = _forest_chances(train, labels, new, seed)
 
@@ -89,9 +85,7 @@ def against_ensemble_and_forest(trial: HidingTrial) -> list[ScoresByMethod]:
     def scores(predicted: Floats) -> ScoresByMethod:
         # The highest caution that gives as many answers. The true labels play no part.
         answers = _answers(predicted)
-        low, _ = bisected(
-            lambda at: _answers(ensemble_at(at)) >= answers, *_LOG_CAUTIONS, _BISECTIONS
-        )
+        low, _ = bisected(lambda at: _answers(ensemble_at(at)) >= answers, _LOG_CAUTIONS, _STEPS)
         return {
             "naive": Scores.of(predicted, trial.labels),
             "ensemble": Scores.of(ensemble_at(low), trial.labels),

@@ -22,28 +22,22 @@ class Answers:
     def __init__(
         self, rows: LabelTable, given: Floats, path: Path | None = None, *, is_kept: bool = True
     ) -> None:
-        self.rows, self.settled, self.is_kept = rows, given.copy(), is_kept
+        self.rows, self.is_kept, self._given, self._asked_path = rows, is_kept, given, path
         self.path: Path | None = None
         """Where the table is, once there is one."""
-        self._asked_path = path
-        self._history: list[tuple[int, int, float]] = []
-        """Each answer's row and label, and the value that it replaced."""
+        self.history: list[tuple[int, int, int]] = []
+        """Each answer's row, label and value, oldest first."""
 
     @property
     def typed(self) -> Typed:
-        return {(row, label): int(self.settled[row, label]) for row, label, _ in self._history}
+        return {(row, label): value for row, label, value in self.history}
 
-    def add(self, row: int, label: int, value: int) -> None:
-        self._history.append((row, label, self.settled[row, label]))
-        self.settled[row, label] = value
-
-    def undo(self) -> tuple[int, int] | None:
-        """Take back the last answer, if there is one, and return its row and label."""
-        if not self._history:
-            return None
-        row, label, before = self._history.pop()
-        self.settled[row, label] = before
-        return row, label
+    def settled(self) -> Floats:
+        """The given labels and the answers together, as a new array."""
+        settled = self._given.copy()
+        for row, label, value in self.history:
+            settled[row, label] = value
+        return settled
 
     def save(self, typed: Typed) -> Path:
         """The model's own predictions are left out: only what is known should be trained on."""

@@ -1,7 +1,5 @@
 """Features as a few bins each, since the naive classifier learns by counting."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from race_tui.support.arrays import Bools, Floats
@@ -9,16 +7,11 @@ from race_tui.support.errors import InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, ValueColumn
 
 
-@dataclass(frozen=True)
 class NumberBins:
-    """Ranges of numbers, between rising cuts."""
+    """Ranges of numbers, between rising cuts. A number equal to a cut falls below it."""
 
-    cuts: Floats
-    """A number equal to a cut falls below it."""
-
-    @property
-    def count(self) -> int:
-        return len(self.cuts) + 1
+    def __init__(self, cuts: Floats) -> None:
+        self.cuts, self.count = cuts, len(cuts) + 1
 
     def possible(self, column: ValueColumn) -> Bools:
         """Rows by bins: where each cell may fall. A blank falls nowhere."""
@@ -30,31 +23,23 @@ class NumberBins:
         return (first[:, None] <= bins) & (bins <= last[:, None]) & ~_blank(column)[:, None]
 
 
-@dataclass(frozen=True)
 class CategoryBins:
     """One bin for each category that training saw."""
 
-    names: tuple[str, ...]
-
-    @property
-    def count(self) -> int:
-        return len(self.names)
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._places, self.count = {name: at for at, name in enumerate(names)}, len(names)
 
     def possible(self, column: ValueColumn) -> Bools:
         """Like `NumberBins.possible`, with one more bin for categories that training never saw."""
         if not isinstance(column, CategoryColumn):
             raise InputError(f"the column {column.name!r} held categories in training")
-        places = {name: at for at, name in enumerate(self.names)}
         possible = np.zeros((len(column.blank), self.count + 1), dtype=bool)
         for name, rows in zip(column.categories, column.possible.T, strict=True):
-            possible[:, places.get(name, -1)] |= rows & ~column.blank
+            possible[:, self._places.get(name, -1)] |= rows & ~column.blank
         return possible
 
 
-Bins = NumberBins | CategoryBins
-
-
-def learn_bins(column: ValueColumn, count: int) -> Bins:
+def learn_bins(column: ValueColumn, count: int) -> NumberBins | CategoryBins:
     """A bin per category, or up to `count` bins of numbers that hold equally many rows."""
     if isinstance(column, CategoryColumn):
         return CategoryBins(column.shown)

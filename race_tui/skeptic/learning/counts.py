@@ -1,10 +1,9 @@
 """What the naive credal classifier learns, and the odds that follow for a given s."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,26 +35,19 @@ def _scaled(s: float | Fraction, *counts: Ints) -> list[Any]:
     return [s, *(each.astype(float) for each in counts)]
 
 
-@dataclass(frozen=True)
 class FeatureCounts:
     """Training rows by bin, label and the label's value."""
 
-    bins: int
-    sure: Ints
-    possible: Ints
-    """These include the rows whose cell spans several bins."""
-    rows: Ints
-    """By label and value: the rows whose cell is not blank."""
-
-    @classmethod
-    def of(cls, bins: int, possible: Bools, classes: Floats) -> Self:
-        spans = possible.sum(axis=1)
-
+    def __init__(self, bins: int, possible: Bools, classes: Floats) -> None:
         def count(cells: Bools) -> Ints:
             return (cells.T @ classes).astype(int).reshape(cells.shape[1], -1, 2)
 
-        sure = possible & (spans == 1)[:, None]
-        return cls(bins, count(sure), count(possible), count((spans > 0)[:, None])[0])
+        spans = possible.sum(axis=1, keepdims=True)
+        self.bins, self.sure = bins, count(possible & (spans == 1))
+        self.possible = count(possible)
+        """These include the rows whose cell spans several bins."""
+        self.rows = count(spans > 0)[0]
+        """By label and value: the rows whose cell is not blank."""
 
     def odds(self, s: float | Fraction) -> Odds:
         """One factor per bin."""
@@ -87,14 +79,14 @@ class Counts:
         # A constant feature says nothing, and would only add doubt.
         self._bins = {at: own for at, own in learnt if own.count > 1}
         self.features = [
-            FeatureCounts.of(own.count, own.possible(features[at]), self._classes)
+            FeatureCounts(own.count, own.possible(features[at]), self._classes)
             for at, own in self._bins.items()
         ]
 
     @cached_property
     def labels_as_features(self) -> list[FeatureCounts]:
         by_label = np.moveaxis(self._is_value, 1, 0)
-        return [FeatureCounts.of(2, is_value, self._classes) for is_value in by_label]
+        return [FeatureCounts(2, is_value, self._classes) for is_value in by_label]
 
     def binned(self, features: Sequence[ValueColumn]) -> list[Bools]:
         """For each of `self.features`, the bins in which each new row may fall."""

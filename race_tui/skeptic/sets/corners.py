@@ -58,9 +58,9 @@ class GainCorners(Corners):
     """
 
     @property
-    @abstractmethod
     def scale(self) -> Any:
         """The factor by which the results below are multiplied; 1 for floats."""
+        return self.one
 
     @abstractmethod
     def lower_gains(self, rows: Ints) -> Values:

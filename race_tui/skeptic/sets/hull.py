@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,10 +14,6 @@ from race_tui.support.arrays import Bools, Floats, Ints
 
 class _MemberCorners(GainCorners):
     """`numbers` is members by labels. An expectation over mixtures is lowest at some member."""
-
-    @property
-    def scale(self) -> Any:
-        return self.one
 
     @cached_property
     def gains(self) -> Values:

@@ -22,6 +22,7 @@ DOUBT = 1e-10
 """A floating-point result this close to a threshold is computed again in exact arithmetic."""
 
 _MOST_DECIMAL_PLACES = 350  # Enough for any float.
+_ROW = (list, tuple, np.ndarray)
 
 
 class WrittenProbabilities:
@@ -38,28 +39,30 @@ class WrittenProbabilities:
             low, high = pairs.T
             if np.all((low >= 0) & (low <= high) & (high <= 1)):
                 return cls(pairs.copy())
-        return cls._checked(pairs, _interval_fault, place)
+        for at, pair in enumerate(pairs):
+            if not isinstance(pair, _ROW) or len(pair) != 2:
+                cause = "the bounds must be a pair of numbers, such as [0.2, 0.7]"
+            elif not (cause := _fault(pair)) and pair[0] > pair[1]:
+                cause = f"[{pair[0]}, {pair[1]}] is reversed; the lower bound comes first"
+            if cause:
+                raise InputError(f"{place(at)}: {cause}")
+        return cls(np.array(list(map(tuple, pairs)), dtype=object))
 
     @classmethod
     def members(cls, rows: Sequence[Any] | Floats) -> Self:
         """One row per member of an ensemble, with a probability for each label."""
         if not len(rows):
             raise InputError("there are no members; give the probabilities of at least one")
-        return cls._checked(
-            rows, lambda row: _member_fault(row, rows[0]), lambda at: f"member {at + 1}"
-        )
-
-    @classmethod
-    def _checked(
-        cls,
-        rows: Sequence[Any] | Floats,
-        fault_of: Callable[[object], str | None],
-        place: Callable[[int], str],
-    ) -> Self:
-        for at, row in enumerate(rows):
-            if fault := fault_of(row):
-                raise InputError(f"{place(at)}: {fault}")
-        return cls(np.array([tuple(row) for row in rows], dtype=object))
+        for number, row in enumerate(rows, 1):
+            if not isinstance(row, _ROW):
+                cause = "a member is a list with one probability per label, such as [0.2, 0.7, 0.4]"
+            elif len(row) != len(rows[0]):
+                cause = f"its length is {len(row)}, but that of the first member is {len(rows[0])}"
+            else:
+                cause = _fault(row)
+            if cause:
+                raise InputError(f"member {number}: {cause}")
+        return cls(np.array(list(map(tuple, rows)), dtype=object))
 
     def __len__(self) -> int:
         return len(self.floats)
@@ -88,24 +91,8 @@ class WrittenProbabilities:
         return type(self)(np.clip(self.fractions + np.array([-step, step]), 0, 1))
 
 
-def _interval_fault(pair: object) -> str | None:
-    if not isinstance(pair, list | tuple | np.ndarray) or len(pair) != 2:
-        return "the bounds must be a pair of numbers, such as [0.2, 0.7]"
-    if fault := _numbers_fault(pair):
-        return fault
-    low, high = pair
-    return f"[{low}, {high}] is reversed; the lower bound comes first" if low > high else None
-
-
-def _member_fault(row: object, first: Sequence[Any]) -> str | None:
-    if not isinstance(row, list | tuple | np.ndarray):
-        return "a member is a list with one probability per label, such as [0.2, 0.7, 0.4]"
-    if len(row) != len(first):
-        return f"its length is {len(row)}, but that of the first member is {len(first)}"
-    return _numbers_fault(row)
-
-
-def _numbers_fault(numbers: Sequence[Any] | Values) -> str | None:
+def _fault(numbers: Sequence[Any] | Values) -> str:
+    """Empty if all are probabilities."""
     for number in numbers:
         if isinstance(number, bool) or not isinstance(number, Real | Decimal):
             return f"{number!r:.40} is not a number"
@@ -117,4 +104,4 @@ def _numbers_fault(numbers: Sequence[Any] | Values) -> str | None:
                 return f"{number:.3g} has more than {_MOST_DECIMAL_PLACES} digits"
         if number < 0 or not number <= 1:
             return f"{number} is out of range; a probability lies between 0 and 1"
-    return None
+    return ""

@@ -106,7 +106,7 @@ class Reasons:
         """The answers that were worked out and that the column can hold, each with its text."""
         assert self.explanation is not None
         column = self.snapshot.table.values(self.subject.column)
-        seen = SeenValues.of(column) if isinstance(column, NumberColumn) else None
+        seen = SeenValues(column) if isinstance(column, NumberColumn) else None
 
         def text_of(cell: Cell) -> str:
             if seen is not None and isinstance(cell, Interval):

@@ -1,12 +1,9 @@
 """What a number column is seen to hold, for hints, explanations and catching slips."""
 
 import math
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from race_tui.support.arrays import Floats
 from race_tui.table.cells import Cell, Interval
 from race_tui.table.notation.cells import describe_cell
 from race_tui.table.table import NumberColumn
@@ -16,20 +13,13 @@ _ROWS_PER_LEVEL = 5
 """With fewer precise cells for each distinct value, a column may well hold other values."""
 
 
-@dataclass(frozen=True)
 class SeenValues:
-    """The precise cells of a column."""
+    """The distinct values of a column's precise cells."""
 
-    column: NumberColumn
-    values: Floats
-    """Distinct and rising."""
-    are_repeated: bool
-
-    @classmethod
-    def of(cls, column: NumberColumn) -> Self:
+    def __init__(self, column: NumberColumn) -> None:
         precise = column.low[~column.open]
-        values = np.unique(precise)
-        return cls(column, values, 0 < _ROWS_PER_LEVEL * len(values) <= len(precise))
+        self.column, self.values = column, np.unique(precise)
+        self.are_repeated = 0 < _ROWS_PER_LEVEL * len(self.values) <= len(precise)
 
     @property
     def text(self) -> str:

@@ -20,7 +20,7 @@ from race_tui.ui.sessions.comparison import comparison_screen
 from race_tui.ui.sessions.preview import Preview, preview_of, report_page
 from race_tui.ui.setup.screen import setup_screen
 from race_tui.ui.task import Task
-from race_tui.ui.widgets.menu import Act, Entry, Menu, entries_of
+from race_tui.ui.widgets.menu import Act, Entry, Menu
 from race_tui.ui.widgets.names import fit_end
 from race_tui.ui.widgets.spans import Span, content
 
@@ -59,7 +59,7 @@ class BrowserScreen(AppScreen):
         saved = self._saved.get(entry.about) if (entry := self._menu.entry) else None
         folder = (saved.path.parent if saved else self._folders[0]).resolve()
         count = counted(len(self._saved), "session")
-        self.heading.show(fit_end(str(folder), self.size.width - len(count) - 14), count)
+        self.show_heading(fit_end(str(folder), self.size.width - len(count) - 14), count)
         if saved is self._previewed:
             return
         self._previewed = saved
@@ -97,7 +97,7 @@ class BrowserScreen(AppScreen):
             "Resume it, or save its results": lambda: self.post_message(resume),
             "Compare it with another": partial(self._compare, path),
         }
-        self.app.push_screen(ChoiceDialog(path.stem, entries_of(acts)))
+        self.app.push_screen(ChoiceDialog(path.stem, acts))
 
     def _compare(self, path: Path) -> None:
         entries = self._entries(lambda other: self.open(partial(comparison_screen, path, other)))

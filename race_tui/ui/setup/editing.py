@@ -4,9 +4,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
-
-from textual.screen import Screen
 
 from race_tui.options.declaring import Text
 from race_tui.options.groups import OPTIONS
@@ -14,7 +11,8 @@ from race_tui.support.errors import Fix, InputError
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
 from race_tui.ui.files import FileDialog, folder_of
 from race_tui.ui.setup.draft import Draft
-from race_tui.ui.widgets.menu import Entry, entries_of
+from race_tui.ui.shell import ShellApp
+from race_tui.ui.widgets.menu import Entry
 
 _PLACEHOLDER = re.compile(r"\b(LIMITS?|FILE|COLUMN|NAME|MARK|CLASS|LABEL|NOTATION|PATTERN|A,B)$")
 _WORDS: dict[Text, str] = {True: "yes", False: "no", ".": "a point", ",": "a comma"}
@@ -30,8 +28,7 @@ class Editor:
 
     draft: Draft
     change: Callable[[Draft], None]
-    ask: Callable[[Screen[Any]], object]
-    warn: Callable[[InputError], object]
+    app: ShellApp
     known: Mapping[str, Sequence[str]]
     """What can stand for COLUMN, CLASS and MODEL, as far as the files have been read."""
 
@@ -54,7 +51,7 @@ class Editor:
         try:
             self.change(self.draft.with_text(name, text))
         except InputError as error:
-            self.warn(InputError(f"{OPTIONS[name].title}: {error.message}"))
+            self.app.warn(f"{OPTIONS[name].title}: {error.message}")
 
     def remove(self, name: str, text: Text) -> None:
         self.change(self.draft.without(name, text))
@@ -68,7 +65,7 @@ class Editor:
         if option.metavar:
             verb = "add another" if option.repeats else "change it"
             acts = {verb: partial(self.ask_value, name), **acts}
-        self.ask(ChoiceDialog(option.title, entries_of(acts)))
+        self.app.push_screen(ChoiceDialog(option.title, acts))
 
     def ask_value(self, name: str, example: str = "") -> None:
         option, state = OPTIONS[name], partial(self.state, name)
@@ -84,14 +81,13 @@ class Editor:
 
         if choices:
             acts = {shown(choice): partial(state, choice) for choice in choices}
-            self.ask(ChoiceDialog(option.title, entries_of(acts), note=option.help))
+            self.app.push_screen(ChoiceDialog(option.title, acts, note=option.help))
         elif option.metavar is None:
             state(True)
         elif option.metavar in ("FILE", "SESSION") and name != "save":
             text = example or folder_of(self.draft.data)
-            self.ask(
-                FileDialog(option.title, option.help, text, state, option.metavar == "SESSION")
-            )
+            is_session = option.metavar == "SESSION"
+            self.app.push_screen(FileDialog(option.title, option.help, text, state, is_session))
         else:
             form = f" Write {option.metavar}." if "=" in option.metavar else ""
-            self.ask(TextDialog(option.title, example, accept, note=option.help + form))
+            self.app.push_screen(TextDialog(option.title, example, accept, note=option.help + form))

@@ -12,13 +12,13 @@ from race_tui.support.text import counted
 from race_tui.support.text_table import columns_text, fit
 from race_tui.table.formats.datasets import BUILT_IN
 from race_tui.ui.files import file_entries
-from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
+from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal
 from race_tui.ui.setup.draft import Draft
 from race_tui.ui.setup.editing import Editor, shown
 from race_tui.ui.setup.preparer import Prepared, Preview
 from race_tui.ui.widgets.menu import Entries, Entry
 from race_tui.ui.widgets.spans import Line, Span
-from race_tui.ui.widgets.text_lines import LinesFor, bullets, hanging
+from race_tui.ui.widgets.text_lines import LinesFor, bullets
 
 GOALS = (*CONFIDENT_GOALS[:2], PROOF)
 _BUDGETS = (30, 100)
@@ -43,15 +43,11 @@ class Question:
     hint: str = "type to filter"
 
 
-def _paragraph(text: str, width: int) -> list[Line]:
-    return hanging(Span(""), text, "plain", width)
-
-
 def which_file(then: Callable[[str], None]) -> Question:
     entries = partial(file_entries, then, list(BUILT_IN))
-    about = partial(_paragraph, _WHAT_A_TABLE_IS)
+    about = [[Span(_WHAT_A_TABLE_IS)]]
     hint = "type or paste a path, or part of a name"
-    return Question("Which table?", entries, "What it is for", about, hint=hint)
+    return Question("Which table?", entries, "What it is for", lambda width: about, hint=hint)
 
 
 def which_label(editor: Editor, preview: Preview, go_on: Callable[[Draft], None]) -> Question:
@@ -105,7 +101,7 @@ def _first_rows(preview: Preview, width: int) -> list[Line]:
 def how_long(
     editor: Editor,
     found: Prepared,
-    forecasts: Mapping[Goal, int | None],
+    forecasts: Mapping[Goal, str],
     start: Callable[[Draft], None],
     more: Entry,
 ) -> Question:
@@ -121,16 +117,14 @@ def how_long(
         aimed = open_ended
         for name, value in goal._asdict().items():
             aimed = aimed.with_text(name, str(value)) if value else aimed
-        answers = forecasts.get(goal)
-        value = "…" if answers is None else forecast_text(answers)
         text = goal.text(verdict.loss, problem.table)
-        return Entry(text[0].upper() + text[1:], value, partial(start, aimed))
+        return Entry(text[0].upper() + text[1:], forecasts.get(goal, "…"), partial(start, aimed))
 
     first, note = _metric_proposal(editor, found)
     if stated := [f"{OPTIONS[n].title} {shown(text)}" for n, text in draft.given if n in GOAL]:
         first.append(Entry("As stated", ", ".join(stated).lower(), partial(start, draft)))
     budgets = [budget_entry(count) for count in _BUDGETS if count < problem.table.open_cells]
-    goals = [goal_entry(goal) for goal in GOALS if forecasts.get(goal, 0) is not None]
+    goals = [goal_entry(goal) for goal in GOALS if forecasts.get(goal) != ""]
     if not verdict.status.is_asking:
         budgets, goals = (
             [],
@@ -177,8 +171,8 @@ def more_options(editor: Editor, found: Prepared | None, first: Sequence[Entry])
     fixes = found.problem.alternatives if found else ()
     entries = [*first, *map(editor.option_entry, names)]
     entries += [editor.fix_entry(fix) for fix in fixes if fix.field in names]
-    command = partial(_paragraph, editor.draft.command)
-    return Question("More options", entries, "The same from a shell", command)
+    command = [[Span(editor.draft.command)]]
+    return Question("More options", entries, "The same from a shell", lambda width: command)
 
 
 def refusal(editor: Editor, error: InputError, last: Sequence[Entry]) -> Question:

@@ -1,6 +1,6 @@
 """The engine thread's side of the set-up. A prepared race is kept until its inputs change."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from race_tui.options.groups import OPTIONS
@@ -32,8 +32,7 @@ class Preview(NamedTuple):
     """The column that is stated to be the label, or clearly named as one."""
 
 
-@dataclass(frozen=True)
-class Prepared:
+class Prepared(NamedTuple):
     """A race before its first answer. It never changes, so it can cross between threads."""
 
     problem: Problem
@@ -69,12 +68,12 @@ class Preparer:
         self._session.aim(draft.spec.settings)
         return Prepared(self._session.problem, self._session.snapshot().verdict)
 
-    def forecast(self, goal: Goal, progress: Progress) -> int | None:
-        """For the race that was last prepared. None if it cannot have this goal."""
+    def forecast(self, goal: Goal, progress: Progress) -> str:
+        """For the race that was last prepared. Empty if it cannot have this goal."""
         try:
             return goal.forecast(self._session)
         except InputError:
-            return None
+            return ""
 
     def start(self, draft: Draft, progress: Progress) -> Session:
         """The race that was forecast, with its models, bounds and guesses."""

@@ -80,7 +80,7 @@ class SetupScreen(AppScreen):
         self._go_to(Step.FILE)
 
     def on_screen_resume(self) -> None:
-        if self._has_started:  # The start was refused.
+        if self._has_started and self.is_active:  # The start was refused.
             self._go_to(Step.GOAL)
 
     def on_line_list_highlighted(self) -> None:
@@ -123,7 +123,7 @@ class SetupScreen(AppScreen):
         if self._prepared:
             problem = self._prepared.problem
             known |= {"CLASS": problem.table.classes, "MODEL": problem.pool.names}
-        return Editor(self.draft, self._change, self.app.push_screen, self.app.warn, known)
+        return Editor(self.draft, self._change, self.app, known)
 
     @property
     def _more(self) -> Entry:
@@ -135,7 +135,7 @@ class SetupScreen(AppScreen):
         self._work.cancel()
         self._menu.type("")
         title = "Set up a race" + ("" if step == Step.FILE else f" · {Path(draft.data).name}")
-        self.heading.show(title, f"question {step} of {len(Step)}")
+        self.show_heading(title, f"question {step} of {len(Step)}")
         if more:
             done = Entry("Done", "", self.action_back, tone="accent")
             self._show(pages.more_options(self._editor, self._prepared, [done]))
@@ -162,10 +162,10 @@ class SetupScreen(AppScreen):
 
     def _ask_goal(self, found: Prepared) -> None:
         """The forecasts follow one by one, so that the start never waits for them all."""
-        self._prepared, forecasts = found, dict[Goal, int | None]()
+        self._prepared, forecasts = found, dict[Goal, str]()
         page = partial(pages.how_long, self._editor, found, forecasts, self._start, self._more)
 
-        def take(goal: Goal, answers: int | None) -> None:
+        def take(goal: Goal, answers: str) -> None:
             forecasts[goal] = answers
             self._menu.reword(page().entries)
 

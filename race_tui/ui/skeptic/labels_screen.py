@@ -128,5 +128,5 @@ class StatedScreen(LabelsScreen):
 
     def refresh_set(self) -> None:
         credal, amount = self._credal, self.caution
-        self.heading.show(f"skeptic · {self._subject}", f"widened by {amount:g}" if amount else "")
+        self.show_heading(f"skeptic · {self._subject}", f"widened by {amount:g}" if amount else "")
         self.show(lambda: credal.widened(amount) if amount else credal)

@@ -56,7 +56,7 @@ class RowsScreen(LabelsScreen):
 
     def refresh_set(self) -> None:
         choice = replace(self._choice, caution=self.caution)
-        self.heading.show(f"skeptic · {self._new.name}", choice.heading)
+        self.show_heading(f"skeptic · {self._new.name}", choice.heading)
         self._show_row(self.labels.cursor if self.labels.count else None)
 
         def show(scores: Scores) -> None:
@@ -71,7 +71,7 @@ class RowsScreen(LabelsScreen):
         stated = partial_of(self._new.labels[self._row])[label]
         if outer[label] == "*":
             line = [*line, Span(" If you know, press y or n.")]
-        elif not np.isnan(self._answers.settled[self._row, label]):
+        elif label in self.labels.notes:
             line = [line[0], Span("Enter goes to the next unsure label.")]
         else:
             told = "" if stated == "*" else f" The file says {WORDS[stated]}."
@@ -83,7 +83,7 @@ class RowsScreen(LabelsScreen):
         self._show_row()
 
     def action_next(self) -> None:
-        caution, start, settled = self.caution, self._row, self._answers.settled.copy()
+        caution, start, settled = self.caution, self._row, self._answers.settled()
 
         def steps_to_unsure(progress: Progress) -> int:
             forecast = self._predictor.forecast(caution)
@@ -112,30 +112,27 @@ class RowsScreen(LabelsScreen):
         if not self.is_ready:
             self.app.warn("This row is still being worked out; press the key again.")
             return
-        self._answers.add(self._row, self.labels.cursor, value)
+        self._answers.history.append((self._row, self.labels.cursor, value))
         self.set_focus(self.labels)
         self._save()
         self._show_row(self.labels.cursor, goes_on=True)
 
     def action_undo(self) -> None:
-        if (undone := self._answers.undo()) is None:
+        if not self._answers.history:
             self.app.warn("There is no answer to take back.")
             return
-        self._row, label = undone
+        self._row, label, _ = self._answers.history.pop()
         self._save()
         self._show_row(label)
 
     def _show_row(self, label: int | None = None, *, goes_on: bool = False) -> None:
         """The cursor goes to `label`, or with `goes_on` or none, to the next unsure one."""
         caution, row, table = self.caution, self._row, self._new.table
-        settled, stated = self._answers.settled[row].copy(), partial_of(self._new.labels[row])
+        settled, stated = self._answers.settled()[row], partial_of(self._new.labels[row])
 
         def note(at: int) -> str:
-            if (row, at) not in self._answers.typed:
-                return "from the file"
-            return "your answer" + (
-                f"; the file says {WORDS[stated[at]]}" if stated[at] != "*" else ""
-            )
+            told = "" if stated[at] == "*" else f"; the file says {WORDS[stated[at]]}"
+            return f"your answer{told}" if (row, at) in self._answers.typed else "from the file"
 
         def then() -> None:
             outer, at = self.labels.credal.outer, label or 0
@@ -158,4 +155,4 @@ class RowsScreen(LabelsScreen):
             self.labels.border_subtitle = content([Span(text, "good")])
 
         if self._answers.is_kept:
-            self.app.engine.submit(self, partial(self._answers.save, typed), show, must_finish=True)
+            Task(self).run(lambda progress: self._answers.save(typed), show, must_finish=True)

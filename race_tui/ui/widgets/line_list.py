@@ -63,9 +63,6 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
 
         source: "LineList"
 
-    class Selected(Message):
-        """The person double-clicked the highlighted line."""
-
     def lines(self, shown: range, width: int) -> Iterator[Line]:
         """Any header, those lines, and any footer. `width` leaves out the cursor's column."""
         raise NotImplementedError
@@ -99,8 +96,6 @@ class LineList(ScrollView, can_focus=True, inherit_bindings=False):
     def on_click(self, event: events.Click) -> None:
         if (index := self.index_under(event)) is not None:
             self.move_cursor(index)
-            if event.chain == 2:
-                self.post_message(self.Selected())
 
     def index_under(self, event: events.Click) -> int | None:
         offset = event.get_content_offset(self)

@@ -1,9 +1,10 @@
 """A list of things to do, which narrows as the person types."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -31,10 +32,6 @@ class Entry(NamedTuple):
 
 Entries = Sequence[Entry] | Callable[[str], Sequence[Entry]]
 """They may depend on what is typed, as those of a path or of a number do."""
-
-
-def entries_of(acts: Mapping[str, Act]) -> list[Entry]:
-    return [Entry(name, "", act) for name, act in acts.items()]
 
 
 class _Matches(LineList, can_focus=False):
@@ -107,11 +104,10 @@ class Menu(Vertical):
         if self.input.value != self._typed:
             self._filter()
 
-    def on_click(self) -> None:
+    def on_click(self, event: events.Click) -> None:
         self._matches.shows_cursor = True
-
-    def on_line_list_selected(self) -> None:
-        self.action_choose()
+        if event.chain == 2 and self._matches.index_under(event) is not None:
+            self.action_choose()
 
     def action_move(self, lines: int) -> None:
         lines = 0 if self.entry is None else lines

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from string import ascii_lowercase
-from typing import Self
 
 from race_tui.race.moves import OutOfRangeError
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
 from race_tui.table.cells import Cell, Options
 from race_tui.table.notation.answers import UnknownNameError, parse_answer
-from race_tui.table.notation.names import match_name, name_key
-from race_tui.table.table import NumberColumn, ValueColumn
+from race_tui.table.notation.names import match_name, name_key, sorted_names
+from race_tui.table.table import CategoryColumn, NumberColumn
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.values import SeenValues
 
@@ -21,34 +20,25 @@ FEW_NAMES = 9
 """Up to this many classes each get a key. More are found by typing."""
 _NUMBER_STARTS = "0123456789-+.<>"
 
+_in_order = lru_cache(maxsize=32)(sorted_names)
+_key_of = lru_cache(maxsize=4096)(name_key)
 
-@dataclass(frozen=True, eq=False)
+
 class Query:
     """The cell that the prompt asks about. A new one is made each time that it is put."""
 
-    row: str
-    row_number: int
-    column: ValueColumn
-    all_names: tuple[str, ...]
-    """The column's classes or categories, as `Frame.names` orders them. A number has none."""
-    is_correction: bool
-
-    @classmethod
-    def of(cls, frame: Frame, row_number: int, column: str, *, is_correction: bool = False) -> Self:
-        row = frame.snapshot.table.row_ids[row_number]
-        return cls(row, row_number, frame.column(column), frame.names(column), is_correction)
-
-    @cached_property
-    def known(self) -> Cell:
-        return self.column.cell(self.row_number)
-
-    @cached_property
-    def names(self) -> list[str]:
+    def __init__(self, frame: Frame, row_number: int, column: str, is_correction: bool = False):
+        self.row, self.row_number = frame.snapshot.table.row_ids[row_number], row_number
+        self.column, self.is_correction = frame.snapshot.table.values(column), is_correction
+        self.known = known = self.column.cell(row_number)
+        now, at_first = self.column, frame.problem.table.column(column)
+        self.all_names: tuple[str, ...] = ()
+        """The classes or categories. Those that answers added come last, so that no key moves."""
+        if isinstance(now, CategoryColumn) and isinstance(at_first, CategoryColumn):
+            self.all_names = (*_in_order(at_first.named), *now.named[len(at_first.named) :])
+        left = known.names if isinstance(known, Options) and not is_correction else None
+        self.names = [name for name in self.all_names if left is None or name in left]
         """Those that can be the answer."""
-        known = self.known
-        if self.is_correction or not isinstance(known, Options):
-            return list(self.all_names)
-        return [name for name in self.all_names if name in known.names]
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,7 @@ class Reply:
                 raise
             answer = check(correct=True)
         if isinstance(column, NumberColumn) and not self.is_confirmed:
-            seen = SeenValues.of(column)
+            seen = SeenValues(column)
             if seen.is_far(answer.after, answer.before):
                 raise FarOutError(f"{self.text} is far from the other rows, which have {seen.text}")
         session.make(answer, "keyboard")
@@ -95,9 +85,6 @@ def keys_for(names: tuple[str, ...]) -> dict[str, str]:
     digits = "" if any(start in _NUMBER_STARTS for start in starts) else "123456789"
     free = (key for key in digits + ascii_lowercase if key not in starts)
     return keys | dict(zip(free, [name for name in names if name not in keys], strict=False))
-
-
-_key_of = lru_cache(maxsize=4096)(name_key)
 
 
 def matches(text: str, names: Sequence[str]) -> list[str]:

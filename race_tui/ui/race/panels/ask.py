@@ -64,7 +64,7 @@ def _advice(frame: Frame, query: Query) -> Iterator[Line]:
         yield [Span("Answered in part. Know no more? Skip it.", "warning")]
     if isinstance(column, NumberColumn) and known != "any":
         yield [Span("known so far: ", "muted"), Span(known)]
-    elif isinstance(column, NumberColumn) and (others := SeenValues.of(column).text):
+    elif isinstance(column, NumberColumn) and (others := SeenValues(column).text):
         yield [Span("other rows have ", "muted"), Span(others)]
 
 

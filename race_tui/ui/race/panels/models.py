@@ -7,7 +7,7 @@ import numpy as np
 
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict.figures import Scores
-from race_tui.support.arrays import Bools, Floats
+from race_tui.support.arrays import Floats
 from race_tui.support.text import counted
 from race_tui.support.text_table import fit, width_of
 from race_tui.ui.widgets.interval_bar import Axis
@@ -101,22 +101,15 @@ class ModelList(LineList):
         """The axis stays put while it still serves, so that the bars are seen to move."""
         scores = self._snapshot.scores
         full = float(scores.certain.max()) if scores.is_cost else 1.0
-        low, high = _range_of_interest(scores, self._is_contender, first_values, full)
+        # The median keeps one hopeless model from squeezing the others into a corner.
+        likely = np.append(scores.likely[self._is_contender], np.median(first_values))
+        certain = np.append(scores.certain[self._is_contender], likely)
+        fits = np.ptp(certain) <= max(_WIDE * full, _MOST_STRETCH * np.ptp(likely))
+        low, high = np.sort(certain if fits else likely)[[0, -1]].tolist()
         (start, end), span = self._ends, max(high - low, _LEAST_SPAN * full)
         if not (start <= low and high <= end and 0 < end - start <= 1.6 * span):
             margin = (1.08 * span - (high - low)) / 2
             self._ends = max(0.0, low - margin), min(full, high + margin)
-
-
-def _range_of_interest(
-    scores: Scores, is_contender: Bools, first_values: Floats, full: float
-) -> tuple[float, float]:
-    # The median keeps one hopeless model from squeezing the others into a corner.
-    likely = np.append(scores.likely[is_contender], np.median(first_values))
-    certain = np.append(scores.certain[is_contender], likely)
-    fits = np.ptp(certain) <= max(_WIDE * full, _MOST_STRETCH * np.ptp(likely))
-    shown = certain if fits else likely
-    return float(shown.min()), float(shown.max())
 
 
 def _baseline_text(scores: Scores, axis: Axis, indent: int, width: int) -> str:

@@ -59,7 +59,7 @@ class QuestionList(LineList):
 
         yield [Span(text, "muted") for text, _ in cells("row", "column", "known", "E", "J")]
         for each in map(self._question, shown):
-            known = describe_cell(each.known, self._frame.column(each.column))
+            known = describe_cell(each.known, table.values(each.column))
             yield cells(each.row, each.column, known, int(each.narrows), len(each.separates))
 
     def _question(self, index: int) -> Question:

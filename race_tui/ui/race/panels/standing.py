@@ -16,18 +16,13 @@ from race_tui.ui.widgets.text_lines import TextLines
 _LEAST_GAPS = 3
 
 
-class StandingPanel(TextLines):
-    """The counter is its title, and the forecast its lower edge."""
-
-    def __init__(self) -> None:
-        super().__init__(classes="panel")
-
-    def show_frame(self, frame: Frame) -> None:
-        snapshot = frame.snapshot
-        still_in = len(snapshot.standing.undominated)
-        self.border_title = f"Undominated: {still_in:,} of {len(snapshot.pool):,}"
-        self.border_subtitle = "" if frame.has_ended else f"{_left(snapshot)} left{_time(frame)}"
-        self.show(lambda width: [[Span(words.brief(frame.verdict))]])
+def show_standing(panel: TextLines, frame: Frame) -> None:
+    """The counter is the panel's title, and the forecast its lower edge."""
+    snapshot = frame.snapshot
+    still_in = len(snapshot.standing.undominated)
+    panel.border_title = f"Undominated: {still_in:,} of {len(snapshot.pool):,}"
+    panel.border_subtitle = "" if frame.has_ended else f"{_left(snapshot)} left{_time(frame)}"
+    panel.show(lambda width: [[Span(words.brief(frame.verdict))]])
 
 
 def _left(snapshot: Snapshot) -> str:

@@ -113,7 +113,7 @@ class AnsweringScreen(LiveScreen):
         self._turn_to(query)
         self.prompt.refuse(reply, error)
 
-    async def takes(self, event: events.Key | events.Paste) -> bool:
+    def takes(self, event: events.Key | events.Paste) -> bool:
         """Whether the event went into an answer, or was kept from running a command."""
         self._presses.note(event)
         if isinstance(event, events.Key) and not event.is_printable:
@@ -203,7 +203,7 @@ class AnsweringScreen(LiveScreen):
         if question is None or self.is_finishing:
             self.asked = None
         elif asked is None or (asked.row, asked.column.name) != (question.row, question.column):
-            self._put(Query.of(self.frame, question.row_number, question.column))
+            self._put(Query(self.frame, question.row_number, question.column))
 
     def _put(self, query: Query | None) -> None:
         self.asked = query

@@ -16,14 +16,14 @@ from race_tui.ui.race.panels.details import model_lines
 from race_tui.ui.race.panels.ending import EndingPanel
 from race_tui.ui.race.panels.models import ModelList
 from race_tui.ui.race.panels.questions import QuestionList
-from race_tui.ui.race.panels.standing import StandingPanel
+from race_tui.ui.race.panels.standing import show_standing
 from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.reasons import Subject
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import Act
 from race_tui.ui.widgets.spans import Span, content
-from race_tui.ui.widgets.text_lines import ScrollingText, bullets
+from race_tui.ui.widgets.text_lines import ScrollingText, TextLines, bullets
 
 _WHY = "Explain this question: its E and J, and what each answer would do"
 _UNBOUNDED = "A blank number may be of any size, which makes a race long. ctrl+l states its limits."
@@ -45,7 +45,7 @@ class BoardScreen(AppScreen):
     DEFAULT_CSS = """
     BoardScreen #left { width: 50%; }
     BoardScreen #left > .panel, BoardScreen #right > .panel { height: 2fr; }
-    BoardScreen #left > StandingPanel.panel { height: auto; min-height: 6; max-height: 45%; }
+    BoardScreen #left > #standing { height: auto; min-height: 6; max-height: 45%; }
     BoardScreen #left > QuestionList.panel, BoardScreen #right > QuestionList.panel {
         height: 1fr;
         min-height: 6;
@@ -55,7 +55,8 @@ class BoardScreen(AppScreen):
     def __init__(self, frame: Frame) -> None:
         super().__init__()
         self.frame = frame
-        self.models, self.standing = ModelList(classes="panel"), StandingPanel()
+        self.models = ModelList(classes="panel")
+        self.standing = TextLines(id="standing", classes="panel")
         self.questions, self.ending = QuestionList(frame), EndingPanel()
         self.why, self.details = WhyPanel(), ScrollingText(classes="panel")
         self.main_panels: list[Widget] = [self.why, self.ending, self.details]
@@ -105,7 +106,7 @@ class BoardScreen(AppScreen):
     def show(self, frame: Frame, rank: int = 0) -> None:
         has_just_ended, self.frame = frame.has_ended and not self.frame.has_ended, frame
         self.models.show(frame.snapshot)
-        self.standing.show_frame(frame)
+        show_standing(self.standing, frame)
         self.questions.show(frame, rank)
         stays_on_models = self.focused is self.models and not has_just_ended
         self.fill_panels(self.models if stays_on_models else None)
@@ -130,7 +131,7 @@ class BoardScreen(AppScreen):
             if problem.table.item_name
             else f"predicting {problem.table.label_name}"
         )
-        self.heading.show(f"{problem.name} · {task}", self.status)
+        self.show_heading(f"{problem.name} · {task}", self.status)
         self.set_focus(focus or self.home, scroll_visible=False)
         self.refresh_bindings()
 

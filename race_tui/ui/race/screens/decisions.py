@@ -18,13 +18,13 @@ from race_tui.table.notation.answers import parse_answer
 from race_tui.table.notation.cells import describe_cell, spell_cell
 from race_tui.table.table import NumberColumn, TextColumn
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
-from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal, forecast_text
+from race_tui.ui.goals import CONFIDENT_GOALS, PROOF, Goal
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query
 from race_tui.ui.race.writer import Request
 from race_tui.ui.shell import ShellApp
 from race_tui.ui.task import Task
-from race_tui.ui.widgets.menu import Act, Entry, entries_of
+from race_tui.ui.widgets.menu import Entry
 
 _MORE_QUESTIONS = (10, 1, 25, 100)
 _MARGINS = (0.05, 0.03, 0.02, 0.01)
@@ -34,10 +34,6 @@ _LIMITS = (
     "A blank may hold a number of any size, which makes a race long. State only limits that you "
     "know to hold: the verdict will rest on them."
 )
-
-
-def _choose(app: ShellApp, title: str, acts: Mapping[str, Act], **options: Any) -> None:
-    app.push_screen(ChoiceDialog(title, entries_of(acts), **options))
 
 
 def can_go_on(snapshot: Snapshot) -> bool:
@@ -67,7 +63,8 @@ def _set_within_budget(app: ShellApp, snapshot: Snapshot, request: Request, **go
         return
     spent = snapshot.settings.budget or 0
     acts = {counted(n, "more answer"): partial(set_goal, budget=spent + n) for n in _MORE_QUESTIONS}
-    _choose(app, "Go on for how long?", acts | {"until the end": partial(set_goal, budget=None)})
+    acts["until the end"] = partial(set_goal, budget=None)
+    app.push_screen(ChoiceDialog("Go on for how long?", acts))
 
 
 def choose_goal(app: ShellApp, frame: Frame, request: Request) -> None:
@@ -78,11 +75,11 @@ def choose_goal(app: ShellApp, frame: Frame, request: Request) -> None:
     loss, table = frame.snapshot.loss, frame.problem.table
     entries = [Entry(goal.text(loss, table), "…", partial(aim, **goal._asdict())) for goal in goals]
 
-    def forecast(goal: Goal, progress: Progress) -> int:
+    def forecast(goal: Goal, progress: Progress) -> str:
         return goal.forecast(frame.race_at(frame.snapshot.step))
 
-    def show(at: int, answers: int) -> None:
-        entries[at] = entries[at]._replace(value=forecast_text(answers))
+    def show(at: int, answers: str) -> None:
+        entries[at] = entries[at]._replace(value=answers)
         dialog.menu.reword(entries)
 
     app.push_screen(dialog := ChoiceDialog("How sure do you need to be?", entries, note=_GOAL))
@@ -102,7 +99,7 @@ def margins_to_measure(verdict: Verdict) -> list[float]:
 def measure(app: ShellApp, frame: Frame, request: Request) -> None:
     aim = partial(_set_within_budget, app, frame.snapshot, request)
     acts = {f"to ±{m:.0%}": partial(aim, measure=m) for m in margins_to_measure(frame.verdict)}
-    _choose(app, f"Measure {frame.verdict.leader} how closely?", acts, note=_MEASURE)
+    app.push_screen(ChoiceDialog(f"Measure {frame.verdict.leader} how closely?", acts, _MEASURE))
 
 
 def requeue(session: Session) -> None:
@@ -134,7 +131,7 @@ def state_limits(app: ShellApp, frame: Frame, request: Request) -> None:
         limit = describe_cell(seen[column.name], column) if column.name in seen else "any"
         text = f"{column.name}: {limit}, for {counted(column.unbounded_cells, 'cell')}…"
         acts[text] = partial(edit, column)
-    _choose(app, "What can these columns hold?", acts, note=_LIMITS, cursor=None)
+    app.push_screen(ChoiceDialog("What can these columns hold?", acts, _LIMITS, cursor=None))
 
 
 def find_answer(app: ShellApp, frame: Frame, then: Callable[[Query], object]) -> None:
@@ -143,7 +140,7 @@ def find_answer(app: ShellApp, frame: Frame, then: Callable[[Query], object]) ->
     moves = (move for move in reversed(frame.snapshot.moves) if isinstance(move, Answer))
     cells = list(dict.fromkeys((move.row, move.column) for move in moves))
     numbers = {row: number for number, row in enumerate(table.row_ids)}
-    queries = [Query.of(frame, numbers[row], name, is_correction=True) for row, name in cells]
+    queries = [Query(frame, numbers[row], name, is_correction=True) for row, name in cells]
     texts = [column.texts for column in table.columns if isinstance(column, TextColumn)]
     entries = [
         Entry(

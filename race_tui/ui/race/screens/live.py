@@ -30,6 +30,7 @@ from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.board import BoardScreen
 from race_tui.ui.race.screens.replay import replay_screen
 from race_tui.ui.race.writer import Change, Changed, SessionWriter
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.menu import Act
 
 _OFFERS = {
@@ -73,7 +74,7 @@ class LiveScreen(BoardScreen):
     def request(self, change: Change, reply: Reply | None = None) -> None:
         self.requests += 1
         work, refuse = partial(self.writer.change, change, reply), partial(self.refuse, reply)
-        self.app.engine.submit(self, work, self._show_change, refuse, must_finish=True)
+        Task(self).run(lambda progress: work(), self._show_change, refuse, must_finish=True)
 
     def way_back(self) -> Act | None:
         is_at_ending = self.is_finishing and self.focused is self.home
@@ -81,7 +82,7 @@ class LiveScreen(BoardScreen):
 
     def leave(self) -> None:
         if not self.requests:
-            self.app.engine.submit(self, self.writer.session.close, must_finish=True)
+            self.app.engine.submit(self.writer.session.close, must_finish=True)
             super().leave()
 
     def _show_change(self, changed: Changed) -> None:

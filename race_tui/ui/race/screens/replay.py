@@ -18,6 +18,7 @@ from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.race.panels.timeline import Timeline
 from race_tui.ui.race.reasons import Subject
 from race_tui.ui.race.screens.playing import PlayingScreen
+from race_tui.ui.task import Task
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import Entry
 
@@ -123,9 +124,9 @@ class ReplayScreen(PlayingScreen):
     def _go(self, step: int) -> None:
         self._wanted = step
 
-        def work_out() -> Frame:
+        def work_out(progress: Progress) -> Frame:
             if step != self._wanted:  # A held key piles up no work.
                 raise Cancelled
             return replay_frame(self._recording, step)
 
-        self.app.engine.submit(self, work_out, self.show)
+        Task(self).run(work_out, self.show)
