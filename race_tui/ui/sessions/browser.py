@@ -18,7 +18,6 @@ from race_tui.ui.navigation import AppScreen, ScreenMaker, StartRace
 from race_tui.ui.race.screens.replay import replay_screen
 from race_tui.ui.sessions.comparison import comparison_screen
 from race_tui.ui.sessions.preview import Preview, preview_of, report_page
-from race_tui.ui.setup.screen import setup_screen
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.menu import Act, Entry, Menu
 from race_tui.ui.widgets.names import fit_end
@@ -76,8 +75,7 @@ class BrowserScreen(AppScreen):
 
     def _list(self, sessions: Iterable[SavedSession]) -> None:
         self._saved = {str(each.path): each for each in sessions}
-        set_up = partial(self.open, partial(setup_screen, ()))
-        new = Entry("Set up a new race", "", set_up, tone="accent")
+        new = Entry("Set up a new race", "", partial(self.open, _setup_screen), tone="accent")
         self._menu.reword([*self._entries(self._choose), new])
 
     def _entries(self, then: Callable[[Path], object]) -> list[Entry]:
@@ -103,6 +101,12 @@ class BrowserScreen(AppScreen):
         entries = self._entries(lambda other: self.open(partial(comparison_screen, path, other)))
         others = [entry for entry in entries if entry.about != str(path)]
         self.app.push_screen(ChoiceDialog(f"Compare {path.stem} with", others))
+
+
+def _setup_screen(progress: Progress) -> ScreenMaker:
+    from race_tui.ui.setup.screen import setup_screen  # It loads SciPy, which a list does without.
+
+    return setup_screen((), progress)
 
 
 def _row(entry: SavedSession) -> list[str]:
