@@ -40,3 +40,20 @@ def test_after_the_first_ranking_no_leader_has_a_row_studied(monkeypatch):
     race.snapshot()
     monkeypatch.delattr(Knowledge, "duels_on_boxes")
     assert all(progress(race, leader).any() for leader in range(MODELS))
+
+
+@pytest.mark.parametrize("few_models", [0, MODELS])
+def test_answers_bring_rows_into_view_and_an_undo_takes_them_out(monkeypatch, few_models):
+    monkeypatch.setattr(gains, "_FEW_MODELS", few_models)
+    monkeypatch.setattr(gains, "_FIRST_QUESTIONS", 5)
+    race, truth = mixed_race()
+    at_first = progress(race, 1)
+    for _ in range(6):
+        race.make(reply(truth, race.snapshot().ranking[0]))
+    fresh = mixed_race()[0]
+    fresh.apply(race.moves)
+    assert progress(race, 1) == pytest.approx(progress(fresh, 1), rel=1e-4)
+    assert np.count_nonzero(progress(race, 1)) > np.count_nonzero(at_first) > 0
+    while race.moves:
+        race.undo()
+    assert progress(race, 1) == pytest.approx(at_first, rel=1e-4)

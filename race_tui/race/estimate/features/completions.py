@@ -14,7 +14,8 @@ from race_tui.support.arrays import Floats, Ints
 _MOST_POINTS = 640_000
 _MOST_ENTRIES = 40_000_000
 """Of points times their scores or inputs. A table past either limit gets fewer samples per row."""
-_FEWEST_SAMPLES, _MOST_SAMPLES = 8, 64
+_FEWEST_SAMPLES, _MOST_SAMPLES, _MANY_ROWS = 8, 64, 2000
+"""Past so many rows, half as many samples find a proof as quickly."""
 _WIDENING = 1.15
 """Inflates the samples' spread, to allow for error in the fitted distribution."""
 TRUST_IN_VOTES = 3.0
@@ -43,7 +44,8 @@ class Completions:
         rows, models = len(self.rows), len(knowledge.pool)
         self._entries = max(models * len(knowledge.loss.classes), start.low.shape[1])
         room = min(_MOST_POINTS, _MOST_ENTRIES // self._entries) // max(rows, 1)
-        self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, _MOST_SAMPLES)))
+        most = _MOST_SAMPLES // 2 if rows > _MANY_ROWS else _MOST_SAMPLES
+        self.samples = samples = 1 << int(np.log2(np.clip(room, _FEWEST_SAMPLES, most)))
         # Rows share one noise matrix. Permuting it per row keeps their samples uncorrelated.
         in_order = np.tile(np.arange(_MOST_SAMPLES, dtype=np.int8), (rows, 1))
         self._picks = rng.permuted(in_order, axis=1)[:, :samples]
@@ -54,10 +56,12 @@ class Completions:
         self.values = np.zeros(((len(knowledge.questions) if rows else 0) + 1, samples))
         """Questions by samples: a number, or the place of a category or class among its names.
         The spare last line takes what is written for cells that are no question."""
+        self.quantiles = np.zeros((len(self.values), 3))
+        """Of each question's values, at 1/6, 1/2 and 5/6."""
         self._totals = np.zeros((models, samples), dtype=np.int64)
         self._is_varied = np.zeros(rows, dtype=bool)
         self._stale = knowledge.stale_rows(self.rows)
-        self._stale.persist("samples", self.predictions, self.labels, self.values)
+        self._stale.persist("samples", self.predictions, self.labels, self.values, self.quantiles)
         for places in in_batches(np.arange(rows), models * samples):
             self._count(places)
 
@@ -94,6 +98,8 @@ class Completions:
             values[:, :, feature] = points[:, :, slices[feature]].argmax(axis=2)
         self.values[questions[:, :-1]] = values.transpose(0, 2, 1)
         self.values[questions[:, -1]] = labels
+        asked, ranks = np.unique(questions), self.samples * np.array([1, 3, 5]) // 6
+        self.quantiles[asked] = np.sort(self.values[asked])[:, ranks]
 
     def losses(self, places: Ints) -> Ints:
         """Places by models by samples."""

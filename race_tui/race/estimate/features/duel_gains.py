@@ -25,7 +25,7 @@ class DuelGains:
 
     def __init__(self, duel: Duel, knowledge: Knowledge, completions: Completions) -> None:
         self._duel, self._knowledge, self._completions = duel, knowledge, completions
-        group, layout, samples = duel.group, knowledge.boxes.layout, completions.samples
+        group, layout = duel.group, knowledge.boxes.layout
         at, each = knowledge.questions.at[group.rows], np.arange(len(group.rows))[:, None]
         inputs, features = group.open_inputs, layout.feature_of[group.open_inputs]
         # A relaxed category is one cell, with an input from 0 to 1 per option.
@@ -35,8 +35,7 @@ class DuelGains:
         self.questions = np.hstack([at[each, group.choice_positions[:, duel.choice_axes]], cells])
         self._has_input = duel.for_cases(np.arange(cells.shape[1])[:, None] == cell_of[:, None])
 
-        quantiles = [samples // 6, samples // 2, samples * 5 // 6]
-        values = np.sort(completions.values[cells])[..., quantiles][each, cell_of]
+        values = completions.quantiles[at[each, features]]
         is_option = values == (inputs - np.searchsorted(layout.feature_of, features))[..., None]
         self._guesses = duel.for_cases(np.where(layout.is_number[inputs, None], values, is_option))
 

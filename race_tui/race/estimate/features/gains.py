@@ -12,12 +12,10 @@ _FAR = 30
 """Where an unbounded cell is taken to end, in ranges of its column. It is then asked first."""
 _FEW_MODELS, _MOST_PAIRS = 16, 10_000_000
 """Up to these models, and questions times pairs of them, all leaders are worked out at once."""
-_FIRST_ENTRIES = 200_000
-"""Of questions times models. On a larger table, only the first questions are worked out."""
-_QUESTIONS_PER_ANSWER = 3
-"""How many more of them each answer brings in."""
-_FEWEST_RIVALS = 24
-"""On a large table only the heaviest rivals are worked out, but at least this many."""
+_FIRST_QUESTIONS, _ROWS_PER_ANSWER = 2000, 2
+"""Only these are in view. Rows with the fewest open cells come first, as they settle soonest."""
+_MOST_ENTRIES, _FEWEST_RIVALS = 64_000, 8
+"""Of questions in view times rivals. Past that, only the heaviest rivals are worked out."""
 
 
 class Gains:
@@ -28,59 +26,64 @@ class Gains:
         least, most = completions.filling.observed_range
         far = _FAR * np.where(most > least, most - least, 1 + np.abs(most))
         self._far_ends = least - far, most + far
-        self._questions = np.flatnonzero(completions.covers[knowledge.questions.row])
-        models, questions = len(knowledge.pool), len(knowledge.questions)
-        self.is_for_all_leaders = models <= _FEW_MODELS and models**2 * questions <= _MOST_PAIRS
-        # A spare line takes the writes for cells that are no question.
-        shape = questions + 1, models, models if self.is_for_all_leaders else 1
+        at, models = knowledge.questions.at[completions.rows], len(knowledge.pool)
+        cells = (at < len(knowledge.questions)).sum(axis=1)
+        order = np.argsort(cells, kind="stable")
+        self._rows, self._ends, at = completions.rows[order], cells[order].cumsum(), at[order]
+        self._questions = at[at < len(knowledge.questions)]
+        self._line = np.full(len(knowledge.questions) + 1, -1)
+        """Per question, its place among those. The spare last line is for other cells."""
+        self._line[self._questions] = np.arange(count := len(self._questions))
+        self.is_for_all_leaders = models <= _FEW_MODELS and models**2 * count <= _MOST_PAIRS
+        shape = count + 1, models, models if self.is_for_all_leaders else 1
 
         def blank() -> tuple[Floats, Bools]:
-            """Questions by rivals by leaders, and which rows by rivals are current."""
-            return np.zeros(shape, np.float32), np.zeros((len(completions.rows), models), bool)
+            """Lines by rivals by leaders, and which rows by rivals are current."""
+            return np.zeros(shape, np.float32), np.zeros((len(order), models), bool)
 
-        self._kept = PerLeader(knowledge.changes, blank, self._forget, completions.rows, "gains")
+        self._kept = PerLeader(knowledge.changes, blank, self._forget, self._rows, "gains")
 
     def _forget(self, kept: tuple[Floats, Bools], leader: int, places: Ints) -> None:
-        kept[1][places] = False
+        gains, is_done = kept
+        rows = self._rows[places[is_done[places, leader]]]
+        gains[self._line[self._knowledge.questions.at[rows]]], is_done[places] = 0, False
 
     def of(self, leader: int, weights: Floats) -> Floats:
-        """The weighted sum over the rivals, for the first questions. Later ones gain nothing."""
+        """Per question, the weighted sum over the rivals. It is 0 for those out of view."""
         if self.is_for_all_leaders:
-            return np.asarray(self.for_all_leaders()[..., leader] @ weights)
-        count = max(_FEWEST_RIVALS, _FIRST_ENTRIES // (2 * self._questions_in_view()))
-        rivals = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights))]
-        heaviest = np.zeros_like(weights)
-        heaviest[rivals] = weights[rivals]
-        return np.asarray(self._current(leader, np.sort(rivals))[..., 0] @ heaviest)
+            gains = self.for_all_leaders()[..., leader]
+        else:
+            count = max(_FEWEST_RIVALS, _MOST_ENTRIES // self._ends[self._rows_in_view() - 1])
+            weights = weights.copy()
+            weights[np.argsort(-weights, kind="stable")[count:]] = 0
+            gains = self._current(leader, np.flatnonzero(weights))[..., 0]
+        scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
+        scores[self._questions[: len(gains)]] = gains @ weights
+        return scores
 
     def for_all_leaders(self) -> Floats:
         return self._current(0, np.arange(len(self._knowledge.pool)))
 
     def _current(self, first: int, rivals: Ints) -> Floats:
         """The gains of the questions in view, brought up to date for these rivals."""
-        rows, count = self._completions.rows, self._questions_in_view()
         gains, is_done = self._kept.of(first)
-        is_done = is_done[: np.searchsorted(rows, self._knowledge.questions.row[count - 1]) + 1]
+        is_done = is_done[: self._rows_in_view()]
         # First the rivals that are new, on most rows; then all rivals, on the few rows left.
         for some in (rivals[is_done[:, rivals].mean(axis=0) < 0.5], rivals):
             if len(places := np.flatnonzero(~is_done[:, some].all(axis=1))):
-                self._fill(gains, np.append(first, some[some != first]), rows[places])
+                is_done[places, first] = True  # These rows will have gains to forget.
+                self._fill(gains, np.append(first, some[some != first]), self._rows[places])
                 is_done[places[:, None], some] = True
-        return gains[:count]
+        return gains[: self._ends[len(is_done) - 1]]
 
-    def _questions_in_view(self) -> int:
-        knowledge = self._knowledge
-        answers = len(knowledge.questions) - int(np.count_nonzero(knowledge.is_open))
-        # Sixteen inputs cost about as much as one model.
-        cost = max(min(len(knowledge.pool), 100), len(knowledge.pool.layout.inputs) // 16)
-        count = _FIRST_ENTRIES // cost + _QUESTIONS_PER_ANSWER * answers
-        return int(self._questions[:count][-1]) + 1
+    def _rows_in_view(self) -> int:
+        first, is_open = self._ends.searchsorted(_FIRST_QUESTIONS) + 1, self._knowledge.is_open
+        return min(int(first + _ROWS_PER_ANSWER * np.count_nonzero(~is_open)), len(self._rows))
 
     def _fill(self, gains: Floats, lineup: Ints, rows: Ints) -> None:
         knowledge, leaders = self._knowledge, gains.shape[2]
-        gains[np.unique(knowledge.questions.at[rows])[:, None], lineup] = 0
         rows = rows[knowledge.unsettled[rows]]
         boxes = knowledge.boxes.take(rows).within(*self._far_ends)
         for duel in knowledge.duels_on_boxes(lineup, boxes, rows):
             found = DuelGains(duel, knowledge, self._completions)
-            gains[found.questions[..., None], lineup] = found.of(lineup, leaders)
+            gains[self._line[found.questions, None], lineup] = found.of(lineup, leaders)
