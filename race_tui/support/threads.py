@@ -20,7 +20,7 @@ def _libraries() -> ThreadpoolController:
     # Only loaded libraries are found, and scikit-learn will use SciPy's own BLAS.
     import scipy.linalg  # noqa: F401
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
@@ -33,7 +33,11 @@ def one_thread() -> Iterator[None]:
     with _lock:
         _holders += 1
         if _holders == 1:
-            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            # Every step comes through here, and `limit` takes several times as long.
+            for library in _libraries().lib_controllers:
+                if (threads := library.num_threads) > 1:
+                    library.set_num_threads(1)
+                    _limit.callback(library.set_num_threads, threads)
     try:
         yield
     finally:
