@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race_tui.models.boxes import Boxes
+from race_tui.models.cases import group_rows
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.models.prediction import possible_predictions
@@ -19,7 +20,7 @@ from race_tui.race.places import Edit, Questions, edited, open_cells, value_colu
 from race_tui.race.proof.bounds import Bounds, bounds_by_row, bounds_of_rows
 from race_tui.race.proof.changes import Changes, PerLeader, StaleRows
 from race_tui.race.proof.dominance import Dominance
-from race_tui.race.proof.duel import Duel, duels
+from race_tui.race.proof.duel import Duel
 from race_tui.race.proof.score_bounds import score_bounds
 from race_tui.race.proof.tallies import Tallies, tallies_of_rows
 from race_tui.race.standing import NEVER, Eliminations, Standing
@@ -35,6 +36,7 @@ MAX_WORK = 250_000_000
 labels times the classes whose penalty depends on the predicted class."""
 MAX_SCORE_PAIRS = 1_000_000
 """Under a metric such as F1: pairs of models, times the classes that count."""
+_DUEL_ENTRIES = 100_000
 
 Sums = Any
 """`Bounds`, or `Tallies` under a metric that is not additive. Both add up over rows."""
@@ -106,7 +108,10 @@ class Knowledge:
             self._bounds, self.unsettled = self._bounds_of(np.arange(len(table)), progress)
             eliminations = Eliminations(*np.full((2, len(pool)), NEVER))
         else:
-            self._bounds, self.unsettled, eliminations = self._restore(saved)
+            kind = Bounds if loss.metric.is_additive else Tallies
+            self._bounds = kind(*(saved[field.name] for field in fields(kind)))
+            self.unsettled = saved["unsettled"].copy()
+            eliminations = Eliminations(saved["step"], saved["by"])
         self._shares = Cache[tuple[int, Sums]]()
         self._pool_of = lru_cache(maxsize=4)(lambda lineup: self.pool.take(np.array(lineup)))
         shape = len(table), len(loss.classes) + 1
@@ -132,11 +137,6 @@ class Knowledge:
     def _fill_classes(self, possible: Bools, model: int, rows: Ints) -> None:
         pool = self.pool.take(np.array([model]))
         possible[rows] = possible_predictions(pool, self.boxes_of(rows), rows)
-
-    def _restore(self, saved: Arrays) -> tuple[Sums, Bools, Eliminations]:
-        kind = Bounds if self.loss.metric.is_additive else Tallies
-        sums = kind(*(saved[field.name] for field in fields(kind)))
-        return sums, saved["unsettled"].copy(), Eliminations(saved["step"], saved["by"])
 
     def _bounds_of(self, rows: Ints, progress: Progress = unwatched) -> tuple[Sums, Bools]:
         return self._sums_of(self.boxes_of(rows), rows, progress)
@@ -258,6 +258,6 @@ class Knowledge:
     def duels_on_boxes(self, lineup: Ints, boxes: Boxes, rows: Ints) -> Iterator[Duel]:
         """On those of `rows` that have open features in `boxes`, which hold only these rows."""
         boxed = np.flatnonzero(boxes.has_open_features)
-        if len(boxed):
-            pool, limit = self._pool_of(tuple(lineup.tolist())), self.pool.case_limit
-            yield from duels(pool, self.loss, boxes.take(boxed), rows[boxed], limit)
+        batch = _DUEL_ENTRIES // (len(lineup) * (len(self.loss.classes) - 1) + 1)
+        for group in group_rows(boxes.take(boxed), rows[boxed], batch, self.pool.case_limit):
+            yield Duel(group, self._pool_of(tuple(lineup.tolist())).study(group), self.loss)

@@ -87,6 +87,4 @@ def overlap(one: Cell, other: Cell) -> Cell | None:
 
 def covers(wider: Cell, cell: Cell) -> bool:
     """Whether `wider` allows every value that `cell` does."""
-    if isinstance(wider, Options):
-        return isinstance(cell, Options) and cell.names <= wider.names
-    return isinstance(cell, Interval) and wider.low <= cell.low and cell.high <= wider.high
+    return type(wider) is type(cell) and overlap(wider, cell) == cell

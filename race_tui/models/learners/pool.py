@@ -48,10 +48,6 @@ class OutOfFoldPool(Pool):
         return CaseLimit(self.is_exact, self.layout.is_thorough, self.folds)
 
     @property
-    def lists_pieces(self) -> bool:
-        return all(copy.lists_pieces for copy in self.copies)
-
-    @property
     def row_count(self) -> int:
         return len(self.folds)
 
@@ -129,16 +125,6 @@ class _FoldsStudy(Study):
     def _in_order(self, by_fold: Sequence[NDArray[Any]]) -> NDArray[Any]:
         return np.concatenate(by_fold).take(self._order, axis=0)
 
-    def _joined(self, by_fold: Sequence[Regions]) -> tuple[Regions, Ints]:
-        """The regions sorted by case, and where each stood among those given."""
-        found = [
-            (at[own.case], own.model, own.low, own.high)
-            for own, (_, at) in zip(by_fold, self._parts, strict=True)
-        ]
-        regions = Regions.joined(found)
-        order = np.argsort(regions.case, kind="stable")
-        return regions.take(order), order
-
     def can_be_ahead(self, asked: Bools) -> Bools:
         ahead = np.ones_like(asked)
         for study, at in self._parts:
@@ -150,14 +136,9 @@ class _FoldsStudy(Study):
         return self._in_order([study.can_predict(classes) for study, _ in self._parts])
 
     def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
-        return self._joined([study.regions(outcome, wanted[at]) for study, at in self._parts])[0]
-
-    def pieces(self) -> tuple[Regions, Ints] | None:
-        found = [own for study, _ in self._parts if (own := study.pieces()) is not None]
-        if len(found) < len(self._parts):
-            return None
-        regions, order = self._joined([regions for regions, _ in found])
-        return regions, np.concatenate([classes for _, classes in found])[order]
+        found = [(study.regions(outcome, wanted[at]), at) for study, at in self._parts]
+        regions = Regions.joined((at[own.case], own.model, own.low, own.high) for own, at in found)
+        return regions.take(np.argsort(regions.case, kind="stable"))
 
     def room_removed(self, outcome: Outcome, wanted: Bools, guesses: Floats) -> Floats:
         return self._in_order(

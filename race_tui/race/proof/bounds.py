@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -17,8 +18,18 @@ from race_tui.support.progress import Progress, unwatched
 _PAIRS_AT_ONCE = 800_000
 
 
+class RowSums:
+    """Arrays that add up over rows."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(np.add, vars(self).values(), vars(other).values()))
+
+    def __sub__(self, other: Self) -> Self:
+        return type(self)(*map(np.subtract, vars(self).values(), vars(other).values()))
+
+
 @dataclass(frozen=True, eq=False)
-class Bounds:
+class Bounds(RowSums):
     """What some rows add to the models' losses, over all completions. The arrays are int64."""
 
     low: Ints
@@ -26,17 +37,6 @@ class Bounds:
     """Per model, its lowest and highest loss."""
     pairs: Ints
     """Models by models: the lowest loss(k) - loss(l), called D[k, l]."""
-
-    @classmethod
-    def zero(cls, models: int) -> "Bounds":
-        none = np.zeros(models, dtype=np.int64)
-        return cls(none, none, np.zeros((models, models), dtype=np.int64))
-
-    def __add__(self, other: "Bounds") -> "Bounds":
-        return Bounds(self.low + other.low, self.high + other.high, self.pairs + other.pairs)
-
-    def __sub__(self, other: "Bounds") -> "Bounds":
-        return Bounds(self.low - other.low, self.high - other.high, self.pairs - other.pairs)
 
 
 def bounds_of_rows(
@@ -46,14 +46,14 @@ def bounds_of_rows(
 
     `boxes` hold only these rows, and `rows` are their numbers in the table, in rising order.
     """
-    total, unsettled, done = None, np.zeros(len(rows), dtype=bool), 0
+    none, unsettled, done = np.zeros(len(pool), np.int64), np.zeros(len(rows), dtype=bool), 0
+    total = Bounds(none, none, np.zeros((len(pool), len(pool)), np.int64))
     for part, low, high, pairs in _batches(pool, loss, boxes, rows):
-        bounds = Bounds(low.sum(axis=0, dtype=np.int64), high.sum(axis=0, dtype=np.int64), pairs)
-        total = bounds if total is None else total + bounds
+        total += Bounds(low.sum(axis=0, dtype=np.int64), high.sum(axis=0, dtype=np.int64), pairs)
         unsettled[np.searchsorted(rows, part)] = (low < high).any(axis=1)
         done += len(part)
         progress("Bounding errors", done, len(rows))
-    return total or Bounds.zero(len(pool)), unsettled
+    return total, unsettled
 
 
 def bounds_by_row(pool: Pool, loss: Loss, boxes: Boxes, rows: Ints) -> list[Bounds]:
@@ -95,5 +95,4 @@ def _of_group(
         lowest = losses.terms().reshape(rows, -1, models, models).min(axis=1)
         terms = lowest if terms is None else np.minimum(terms, lowest)
     assert terms is not None
-    low, high = np.hstack(lows).min(axis=1), np.hstack(highs).max(axis=1)
-    return low, high, terms
+    return np.hstack(lows).min(axis=1), np.hstack(highs).max(axis=1), terms

@@ -1,6 +1,5 @@
 """The leader against its rivals, on a group of rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,15 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from race_tui.models.boxes import Boxes
-from race_tui.models.cases import CaseLimit, RowGroup, group_rows
+from race_tui.models.cases import RowGroup
 from race_tui.models.loss import Loss
-from race_tui.models.pool import Pool
 from race_tui.models.study import Study
 from race_tui.race.proof.case_losses import CaseLosses, losses_of
 from race_tui.support.arrays import Bools, Ints
-
-_ENTRIES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +28,6 @@ class Duel:
     @cached_property
     def losses(self) -> CaseLosses:
         return losses_of(self.study, self.loss)
-
-    @property
-    def may_be_ahead(self) -> Bools:
-        """Cases by k: whether k can be right where the leader is wrong."""
-        return self.study.ahead_of_first
 
     @property
     def case_terms(self) -> Ints:
@@ -77,10 +67,3 @@ class Duel:
     def choice_axes(self) -> list[int]:
         """The axes of `group.shape` that stand for an open category or label."""
         return [axis for axis, options in enumerate(self.group.shape) if options > 1]
-
-
-def duels(lineup: Pool, loss: Loss, boxes: Boxes, rows: Ints, limit: CaseLimit) -> Iterator[Duel]:
-    """`boxes` hold only these rows. `limit` is the whole pool's."""
-    batch = _ENTRIES_AT_ONCE // (len(lineup) * (len(loss.classes) - 1) + 1)
-    for group in group_rows(boxes, rows, batch, limit):
-        yield Duel(group, lineup.study(group), loss)

@@ -48,21 +48,17 @@ class LeaderEffects:
         """
         with self.lock:
             self._update(self.knowledge.questions.row[questions], order[:_AHEAD])
-            return self.bits[questions] & self._in_lineup
+            return self.bits[questions] & pack(self.rivals)
 
     def values(self) -> Ints:
         """E + ΣJ of every question."""
         with self.lock:
             self._update(np.arange(len(self.table)), np.empty(0, dtype=int))
-            bits = self.bits[:-1] & self._in_lineup
+            bits = self.bits[:-1] & pack(self.rivals)
         return sum((np.bitwise_count(word) for word in bits.T), np.zeros(len(bits), np.int16))
 
-    @property
-    def _in_lineup(self) -> Words:
-        return self._pack(np.ones(len(self.lineup), dtype=bool))
-
     def _pack(self, by_lineup: Bools) -> Words:
-        flags = np.zeros((*by_lineup.shape[:-1], 64 * self.bits.shape[1]), dtype=bool)
+        flags = np.zeros((*by_lineup.shape[:-1], len(self.rivals)), dtype=bool)
         flags[..., self.lineup] = by_lineup
         return pack(flags)
 
@@ -95,10 +91,8 @@ class LeaderEffects:
             flags[:, leader] = points.low[:, leader] < points.high[:, leader]
             bits[question_at[part, -1]] = self._pack(flags[:, self.lineup])
         for duel in knowledge.duels_on_boxes(self.lineup, boxes, rows):
-            for cells in effects_of(duel, knowledge.pool.layout, knowledge.dominance.separations):
-                flags = cells.separates.copy()
-                flags[..., 0] = cells.narrows
-                bits[question_at[duel.group.rows[:, None], cells.positions]] = self._pack(flags)
+            for positions, flags in effects_of(duel, boxes.layout, knowledge.dominance.separations):
+                bits[question_at[duel.group.rows[:, None], positions]] = self._pack(flags)
 
 
 class Effects:
@@ -106,10 +100,10 @@ class Effects:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, self._lock = knowledge, Lock()
-        shape = len(knowledge.questions) + 1, -(-len(knowledge.pool) // 64)
+        lines, words = len(knowledge.questions) + 1, -(-len(knowledge.pool) // 64)
         self._kept = PerLeader(
             knowledge.changes,
-            lambda: (np.zeros(shape, dtype=np.uint64), np.ones(len(knowledge.pool), dtype=bool)),
+            lambda: (np.zeros((lines, words), dtype=np.uint64), np.ones(64 * words, dtype=bool)),
         )
 
     def at(self, leader: int) -> LeaderEffects:

@@ -8,7 +8,6 @@ bound as it is. So a cell matters exactly if part of its range lies outside all 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,36 +20,25 @@ Separations = Callable[[Duel], Bools]
 """J of the open numbers: rows by models by open inputs."""
 
 
-@dataclass(frozen=True, eq=False)
-class CellEffects:
-    """E and J of some open cells of a group of rows."""
-
-    positions: Ints
-    """Rows by cells: which columns these are."""
-    narrows: Bools
-    """E: rows by cells."""
-    separates: Bools
-    """J: rows by cells by models."""
-
-
-def effects_of(duel: Duel, layout: Layout, separations: Separations) -> Iterator[CellEffects]:
-    """The effects of each open category and label, and then of all the open numbers."""
+def effects_of(
+    duel: Duel, layout: Layout, separations: Separations
+) -> Iterator[tuple[Ints, Bools]]:
+    """Of each open category and label, and then of all the open numbers: their columns, as rows
+    by cells; and their effects, as rows by cells by the lineup: E for the leader, J for the rest.
+    """
     group, low, high = duel.group, duel.losses.low[:, 0], duel.losses.high[:, 0]
     row_low, row_high = duel.by_row(low).min(axis=1), duel.by_row(high).max(axis=1)
     for axis in duel.choice_axes:
-        narrows = _can_raise(duel, low, axis) | _can_raise(duel, -high, axis)
-        raised = _can_raise(duel, duel.case_terms, axis)
-        yield CellEffects(group.choice_positions[:, [axis]], narrows[:, None], raised[:, None])
+        effects = _can_raise(duel, duel.case_terms, axis)
+        effects[:, 0] = _can_raise(duel, low, axis) | _can_raise(duel, -high, axis)
+        yield group.choice_positions[:, [axis]], effects[:, None]
     if not group.open_inputs.size:
         return
-    narrows = _numbers_narrow(duel, row_low, row_high)
-    separates = separations(duel).transpose(0, 2, 1)
+    effects, can_move = separations(duel).mT, _term_can_rise(duel)
+    effects[..., 0], can_move[:, 0] = _numbers_narrow(duel, row_low, row_high), row_low < row_high
     # What a category beyond the limit of combinations can do is not known, so it counts.
-    relaxed = ~layout.is_number[group.open_inputs]
-    if relaxed.any():
-        narrows = np.where(relaxed, (row_low < row_high)[:, None], narrows)
-        separates = np.where(relaxed[:, :, None], _term_can_rise(duel)[:, None], separates)
-    yield CellEffects(layout.feature_of[group.open_inputs], narrows, separates)
+    effects = np.where(layout.is_number[group.open_inputs, None], effects, can_move[:, None])
+    yield layout.feature_of[group.open_inputs], effects
 
 
 def _can_raise(duel: Duel, of_cases: Ints, axis: int) -> Bools:

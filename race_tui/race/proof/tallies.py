@@ -7,7 +7,7 @@ import numpy as np
 from race_tui.models.boxes import Boxes
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
-from race_tui.race.proof.bounds import bounds_by_row
+from race_tui.race.proof.bounds import RowSums, bounds_by_row
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.progress import Progress, unwatched
 
@@ -15,7 +15,7 @@ _ENTRIES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Tallies:
+class Tallies(RowSums):
     """Counts of rows, as whole floats. A row is open if it may or may not have the class.
 
     Every array broadcasts to classes by models k by models l. They count k at its best and l at
@@ -38,12 +38,6 @@ class Tallies:
     """The least of l's hits less k's. Unlike the counts above, it sets both on the same inputs."""
     alarm_lead: Floats
     """Likewise, the least of k's false alarms less l's."""
-
-    def __add__(self, other: "Tallies") -> "Tallies":
-        return Tallies(*map(np.add, vars(self).values(), vars(other).values()))
-
-    def __sub__(self, other: "Tallies") -> "Tallies":
-        return Tallies(*map(np.subtract, vars(self).values(), vars(other).values()))
 
 
 def tallies_of_rows(

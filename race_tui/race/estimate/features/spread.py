@@ -42,31 +42,20 @@ class Spread:
 
     def explained(self, leader: int, contenders: Contenders) -> Floats:
         """Per question, the weighted variance that its answer removes from the differences."""
-        variances = self._weighted(leader, contenders)
-        of_row = np.zeros(len(self._knowledge.table), dtype=np.float32)
-        of_row[self._completions.rows] = variances
-        scores = of_row[self._knowledge.questions.row] * self._even_shares()
-        questions = self._close_questions(variances)
-        scores[questions] += self._by_parts(leader, contenders, questions).sum(axis=1)
-        return scores
+        knowledge, questions = self._knowledge, self._knowledge.questions
+        importance = np.zeros(len(knowledge.pool), dtype=np.float32)
+        importance[contenders.rivals] = contenders.importance
+        variances, rows = self.variances(leader) @ importance, self._completions.rows
+        of_row = np.zeros(len(knowledge.table))
+        of_row[rows] = _ROW_SHARE * variances
+        open_cells = np.bincount(questions.row, knowledge.is_open, len(of_row))
+        scores = (of_row / np.maximum(open_cells, 1)).astype(np.float32)[questions.row]
 
-    def _weighted(self, leader: int, contenders: Contenders) -> Floats:
-        by_model = np.zeros(len(self._knowledge.pool), dtype=np.float32)
-        by_model[contenders.rivals] = contenders.importance
-        return np.asarray(self.variances(leader) @ by_model)
-
-    def _close_questions(self, variances: Floats) -> Ints:
-        """The open questions on the rows that vary most."""
-        knowledge, rows = self._knowledge, self._completions.rows
         widest = np.argpartition(-variances, min(_CLOSE_ROWS, len(rows) - 1))[:_CLOSE_ROWS]
-        questions = knowledge.questions.at[rows[widest[variances[widest] > 0]]].ravel()
-        questions = questions[questions < len(knowledge.questions)]
-        return np.asarray(questions[knowledge.is_open[questions]])
-
-    def _even_shares(self) -> Floats:
-        rows = self._knowledge.questions.row
-        open_cells = np.bincount(rows, self._knowledge.is_open).astype(np.float32)
-        return np.asarray((_ROW_SHARE / np.maximum(open_cells, 1))[rows])
+        close = questions.at[rows[widest[variances[widest] > 0]]].ravel()
+        close = close[np.append(knowledge.is_open, False)[close]]
+        scores[close] += self._by_parts(leader, contenders, close).sum(axis=1)
+        return scores
 
     def _by_parts(self, leader: int, contenders: Contenders, questions: Ints) -> Floats:
         """Questions by rivals: the variance between the mean differences of the cell's parts."""
