@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -179,18 +180,19 @@ class _MixedStudy(Study):
         return found
 
     def regions(self, outcome: Outcome, wanted: Bools) -> Regions:
-        found = []
-        for study, places in self._parts:
+        found, asked = [], [part for part in self._parts if wanted[:, part[1]].any()]
+        for study, places in asked or self._parts[:1]:
             is_foreign = outcome == "ahead" and places[0] != 0
             regions = study.regions("right" if is_foreign else outcome, wanted[:, places])
             low, high = regions.low, regions.high
             if is_foreign:
-                least, most = self._where_first_errs()
+                least, most = self._where_first_errs
                 low = np.maximum(low, least[regions.case])
                 high = np.minimum(high, most[regions.case])
             found.append((regions.case, places[regions.model], low, high))
         return Regions.joined(found)
 
+    @cached_property
     def _where_first_errs(self) -> tuple[Floats, Floats]:
         wrong = self.regions("wrong", self.first_may_err)
         shape = self.cases.open_inputs.shape
