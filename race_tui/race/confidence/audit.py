@@ -17,10 +17,8 @@ SEARCH, LONGEST_SEARCH = 20, 100
 """The fewest and the most answers spent on finding a good leader before the first bet."""
 _SEARCH_PER_DRAW = 0.5
 """A longer search goes on until its answers are this share of the draws forecast to follow."""
-_READY = 0.1
-"""Bets start once the leader's estimated chance of being a wrong winner is this low."""
 _DOUBTED = 0.1
-"""Above this chance, another leader is considered."""
+"""Above this chance of being outside the tolerance, a leader is not bet on, or may be replaced."""
 _SWITCH = 0.7
 """A new round starts if it is forecast to take at most this share of the present one's draws."""
 _MOST_PENDING = 5_000
@@ -101,7 +99,7 @@ class Audit:
         prices = np.maximum(self._per_row(engine.prices), 1e-9) * (self._cells_left > 0)
         needed = needed * hypotheses.possible(self._goal, leader)
         contest = hypotheses.contest(self._goal, leader, needed, engine.strategy.guesses, prices)
-        return None if contest is None else plan(contest, hypotheses.balancing_passes)
+        return None if contest is None else plan(contest)
 
     @cached_property
     def _favourite(self) -> int:
@@ -128,14 +126,11 @@ class Audit:
         assert self.leader is not None
         if self._favourite == self.leader:
             return bool((needed < self._needed).any())
-        return self._chance_of_being_wrong(self.leader) > _DOUBTED
+        return self._favourite == self._goal.incumbent or self._is_doubted(self.leader)
 
-    def _chance_of_being_wrong(self, model: int) -> float:
+    def _is_doubted(self, model: int) -> bool:
         outlook = self._engine.strategy.guesses.outlook()
-        drawn = (outlook.means + outlook.deviations).round()
-        is_ahead = drawn[:, [model]] - drawn >= self._goal.gaps(drawn.shape[1])
-        threats = self._goal.threats(self._knowledge.standing, model)
-        return float((is_ahead & threats).any(axis=1).mean())
+        return outlook.chance_beyond(model, self._goal.tolerance) > _DOUBTED
 
     @property
     def _search_left(self) -> int:
@@ -148,7 +143,7 @@ class Audit:
         if self._draws:
             return False
         if self._step < LONGEST_SEARCH and (
-            self._search_left > 0 or self._chance_of_being_wrong(self._favourite) > _READY
+            self._search_left > 0 or self._is_doubted(self._favourite)
         ):
             return True
         longest = self._hypotheses.search_factor * LONGEST_SEARCH

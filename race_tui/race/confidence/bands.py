@@ -66,8 +66,7 @@ CONSTRAINTS: dict[str, Callable[[Floats, float, int, Floats], list[Constraint]]]
 class Bands(Hypotheses):
     """A bet's term is what its row adds to the sum if it is positive. Other rows add 0."""
 
-    per_rival, rows_per_plan, swing = BANDS, 8, 4.0
-    balancing_passes, search_factor = 2, 2
+    per_rival, rows_per_plan, search_factor, swing = BANDS, 8, 2, 4.0
     gives_way_to_proof = False
     """A proof's forecast counts only rows of disagreement, and a ratio depends on all rows."""
 

@@ -19,8 +19,6 @@ class Hypotheses(ABC):
     per_rival: ClassVar[int] = 1
     rows_per_plan: ClassVar[int] = 1
     """How many rows are drawn at once, where a plan is too slow to make at every step."""
-    balancing_passes: ClassVar[int] = 6
-    """How often a plan reweights the hypotheses. Fewer do where the contest is balanced already."""
     search_factor: ClassVar[int] = 0
     """Where searched rows also shorten the bets: the longer search's cap, in `LONGEST_SEARCH`es."""
     gives_way_to_proof: ClassVar[bool] = True

@@ -23,7 +23,7 @@ _MODEST_MARGIN = 0.5
 """Bets assume that the leader is ahead by at least this many standard deviations. If it is not
 ahead at all, no size of bet would win."""
 _RATE_BITS = 5
-_SAMPLED_ROWS = 192
+_PASSES, _SAMPLED_GROUPS = 3, 192
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,33 +89,23 @@ class Plan:
         return rates, bases * ((1 - rates * allowance) / mean_base)
 
 
-def plan(contest: Contest, passes: int) -> Plan:
+def plan(contest: Contest) -> Plan:
     """Minimise the longest expected stopping time, by multiplicative weights on the hypotheses."""
     needed, totals = np.maximum(contest.needed, 0.1), contest.rises.sum(axis=0, dtype=float) + 1e-9
     margins = np.maximum(totals - contest.allowance, _MODEST_MARGIN * contest.uncertainty)
-    margins = margins.clip(1e-4 * totals, 0.95 * totals)
     # Normalised by the summed rises, so that the plan is invariant to the scale of the loss.
+    margins = (margins / totals).clip(1e-4, 0.95)
     spread = (contest.variances + _SPREAD * contest.rises**2) / np.float32(totals**2)
     spread += 1e-3 * spread.mean(axis=0) + 1e-20
-    weights = needed / (margins / totals) ** 2
-    chances = _chances(spread, weights, contest.prices)
-    trust = 1 - _MISTRUST * margins / totals
-    sample = _Sample(contest, chances, 1 - margins / totals, trust)
-    best = np.inf, weights, sample.rates
-    for _ in range(passes):
-        rows = sample.rows
-        draws = sample.draws(_chances(spread[rows], weights, contest.prices[rows]), needed)
-        if draws.max() < best[0]:
-            best = float(draws.max()), weights, sample.rates
-        weights = weights * np.maximum(draws / draws.max(), 0.2) ** 2
-    draws_left, weights, rates = best
-    chances = _chances(spread, weights, contest.prices)
-    return Plan(contest, chances, rates / totals, trust, draws_left)
-
-
-def _chances(spread: Floats, weights: Floats, prices: Floats) -> Floats:
-    chances = np.sqrt(spread @ np.float32(weights / weights.max()) / prices, dtype=float) + 1e-30
-    return np.asarray(chances / chances.sum())
+    weights, trust, rates = needed / margins**2, 1 - _MISTRUST * margins, 1 / (1 - margins)
+    for _ in range(_PASSES):
+        weighted = spread @ np.float32(weights / weights.max())
+        chances = np.sqrt(weighted / contest.prices, dtype=float) + 1e-30
+        chances /= chances.sum()
+        rates, growth, leaving = _tried(contest, chances, 1 - margins, trust, rates)
+        draws = 1 / (np.maximum(growth, 0) / needed + leaving + 1e-9)
+        weights *= np.maximum(draws / draws.max(), 0.2) ** 1.5
+    return Plan(contest, chances, rates / totals, trust, float(draws.max()))
 
 
 def _two_outcomes(rises: Floats, variances: Floats) -> tuple[Floats, Floats]:
@@ -131,46 +121,33 @@ def _best_bases(stakes: Floats, odds: Floats) -> Floats:
     return np.maximum(bases, _LEAST_BASE)
 
 
-class _Sample:
-    """A systematic importance sample of the groups, on which plans are tried quickly."""
+def _tried(
+    contest: Contest, chances: Floats, allowance: Floats, trust: Floats, rates: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Per hypothesis: better `rates`, their log growth, and the share of rises that a draw settles.
 
-    def __init__(self, contest: Contest, chances: Floats, allowance: Floats, trust: Floats):
-        """`allowance` and `rates` are in shares of each hypothesis's summed rises."""
-        count = min(len(chances), _SAMPLED_ROWS)
-        self.rows, self._expansion = np.arange(count), np.ones(count)
-        if len(chances) > count:
-            self.rows = np.searchsorted(np.cumsum(chances), (np.arange(count) + 0.5) / count)
-            self._expansion = 1 / (count * chances[self.rows])
-        rises = contest.rises[self.rows].astype(float)
-        heights, odds = _two_outcomes(rises, contest.variances[self.rows])
-        sampled_totals = self._expansion @ rises
-        self._heights = heights / np.maximum(sampled_totals, 1e-30)
-        self._odds, self._allowance = odds * trust, allowance
-        self.rates, self._sizes = 1 / allowance, contest.sizes[self.rows]
-
-    def draws(self, weights: Floats, needed: Floats) -> Floats:
-        """Per hypothesis, the draws that it takes if the chances go as `weights`. Sets `rates`."""
-        chances = weights / (self._expansion @ weights)
-        shares, per_rate, odds = (
-            self._expansion * chances,
-            self._heights / chances[:, None],
-            self._odds,
-        )
-        # Newton's method, from above, for the rate at which the best bases are just fair.
-        rates = np.minimum(2 * self.rates, 1 / self._allowance)
-        for _ in range(4):
-            stakes = rates * per_rate
-            bases = _best_bases(stakes, odds)
-            slopes = (1 - odds - bases) / (2 * bases + stakes - 1) * (bases > _LEAST_BASE)
-            excess = shares @ bases + rates * self._allowance - 1
-            slope = shares @ (slopes * per_rate) + self._allowance
-            step = np.where(slope > 0, excess / np.maximum(slope, 1e-12), -rates)
-            rates = (rates - step).clip(rates / 4, 1 / self._allowance)
+    `allowance` and `rates` are in shares of the summed rises. It samples the groups systematically.
+    """
+    groups, shares = np.arange(len(chances)), chances
+    if len(chances) > _SAMPLED_GROUPS:
+        shares = np.full(_SAMPLED_GROUPS, 1 / _SAMPLED_GROUPS)
+        groups = np.searchsorted(chances.cumsum(), shares.cumsum() - shares / 2)
+    rises, chances = contest.rises[groups].astype(float), chances[groups]
+    heights, odds = _two_outcomes(rises, contest.variances[groups])
+    per_rate = heights / np.maximum(shares / chances @ rises, 1e-30) / chances[:, None]
+    odds = odds * trust
+    # Newton's method, from above, for the rate at which the best bases are just fair.
+    rates = np.minimum(2 * rates, 1 / allowance)
+    for _ in range(4):
         stakes = rates * per_rate
         bases = _best_bases(stakes, odds)
-        growth = shares @ (np.log(bases) + odds * np.log1p(stakes / bases))
-        growth -= np.log(shares @ bases + rates * self._allowance)
-        self.rates = rates
-        # Finite-population correction: a settled row is not drawn again.
-        leaving = (shares * chances / self._sizes) @ (odds * self._heights / chances[:, None])
-        return np.asarray(1 / (np.maximum(growth, 0) / needed + leaving + 1e-9))
+        slopes = (1 - odds - bases) / (2 * bases + stakes - 1) * (bases > _LEAST_BASE)
+        excess = shares @ bases + rates * allowance - 1
+        slope = shares @ (slopes * per_rate) + allowance
+        step = np.where(slope > 0, excess / np.maximum(slope, 1e-12), -rates)
+        rates = (rates - step).clip(rates / 4, 1 / allowance)
+    stakes = rates * per_rate
+    bases = _best_bases(stakes, odds)
+    growth = shares @ (np.log(bases) + odds * np.log1p(stakes / bases))
+    growth -= np.log(shares @ bases + rates * allowance)
+    return rates, growth, (shares * chances / contest.sizes[groups]) @ (odds * per_rate)
