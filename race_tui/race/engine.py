@@ -68,7 +68,9 @@ class Engine:
 
     @cached_property
     def measurer(self) -> Measurer:
-        return Measurer(self.knowledge, self.record.draw_seed, self._has_random_labels)
+        return Measurer(
+            self.knowledge, self.ties.rank_of, self.record.draw_seed, self._has_random_labels
+        )
 
     def to_arrays(self) -> Arrays:
         memo = {_MEMO + name: each for name, each in self.strategy.memo.items()}

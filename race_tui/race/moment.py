@@ -10,7 +10,7 @@ from race_tui.race.confidence.audit import LONGEST_SEARCH, Audit
 from race_tui.race.engine import Engine
 from race_tui.race.estimate.forecast import likely_range
 from race_tui.race.goal import Goal
-from race_tui.race.measure.measurer import Measurement
+from race_tui.race.measure.sample import Sample
 from race_tui.race.measure.survey import Survey
 from race_tui.race.ranking import Ranking
 from race_tui.race.settings import Settings
@@ -121,10 +121,10 @@ class Moment:
         has_searched = budget is not None and engine.record.tests >= min(budget / 2, LONGEST_SEARCH)
         if not (has_searched or self.level is not Level.ESTIMATE) or self._is_certain_enough:
             return None
-        if self.settings.random_labels and not len(self._measure(None).next_rows):
+        if self.settings.random_labels and not len(self._sample_of(None).next_rows(margin)):
             return None
-        doubts, left = engine.strategy.guesses.doubts(self.leader), engine.strategy.answers_left
-        return None if left == 0 else engine.measurer.survey(self._measured, doubts, left)
+        guesses, left = engine.strategy.guesses, engine.strategy.answers_left
+        return None if left == 0 else engine.measurer.survey(self._measured, guesses, margin, left)
 
     @cached_property
     def _is_certain_enough(self) -> bool:
@@ -134,19 +134,20 @@ class Moment:
         most = knowledge.loss.greatest(knowledge.boxes.labels)
         return not knowledge.loss.has_penalties and width <= 2 * (self.settings.measure or 0) * most
 
-    def _measure(self, survey: Survey | None) -> Measurement:
+    def _sample_of(self, survey: Survey | None) -> Sample:
         measurer = self.engine.measurer
-        return measurer.measurement(survey, self._measured, self.askable, self.settings.measure)
+        return measurer.sample(survey, self._measured, self.askable, self.settings.measure)
 
     @cached_property
-    def measurement(self) -> Measurement | None:
-        return self._measure(self.survey) if self.survey or self.settings.random_labels else None
+    def _sample(self) -> Sample | None:
+        return self._sample_of(self.survey) if self.survey or self.settings.random_labels else None
 
     @cached_property
     def _rows_to_measure(self) -> Ints:
-        if self.survey is None or self.measurement is None or self._is_certain_enough:
+        sample, margin = self._sample, self.settings.measure
+        if not (self.survey and sample and margin) or self._is_certain_enough:
             return np.empty(0, dtype=int)
-        return self.measurement.next_rows
+        return sample.next_rows(margin)
 
     @property
     def is_auditing(self) -> bool:
@@ -197,7 +198,7 @@ class Moment:
             budget_left=engine.strategy.answers_left,
             is_exact=knowledge.is_exact,
             estimate=guesses.estimate(),
-            scoring=Scoring(knowledge, guesses, self.measurement, self.settings, self.leader),
+            scoring=Scoring(knowledge, guesses, self._sample, self.settings, self.leader),
             rows_to_measure=len(self._rows_to_measure),
             questions_left=self._questions_left(),
             is_drawn=bool(len(self._drawn[0])),

@@ -108,13 +108,13 @@ class Ties:
 
     def __init__(self, questions: int, seed: int) -> None:
         self._question_at = np.random.default_rng([seed, 2]).permutation(questions).astype(np.int32)
-        self._rank_of = np.argsort(self._question_at)
+        self.rank_of = np.argsort(self._question_at)
 
     def sort(self, scores: Floats, askable: Bools) -> tuple[Ints, Floats]:
         """The askable questions by falling score, and the scores as they were compared."""
         # Round off the last 9 bits, which depend on how rows were batched. Non-negative floats sort
         # as their bits do, so one int64 key holds the score above the tie-breaking rank.
         bits = (scores.astype(np.float32).clip(0, 3e38).view(np.int32) + 0x100) & 0x7FFFFE00
-        keys = ((0x7FFFFFFF - bits).astype(np.int64) << 32 | self._rank_of)[askable]
+        keys = ((0x7FFFFFFF - bits).astype(np.int64) << 32 | self.rank_of)[askable]
         keys.sort()
         return self._question_at[keys & 0xFFFFFFFF], bits.view(np.float32)

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.measuring [--f1 CLASS] PREDICTIONS TRUTH [PREDICTIONS TRUTH...]
 
-It needs ppi-python. Each task has 5 searches of 100 labels, and 100 measurements after each.
+It needs ppi-python. Each task has 50 searches of 100 labels, and 10 measurements after each.
 """
 
 import argparse
@@ -13,12 +13,11 @@ import numpy as np
 from ppi_py import ppi_mean_ci
 
 from race_tui import Race, ReadOptions, Settings, reply
-from race_tui.race.measure.measurer import Measurement
 from race_tui.race.measure.sample import Frame, Outputs, Sample
 from race_tui.session.prepare import prepare
 from race_tui.session.spec import PredictionsFile, RaceSpec, TruthFile
 
-SEARCHES, RUNS, PEER_RUNS, SEARCH_LABELS = 5, 100, 10, 100
+SEARCHES, RUNS, PEER_RUNS, SEARCH_LABELS = 50, 10, 1, 100
 
 
 def confusion_of(true, said, classes):
@@ -31,14 +30,13 @@ def measured(survey, is_known, true, said, metric, margin, rng):
     frame, is_known = Frame.of(survey, rng.permutation(len(true))), is_known.copy()
     labels, before = np.eye(max(true.max(), said.max()) + 1, dtype=bool)[true], is_known.sum()
     while True:
-        sample = Sample(
-            frame, ~is_known, labels | ~is_known[:, None], [Outputs(said, said.clip(0))]
+        now = Sample(
+            frame, ~is_known, labels | ~is_known[:, None], [Outputs(said, said.clip(0))], metric
         )
-        now = Measurement(sample, metric, margin)
-        if not len(now.next_rows):
+        if not len(rows := now.next_rows(margin)):
             score = metric.score(confusion_of(true, said, labels.shape[1]))
             return is_known.sum() - before, now.score.low <= score <= now.score.high
-        is_known[now.next_rows[: np.clip(len(now.next_rows) // 2, 4, 150)]] = True
+        is_known[rows[: np.clip(len(rows) // 2, 4, 150)]] = True
 
 
 def wilson_labels(is_right, margin, rng):
@@ -72,14 +70,14 @@ def trials(problem, settings, margin):
             race.make(reply(problem.truth, race.snapshot().ranking[0]))
         engine, metric, rng = race._now().engine, race.loss.metric, np.random.default_rng(seed)
         doubts = engine.strategy.guesses.doubts(race.leader)
-        survey = engine.measurer.survey([race.leader], doubts, None)
+        survey = engine.measurer.survey([race.leader], engine.strategy.guesses, margin, None)
         is_known, said = ~race.table.label.open, engine.knowledge.first_votes[:, race.leader]
         # All models are wrong on a tenth of the half of the rows that look safest.
         is_trap = (doubts <= np.median(doubts)) & ~is_known & (rng.random(len(true)) < 0.1)
         hostile = np.where(is_trap, (said + 1) % len(race.table.classes), true)
         ours, trapped = (
             np.mean([measured(survey, is_known, of, said, metric, margin, rng) for _ in runs], 0)
-            for of, runs in ((true, range(RUNS)), (hostile, range(RUNS // 3)))
+            for of, runs in ((true, range(RUNS)), (hostile, range(RUNS // 2)))
         )
         if metric.is_additive:
             is_right, is_open = (said == true).astype(float), ~is_known

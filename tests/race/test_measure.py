@@ -12,7 +12,6 @@ from sklearn.metrics import precision_recall_fscore_support
 from race_tui import Problem, Race, Session, Settings, reply
 from race_tui.models.boxes import Layout
 from race_tui.models.metrics import ACCURACY, metric_for
-from race_tui.race.measure.measurer import Measurement
 from race_tui.race.measure.sample import Frame, Outputs, Sample
 from race_tui.race.measure.survey import Survey
 from race_tui.race.moves import Skip
@@ -35,9 +34,9 @@ def finish(race, truth, skipping=lambda question: False):
     return race.snapshot()
 
 
-def sample_of(survey, lots, is_known, true, said, classes=2):
-    labels = np.eye(classes, dtype=bool)[true] | ~is_known[:, None]
-    return Sample(Frame.of(survey, lots), ~is_known, labels, [Outputs(said, said)])
+def sample_of(survey, lots, is_known, true, said, metric=ACCURACY):
+    labels = np.eye(2, dtype=bool)[true] | ~is_known[:, None]
+    return Sample(Frame.of(survey, lots), ~is_known, labels, [Outputs(said, said)], metric)
 
 
 def test_the_estimate_is_unbiased_over_every_order_of_drawing():
@@ -70,10 +69,10 @@ def test_the_interval_holds_where_all_models_are_wrong_together(metric):
     for _ in range(120):
         lots, is_known = rng.permutation(rows), np.zeros(rows, dtype=bool)
         while True:
-            now = Measurement(sample_of(survey, lots, is_known, true, said), statistic, 0.05)
-            if not len(now.next_rows):
+            now = sample_of(survey, lots, is_known, true, said, statistic)
+            if not len(drawn := now.next_rows(0.05)):
                 break
-            is_known[now.next_rows[:40]] = True
+            is_known[drawn[:40]] = True
         held.append(now.score.low <= score <= now.score.high)
         assert now.score.high - now.score.low <= 0.1
     assert 0.89 <= np.mean(held) < 1
@@ -158,7 +157,9 @@ def test_a_small_stratum_where_two_models_differ_does_not_look_certain():
     is_known = (rows < 200) | (abs(rows - 2001) < 2)
     labels = np.eye(2, dtype=bool)[true] | ~is_known[:, None]
     frame = Frame.of(Survey(other, np.array([0.1, 0.5])), rows)
-    sample = Sample(frame, ~is_known, labels, [Outputs(true, true), Outputs(other, other)])
+    sample = Sample(
+        frame, ~is_known, labels, [Outputs(true, true), Outputs(other, other)], ACCURACY
+    )
     # Three wins in three draws leave room for a loss in every other row.
     assert sample.measure(ACCURACY, (1, -1)).low < 0.01
 
@@ -233,6 +234,20 @@ def test_random_labels_are_no_wider_than_wilsons_interval(size):
     assert Race(given, pool).snapshot().verdict.score.basis == "estimate"
 
 
+def test_random_labels_do_not_flatter_the_best_of_many_close_models():
+    held = []
+    for rng in map(np.random.default_rng, range(40)):
+        labels, is_hard = rng.integers(2, size=1000), rng.random((1000, 1)) < 0.6
+        table, truth, pool = label_problem(
+            labels[:, None] ^ (is_hard & (rng.random((1000, 30)) < 0.4)), labels
+        )
+        given = with_labels(table, truth, np.arange(1000) < 100)
+        start = Race(given, pool, Settings(random_labels=True, seed=0)).snapshot()
+        low, high = start.scoring.score.range
+        held.append(low <= true_scores(pool, truth, ACCURACY)[start.choice] <= high)
+    assert np.mean(held) >= 0.92
+
+
 def test_random_labels_are_the_first_draws_of_a_measurement():
     table, truth, pool = easy()
     given = with_labels(table, truth, np.random.default_rng(0).permutation(len(table)) < 300)
@@ -259,6 +274,47 @@ def test_undo_resume_replay_and_sheets_keep_the_same_draws():
     assert Replay(again).at(30).ranking[0].row == asked[30].row
     assert write_questions(again, Path("sheet.csv"), 5000) == live.rows_to_measure
     assert Path("s.jsonl").read_text().count('"survey"') == 1
+
+
+def three_close_models():
+    rng = np.random.default_rng(0)
+    labels, is_hard = rng.integers(2, size=2000), rng.random((2000, 1)) < 0.3
+    return label_problem(labels[:, None] ^ (is_hard & (rng.random((2000, 3)) < 0.5)), labels)
+
+
+def test_the_searched_rows_are_first_draws_also_after_a_resume_and_in_a_replay():
+    table, truth, pool = three_close_models()
+    settings = Settings(measure="3%", budget=120, seed=1)
+    with Session.create(Problem(table, pool), settings, "s.jsonl") as session:
+        for _ in range(80):
+            session.make(reply(truth, session.snapshot().ranking[0]))
+        live = session.snapshot()
+    assert live.scoring.sample_size > 70 and len(session.record.survey.first) > 50
+    again = Session.open("s.jsonl")
+    for snapshot in (again.snapshot(), Replay(again).at(80)):
+        assert snapshot.verdict.score == live.verdict.score
+        assert snapshot.ranking[0].row == live.ranking[0].row
+
+
+def test_rows_that_a_person_picked_are_no_draws():
+    table, truth, pool = three_close_models()
+    is_wrong = true_losses(pool, truth, by_row=True)[:, 0] > 0
+    race = Race(table, pool, Settings(measure="3%", budget=120, seed=1))
+    picked = [each for each in race.snapshot().ranking if is_wrong[each.row_number]]
+    race.apply(reply(truth, each) for each in picked[:60])
+    race.make(reply(truth, race.snapshot().ranking[0]))
+    assert race.record.survey.first == ()
+
+
+def test_f1_does_not_doubt_rows_that_are_surely_negative():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=900)
+    votes = np.where(labels[:, None] == 0, 0, rng.integers(1, 3, size=(900, 4)))
+    table, truth, pool = label_problem(votes, labels)
+    race = Race(table, pool, Settings(metric="f1", positive="a", measure="2%", seed=0))
+    race.make(reply(truth, race.snapshot().ranking[0]))
+    survey = race.record.survey
+    assert survey.doubts[survey.strata[labels > 0]].mean() < 0.2
 
 
 def test_a_perfect_sample_does_not_look_certain():

@@ -10,20 +10,23 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from race_tui.models.metrics import Metric, ratio
 from race_tui.race.measure.survey import Survey
 from race_tui.race.measure.wilson import Z, wilson
 from race_tui.support.arrays import Bools, Floats, Ints
 
 OPEN = -2
 """In place of a class, where a model's prediction depends on open features."""
+_FEWEST_DRAWS = 20
+"""A smaller sample is not called a measurement."""
 _PRIOR_ROWS = 2
 """Pseudo-rows of each extreme outcome, so that no stratum looks certain. The strata share them
 by how far they can move the statistic."""
-_DOUBTING_ROWS = 1.5
-"""The same per stratum in the allocation, so that each keeps some share of the draws."""
-_GUESSED_ROWS = 100
-"""The weight of a stratum's guessed doubt in the allocation. Following its own rows more closely
-would starve a stratum whose mistakes are not yet seen, and bias the score upwards."""
+_GUESSED_ROWS = 40
+"""The weight of a stratum's guessed doubt in the allocation."""
+_BANDWIDTH = 0.3
+"""In log odds of doubt: how alike the strata are that pool their rows for the allocation.
+Its own rows alone would starve a stratum with no mistake seen, and bias the score upwards."""
 _THIN_CLASS = 30
 """With fewer drawn rows, a class's figures get at least the width of Wilson's interval."""
 _PROBES = 16
@@ -68,8 +71,8 @@ class Frame(NamedTuple):
 
     @classmethod
     def of(cls, survey: Survey, lots: Ints) -> "Frame":
-        """Within a stratum, rows are drawn by rising lot."""
-        order = np.lexsort((lots, survey.strata))
+        """Within a stratum, rows are drawn by rising lot, after those that come first."""
+        order = np.lexsort((lots, ~np.isin(np.arange(len(lots)), survey.first), survey.strata))
         stratum = survey.strata[order]
         return cls(survey, np.bincount(stratum), order, stratum, _turns(stratum))
 
@@ -78,14 +81,25 @@ def _turns(strata: Ints) -> Ints:
     return np.arange(len(strata)) - np.searchsorted(strata, strata)
 
 
+def _moments(sums: Floats) -> tuple[Floats, Floats]:
+    """The means and the variances, from counts, sums and sums of squares."""
+    mean, square = ratio(sums[1:], sums[0])
+    return mean, np.maximum(square - mean**2, 0)
+
+
 class Sample:
     """The sample at one moment. It keeps copies, so it stays as it is."""
 
     def __init__(
-        self, frame: Frame, is_waiting: Bools, labels: Bools, models: Sequence[Outputs]
+        self,
+        frame: Frame,
+        is_waiting: Bools,
+        labels: Bools,
+        models: Sequence[Outputs],
+        metric: Metric,
     ) -> None:
         """`labels` are rows by their possible classes. `is_waiting` marks the rows to ask about."""
-        self._frame, sizes = frame, frame.sizes
+        self._frame, self._metric, sizes = frame, metric, frame.sizes
         self._waiting = np.flatnonzero(is_waiting[frame.order])
         self._counts = sizes.copy()
         np.minimum.at(self._counts, frame.stratum[self._waiting], frame.turn[self._waiting])
@@ -105,15 +119,12 @@ class Sample:
         """The drawn rows, without those of the strata that are wholly known."""
         return int(self._counts[self._counts < self._frame.sizes].sum())
 
-    @property
-    def is_complete(self) -> bool:
-        """Whether no row is left to ask about."""
-        return not len(self._waiting)
-
-    @property
-    def is_ready(self) -> bool:
-        """Whether every stratum has the rows that a variance needs."""
-        return bool((self._counts >= np.minimum(self._frame.sizes, 2)).all())
+    @cached_property
+    def score(self) -> Measured | None:
+        """The first model's, once the sample is large enough and each stratum has a variance."""
+        is_ready = (self._counts >= np.minimum(self._frame.sizes, 2)).all()
+        is_enough = self.size >= _FEWEST_DRAWS or not len(self._waiting)
+        return self.measure(self._metric) if is_ready and is_enough else None
 
     def _confusion(self, model: int, true: Ints, said: Ints) -> Floats:
         """The table as if `usual` were right on every row, corrected by the weighted sample.
@@ -169,34 +180,28 @@ class Sample:
         sums = [np.bincount(strata, ends) for ends in (values.min(axis=1), values.max(axis=1))]
         return np.asarray(sums / np.bincount(strata))
 
-    def _moments(self, values: Floats, ends: Floats, prior: Floats) -> tuple[Floats, Floats]:
-        """Per stratum, the mean and the variance, with `prior` pseudo-rows at its two ends."""
-        count, strata = self._counts + prior.sum(axis=0), len(self._counts)
-        mean, square = (
-            (np.bincount(self._strata, values**power, strata) + (prior * ends**power).sum(axis=0))
-            / count
-            for power in (1, 2)
-        )
-        return mean, np.maximum(square - mean**2, 0)
+    def _sums(self, values: Floats) -> Floats:
+        """3 by strata: the count of the drawn rows, and the sums of their values and squares."""
+        return np.array([np.bincount(self._strata, values**n, len(self._counts)) for n in range(3)])
 
     def measure(self, statistic: Statistic, signs: Sequence[int] = (1,)) -> Measured:
         """The first model's score or, with the signs (1, -1), its lead over the second."""
         slopes, sizes, counts = self._slopes(statistic, signs), self._frame.sizes, self._counts
         ends = self._ends(slopes)
         sway = sizes * (counts < sizes) * (ends[1] - ends[0])
-        prior = np.tile(_PRIOR_ROWS * sway / (sway.sum() or 1), (2, 1))
-        freedom, found = np.maximum(counts + prior.sum(axis=0).clip(max=1) - 1, 1), []
+        prior = _PRIOR_ROWS * sway / (sway.sum() or 1)
+        pseudo_rows = prior * np.array([(ends**n).sum(axis=0) for n in range(3)])
+        freedom, found = np.maximum(counts + pseudo_rows[0].clip(max=1) - 1, 1), []
         for side in (-1, 1):
             true, said = self._extreme([side * slope for slope in slopes])
             scores = [statistic.score(self._confusion(at, true, of)) for at, of in enumerate(said)]
-            score, values = float(np.dot(signs, scores)), self._values(slopes, true, said)
-            means, variances = self._moments(values, ends, prior)
+            score, sums = float(np.dot(signs, scores)), self._sums(self._values(slopes, true, said))
+            means, variances = _moments(sums + pseudo_rows)
             variance = float(sizes * (sizes - counts) @ (variances / freedom))
             if len(signs) > 1:
                 found.append((score, score + side * Z * variance**0.5))
                 continue
-            plain = np.bincount(self._strata, values, len(sizes)) / np.maximum(counts, 1)
-            smoothed = score + float((sizes - counts) @ (means - plain))
+            smoothed = score + float((sizes - counts) @ (means - _moments(sums)[0]))
             found.append((score, wilson(score, variance, smoothed)[side > 0]))
         (worst, low), (best, high) = found
         jump = sum(sign * self._jump(statistic, at) for at, sign in enumerate(signs))
@@ -205,7 +210,7 @@ class Sample:
     def _jump(self, statistic: Statistic, model: int) -> float:
         """How a mean over classes falls if those that the sample lacks do occur, and are missed."""
         confusion = self._likely[model].copy()
-        confusion[confusion.sum(axis=1) == 0, -1] = 0 if self.is_complete else 1e-12
+        confusion[confusion.sum(axis=1) == 0, -1] = 1e-12 if len(self._waiting) else 0
         return float(statistic.score(confusion) - statistic.score(self._likely[model]))
 
     def measure_class(self, statistic: Statistic, given: int) -> Measured:
@@ -224,26 +229,39 @@ class Sample:
         low, high = wilson(share, share * (1 - share) * per_row)
         return measured._replace(low=min(low, measured.low), high=max(high, measured.high))
 
-    def next_rows(self, statistic: Statistic, margin: float) -> Ints:
-        """The rows that should bring the first model's score to ± `margin`; at least one.
+    def _spread(self) -> Floats:
+        """Per stratum, the variance that one draw would leave, by the guess and the drawn rows."""
+        sizes, doubts = self._frame.sizes, self._frame.survey.doubts
+        slopes = self._slopes(self._metric, (1,))
+        (low, high), values = self._ends(slopes), self._values(slopes, *self._extreme(slopes))
+        mistakes = ratio(high[self._strata] - values, (high - low)[self._strata])
+        odds = np.log((doubts + 0.003) / (1.003 - doubts))
+        kernel = np.exp(-(((odds[:, None] - odds) / _BANDWIDTH) ** 2) / 2)
+        seen = (self._sums(mistakes) * (self._counts < sizes)) @ kernel
+        # Half a row of each outcome keeps every stratum some share of the draws.
+        guessed = _GUESSED_ROWS * np.array([doubts**0, doubts, doubts]) + [[1], [0.5], [0.5]]
+        return np.asarray((sizes * (high - low)) ** 2 * _moments(seen + guessed)[1])
+
+    def next_rows(self, margin: float) -> Ints:
+        """The rows that should bring the score to ± `margin`, in order; none once it is there.
 
         Each next row is the one that removes most variance, which leads to Neyman's allocation.
         """
-        frame, slopes = self._frame, self._slopes(statistic, (1,))
-        sizes, counts, doubts = frame.sizes, self._counts, frame.survey.doubts
-        values = self._values(slopes, *self._extreme(slopes))
-        prior = _DOUBTING_ROWS + _GUESSED_ROWS * np.array([doubts, 1 - doubts])
-        spread = sizes**2 * self._moments(values, self._ends(slopes), prior)[1]
+        frame, counts, spread = self._frame, self._counts, self._spread()
+        variance = float(spread @ np.maximum(1 / np.maximum(counts, 2) - 1 / frame.sizes, 0))
+        goal = (margin / Z) ** 2
+        if score := self.score:
+            # No draw can remove the width that skipped rows add, so it takes at most half.
+            width, wanted = score.high - score.low - score.skipped, 2 * margin
+            wanted -= min(score.skipped, margin)
+            if width <= wanted:
+                return np.empty(0, dtype=int)
+            # The guesses may be off, so the variance is to fall by the factor that the rows show.
+            goal = variance * (wanted / width) ** 2
         strata = frame.stratum[self._waiting]
         before = counts[strata] + _turns(strata)
         gains = np.where(before < 2, np.inf, spread[strata] / np.maximum(before * (before + 1), 1))
         ranks = np.argsort(-gains, kind="stable")
-        variance = float(spread @ np.maximum(1 / np.maximum(counts, 2) - 1 / sizes, 0))
-        goal = (margin / Z) ** 2
-        if self.is_ready:
-            # The guesses may be off, so the variance is to fall by the factor that the rows show.
-            now = self.measure(statistic)
-            goal = variance * min(2 * margin / max(now.high - now.low - now.skipped, 1e-9), 1) ** 2
         removed = np.nan_to_num(gains[ranks], posinf=0).cumsum()
         count = np.searchsorted(removed, variance - goal, side="right") + 1
         return frame.order[self._waiting[ranks[:count]]]

@@ -1,19 +1,14 @@
 """How scores vary by chance between tables whose rows come from the same source."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import Self
-
 import numpy as np
 
 from race_tui.models.metrics import Metric
 from race_tui.race.estimate.estimate import NINETY_PERCENT
 from race_tui.race.measure.wilson import Z, wilson
 from race_tui.race.verdict.figures import Basis, NewRows
-from race_tui.race.verdict.scoring import Scoring
+from race_tui.race.verdict.scoring import Scoring, optimism
 from race_tui.support.arrays import Floats, Ints
-from race_tui.table.table import RIGHT, Table
+from race_tui.table.table import RIGHT
 
 _MOST_COMPARED = 200
 _MOST_ROWS = 5_000
@@ -30,27 +25,30 @@ def new_rows(scoring: Scoring, names: tuple[str, ...]) -> NewRows:
     """The leader's range on new rows: the doubt about this table, chance, and its optimism."""
     losses, score, rows = scoring.outlook.estimate.loss, scoring.score, scoring.cases
     models = np.lexsort([losses, np.arange(len(losses)) != scoring.leader])[:_MOST_COMPARED]
-    votes = scoring.knowledge.first_votes[:, models]
-    variation = _Variation.of(scoring.table, votes, partial(_row_values, scoring))
+    covariance, design_effect = _covariance(scoring, scoring.knowledge.first_votes[:, models])
     hits, true, predicted = scoring.margins
     # A score of 0 or 1 has no variance to tell its effective sample size, but one beside it has.
     nudged = hits + _NUDGE * (true / 2 - hits), true, predicted
-    variance = variation.design_effect * _variance(scoring.loss.metric, nudged)
+    variance = design_effect * _variance(scoring.loss.metric, nudged)
     chance = float(np.sqrt(variance))
     if scoring.loss.has_penalties:
         costs, misses = scoring.loss.worst * scoring.scale, (true - hits).clip(0)
         spread = misses @ costs**2 - (misses @ costs) ** 2 / rows
-        chance = float(np.sqrt(variation.design_effect * max(spread, 0)))
+        chance = float(np.sqrt(design_effect * max(spread, 0)))
     behind = (losses[models] - losses[scoring.leader]) * scoring.scale
-    optimism = variation.optimism(-behind) * np.sqrt(variance) / (chance or 1)
+    gains = np.random.default_rng(0).multivariate_normal(
+        0 * behind, covariance, _RESAMPLES, check_valid="ignore", method="eigh"
+    )
+    luck = optimism(-behind, gains) * np.sqrt(variance) / (chance or 1)
     here = np.subtract(score.range, score.value)
     if score.basis is Basis.ESTIMATE:
         here *= Z / NINETY_PERCENT
     share = score.value + _NUDGE * (0.5 - score.value)
     there = np.subtract(wilson(share, (variance or 1) * (1 + 1 / _TABLES_TO_COME)), share)
     below, above = np.hypot(here, there)
-    ends = np.clip([score.value - optimism - below, score.value + above], 0, 1).tolist()
-    as_good = models[1:][(behind <= variation.margins())[1:]]
+    ends = np.clip([score.value - luck - below, score.value + above], 0, 1).tolist()
+    apart = np.sqrt((covariance[0, 0] + covariance.diagonal() - 2 * covariance[0]).clip(0))
+    as_good = models[1:][(behind <= Z * apart)[1:]]
     return NewRows((ends[0], ends[1]), Z * chance, tuple(names[model] for model in as_good))
 
 
@@ -73,58 +71,28 @@ def _variance(metric: Metric, counts: tuple[Floats, Floats, Floats]) -> float:
     return float(rows @ values**2)
 
 
-@dataclass(frozen=True, eq=False)
-class _Variation:
-    """The normal approximation to resampling the table's rows, with groups taken whole."""
+def _covariance(scoring: Scoring, votes: Ints) -> tuple[Floats, float]:
+    """Of the scores between resamples of the table, and by what factor its groups raise that.
 
-    covariance: Floats
-    """Of the models' scores."""
-    design_effect: float
-    """By what factor the groups raise a variance."""
-
-    @classmethod
-    def of(cls, table: Table, votes: Ints, values: Callable[[Ints, Ints], Floats]) -> Self:
-        """`votes` are rows by models, best first. A vote of one of the best fills an open label.
-
-        `values(true, said)` is what a row adds to a score, to first order.
-        """
-        rng, rows = np.random.default_rng(0), np.arange(len(table))
-        cases, scored = rows if table.items is None else table.items, rows[:, None]
-        if table.items is not None:
-            # Items are resampled, and on each a model is scored by the row that it gave.
-            scored = np.nonzero(votes.T == RIGHT)[1].reshape(votes.shape[1], -1).T
-        voters = rng.integers(min(votes.shape[1], _VOTERS), size=len(scored))
-        true = votes[rows, voters[cases]].clip(0)
-        known = np.flatnonzero(~table.label.open)
-        true[known] = table.label.flags.take(known).argmax(axis=1)
-        effect, first = 1.0, scored[:, 0]
-        if table.groups is not None:
-            known = np.flatnonzero(~table.label.open[first])
-            seen = values(true[first[known]], votes[first[known], 0])
-            effect = _design_effect(table.groups[first], known, seen)
-        some = scored[rng.permutation(len(scored))[:_MOST_ROWS]]
-        said = votes[some, np.arange(votes.shape[1])]
-        spread = np.cov(values(true[some], said), rowvar=False, ddof=0)
-        return cls(effect * len(scored) * np.atleast_2d(spread), effect)
-
-    def margins(self) -> Floats:
-        """Per model, how far its difference from the first varies, 19 times in 20."""
-        spread = self.covariance
-        return np.asarray(Z * np.sqrt((spread[0, 0] + spread.diagonal() - 2 * spread[0]).clip(0)))
-
-    def optimism(self, scores: Floats) -> float:
-        """How much of the best score is owed to picking it here.
-
-        This is the bootstrap bias correction of Tsamardinos and others (2018): pick within each
-        resample, and score on the rows left out, where a model loses what it gained within.
-        """
-        gains = np.random.default_rng(0).multivariate_normal(
-            0 * scores, self.covariance, _RESAMPLES, check_valid="ignore", method="eigh"
-        )
-        gains = np.vstack([gains, -gains])
-        picked = (scores + gains).argmax(axis=1)
-        left_out = scores[picked] - gains[np.arange(len(gains)), picked]
-        return max(float(scores.max() - left_out.mean()), 0)
+    `votes` are rows by models, best first. A vote of one of the best fills an open label.
+    """
+    table, rng, rows = scoring.table, np.random.default_rng(0), np.arange(len(votes))
+    cases, scored = rows if table.items is None else table.items, rows[:, None]
+    if table.items is not None:
+        # Items are resampled, and on each a model is scored by the row that it gave.
+        scored = np.nonzero(votes.T == RIGHT)[1].reshape(votes.shape[1], -1).T
+    voters = rng.integers(min(votes.shape[1], _VOTERS), size=len(scored))
+    true = votes[rows, voters[cases]].clip(0)
+    known = np.flatnonzero(~table.label.open)
+    true[known] = table.label.flags.take(known).argmax(axis=1)
+    effect, first = 1.0, scored[:, 0]
+    if table.groups is not None:
+        known = np.flatnonzero(~table.label.open[first])
+        seen = _row_values(scoring, true[first[known]], votes[first[known], 0])
+        effect = _design_effect(table.groups[first], known, seen)
+    some = scored[rng.permutation(len(scored))[:_MOST_ROWS]]
+    values = _row_values(scoring, true[some], votes[some, np.arange(votes.shape[1])])
+    return effect * len(scored) * np.atleast_2d(np.cov(values, rowvar=False, ddof=0)), effect
 
 
 def _design_effect(groups: Ints, known: Ints, values: Floats) -> float:

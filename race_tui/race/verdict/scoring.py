@@ -10,7 +10,7 @@ from race_tui.models.metrics import METRICS, margins, ratio
 from race_tui.race.estimate.estimate import NINETY_PERCENT
 from race_tui.race.estimate.guesses import Guesses
 from race_tui.race.knowledge import Knowledge
-from race_tui.race.measure.measurer import Measurement
+from race_tui.race.measure.sample import Sample
 from race_tui.race.settings import Settings
 from race_tui.race.verdict.figures import Baseline, Basis, Decision, Figure, RareClass, Scores
 from race_tui.support.arrays import Bools, Floats
@@ -49,13 +49,14 @@ class Scoring:
         self,
         knowledge: Knowledge,
         guesses: Guesses,
-        measurement: Measurement | None,
+        sample: Sample | None,
         settings: Settings,
         leader: int,
     ) -> None:
         self.knowledge, self.table, self.loss = knowledge, knowledge.table, knowledge.loss
         self.outlook, self.leader, self._margin = guesses.outlook(), leader, settings.measure
-        self._sample = measurement.sample if measurement and measurement.score else None
+        self._is_picked_on_sample = settings.random_labels
+        self._sample = sample if sample and sample.score else None
         """Only once it is large enough to quote."""
         (hits,), true, (predicted,) = guesses.margins([leader])
         self.margins = margins(self._sample.confusion) if self._sample else (hits, true, predicted)
@@ -127,9 +128,16 @@ class Scoring:
         if self._sample is None:
             return None
         statistic = _Spared(self.loss) if self.loss.has_penalties else self.loss.metric
-        figure = np.array(self._sample.measure(statistic, signs)[:3])
         most = float(self.loss.unit * int(self.loss.worst.max())) if self.loss.has_penalties else 1
-        return np.asarray(most * (figure if len(signs) > 1 else 1 - figure))
+        is_score = statistic is self.loss.metric and len(signs) == 1
+        measured = (is_score and self._sample.score) or self._sample.measure(statistic, signs)
+        figure = most * np.array(measured[:3])
+        if self._is_picked_on_sample:
+            # The more the labels leave in doubt, the more of the leader's lead on them is luck.
+            among, outlook = self.outlook.standing.undominated, self.outlook
+            luck = optimism(-outlook.means[among], outlook.deviations[:, among]) * self.scale
+            figure[1:] -= min(luck, figure[2] - figure[0])
+        return np.asarray(figure if len(signs) > 1 else most - figure)
 
     @property
     def cost(self) -> Figure | None:
@@ -142,8 +150,7 @@ class Scoring:
         low, high = shortfall.range
         if not self.loss.has_penalties:
             return Figure(1 - shortfall.value, (1 - high, 1 - low), shortfall.basis)
-        if self._sample is not None:
-            measured = self._sample.measure(self.loss.metric)
+        if measured := self._sample and self._sample.score:
             is_known = measured.low == measured.high or self.table.open_cells == 0
             basis = Basis.CERTAIN if is_known else Basis.MEASURED
             return Figure(measured.value, (measured.low, measured.high), basis)
@@ -210,6 +217,18 @@ class Scoring:
             name: {measure: figure(at, weight) for measure, weight in _WEIGHTS.items()}
             for at, name in enumerate(classes)
         }
+
+
+def optimism(scores: Floats, gains: Floats) -> float:
+    """How much of the best score is owed to picking it. `gains` are resamples by models.
+
+    This is the bootstrap bias correction of Tsamardinos and others (2018): pick within each
+    resample, and score on the rows left out, where a model loses what it gained within.
+    """
+    gains = np.vstack([gains, -gains])
+    picked = (scores + gains).argmax(axis=1)
+    left_out = scores[picked] - gains[np.arange(len(gains)), picked]
+    return max(float(scores.max() - left_out.mean()), 0)
 
 
 def _is_rare(true: Floats) -> Bools:

@@ -1,6 +1,6 @@
 """A verdict in plain words, the same on the screen and in reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from race_tui.race.settings import Settings
@@ -15,7 +15,7 @@ from race_tui.race.verdict.numerals import (
     span,
 )
 from race_tui.race.verdict.status import Level, Status
-from race_tui.race.verdict.verdict import Facts, Scored, Verdict
+from race_tui.race.verdict.verdict import Facts, QuestionsLeft, Scored, Verdict
 from race_tui.support.text import counted, listed
 
 WAITS_ON_SKIPPED = "The proof may need the questions that you skipped."
@@ -162,18 +162,8 @@ def decision(verdict: Verdict) -> str | None:
     return f"It is undecided whether to keep {model}; {rival}."
 
 
-def guarantee(verdict: Verdict) -> str:
-    """What is certain about the leader."""
-    if verdict.guarantee == 0:
-        return f"no model can beat {verdict.leader}"
-    return f"{verdict.leader} is at most {amount(verdict, verdict.guarantee)} from the best"
-
-
-def forecast(verdict: Verdict) -> str | None:
-    """How many more answers each ending may take, while there is one to reach."""
-    if verdict.facts is None or verdict.is_decided or verdict.status is Status.STALLED:
-        return None
-    left = verdict.facts.questions_left
+def _forecast(verdict: Verdict, left: QuestionsLeft) -> str:
+    """How many more answers each ending may take."""
     proof = f"proof in {between(*left.proof_range)}"
     if left.confidence_range is None or left.confidence == left.proof:
         return proof
@@ -222,32 +212,35 @@ def brief(verdict: Verdict) -> str:
 
 def findings(verdict: Verdict) -> list[str]:
     """What else is known, after the opening and the headline."""
-    facts = verdict.facts
-    if facts is None:
-        return [] if verdict.is_decided else [f"Guaranteed: {guarantee(verdict)}."]
-    lines = [decision(verdict), *_standing(verdict, facts), _measuring(verdict, facts)]
-    lines += [*expectation(verdict), worth(verdict)]
-    if text := forecast(verdict):
-        lines.append(f"Forecast: {text}.")
-    if facts.waits_on_skipped and not verdict.is_decided:
-        lines.append(WAITS_ON_SKIPPED)
-    if verdict.settings.costs:
-        lines.append(f"Spent: {facts.spent:,.10g}.")
+    lines = [decision(verdict), *_standing(verdict)]
+    if facts := verdict.facts:
+        lines += [_measuring(verdict, facts), *_expectation(verdict), worth(verdict)]
+        if not verdict.is_decided and verdict.status is not Status.STALLED:
+            lines.append(f"Forecast: {_forecast(verdict, facts.questions_left)}.")
+        if facts.waits_on_skipped and not verdict.is_decided:
+            lines.append(WAITS_ON_SKIPPED)
+        if verdict.settings.costs:
+            lines.append(f"Spent: {facts.spent:,.10g}.")
     return [line for line in lines if line]
 
 
-def _standing(verdict: Verdict, facts: Facts) -> list[str]:
-    if verdict.level is Level.PROVEN:
-        return [f"Tied with it: {listed(facts.tied, 8)}."] if facts.tied else []
-    if verdict.level is Level.CONFIDENT:
-        return []
-    count, models = facts.undominated, counted(verdict.scope.models, "model")
-    share = chance(int(100 * facts.chance) / 100)  # Rounded down, as beside the bars.
-    return [
-        f"{count:,} of {models} {'is' if count == 1 else 'are'} undominated. The estimated chance "
-        f"that {verdict.leader} is best, with ties shared, is {share}.",
-        f"Guaranteed: {guarantee(verdict)}.",
-    ]
+def _standing(verdict: Verdict) -> Iterator[str]:
+    facts, leader = verdict.facts, verdict.leader
+    if facts and facts.tied and verdict.level is Level.PROVEN:
+        yield f"Tied with it: {listed(facts.tied, 8)}."
+    if verdict.is_decided:
+        return
+    if facts:
+        count, models = facts.undominated, counted(verdict.scope.models, "model")
+        share = chance(int(100 * facts.chance) / 100)  # Rounded down, as beside the bars.
+        yield (
+            f"{count:,} of {models} {'is' if count == 1 else 'are'} undominated. The estimated "
+            f"chance that {leader} is best, with ties shared, is {share}."
+        )
+    if verdict.guarantee:
+        yield f"Guaranteed: {leader} is at most {amount(verdict, verdict.guarantee)} from the best."
+    else:
+        yield f"Guaranteed: no model can beat {leader}."
 
 
 def _more_to_measure(verdict: Verdict, facts: Facts) -> str:
@@ -268,7 +261,7 @@ def _measuring(verdict: Verdict, facts: Facts) -> str | None:
     return f"{goal} needs the skipped questions, which count both ways." if is_wider else None
 
 
-def expectation(verdict: Verdict) -> list[str]:
+def _expectation(verdict: Verdict) -> list[str]:
     """The score on new rows, and the models that may do as well there."""
     if verdict.scope.scoring is Scored.TRAINING:
         return ["The models were trained on these rows, so expect less on new ones."]
@@ -292,7 +285,7 @@ def basis(verdict: Verdict) -> list[str]:
     if settings.random_labels:
         lines.append("The labels known at the start are taken as a random sample.")
         if verdict.guarantee:
-            lines.append("They also helped to pick the leader, which can flatter its score.")
+            lines.append("They also helped to pick the leader, so its range is moved down.")
     if stated := verdict.scope.limits:
         lines.append(f"It rests on the stated limits: {', '.join(stated)}.")
     return [line for line in lines if line]

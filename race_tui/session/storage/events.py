@@ -55,9 +55,9 @@ def event_of(change: Change, race: Race, seen: Callable[[], Snapshot]) -> Callab
             return partial(Requeued, [(skip.row, skip.column) for skip in skips])
         case SetGoal(values):
             return partial(GoalSet, dict(values))
-        case Survey(strata, doubts):
+        case Survey(strata, doubts, first):
             packed = zlib.compress(strata.astype(np.uint8).tobytes(), wbits=-15)
-            return partial(Surveyed, packed, doubts.tolist())
+            return partial(Surveyed, packed, doubts.tolist(), first)
         case Draw() as draw:
             steps = np.diff(draw.on, prepend=0)
             bets = _packed(np.array([steps, draw.rate, draw.base, draw.term], dtype="<f8"))
@@ -132,7 +132,7 @@ def _survey(event: Surveyed, record: RaceRecord) -> Survey:
     sizes = np.bincount(strata)
     if record.survey or len(strata) != rows or len(sizes) != len(doubts) or not sizes.all():
         raise ValueError("the measurement's strata do not fit the table")
-    return Survey(strata, doubts.clip(0, 1))
+    return Survey(strata, doubts.clip(0, 1), event.first)
 
 
 def _packed(values: Floats) -> bytes:

@@ -247,6 +247,7 @@ class Surveyed(Event, frozen=True, tag="survey"):
     strata: bytes
     """A byte per row, compressed with zlib."""
     doubts: list[float]
+    first: tuple[int, ...] = ()
 
 
 Entry = Answered | Skipped | RangesStated
