@@ -89,10 +89,10 @@ class OneOf:
         self.names = names
 
     def __call__(self, value: Any) -> str:
-        if value not in self.names:
+        if (name := str(value).lower()) not in self.names:
             choices = ", ".join(map(repr, self.names))
             raise InputError(f"there is no {value!r}; choose from {choices}")
-        return str(value)
+        return name
 
 
 def texts(value: str | Path | Iterable[Any]) -> tuple[Any, ...]:

@@ -2,7 +2,7 @@
 
 import tempfile
 
-from race_tui.cli.racing import run_demo
+from race_tui.cli.sessions import run_demo
 from race_tui.session.demo import demo_problem
 from race_tui.session.history import history
 from race_tui.session.session import Session

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from race_tui.cli.skeptic.app import skeptic
+from race_tui.cli.main import skeptic
 from race_tui.support.errors import InputError
 from tests.skeptic import brute_force
 from tests.skeptic.samples import TRAIN, write_samples

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from race_tui.cli.options.arguments import OutputOptions, SessionFile
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.groups import Takes, flag
 from race_tui.cli.output import tell
-from race_tui.cli.showing import opened, print_state
+from race_tui.cli.sessions import opened, print_state
 from race_tui.options.reading import LAYOUT_FIELDS, ReadOptions
 from race_tui.support.errors import InputError
 
@@ -26,16 +26,9 @@ def answer(
         str | None,
         typer.Argument(metavar="VALUE", help="A value, a narrower range or set, or ? to skip."),
     ] = None,
-    file: Annotated[
-        Path | None, typer.Option("--file", metavar="SHEET", help="A filled-in sheet of questions.")
-    ] = None,
-    by: Annotated[
-        str | None, typer.Option("--by", metavar="NAME", help="Who answered, for the history.")
-    ] = None,
-    correct: Annotated[
-        bool,
-        typer.Option("--correct", help="Accept a value outside what is recorded, or a new class."),
-    ] = False,
+    file: Path | None = flag(None, "SHEET", "A filled-in sheet of questions.", Path),
+    by: str | None = flag(None, "NAME", "Who answered, for the history."),
+    correct: bool = flag(False, None, "Accept a value outside what is recorded, or a new class."),
     layout: Annotated[ReadOptions, Takes(only=LAYOUT_FIELDS)],
     output: OutputOptions,
 ) -> None:

@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from race_tui.cli.options.arguments import JsonOption
-from race_tui.cli.options.experiment import Repeats, RunOptions
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.experiment import RunOptions
+from race_tui.cli.options.groups import Takes, flag
 from race_tui.cli.output import print_json, say
 from race_tui.options.declaring import Given
 from race_tui.options.groups import OF_A_SIMULATION
+from race_tui.options.parsers import whole
 
 _NOT_OF_EXPERIMENTS = ("costs", "strategy", "limits", "save", "reuse")
 
@@ -19,29 +20,16 @@ def experiment(
     data: Annotated[
         list[str], typer.Argument(metavar="DATA", help="Precise tables, or one with --truth.")
     ],
-    strategy: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--strategy",
-            metavar="NAME[:DOMINANCE]",
-            help="A strategy to compare, such as regret or racing:published. "
-            "model-selector=0.44 sets its epsilon. Repeatable. Default: all that apply.",
-        ),
-    ] = None,
-    repeats: Repeats = 10,
-    rows: Annotated[
-        int | None,
-        typer.Option(
-            "--rows", min=2, metavar="N", help="Race on N random rows of the predictions."
-        ),
-    ] = None,
-    steps: Annotated[
-        int | None,
-        typer.Option("--steps", min=0, metavar="N", help="Cut each race after N answers."),
-    ] = None,
-    stop_early: Annotated[
-        bool, typer.Option("--stop-early", help="Stop at the winner, not at the last cell.")
-    ] = False,
+    strategy: tuple[str, ...] = flag(
+        (),
+        "NAME[:DOMINANCE]",
+        "A strategy to compare, such as regret or racing:published. "
+        "model-selector=0.44 sets its epsilon. Default: all that apply.",
+    ),
+    repeats: int = flag(10, "N", "How many times to repeat each trial.", whole(1)),
+    rows: int | None = flag(None, "N", "Race on N random rows of the predictions.", whole(2)),
+    steps: int | None = flag(None, "N", "Cut each race after N answers.", whole()),
+    stop_early: bool = flag(False, None, "Stop at the winner, not at the last cell."),
     given: Annotated[Given, Takes(*OF_A_SIMULATION, without=_NOT_OF_EXPERIMENTS)],
     run: RunOptions,
     output: JsonOption,
@@ -58,7 +46,7 @@ def experiment(
     from race_tui.support.charts import chart_text
 
     specs = [RaceSpec.of(source, given, simulated=True) for source in data]
-    strategies = tuple(name.strip() for text in strategy or () for name in text.split(","))
+    strategies = tuple(name.strip() for text in strategy for name in text.split(","))
     protocol = RaceProtocol(specs, strategies, repeats, rows, steps, stop_early)
     with run.runner() as runner:
         results = run_protocol(protocol, runner)

@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from race_tui.cli.options.arguments import OutputOptions, Retrain, SessionFile, file_option
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.arguments import RETRAIN, OutputOptions, SessionFile
+from race_tui.cli.options.groups import Takes, flag
 from race_tui.cli.output import progress_bar, tell
-from race_tui.cli.showing import opened
+from race_tui.cli.sessions import opened
+from race_tui.options.parsers import whole
 from race_tui.session.flags import as_command, as_flag
 from race_tui.support.errors import InputError
 from race_tui.support.text import counted
@@ -22,23 +21,15 @@ File = Path | None
 def export(
     *,
     path: SessionFile,
-    report: Annotated[File, file_option("--report", "A report, as .html or .md.")] = None,
-    with_cells: Annotated[
-        bool, typer.Option("--with-cells", help="Put the row ids and answers in the report.")
-    ] = False,
-    model: Annotated[File, file_option("--model", "The winner or, until then, the leader.")] = None,
-    retrain: Retrain = False,
-    questions: Annotated[
-        File, file_option("--questions", "A sheet of the next questions, as .csv or .xlsx.")
-    ] = None,
-    parts: Annotated[
-        int | None, typer.Option("--parts", metavar="N", help="Deal the questions to N sheets.")
-    ] = None,
-    table: Annotated[File, file_option("--table", "The table with the answers filled in.")] = None,
-    history: Annotated[
-        File, file_option("--history", "A table with a line for each answer.")
-    ] = None,
-    plot: Annotated[File, file_option("--plot", "The curves, as .png, .svg or .pdf.")] = None,
+    report: File = flag(None, "FILE", "A report, as .html or .md.", Path),
+    with_cells: bool = flag(False, None, "Put the row ids and answers in the report."),
+    model: File = flag(None, "FILE", "The winner or, until then, the leader.", Path),
+    retrain: bool = RETRAIN,
+    questions: File = flag(None, "FILE", "A sheet of the next questions, as .csv or .xlsx.", Path),
+    parts: int | None = flag(None, "N", "Deal the questions to N sheets.", whole()),
+    table: File = flag(None, "FILE", "The table with the answers filled in.", Path),
+    history: File = flag(None, "FILE", "A table with a line for each answer.", Path),
+    plot: File = flag(None, "FILE", "The curves, as .png, .svg or .pdf.", Path),
     output: Annotated[OutputOptions, Takes(only=("top",))],
 ) -> None:
     """Write results to new files.

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from race_tui.cli.options.arguments import (
+    STEP,
     JsonOption,
     OutputOptions,
     SessionFile,
-    Step,
-    file_option,
     session_argument,
 )
+from race_tui.cli.options.groups import flag
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.showing import opened, print_ending
+from race_tui.cli.sessions import opened, print_ending
+from race_tui.options.parsers import whole
 from race_tui.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,17 +34,11 @@ def inspect(
     path: Annotated[
         Path | None, session_argument("SESSION", "A session's file or name, or a folder.")
     ] = None,
-    step: Step = None,
-    model: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Show this model class by class; * for all. Repeatable."),
-    ] = None,
-    require_better: Annotated[
-        bool,
-        typer.Option(
-            "--require-better", help="Exit with 3 unless a model has beaten the one in use."
-        ),
-    ] = False,
+    step: int | None = STEP,
+    model: tuple[str, ...] = flag((), "NAME", "Show this model class by class; * for all."),
+    require_better: bool = flag(
+        False, None, "Exit with 3 unless a model has beaten the one in use."
+    ),
     output: OutputOptions,
 ) -> None:
     """Report on a session, or browse the saved ones.
@@ -56,7 +51,7 @@ def inspect(
         session = opened(path)
         if require_better and session.settings.against is None:
             raise InputError("--require-better needs a race that was started with --against MODEL")
-        shown = _print_report(session, step, output, model or ())
+        shown = _print_report(session, step, output, model)
         if require_better and shown.snapshot().outcome is not Decision.BETTER:
             raise typer.Exit(_NOT_BETTER)
     elif step is not None or model or require_better:
@@ -103,7 +98,7 @@ def _print_report(
 def replay(
     path: SessionFile,
     output: OutputOptions,
-    step: Annotated[int | None, typer.Option("--step", metavar="N", help="Start here.")] = None,
+    step: int | None = flag(None, "N", "Start here.", whole()),
 ) -> None:
     """Step through a session, read-only.
 
@@ -138,7 +133,7 @@ def compare(
     first: Annotated[Path, session_argument("FIRST")],
     second: Annotated[Path, session_argument("SECOND")],
     output: JsonOption,
-    plot: Annotated[Path | None, file_option("--plot", "Also draw a .png, .svg or .pdf.")] = None,
+    plot: Path | None = flag(None, "FILE", "Also draw a .png, .svg or .pdf.", Path),
 ) -> None:
     """Set two sessions side by side, their curves overlaid.
 

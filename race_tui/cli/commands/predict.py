@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from race_tui.cli.options.arguments import Data, JsonOption, Retrain, file_option, session_argument
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.arguments import RETRAIN, Data, JsonOption, session_argument
+from race_tui.cli.options.groups import Takes, flag
 from race_tui.cli.output import print_json, progress_bar, say, tell
-from race_tui.cli.showing import opened
+from race_tui.cli.sessions import opened
 from race_tui.options.reading import ReadOptions
 from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError
@@ -23,13 +21,9 @@ def predict(
     data: Data,
     options: Annotated[ReadOptions, Takes(without=("label", "classes", "unlabelled", "group"))],
     printing: JsonOption,
-    retrain: Retrain = False,
-    output: Annotated[
-        Path | None, file_option("--output", "Write the classes to a new file.")
-    ] = None,
-    with_columns: Annotated[
-        bool, typer.Option("--with-columns", help="Put DATA's columns beside the classes.")
-    ] = False,
+    retrain: bool = RETRAIN,
+    output: Path | None = flag(None, "FILE", "Write the classes to a new file.", Path),
+    with_columns: bool = flag(False, None, "Put DATA's columns beside the classes."),
 ) -> None:
     """Apply a session's winner, or an exported model, to new rows.
 

@@ -10,16 +10,15 @@ import typer
 
 from race_tui.cli.options.arguments import (
     DATA_HELP,
+    STEP,
     Data,
     OutputOptions,
     SessionFile,
-    Step,
     session_argument,
 )
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.groups import Takes, flag
 from race_tui.cli.output import has_terminal
-from race_tui.cli.racing import run_race, start_race
-from race_tui.cli.showing import print_ending
+from race_tui.cli.sessions import print_ending, run_race, start_race
 from race_tui.options.declaring import Given
 from race_tui.options.groups import OF_A_RACE, OF_A_SIMULATION
 from race_tui.options.race import GOAL, RaceOptions, SessionOptions
@@ -80,7 +79,7 @@ def resume(
     given: Annotated[Given, Takes(RaceOptions, only=GOAL)],
     table: Annotated[ReadOptions, Takes(only=("limits",))],
     output: OutputOptions,
-    requeue: Annotated[bool, typer.Option("--requeue", help="Ask skipped cells again.")] = False,
+    requeue: bool = flag(False, None, "Ask skipped cells again."),
 ) -> None:
     """Go on with a session.
 
@@ -139,8 +138,8 @@ def branch(
     path: SessionFile,
     given: Annotated[Given, Takes(RaceOptions, SessionOptions, only=("strategy", "save"))],
     output: OutputOptions,
-    step: Step = None,
-    by_hand: Annotated[bool, typer.Option("--by-hand", help="Give the answers yourself.")] = False,
+    step: int | None = STEP,
+    by_hand: bool = flag(False, None, "Give the answers yourself."),
 ) -> None:
     """Start a new session from a step of an old one.
 

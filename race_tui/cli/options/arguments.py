@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.groups import Takes, flag
 from race_tui.options.declaring import Options, option
 from race_tui.options.parsers import whole
 
@@ -24,21 +24,12 @@ def session_argument(metavar: str, help_text: str = "A session's file, or its na
     return typer.Argument(metavar=metavar, help=help_text, callback=_located)
 
 
-def file_option(name: str, help_text: str) -> Any:
-    return typer.Option(name, metavar="FILE", help=help_text)
-
-
 DATA_HELP = "A file, openml:ID, or breast-cancer, wine, iris or digits."
 
 Data = Annotated[str, typer.Argument(metavar="DATA", help=DATA_HELP)]
 SessionFile = Annotated[Path, session_argument("SESSION")]
-Step = Annotated[
-    int | None,
-    typer.Option("--step", metavar="N", help="The race after N answers. Default: the last."),
-]
-Retrain = Annotated[
-    bool, typer.Option("--retrain", help="Use a model retrained on the answers, not the winner.")
-]
+STEP = flag(None, "N", "The race after N answers. Default: the last.", whole())
+RETRAIN = flag(False, None, "Use a model retrained on the answers, not the winner.")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from race_tui.cli.output import progress_bar, tell
 from race_tui.options.declaring import Options, option
@@ -15,13 +13,6 @@ from race_tui.options.parsers import whole
 if TYPE_CHECKING:
     from race_tui.experiments.runner import Runner
     from race_tui.support.charts import Chart
-
-Repeats = Annotated[
-    int, typer.Option("--repeats", min=1, metavar="N", help="How many times to repeat each trial.")
-]
-Seed = Annotated[
-    int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same figures.")
-]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Declared options as flags.
 
 A command takes a whole group by naming it as a parameter's type, and receives an instance. With
-`Annotated[Given, Takes(...)]` it receives the options as they were typed.
+`Annotated[Given, Takes(...)]` it receives the options as they were typed. An option of its own is
+a parameter whose default is a `flag`.
 """
 
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from functools import wraps
+from functools import partial, wraps
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
@@ -28,6 +29,11 @@ class Takes:
         self.groups, self.only, self.without = groups, only, without
 
 
+def flag(default: Any, metavar: str | None, help: str, *parse: Any, **more: Any) -> Any:
+    """An option that has no place on the screen, and so no title."""
+    return Option(default, "", metavar, help, *parse, **more)
+
+
 def add_commands(app: typer.Typer, *commands: Callable[..., None], **settings: Any) -> None:
     for command in commands:
         app.command(cls=_Command, **settings)(_spread(command))
@@ -42,16 +48,21 @@ def _spread(command: Callable[..., None]) -> Callable[..., None]:
         if get_origin(kind) is Annotated:
             kind, takes = get_args(kind)
         is_group = isinstance(kind, type) and issubclass(kind, Options)
-        if not is_group and kind != Given:
+        build: Callable[[Given], Any]
+        if isinstance(own := parameter.default, Option):
+            flags, build = {name: _flag(name, own, "Options")}, partial(_value, own, name)
+        elif is_group or kind == Given:
+            flags = {
+                field: _flag(field, option, group.heading)
+                for group in takes.groups or [kind]
+                for field, option in declared(group).items()
+                if field in (takes.only or [field]) and field not in takes.without
+            }
+            build = kind.of if is_group else tuple
+        else:
             parameters.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
             continue
-        flags = {
-            field: _flag(field, option, group.heading)
-            for group in takes.groups or [kind]
-            for field, option in declared(group).items()
-            if field in (takes.only or [field]) and field not in takes.without
-        }
-        gathered[name] = kind.of if is_group else tuple, list(flags)
+        gathered[name] = build, list(flags)
         parameters += flags.values()
 
     @wraps(command)
@@ -67,6 +78,13 @@ def _spread(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def _value(option: Option, name: str, given: Given) -> Any:
+    texts = [text for _, text in given]
+    if len(texts) > 1 and not option.repeats:
+        raise InputError(f"{as_flag(name)} takes one value, and is given {len(texts)} times")
+    return option.value_of(texts if option.repeats else [*texts, option.default][0], name)
+
+
 def _typed(values: Mapping[str, list[str] | bool | None]) -> Iterator[tuple[str, Text]]:
     for field, value in values.items():
         texts: list[str] | list[bool] = [value] if isinstance(value, bool) else value or []
@@ -75,7 +93,7 @@ def _typed(values: Mapping[str, list[str] | bool | None]) -> Iterator[tuple[str,
 
 def _flag(field: str, option: Option, heading: str) -> inspect.Parameter:
     """Typer only collects the texts. The declaration parses them."""
-    flag, sentences = as_flag(field), [option.help]
+    spelled, sentences = as_flag(field), [option.help]
     if choices := [name if name[0].isalnum() else repr(name) for name in option.choices]:
         sentences.append(f"Choices: {', '.join(choices)}.")
     if option.default and field != "family":
@@ -83,7 +101,7 @@ def _flag(field: str, option: Option, heading: str) -> inspect.Parameter:
     if option.repeats:
         sentences.append("Repeatable.")
     about = typer.Option(
-        f"{flag}/{as_flag(field, False)}" if option.negatable else flag,
+        f"{spelled}/{as_flag(field, False)}" if option.negatable else spelled,
         metavar=option.metavar,
         help=" ".join(sentences),
         rich_help_panel=heading,
@@ -95,12 +113,12 @@ def _flag(field: str, option: Option, heading: str) -> inspect.Parameter:
 
 
 class _Command(TyperCommand):
-    """Refuses a repeat that would be lost. Its help is plain text, in sections."""
+    """Refuses a switch beside its no- form. Its help is plain text, in sections."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         passed: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
         for each, times in Counter(passed).items():
-            if times > 1 and not each.multiple and (each.secondary_opts or not each.is_flag):
+            if times > 1 and each.secondary_opts:
                 raise InputError(f"{each.opts[0]} takes one value, and is given {times} times")
         return super().parse_args(ctx, args)
 
@@ -128,8 +146,5 @@ class _Command(TyperCommand):
 
 
 def _help_line(parameter: Any, ctx: Any) -> tuple[str, str]:
-    if parameter.param_type_name == "argument":
-        return parameter.metavar, parameter.help
-    has_default = parameter.default is not None and not parameter.is_flag
-    default = f" Default: {parameter.default}." if has_default else ""
-    return parameter.get_help_record(ctx)[0], parameter.help + default
+    is_argument = parameter.param_type_name == "argument"
+    return parameter.metavar if is_argument else parameter.get_help_record(ctx)[0], parameter.help

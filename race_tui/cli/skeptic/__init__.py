@@ -1,1 +1,1 @@
-"""The `skeptic` commands. Start at `app.py`."""
+"""The `skeptic` commands. `main.py` in the folder above lists them."""

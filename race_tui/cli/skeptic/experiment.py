@@ -2,27 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
-from race_tui.cli.options.experiment import Repeats, RunOptions, Seed
+from race_tui.cli.options.experiment import RunOptions
+from race_tui.cli.options.groups import flag
 from race_tui.cli.output import say
-from race_tui.cli.skeptic.options import Labels, Reading
+from race_tui.cli.skeptic.options import LABELS, Reading
+from race_tui.options.parsers import OneOf, whole
 from race_tui.support.errors import InputError
 
 Number = TypeVar("Number", int, float)
-
-
-class Part(StrEnum):
-    """One of the experiments."""
-
-    TREES = "trees"
-    MISSING = "missing"
-    ABSTENTION = "abstention"
-    MODELS = "models"
+_PART = OneOf("trees", "missing", "abstention", "models")
 
 
 def experiment(
@@ -31,29 +24,18 @@ def experiment(
         list[Path] | None,
         typer.Argument(metavar="DATA", help="Tables with labels. Default: a demo on wines."),
     ] = None,
-    only: Annotated[
-        list[Part] | None,
-        typer.Option(metavar="NAME", help="Run just this one of the four. Repeatable."),
-    ] = None,
-    sizes: Annotated[
-        str, typer.Option(metavar="LIST", help="The numbers of labels in the random trees.")
-    ] = "2,4,6,8,10",
-    epsilon: Annotated[
-        str, typer.Option(metavar="LIST", help="Half the width of the trees' intervals.")
-    ] = "0.05,0.15,0.25,0.35",
-    trees: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Random trees for each size and width.")
-    ] = 1000,
-    labels: Labels = None,
-    s: Annotated[
-        str, typer.Option("--s", "-s", metavar="LIST", help="The naive model's degrees of caution.")
-    ] = "0,0.5,1.5,2.5,5.5",
-    hide: Annotated[
-        str, typer.Option(metavar="LIST", help="Percentages of the training labels to hide.")
-    ] = "0,20,40,60,80",
-    folds: Annotated[int, typer.Option(min=2, metavar="N", help="Cross-validation folds.")] = 10,
-    repeats: Repeats = 5,
-    seed: Seed = 0,
+    only: tuple[str, ...] = flag(
+        (), "NAME", "Run just this one of the four.", lambda names: tuple(map(_PART, names))
+    ),
+    sizes: str = flag("2,4,6,8,10", "LIST", "The numbers of labels in the random trees."),
+    epsilon: str = flag("0.05,0.15,0.25,0.35", "LIST", "Half the width of the trees' intervals."),
+    trees: int = flag(1000, "N", "Random trees for each size and width.", whole(1)),
+    labels: tuple[str, ...] = LABELS,
+    s: str = flag("0,0.5,1.5,2.5,5.5", "LIST", "The naive model's degrees of caution."),
+    hide: str = flag("0,20,40,60,80", "LIST", "Percentages of the training labels to hide."),
+    folds: int = flag(10, "N", "Cross-validation folds.", whole(2)),
+    repeats: int = flag(5, "N", "How many times to repeat each trial.", whole(1)),
+    seed: int = flag(0, "N", "The same seed gives the same figures. Default: 0.", whole()),
     run: RunOptions,
     options: Reading,
 ) -> None:
@@ -80,8 +62,8 @@ def experiment(
     from race_tui.skeptic.sets.dependent import MOST_UNDECIDED
     from race_tui.support.charts import chart_text
 
-    on_labels = {Part.MISSING, Part.ABSTENTION}
-    parts = set(only or (on_labels if data else {Part.TREES, *on_labels}))
+    on_labels = {"missing", "abstention"}
+    parts = set(only or (on_labels if data else {"trees", *on_labels}))
     tree_grid = (
         _numbers(sizes, "sizes", int, 1, MOST_UNDECIDED),
         _numbers(epsilon, "epsilon", float, 0, 1),
@@ -92,8 +74,8 @@ def experiment(
     )
     plan = HidingPlan(s_values, hidden, folds, repeats, seed)
     tables = []
-    if parts != {Part.TREES}:
-        tables = [read_labelled(path, labels or [], options) for path in data or []]
+    if parts != {"trees"}:
+        tables = [read_labelled(path, labels, options) for path in data or []]
         tables = tables or [demo_table()]
     for table in tables:
         if len(table.table) < folds:
@@ -102,15 +84,15 @@ def experiment(
 
     sections = []
     with run.runner() as runner:
-        if Part.TREES in parts:
+        if "trees" in parts:
             sections.append(tree_section(runner, *tree_grid, trees, seed))
         for table in tables if parts & on_labels else ():
             trials = LabelTrials(runner, table, plan, comparisons.against_precise_bayes)
-            if Part.MISSING in parts:
+            if "missing" in parts:
                 sections.append(trials.missing())
-            if Part.ABSTENTION in parts:
+            if "abstention" in parts:
                 sections.append(trials.rivals())
-        if Part.MODELS in parts:
+        if "models" in parts:
             work = comparisons.against_ensemble_and_forest
             by_table = [LabelTrials(runner, table, plan, work) for table in tables]
             sections += [*map(LabelTrials.rivals, by_table), summed_errors(by_table, plan.s_values)]

@@ -1,32 +1,27 @@
 """The options that the skeptic commands share."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
-import typer
-
-from race_tui.cli.options.groups import Takes
+from race_tui.cli.options.arguments import OutputOptions
+from race_tui.cli.options.groups import Takes, flag
+from race_tui.options.declaring import declared
+from race_tui.options.parsers import OneOf
 from race_tui.options.reading import ReadOptions
 
-Labels = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--labels",
-        metavar="PREFIX|A,B|FILE.xml",
-        help="The label columns: the start of their names, a list, or a Mulan file. Default: "
-        "those that an ARFF file declares, or else those that start with label.",
-    ),
-]
-LossName = Annotated[
-    Literal["hamming", "ranking", "f1"],
-    typer.Option(
-        "--loss",
-        metavar="hamming|ranking|f1",
-        case_sensitive=False,
-        help="What counts: each wrong label, each pair of labels in the wrong order, or F1.",
-    ),
-]
+LABELS = flag(
+    (),
+    "PREFIX|A,B|FILE.xml",
+    "The label columns: the start of their names, a list, or a Mulan file. Default: "
+    "those that an ARFF file declares, or else those that start with label.",
+)
+LOSS = flag(
+    "hamming",
+    "NAME",
+    "What counts: each wrong label, each pair of labels in the wrong order, or F1.",
+    OneOf("hamming", "ranking", "f1"),
+)
 Reading = Annotated[
     ReadOptions, Takes(without=("label", "limits", "classes", "unlabelled", "group"))
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, with no screen.")]
-Text = Annotated[bool, typer.Option("--text", help="Print plain text, with no screen.")]
+JSON: Any = declared(OutputOptions)["json"]
+TEXT = flag(False, None, "Print plain text, with no screen.")

@@ -5,12 +5,14 @@ import shlex
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from race_tui.cli.options.groups import flag
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.skeptic.options import Json, Labels, LossName, Reading, Text
+from race_tui.cli.skeptic.options import JSON, LABELS, LOSS, TEXT, Reading
+from race_tui.options.parsers import OneOf, number, paths, whole
 from race_tui.support.errors import InputError
 from race_tui.support.text import counted
 
@@ -30,60 +32,35 @@ def predict(
             help="Rows to predict. Default: TRAIN's with blank labels, or a third of it.",
         ),
     ] = None,
-    labels: Labels = None,
-    model: Annotated[
-        Literal["ensemble", "naive"] | None,
-        typer.Option(
-            metavar="ensemble|naive",
-            case_sensitive=False,
-            help="Many fits of a forest and a kernel model (the default), or naive Bayes.",
-        ),
-    ] = None,
-    caution: Annotated[
-        float | None,
-        typer.Option(metavar="C", help="Higher leaves more labels undecided. Default: 1."),
-    ] = None,
-    s: Annotated[
-        float | None,
-        typer.Option("--s", "-s", metavar="S", help="The naive model, with this caution."),
-    ] = None,
-    chain: Annotated[
-        bool,
-        typer.Option("--chain", help="The naive model, with each label depending on those before."),
-    ] = False,
-    loss: LossName = "hamming",
-    criterion: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="Which combinations of labels to keep: maximal, those that no other always "
-            "beats; or e_admissible, interval_dominance, gamma_minimax or gamma_minimin.",
-        ),
-    ] = "maximal",
-    vectors: Annotated[
-        bool, typer.Option("--vectors", help="Also list each row's kept vectors or rankings.")
-    ] = False,
-    also: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="More rows to train on, such as answers. Repeatable."),
-    ] = None,
-    settled: Annotated[
-        bool, typer.Option("--settled", help="Keep the labels that NEW has, and predict the rest.")
-    ] = False,
-    output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the predictions to a new table.")
-    ] = None,
-    answers: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="A new table for the screen's answers. Default: NEW-answers.csv."
-        ),
-    ] = None,
-    seed: Annotated[
-        int, typer.Option(min=0, metavar="N", help="The same seed gives the same ensemble.")
-    ] = 0,
-    as_json: Json = False,
-    as_text: Text = False,
+    labels: tuple[str, ...] = LABELS,
+    model: str | None = flag(
+        None,
+        "NAME",
+        "Many fits of a forest and a kernel model (the default), or naive Bayes.",
+        OneOf("ensemble", "naive"),
+    ),
+    caution: float | None = flag(
+        None, "C", "Higher leaves more labels undecided. Default: 1.", number
+    ),
+    s: float | None = flag(None, "S", "The naive model, with this caution.", number),
+    chain: bool = flag(False, None, "The naive model, with each label depending on those before."),
+    loss: str = LOSS,
+    criterion: str = flag(
+        "maximal",
+        "NAME",
+        "Which combinations of labels to keep: maximal, those that no other always "
+        "beats; or e_admissible, interval_dominance, gamma_minimax or gamma_minimin.",
+    ),
+    vectors: bool = flag(False, None, "Also list each row's kept vectors or rankings."),
+    also: tuple[Path, ...] = flag((), "FILE", "More rows to train on, such as answers.", paths),
+    settled: bool = flag(False, None, "Keep the labels that NEW has, and predict the rest."),
+    output: Path | None = flag(None, "FILE", "Write the predictions to a new table.", Path),
+    answers: Path | None = flag(
+        None, "FILE", "A new table for the screen's answers. Default: NEW-answers.csv.", Path
+    ),
+    seed: int = flag(0, "N", "The same seed gives the same ensemble. Default: 0.", whole()),
+    json: bool = JSON,
+    text: bool = TEXT,
     options: Reading,
 ) -> None:
     """Predict each label of new rows as yes, no or unsure.
@@ -106,7 +83,7 @@ def predict(
 
     choice = ModelChoice.implied(model, caution, s, chain)
     rule, judged = Criterion.named(criterion), LabelLoss(loss)
-    on_screen = has_terminal() and not (as_json or as_text or vectors or output)
+    on_screen = has_terminal() and not (json or text or vectors or output)
     if answers and not on_screen:
         raise InputError(
             "--answers takes what is typed on the screen, which needs a terminal and none of "
@@ -114,13 +91,13 @@ def predict(
         )
     for path in filter(None, (output, answers)):
         require_new(path)
-    training = read_labelled(train, labels or [], options) if train else demo_table()
+    training = read_labelled(train, labels, options) if train else demo_table()
     if new is None:
         settled |= bool(np.isnan(training.labels).any())
         training, rows = training.split(seed)
     else:
         rows = read_labelled_like(new, training, options)
-    more = [read_labelled_like(path, training, options) for path in also or []]
+    more = [read_labelled_like(path, training, options) for path in also]
     tell("\n".join(note for each in (training, rows, *more) for note in each.notes))
     choice.check(len(rows.names), judged, rule)
     fit = partial(fit_predictor, choice, *stacked([training, *more]), rows.table, rows.names, seed)
@@ -149,10 +126,10 @@ def predict(
         validation += ", with each label judged on its own interval"
     if output:
         write_grid(output, *report.grid())
-    if as_json:
+    if json:
         settings = {**asdict(choice), "s": choice.caution, "loss": judged, "criterion": rule}
         print_json({**settings, "cross_validation": scores.document(), **report.document()})
-    if as_json or output:
+    if json or output:
         tell(f"{validation}.")
     else:
         say(f"{report.text()}\n\n{validation}.")

@@ -5,20 +5,19 @@ from typing import Annotated
 
 import typer
 
+from race_tui.cli.options.groups import flag
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.skeptic.options import Json, LossName, Text
+from race_tui.cli.skeptic.options import JSON, LOSS, TEXT
 
 
 def tree(
     file: Annotated[
         Path | None, typer.Argument(metavar="FILE", help="Default: an example with two labels.")
     ] = None,
-    loss: LossName = "hamming",
-    criteria: Annotated[
-        bool, typer.Option("--criteria", help="Print the four other criteria too.")
-    ] = False,
-    as_json: Json = False,
-    as_text: Text = False,
+    loss: str = LOSS,
+    criteria: bool = flag(False, None, "Print the four other criteria too."),
+    json: bool = JSON,
+    text: bool = TEXT,
 ) -> None:
     """Decide labels from bounds on their probabilities.
 
@@ -42,18 +41,18 @@ def tree(
     for criterion in others:
         chosen.check(criterion, len(credal.labels))
     with progress_bar() as progress:
-        document, text = tree_report(credal, chosen, others, progress)
-    if has_terminal() and not (as_json or as_text or criteria):
+        document, report = tree_report(credal, chosen, others, progress)
+    if has_terminal() and not (json or text or criteria):
         from race_tui.ui.app import show
         from race_tui.ui.skeptic.labels_screen import StatedScreen
 
         name = "the example" if file is None else file.name
         show(lambda progress: lambda: StatedScreen(credal, name, chosen))
-    if as_json:
+    if json:
         print_json(document)
     else:
-        say(text)
+        say(report)
     for reason in document["omitted"].values():
         tell(f"Left out: {reason}.")
-    if not as_json:
+    if not json:
         tell("Next: race-tui skeptic predict learns such bounds from a table.")
