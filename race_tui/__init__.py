@@ -1,6 +1,8 @@
 """Race classifiers on imprecise data. docs/python.md describes these names."""
 
+import re
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -28,31 +30,9 @@ if TYPE_CHECKING:
     from race_tui.table.convert import table_from_frame as table_from_frame
     from race_tui.table.read import read_table as read_table
 
-_MODULE_OF = {
-    "Blurring": "race.simulation.blurring",
-    "InputError": "support.errors",
-    "Problem": "session.problem",
-    "Race": "race.race",
-    "ReadOptions": "options.reading",
-    "Recipe": "models.training",
-    "SaveError": "support.errors",
-    "Session": "session.session",
-    "Settings": "race.settings",
-    "apply_sheet": "session.sheets.reading",
-    "blur": "race.simulation.blurring",
-    "from_estimators": "models.importing.estimators",
-    "read_models": "models.importing.model_files",
-    "read_outputs": "models.importing.outputs",
-    "read_predictions": "models.importing.predictions.read",
-    "read_table": "table.read",
-    "reply": "race.simulation.oracle",
-    "reuse": "session.reuse",
-    "save_models": "models.importing.estimators",
-    "table_from_arrays": "table.convert",
-    "table_from_frame": "table.convert",
-    "train_pool": "models.training",
-    "write_questions": "session.sheets.writing",
-}
+# The imports above are the one list of the public names.
+_IMPORTS = re.findall(r"from (\S+) import (\w+) as", Path(__file__).read_text(encoding="utf-8"))
+_MODULE_OF = {name: module for module, name in _IMPORTS}
 __all__ = list(_MODULE_OF)
 
 
@@ -60,4 +40,4 @@ def __getattr__(name: str) -> Any:
     """Import a public name on first use, so that the command starts without the engine."""
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'race_tui' has no attribute {name!r}")
-    return getattr(import_module(f"race_tui.{_MODULE_OF[name]}"), name)
+    return getattr(import_module(_MODULE_OF[name]), name)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, isfinite
-from numbers import Real
+from math import gcd
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from race_tui.models.metrics import ACCURACY, ITEM_ACCURACY, Metric
+from race_tui.options.race import RaceOptions
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.exact import as_written, over_one_denominator
@@ -55,7 +55,7 @@ class Loss:
         cls, table: Table, penalties: Penalties | None = None, metric: Metric = ACCURACY
     ) -> Self:
         """With no penalties, every mistake costs 1."""
-        classes = table.classes
+        classes, penalties = table.classes, RaceOptions(penalties=penalties or {}).penalties
         if table.items is not None:
             units = np.array([[0, 0], [1, 0]], dtype=np.int64)
             return cls(classes, units, metric=ITEM_ACCURACY, items=int(table.items[-1]) + 1)
@@ -65,8 +65,8 @@ class Loss:
             mistakes = 1 - np.eye(len(classes), dtype=np.int64)
             return cls(classes, mistakes, Fraction(100, FULL_SCORE), metric)
         if isinstance(penalties, str):
-            penalties = _balanced(table, penalties)
-        stated = dict(_stated(penalties or {}, classes))
+            penalties = _balanced(table)
+        stated = dict(_stated(penalties, classes))
         amounts = [Fraction(1), *stated.values()]
         numerators, denominator = over_one_denominator(amounts)
         if max(numerators) > MAX_UNITS:
@@ -180,22 +180,10 @@ def as_penalties(stated: Iterable[tuple[str, str | None, float]]) -> Penalties:
     }
 
 
-def check_penalties(penalties: Penalties) -> None:
-    """Refuse what is wrong on any table."""
-    if isinstance(penalties, Mapping):
-        for key, amount in penalties.items():
-            is_number = isinstance(amount, Real) and not isinstance(amount, bool)
-            if not (is_number and isfinite(amount) and amount >= 0):
-                raise _fault(f"the penalty for {key!r} must be a number from 0 up, not {amount!r}")
-    elif penalties != "balanced":
-        raise _fault(f"give a number per class, or 'balanced'; not {penalties!r}")
-
-
 def _stated(
     penalties: Mapping[Any, float], classes: tuple[str, ...]
 ) -> Iterator[tuple[tuple[int, ...], Fraction]]:
     """Each penalty's place in the matrix, as a row or a cell, and its exact amount."""
-    check_penalties(penalties)
     seen = set()
     for key, amount in penalties.items():
         place = tuple(classes.index(name) for name in _classes_in(key, classes))
@@ -224,9 +212,8 @@ def _classes_in(key: Any, classes: tuple[str, ...]) -> list[str]:
     raise _fault(f"there is no class {quoted(unknown)}; the classes are {listed(classes)}")
 
 
-def _balanced(table: Table, word: str) -> dict[str, float]:
+def _balanced(table: Table) -> dict[str, float]:
     """Missing a class costs as many times more as it is rarer than the commonest one."""
-    check_penalties(word)  # type: ignore[arg-type]
     label = table.label
     counts = dict(zip(table.classes, label.known_counts.tolist(), strict=True))
     rarest = min(counts, key=counts.__getitem__)

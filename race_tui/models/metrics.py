@@ -100,17 +100,9 @@ ITEM_ACCURACY = replace(ACCURACY, predicted_weight=1, positive=RIGHT)
 """On a table of outputs, a model says right once per item, so its precision is its accuracy."""
 
 
-def metric_named(name: str) -> Metric:
-    if name not in METRICS:
-        raise InputError(
-            f"there is no metric {name!r}; choose from {', '.join(METRICS)}", field="metric"
-        )
-    return METRICS[name]
-
-
 def metric_for(name: str, positive: str | None, classes: tuple[str, ...]) -> Metric:
     """The metric on these classes. Only a binary one reads `positive`."""
-    metric = metric_named(name)
+    metric = METRICS[name]
     if metric.average != "binary":
         return metric
     if positive is None:

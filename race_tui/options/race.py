@@ -78,7 +78,7 @@ class RaceOptions(Options):
         "Metric",
         "NAME",
         "What makes a model best.",
-        suggests=("accuracy", "f1", "macro-f1", "balanced-accuracy"),
+        OneOf("accuracy", "f1", "macro-f1", "balanced-accuracy"),
     )
     positive: str | None = option(
         None,

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Self
 
 from race_tui.models.loss import Loss
-from race_tui.models.metrics import metric_for, metric_named
+from race_tui.models.metrics import metric_for
 from race_tui.options.race import RaceOptions
 from race_tui.race.strategies import strategy_named
 from race_tui.support.errors import InputError
@@ -25,7 +25,6 @@ class Settings(RaceOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         strategy_named(self.strategy)
-        metric_named(self.metric)
 
     @property
     def fixed_seed(self) -> int:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 from race_tui.models.pool import Pool
 from race_tui.race.moves import Answer, overlap
@@ -28,17 +27,13 @@ from race_tui.table.table import (
 )
 
 
-class Carried(NamedTuple):
-    """The table with the answers, and its models, which know of any class that those bring."""
+def reuse(
+    session: str | Path, table: Table, pool: Pool | None = None
+) -> tuple[Table, Pool | None, str]:
+    """Fill in the session's answers by row id and column. Its file is only read.
 
-    table: Table
-    pool: Pool | None
-    note: str
-    """Says how many answers carried over."""
-
-
-def reuse(session: str | Path, table: Table, pool: Pool | None = None) -> Carried:
-    """Fill in the session's answers by row id and column. Its file is only read."""
+    It gives the table, the pool with any classes that the answers bring, and a note of their count.
+    """
     source = Session.open(located(Path(session)), lazy=True)
     then, now = ({name_key(c.name) for c in each.columns} for each in (source.table, table))
     if table.id_name is None and then & now <= {name_key(table.label.name)}:
@@ -83,7 +78,7 @@ def reuse(session: str | Path, table: Table, pool: Pool | None = None) -> Carrie
     if count < len(earlier):
         note += "; the others fit no cell of this table, and are kept for a later race"
     distinct = {(each.row, each.column): each for each in records}
-    return Carried(replace(table, reused=tuple(distinct.values())), pool, note)
+    return replace(table, reused=tuple(distinct.values())), pool, note
 
 
 def _answers(session: Session) -> list[Reused]:

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from textual.widgets.input import Selection
 
-from race_tui.session.storage.format import FORMAT
+from race_tui.session.storage.paths import is_session
 from race_tui.support.files import typed_path
 from race_tui.ui.dialogs import ChoiceDialog
 from race_tui.ui.widgets.menu import Entry
 
 _TABLES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".arff", ".parquet", ".json", ".jsonl", ".gz")
-_SESSION_START = f'{{"format":"{FORMAT}"'.encode()
 
 
 def folder_of(path: str) -> str:
@@ -33,8 +32,11 @@ def file_entries(
     part = typed.removeprefix(folder)
     found: list[tuple[str, bool]] = []
     with suppress(OSError, ValueError), os.scandir(typed_path(folder)) as listing:
-        wanted = (each for each in listing if sessions or not _is_session(each))
-        found = [(each.name, os.path.isdir(each)) for each in wanted]  # noqa: PTH112
+        found = [
+            (each.name, os.path.isdir(each))  # noqa: PTH112
+            for each in listing
+            if sessions or not (each.name.endswith(".jsonl") and is_session(Path(each)))
+        ]
     tables, folders, others = list[Entry](), list[Entry](), list[Entry]()
     for name, is_folder in sorted(found, key=lambda each: each[0].casefold()):
         path = folder + name
@@ -52,14 +54,6 @@ def file_entries(
     if part:  # Such as openml:ID, or a path in quotes. The reader says what is wrong with it.
         others.append(Entry(f"open {typed} as typed", "", partial(then, str(typed_path(typed)))))
     return tables + others
-
-
-def _is_session(file: os.DirEntry[str]) -> bool:
-    with suppress(OSError):
-        if file.name.endswith(".jsonl") and file.is_file():
-            with Path(file).open("rb") as stream:
-                return stream.read(len(_SESSION_START)) == _SESSION_START
-    return False
 
 
 class FileDialog(ChoiceDialog):

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from race_tui import Blurring, Session, Settings
 from race_tui.session.prepare import prepare
 from race_tui.session.spec import RaceSpec
-from race_tui.session.storage.listing import saved_sessions
 from race_tui.session.storage.log import Log
+from race_tui.session.storage.paths import saved_sessions
 from race_tui.support.progress import unwatched
-from race_tui.ui.sessions.preview import preview_of
+from race_tui.ui.sessions.browser import preview_of
 from tests.benchmarks.result import Result
 from tests.benchmarks.timing import seconds
 

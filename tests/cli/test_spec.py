@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from race_tui import Blurring, ReadOptions, Recipe, Settings
-from race_tui.cli import racing
+from race_tui.cli import sessions
 from race_tui.models.families import FAMILIES
 from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.metrics import METRICS
@@ -60,7 +60,7 @@ SETTINGS = Settings(
 def test_the_command_line_of_a_spec_describes_the_same_race(spec, monkeypatch):
     described = []
     monkeypatch.setattr(prepare, "start_session", lambda spec, *rest: described.append(spec))
-    monkeypatch.setattr(racing, "run_race", lambda start, output: start(None))
+    monkeypatch.setattr(sessions, "run_race", lambda start, output: start(None))
     parts = spec.reading, spec.models, spec.oracle, spec.settings
     given = [text for part in parts if part for text in part.as_texts()]
     given += [("family", "svm")] * (spec.models == Recipe(seed=spec.settings.fixed_seed))

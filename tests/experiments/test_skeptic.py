@@ -7,7 +7,7 @@ from race_tui.experiments.skeptic.comparisons import (
 )
 from race_tui.experiments.skeptic.labels import HidingPlan, LabelTrials
 from race_tui.experiments.skeptic.trees import tree_section
-from race_tui.skeptic.io.demo import demo_table
+from race_tui.skeptic.io.label_table import demo_table
 
 
 def test_the_outer_set_is_exact_as_often_as_published():

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from race_tui import Settings
 from race_tui.models.loss import Loss
 from race_tui.models.metrics import METRICS, metric_for
 from race_tui.support.errors import InputError
@@ -33,11 +34,11 @@ def test_the_slope_is_the_derivative_by_each_count(name):
 
 @pytest.mark.parametrize(
     ("name", "positive", "cause"),
-    [("f1", None, "name one of"), ("f1", "z", "no class"), ("auc", None, "no metric")],
+    [("f1", None, "name one of"), ("f1", "z", "no class"), ("auc", None, "no .auc.")],
 )
 def test_what_cannot_be_scored_is_refused(name, positive, cause):
     with pytest.raises(InputError, match=cause):
-        metric_for(name, positive, CLASSES)
+        metric_for(Settings(metric=name).metric, positive, CLASSES)
 
 
 def test_a_loss_under_a_metric_is_in_points_and_takes_no_penalties():

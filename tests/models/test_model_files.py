@@ -14,18 +14,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import DMatrix
 
-from race_tui import (
-    InputError,
-    Problem,
-    Recipe,
-    Session,
-    read_models,
-    save_models,
-    train_pool,
-)
+from race_tui import InputError, Problem, Recipe, Session, read_models, save_models, train_pool
 from race_tui.models import families
 from race_tui.models.boxes import Boxes
-from race_tui.models.importing import formats
+from race_tui.models.importing import model_files
 from race_tui.models.importing.saving import export_model
 from race_tui.models.trees.ensembles import stored
 from race_tui.models.trees.pool import TreePool, train_tree
@@ -253,7 +245,7 @@ def test_damaged_and_oversized_files_are_named(tmp_path, monkeypatch):
     for file in (*FILES, "plain.json"):
         with pytest.raises(InputError, match="6 trees, and the limit is 5"):
             read_models(table, file)
-    monkeypatch.setattr(formats, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(model_files, "MAX_FILE_BYTES", 100)
     with pytest.raises(InputError, match="too many bytes"):
         read_models(table, FILES[0])
 

@@ -102,7 +102,7 @@ def test_two_sessions_can_be_reused_in_turn():
     run("answer t.jsonl 020 arsenic 4")
     table = Session.open("s.jsonl").problem.table
     for path in "s.jsonl", "t.jsonl", "t.jsonl":
-        table = race_tui.reuse(path, table).table
+        table = race_tui.reuse(path, table)[0]
     assert [each.row for each in table.reused] == ["040", "020"]
 
 

@@ -7,7 +7,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 
-from race_tui.experiments.skeptic.abstention import partial_abstention, rejection
+from race_tui.experiments.skeptic.comparisons import partial_abstention, rejection
 from race_tui.skeptic import NaiveCredalClassifier, Scores, TooLargeError
 from race_tui.skeptic.learning.binning import learn_bins
 from race_tui.skeptic.learning.counts import Counts

@@ -6,8 +6,7 @@ import pytest
 from race_tui.race import race
 from race_tui.race.settings import Settings
 from race_tui.session.session import Session
-from race_tui.session.storage.listing import saved_sessions
-from race_tui.session.storage.paths import folders
+from race_tui.session.storage.paths import folders, saved_sessions
 from race_tui.support.charts import Chart, Curve, chart_text
 from tests.cli.running import state
 from tests.ui.races import browsing, played, simulated_problem

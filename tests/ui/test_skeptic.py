@@ -13,7 +13,7 @@ from race_tui.skeptic import (
     read_labelled_like,
 )
 from race_tui.skeptic.io.answers import Answers
-from race_tui.skeptic.learning.predictor import ModelChoice, SkepticModel, fit_predictor
+from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor
 from race_tui.support.errors import SaveError
 from race_tui.ui.skeptic.labels_screen import StatedScreen
 from race_tui.ui.skeptic.rows_screen import RowsScreen
@@ -31,13 +31,13 @@ def stated(*arguments):
     return lambda progress: lambda: StatedScreen(*arguments)
 
 
-def new_rows(path=None, model=SkepticModel.NAIVE):
+def new_rows(path=None, model="naive"):
     train = read_labelled("train.csv")
     new = read_labelled_like("new.csv", train)
     return rows_of(train, Answers(new, np.full_like(new.labels, np.nan), path), model)
 
 
-def rows_of(train, answers, model=SkepticModel.NAIVE):
+def rows_of(train, answers, model="naive"):
     predictor = fit_predictor(
         ModelChoice(model), train.table, train.labels, answers.rows.table, train.names
     )
@@ -85,7 +85,7 @@ def test_keys_change_the_caution():
 
 
 def test_the_ensemble_shows_its_error_and_follows_the_caution():
-    with showing(new_rows(model=SkepticModel.ENSEMBLE)) as screen:
+    with showing(new_rows(model="ensemble")) as screen:
         screen.wait_for("answered labels")
         assert "ensemble · caution 1" in screen.lines[0]
         screen.press(*"+" * 9)

@@ -63,7 +63,7 @@ def inspect(
         print_ending(show(partial(browser_screen, path)), _AFTER_BROWSING)
     else:
         from race_tui.session.reports.text import listing_text
-        from race_tui.session.storage.listing import saved_sessions
+        from race_tui.session.storage.paths import saved_sessions
 
         saved = saved_sessions(path) if path else saved_sessions()
         if output.json:

@@ -59,8 +59,9 @@ def predict(
 
 def _predictions(path: Path, data: str, options: ReadOptions, retrain: bool) -> "Predictions":
     from race_tui.session.predicting import chosen_model, predict_from_file, predict_rows
+    from race_tui.session.storage.paths import is_session
 
-    if _is_model_file(path):
+    if path.suffix != ".jsonl" and path.is_file() and not is_session(path):
         if retrain:
             raise InputError("--retrain needs a session, which holds the answers")
         with progress_bar("Predicting"):
@@ -71,13 +72,3 @@ def _predictions(path: Path, data: str, options: ReadOptions, retrain: bool) -> 
         found = predict_rows(model, session.table, data, options)
     tell(why)
     return found
-
-
-def _is_model_file(path: Path) -> bool:
-    """A session may have any name, but names its format at its start."""
-    from race_tui.session.storage.format import FORMAT
-
-    if path.suffix == ".jsonl" or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return FORMAT.encode() not in file.read(200)

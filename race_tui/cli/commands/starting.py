@@ -116,7 +116,7 @@ def resume(
 
 def _latest_unfinished() -> Path:
     """The newest session with no winner."""
-    from race_tui.session.storage.listing import saved_sessions
+    from race_tui.session.storage.paths import saved_sessions
 
     for entry in saved_sessions():
         if entry.outcome and not entry.outcome.status.has_winner:

@@ -57,7 +57,7 @@ def experiment(
     from race_tui.experiments.skeptic.report import Record, rows_of
     from race_tui.experiments.skeptic.trees import tree_section
     from race_tui.skeptic import read_labelled
-    from race_tui.skeptic.io.demo import demo_table
+    from race_tui.skeptic.io.label_table import demo_table
     from race_tui.skeptic.learning.forecast import MOST_CAUTION
     from race_tui.skeptic.sets.dependent import MOST_UNDECIDED
     from race_tui.support.charts import chart_text

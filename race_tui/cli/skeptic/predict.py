@@ -73,8 +73,12 @@ def predict(
 
     from race_tui.skeptic import Criterion, LabelLoss
     from race_tui.skeptic.io.answers import Answers
-    from race_tui.skeptic.io.demo import demo_table
-    from race_tui.skeptic.io.label_table import read_labelled, read_labelled_like, stacked
+    from race_tui.skeptic.io.label_table import (
+        demo_table,
+        read_labelled,
+        read_labelled_like,
+        stacked,
+    )
     from race_tui.skeptic.io.prediction_report import PredictionReport
     from race_tui.skeptic.io.words import validation_text
     from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor

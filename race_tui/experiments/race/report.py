@@ -8,7 +8,7 @@ import numpy as np
 
 from race_tui.experiments.race.protocol import RaceProtocol, Results
 from race_tui.experiments.race.trial import FORECASTS_FROM, GAP_STEPS, SURE, Run
-from race_tui.models.metrics import metric_named
+from race_tui.models.metrics import METRICS
 from race_tui.models.training import Recipe
 from race_tui.race.simulation.blurring import Blurring
 from race_tui.race.verdict.words import confidence
@@ -93,7 +93,7 @@ def text(protocol: RaceProtocol, results: Results) -> str:
     if any(run.accuracy for *_, run in _runs(results)):
         sections.append(_OF_ENDINGS + _by_race(results, ENDINGS, _accuracies))
     loss = "penalty points" if settings.penalties else "errors"
-    if not (metric := metric_named(settings.metric)).is_additive:
+    if not (metric := METRICS[settings.metric]).is_additive:
         loss = f"lost points of {metric.title}"
     sections += [
         "How often the true loss was in its 90% range; the leader was best when its chance was\n"

@@ -1,17 +1,16 @@
 """One cross-validation of the naive classifier, and of rivals that answer as often as it does."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from race_tui.experiments.skeptic.abstention import SUREST, bisected, partial_abstention, rejection
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.encoding import Encoder
 from race_tui.skeptic.learning.naive import NaiveForecast
 from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor
 from race_tui.skeptic.learning.scores import Scores
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.table.table import Table
 
 ScoresByMethod = dict[str, Scores]
@@ -19,6 +18,9 @@ ScoresByMethod = dict[str, Scores]
 
 _LOG_CAUTIONS, _STEPS = (-8.0, 8.0), 16
 """Where the ensemble's caution is sought, and by how many bisections."""
+_BISECTIONS = 60
+SUREST = 1e6
+"""Stands for infinite log odds."""
 
 
 @dataclass(frozen=True)
@@ -111,3 +113,48 @@ def _forest_chances(train: Table, labels: Floats, new: Table, seed: int) -> Floa
             forest = RandomForestClassifier(random_state=seed).fit(X[known], label[known])
             chances[:, at] = forest.predict_proba(new_X) @ forest.classes_
     return chances
+
+
+def rejection(log_odds: Floats, answers: int) -> Floats:
+    """Abstain wherever the probability is within some distance of one half."""
+    surest_first = np.argsort(-abs(log_odds), axis=None, kind="stable")
+    answered = np.zeros(log_odds.shape, dtype=bool)
+    answered.flat[surest_first[:answers]] = True
+    return _predictions(log_odds, answered)
+
+
+def partial_abstention(log_odds: Floats, answers: int) -> Floats:
+    """In each row, answer the d surest of the m labels, for the d that costs least.
+
+    The cost is their expected errors plus c·a·m / (m + a) for the a = m − d abstentions, with the
+    c that comes nearest to `answers`. The linear penalty c·a would be rejection again.
+    """
+    rows, count = log_odds.shape
+    # In logarithms, since naive Bayes is often surer than a float can say.
+    risks = -np.logaddexp(0, np.minimum(abs(log_odds), SUREST))
+    order = np.argsort(risks, axis=1, kind="stable")
+    ordered = np.take_along_axis(risks, order, axis=1)
+    errors = np.logaddexp.accumulate(np.hstack([np.full((rows, 1), -np.inf), ordered]), axis=1)
+    left = np.arange(count, 0, -1)
+    penalties = np.append(np.log(left * count / (count + left)), -np.inf)
+
+    def answered(log_price: float) -> Bools:
+        depth = np.logaddexp(errors, log_price + penalties).argmin(axis=1)
+        return np.asarray(order.argsort(axis=1) < depth[:, None])
+
+    ends = bisected(lambda at: answered(at).sum() < answers, (risks.min() - 5, 5), _BISECTIONS)
+    nearest = min(map(answered, ends), key=lambda each: abs(int(each.sum()) - answers))
+    return _predictions(log_odds, nearest)
+
+
+def bisected(holds: Callable[[float], object], ends: Sequence[float], steps: int) -> list[float]:
+    """Two numbers between the `ends`, close to where `holds` turns from true to false."""
+    low, high = ends
+    for _ in range(steps):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return [low, high]
+
+
+def _predictions(log_odds: Floats, answered: Bools) -> Floats:
+    return np.where(answered, log_odds > 0, np.nan)

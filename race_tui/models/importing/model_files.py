@@ -1,31 +1,45 @@
-"""Files of models, in any mix of formats, as one pool."""
+"""Files of models, in any mix of formats, as one pool. No format can run code."""
 
+import json
+import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size, pool_from_data
 from race_tui.models.importing.classes import OwnModels
-from race_tui.models.importing.formats import models_in
 from race_tui.models.importing.labels_only import as_context, stored_predictions
+from race_tui.models.importing.libraries.lightgbm_text import read_lightgbm
+from race_tui.models.importing.libraries.xgboost_json import read_xgboost
 from race_tui.models.importing.matching import Match, Origin, about, matched
 from race_tui.models.importing.portable import Portable, plain_data
-from race_tui.models.importing.saving import Registered
+from race_tui.models.importing.saving import FORMAT, VERSION, ModelsFile, Registered
 from race_tui.models.importing.weights_file import Scorecard, completed, read_weights
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
+from race_tui.table.limits import require_within
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import NumberColumn, Table
 
 _FEWEST_VALUES, _FEWEST_CUTS, _LEAST_SHARE = 20, 3, 0.1
 """A column is taken to be the wrong one if under a tenth of the model's cuts lie in its range. That
 is judged only from this many values and cuts."""
+MAX_FILE_BYTES = 256_000_000
+_HEAD = 4096
+_PICKLE_ENDINGS = {".pkl", ".pickle", ".joblib", ".sav", ".dill"}
+_PICKLED = re.compile(
+    rb"(?s)\x80[\x02-\x05]|.*ccopy_reg\n"  # Protocols 2 to 5, and the two before them.
+    rb"|x[\x01\x9c\xda]|x\^.*[\0-\x08]|BZh\d1AY|\xfd7zXZ|\]\0\0|\x04\"M\x18"  # Packed by joblib.
+)
+_NOT_CODE = "is a pickle, which could run code when read; load it yourself and call save_models"
 
 
 def read_models(
@@ -47,7 +61,7 @@ def read_models(
     models = {
         (name, file): model
         for file in paths
-        for name, model in (models_in(file) or read_weights(file, table, options)).items()
+        for name, model in (_models_in(file) or read_weights(file, table, options)).items()
     }
     check_pool_size(len(models), place := listed(map(str, paths)))
     portables: dict[Origin, Portable] = {o: m for o, m in models.items() if isinstance(m, Portable)}
@@ -111,3 +125,56 @@ def _check_order(model: Ensemble, table: Table) -> None:
                 "names no features, and they seem not to be the table's in order: it splits "
                 f"{quoted(column.name)} between {cuts[0]:.4g} and {cuts[-1]:.4g}. Name its features"
             )
+
+
+def _models_in(path: Path) -> dict[str, Portable | Registered] | None:
+    """The file's models by name, or None if it may be a table of linear models."""
+    try:
+        content = _content(path)
+        return None if content is None else _decoded(content, path.stem)
+    except InputError as error:
+        raise error.at(str(path)) from None
+    except KeyError as error:
+        raise InputError(f"{path}: the model is damaged: it has no {error}") from None
+    except (ValueError, LookupError, OverflowError, RecursionError) as error:
+        raise InputError(f"{path}: the model is damaged, or of a later release: {error}") from None
+
+
+def _content(path: Path) -> str | None:
+    # A pipe can be read only once. The reader of tables says what is wrong with any other path.
+    if not path.is_file() or not os.access(path, os.R_OK):
+        return None
+    with path.open("rb") as file:
+        head = file.read(_HEAD)
+    if _PICKLED.match(head) or _PICKLE_ENDINGS & {ending.lower() for ending in path.suffixes}:
+        raise InputError(_NOT_CODE)
+    if head.startswith(b"{L\0\0"):
+        raise InputError("is in XGBoost's binary format; save it under a name ending in .json")
+    encoding = json.detect_encoding(head)
+    start = head.decode(encoding, errors="replace").lstrip()
+    is_json = start.startswith("{") and path.suffix.lower() not in (".jsonl", ".ndjson")
+    if not (is_json or re.match(r"tree\s+version=", start)):
+        return None
+    require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes", "the file")
+    return path.read_text(encoding).lstrip()
+
+
+def _decoded(content: str, stem: str) -> dict[str, Portable | Registered]:
+    models: dict[str, Portable | Registered]
+    if content.startswith("tree"):
+        models = {stem: read_lightgbm(content)}
+    elif re.search(r'"learner_model_param"\s*:', content) or re.match(r'{\s*"learner"', content):
+        models = {stem: read_xgboost(content.encode())}
+    elif f'"{FORMAT}"' not in content:
+        raise InputError("is JSON, but not what save_models or XGBoost's save_model writes")
+    else:
+        saved = msgspec.json.decode(content, type=ModelsFile)
+        if saved.version != VERSION:
+            raise InputError(f"has version {saved.version}, and this race-tui reads {VERSION}")
+        models = {**saved.models, **saved.registered}
+    if not models:
+        raise InputError("holds no model")
+    for model in models.values():
+        if isinstance(model, Portable):
+            model.model.check(len(model.features), len(model.classes))
+    return models

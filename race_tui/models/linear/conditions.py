@@ -98,9 +98,6 @@ class Conditions:
     def unbounded_of_all(self) -> Unbounded | None:
         return self.unbounded(np.arange(len(self.cases)).repeat(self.per_model * self.models))
 
-    def _case_of(self, numbers: Ints) -> Ints:
-        return np.asarray(numbers // (self.per_model * self.models))
-
     def _signed(self, numbers: Ints, holds: bool) -> Forms:
         forms = self.forms.take(numbers)
         return forms if holds else -forms
@@ -149,7 +146,7 @@ class Conditions:
             both[part], doubtful = feasibility.both_positive(
                 self._signed(first[part], True),
                 self._signed(second[part], second_holds),
-                self.unbounded(self._case_of(first[part])),
+                self.unbounded(first[part] // (self.per_model * self.models)),
             )
             for pair in (start + np.flatnonzero(doubtful)).tolist():
                 f, g = self._exact(first[pair], True), self._exact(second[pair], second_holds)

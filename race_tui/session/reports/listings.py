@@ -34,6 +34,12 @@ def best_first(snapshot: Snapshot) -> list[int]:
     return list(np.lexsort(keys).tolist())
 
 
+def overview(snapshot: Snapshot, steps: Sequence[Step]) -> list[Listing]:
+    """What every report in plain text has, from the single answers to the models."""
+    asked = answers(snapshot, steps), eliminations(snapshot), by_column(snapshot, steps)
+    return [*asked, models(snapshot)]
+
+
 def models(snapshot: Snapshot) -> Listing:
     """A row for each model, in the order of `best_first`."""
     scores = snapshot.scores

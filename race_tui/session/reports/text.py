@@ -13,8 +13,7 @@ from race_tui.session.reports.advice import answering_commands, next_commands
 from race_tui.session.reports.by_class import chosen_models, class_listing, leader_by_class
 from race_tui.session.reports.listings import Listing
 from race_tui.session.session import Session
-from race_tui.session.storage.listing import SavedSession
-from race_tui.session.storage.paths import argument_for
+from race_tui.session.storage.paths import SavedSession, argument_for
 from race_tui.support.text_table import columns_text
 
 LISTING_HEADER = ("session", "data", "oracle", "strategy", "steps", "status", "leader", "date")
@@ -56,12 +55,8 @@ def questions_text(snapshot: Snapshot, top: int) -> str:
 def report_text(session: Session, race: Race, top: int, detailed: Sequence[str]) -> str:
     """`race` is the session's, at any step. The outcome comes last, where it stays in view."""
     snapshot, steps = race.snapshot(), history(session)[: race.step]
-    parts = [
-        as_text(listings.answers(snapshot, steps)),
-        as_text(listings.eliminations(snapshot)),
-        as_text(listings.by_column(snapshot, steps)),
-        as_text(listings.models(snapshot), _MOST_MODELS),
-    ]
+    *asked, models = listings.overview(snapshot, steps)
+    parts = [*map(as_text, asked), as_text(models, _MOST_MODELS)]
     shown = chosen_models(snapshot, detailed, _MOST_BY_CLASS)
     by_class = [class_listing(race.pool.names[at], race.confusion(at)) for at in shown]
     parts += map(as_text, [*(replace(each, note="") for each in by_class[:-1]), *by_class[-1:]])

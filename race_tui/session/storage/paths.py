@@ -1,17 +1,21 @@
-"""Where sessions are saved, and how one is found by its name alone."""
+"""Where sessions are saved, and how they are found and listed."""
 
 import os
 import re
 import shlex
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
-from race_tui.session.storage.log import BusyError, Writer
+from race_tui.session.storage.format import FORMAT, Outcome
+from race_tui.session.storage.log import BusyError, Log, Writer
 from race_tui.support.errors import InputError, SaveError
-from race_tui.support.files import require_new, unused_paths
+from race_tui.support.files import Version, require_new, unused_paths, version_of
 
 
 def folders() -> list[Path]:
@@ -62,3 +66,63 @@ def located(given: Path) -> Path:
 def argument_for(path: Path) -> str:
     """What to type for this session, quoted for a shell."""
     return shlex.quote(path.stem if located(Path(path.stem)) == path else str(path))
+
+
+def is_session(path: Path) -> bool:
+    """A session may have any name, but names its format at its start."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return FORMAT.encode() in file.read(200)
+    return False
+
+
+@dataclass(frozen=True)
+class SavedSession:
+    """A line of the listing."""
+
+    path: Path
+    about: tuple[str, ...] = ()
+    """The data's name, the oracle and the strategy."""
+    outcome: Outcome | None = None
+    changed: str = ""
+    """When, in ISO form."""
+    fault: str | None = None
+    """Why the file cannot be read. It then has no outcome."""
+
+    @property
+    def winner(self) -> str | None:
+        return self.outcome.leader if self.outcome and self.outcome.status.has_winner else None
+
+    def facts(self) -> dict[str, Any]:
+        """The keys of the JSON. The leader is None if the last line does not name one."""
+        if self.outcome is None:
+            return {"session": str(self.path), "status": "damaged", "error": self.fault}
+        return {
+            "session": str(self.path),
+            **dict(zip(("data", "oracle", "strategy"), self.about, strict=True)),
+            "step": self.outcome.step,
+            "status": self.outcome.status,
+            "leader": self.outcome.leader,
+            "winner": self.winner,
+            "date": self.changed,
+        }
+
+
+def saved_sessions(*places: Path) -> list[SavedSession]:
+    """Those in these folders, or in the usual ones. Newest first, damaged ones last."""
+    paths = (path for place in dict.fromkeys(places or folders()) for path in place.glob("*.jsonl"))
+    listed = [_listed(path, version_of(path)) for path in sorted(paths)]
+    return sorted(listed, key=lambda entry: entry.changed, reverse=True)
+
+
+@lru_cache(maxsize=10_000)
+def _listed(path: Path, version: Version) -> SavedSession:
+    try:
+        log = Log(path)
+        title, last = log.title(), log.event(len(log.lines)) if log.lines[1:] else None
+    except InputError as error:
+        return SavedSession(path, fault=str(error))
+    about = title.data, title.oracle, str(title.settings.get("strategy"))
+    outcome, changed = (last.outcome, last.time) if last else (title.outcome, title.created)
+    return SavedSession(path, about, outcome, changed)

@@ -11,6 +11,7 @@ from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.files import stem_of
 from race_tui.support.text import counted, listed, quoted
+from race_tui.table.formats.datasets import named_grid
 from race_tui.table.formats.files import read_grid
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer.columns import build_like, build_table
@@ -25,6 +26,13 @@ _SPELLINGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y"), 1.0),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n"), 0.0),
     **dict.fromkeys(("*", "0|1", "1|0", "{0, 1}", "{0,1}"), np.nan),
+}
+_DEMO_LABELS = {
+    "alcohol": "label:strong",
+    "color_intensity": "label:dark",
+    "malic_acid": "label:tart",
+    "total_phenols": "label:tannic",
+    "magnesium": "label:mineral",
 }
 
 
@@ -185,3 +193,15 @@ def _values(grid: Grid, names: Sequence[str], options: ReadOptions) -> Floats:
             value_of[text] = _SPELLINGS.get(name_key(meant), np.nan)
         values[:, label] = [value_of[text] for text in texts]
     return values
+
+
+def demo_table() -> LabelTable:
+    """The wine data (Forina et al.). A label says that a measurement is above its median."""
+    wine = named_grid("wine")[0]
+    columns = dict(wine.columns)
+    del columns["cultivar"]
+    for measurement, label in _DEMO_LABELS.items():
+        values = np.array(columns.pop(measurement), dtype=float)
+        columns[label] = tuple(str(int(above)) for above in values > np.median(values))
+    grid = Grid("wine", tuple(columns), list(zip(*columns.values(), strict=True)))
+    return labelled(grid, (), ReadOptions())

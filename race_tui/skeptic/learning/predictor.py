@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache, lru_cache, partial
 from typing import NamedTuple, Self
 
@@ -27,18 +26,12 @@ _MOST_CHAIN_NODES_CHECKED = 2**22
 _FEWEST_CHAIN_ROWS_CHECKED = 30
 
 
-class SkepticModel(StrEnum):
-    """Where the probabilities come from."""
-
-    ENSEMBLE = "ensemble"
-    NAIVE = "naive"
-
-
 @dataclass(frozen=True)
 class ModelChoice:
     """A model and its settings. The naive classifier's caution is its s, and only it can chain."""
 
-    model: SkepticModel = SkepticModel.ENSEMBLE
+    model: str = "ensemble"
+    """Or "naive"."""
     caution: float = 1.0
     chain: bool = False
 
@@ -48,7 +41,7 @@ class ModelChoice:
     ) -> Self:
         """From what a user states. An `s` or a chain means the naive classifier."""
         needs_naive = s is not None or chain
-        if needs_naive and model == SkepticModel.ENSEMBLE:
+        if needs_naive and model == "ensemble":
             raise InputError(
                 "it belongs to the naive classifier, not to the ensemble",
                 field="chain" if chain else "s",
@@ -60,24 +53,24 @@ class ModelChoice:
         stated = {each for each in (caution, s) if each is not None}
         if len(stated) > 1:
             raise InputError("s is the naive classifier's caution; give only one", field="caution")
-        chosen = SkepticModel.NAIVE if needs_naive else SkepticModel(model or cls.model)
+        chosen = "naive" if needs_naive else model or cls.model
         return cls(chosen, stated.pop() if stated else cls.caution, chain)
 
     @property
     def heading(self) -> str:
-        if self.model is SkepticModel.ENSEMBLE:
+        if self.model == "ensemble":
             return f"ensemble · caution {self.caution:g}"
         return f"naive{' chain' if self.chain else ''} · caution s = {self.caution:g}"
 
     def check(self, labels: int, loss: LabelLoss, criterion: Criterion) -> None:
         """Refuse whatever is past a limit for any rows, so that nothing is trained in vain."""
-        check_caution(self.caution, "s" if self.model is SkepticModel.NAIVE else "caution")
+        check_caution(self.caution, "s" if self.model == "naive" else "caution")
         if self.chain:
             check_label_count(labels)
         loss.check(criterion, labels)
         if self.chain and loss is LabelLoss.F1:
             f1.candidates(labels, order=None)
-        if self.model is SkepticModel.ENSEMBLE and criterion is Criterion.INTERVAL_DOMINANCE:
+        if self.model == "ensemble" and criterion is Criterion.INTERVAL_DOMINANCE:
             MemberHull.check_interval_dominance(labels)
 
 
@@ -101,7 +94,7 @@ def fit_predictor(
 ) -> Predictor:
     """`labels` is training rows by labels, with NaN where one is missing."""
     rng = np.random.default_rng(seed)
-    if choice.model is SkepticModel.NAIVE:
+    if choice.model == "naive":
         forecast = partial(NaiveForecast, Counts(train.features, labels), new)
         return Predictor(
             lru_cache(maxsize=2)(partial(forecast, chain=choice.chain, labels=names)),

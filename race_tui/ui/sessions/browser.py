@@ -1,27 +1,37 @@
-"""The saved sessions, to find, open and compare."""
+"""The saved sessions, to find, read, open and compare."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from textual.widgets import Static
 
-from race_tui.session.reports.text import LISTING_HEADER, listing_row
+from race_tui.race.verdict import words
+from race_tui.session.history import history
+from race_tui.session.reports import listings, story
+from race_tui.session.reports.text import (
+    LISTING_HEADER,
+    as_text,
+    listing_row,
+    next_text,
+    outcome_text,
+)
 from race_tui.session.session import Session
-from race_tui.session.storage.listing import SavedSession, saved_sessions
-from race_tui.session.storage.paths import folders
+from race_tui.session.storage.paths import SavedSession, folders, saved_sessions
+from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.support.text_table import columns_text
-from race_tui.ui.dialogs import ChoiceDialog
+from race_tui.ui.dialogs import ChoiceDialog, Page
 from race_tui.ui.navigation import AppScreen, ScreenMaker, StartRace
 from race_tui.ui.race.screens.replay import replay_screen
 from race_tui.ui.sessions.comparison import comparison_screen
-from race_tui.ui.sessions.preview import Preview, preview_of, report_page
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.menu import Act, Entry, Menu
 from race_tui.ui.widgets.names import fit_end
-from race_tui.ui.widgets.spans import Span, content
+from race_tui.ui.widgets.spans import Line, Span, content
 
 _COLUMNS = ("status", "leader", "steps", "data", "strategy", "date", "oracle")
 
@@ -68,10 +78,11 @@ class BrowserScreen(AppScreen):
         if saved and self.is_active:
             self._previewing.run(partial(preview_of, saved), self._show_preview)
 
-    def _show_preview(self, preview: Preview) -> None:
-        self._preview.update(content(*preview.lines))
-        self._previewed = preview.entry
-        self._list((self._saved | {str(preview.entry.path): preview.entry}).values())
+    def _show_preview(self, found: tuple[SavedSession, list[Line]]) -> None:
+        entry, lines = found
+        self._previewed = entry
+        self._preview.update(content(*lines))
+        self._list((self._saved | {str(entry.path): entry}).values())
 
     def _list(self, sessions: Iterable[SavedSession]) -> None:
         self._saved = {str(each.path): each for each in sessions}
@@ -90,7 +101,7 @@ class BrowserScreen(AppScreen):
     def _choose(self, path: Path) -> None:
         resume = StartRace(lambda progress: Session.open(path, write=True, progress=progress))
         acts: dict[str, Act] = {
-            "Read its report": lambda: self.open(partial(report_page, path)),
+            "Read its report": lambda: self.open(partial(_report_page, path)),
             "Replay it": lambda: self.open(partial(replay_screen, path, 0)),
             "Resume it, or save its results": lambda: self.post_message(resume),
             "Compare it with another": partial(self._compare, path),
@@ -114,3 +125,34 @@ def _row(entry: SavedSession) -> list[str]:
     row["leader"] = f"{'★' if entry.winner else ' '} {row['leader']}"
     row["steps"] = row["steps"] and counted(int(row["steps"]), "step")
     return [row[name] for name in _COLUMNS]
+
+
+def preview_of(entry: SavedSession, progress: Progress) -> tuple[SavedSession, list[Line]]:
+    """The entry with its leader or its fault, and the verdict in words.
+
+    It works out no bound, unless another release wrote the session's last line.
+    """
+    try:
+        session = Session.open(entry.path, progress=progress, lazy=True)
+        verdict = session.saved_verdict()
+    except InputError as error:
+        return SavedSession(entry.path, fault=str(error)), [[Span(f"✗ {error}", "bad")]]
+    session.keep_bounds()
+    outcome = msgspec.structs.replace(session.outcome, status=verdict.status, leader=verdict.leader)
+    headline, *rest = words.sentences(verdict)
+    lines: list[Line] = [
+        [Span(headline, "good" if verdict.winner else "strong")],
+        *([Span(sentence)] for sentence in rest),
+        [Span(f"{story.title(session)} · {counted(verdict.scope.rows, 'row')}", "muted")],
+    ]
+    return replace(entry, outcome=outcome), lines
+
+
+def _report_page(path: Path, progress: Progress) -> ScreenMaker:
+    """The outcome comes first, where a page leaves it in view."""
+    session = Session.open(path, progress=progress)
+    snapshot = session.snapshot()
+    parts = [*session.notices, outcome_text(session, snapshot), next_text(session, snapshot)]
+    parts += map(as_text, reversed(listings.overview(snapshot, history(session))))
+    lines = [[Span(line)] for line in "\n\n".join(parts).split("\n")]
+    return partial(Page, session.path.name, lambda width: lines)

@@ -17,8 +17,7 @@ from race_tui.skeptic.sets.vectors import partial_of
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.ui.race.panels.row import row_lines
-from race_tui.ui.skeptic.label_list import WORDS
-from race_tui.ui.skeptic.labels_screen import LabelsScreen
+from race_tui.ui.skeptic.labels_screen import WORDS, LabelsScreen
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import ScrollingText

@@ -1,11 +1,13 @@
-"""Every model's score as a bar on one axis: the likely range, thick, inside the certain one."""
+"""The models: each score as a bar on one axis, and one model in detail."""
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from race_tui.race.snapshot import Snapshot
+from race_tui.race.verdict import numerals, words
 from race_tui.race.verdict.figures import Scores
 from race_tui.support.arrays import Floats
 from race_tui.support.text import counted
@@ -127,3 +129,24 @@ def _baseline_text(scores: Scores, axis: Axis, indent: int, width: int) -> str:
 
 def _tail(width: int, score: str, chance: str) -> str:
     return (score.rjust(7) if width >= _ROOMY else "") + chance.rjust(5)
+
+
+def model_lines(snapshot: Snapshot, model: int) -> Iterator[Line]:
+    runner, regret = snapshot.runner(model), int(snapshot.standing.regret[model])
+    if runner.eliminated_at is not None:
+        state = f"Out since step {runner.eliminated_at}: {runner.dominated_by} is surely better."
+    elif regret:
+        state = f"At most {words.amount(snapshot.verdict, regret)} from the best."
+    else:
+        state = "No model can beat it."
+    scores = snapshot.scores
+    write = partial(scores.text, digits=1)
+    certain, likely = (
+        numerals.span(ends[model], write) for ends in (scores.certain, scores.likely)
+    )
+    yield [Span("Certain: ", "muted"), Span(f"{certain}.")]
+    yield [Span("Estimate: ", "muted"), Span(f"{write(scores.value[model])}, likely {likely}.")]
+    yield [Span(state)]
+    if snapshot.pool.reads_features:
+        yield from ([], [Span("It predicts", "strong")])
+        yield from ([Span(line)] for line in snapshot.pool.describe(model))

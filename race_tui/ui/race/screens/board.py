@@ -12,11 +12,9 @@ from race_tui.ui.dialogs import Page
 from race_tui.ui.help import in_palette
 from race_tui.ui.navigation import AppScreen
 from race_tui.ui.race.frame import Frame
-from race_tui.ui.race.panels.details import model_lines
-from race_tui.ui.race.panels.ending import EndingPanel
-from race_tui.ui.race.panels.models import ModelList
+from race_tui.ui.race.panels.models import ModelList, model_lines
 from race_tui.ui.race.panels.questions import QuestionList
-from race_tui.ui.race.panels.standing import show_standing
+from race_tui.ui.race.panels.verdict import EndingPanel, show_standing
 from race_tui.ui.race.panels.why import WhyPanel
 from race_tui.ui.race.reasons import Subject
 from race_tui.ui.task import Task

@@ -1,5 +1,6 @@
-"""A saved race, read-only, at any of its steps."""
+"""A saved race, read-only, at any step of its timeline."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -7,6 +8,7 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 
 from race_tui.race.strategies import STRATEGIES
+from race_tui.session.history import Step
 from race_tui.session.replay import Replay
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
@@ -15,18 +17,45 @@ from race_tui.ui.dialogs import ChoiceDialog, TextDialog
 from race_tui.ui.engine_thread import Cancelled
 from race_tui.ui.navigation import ScreenMaker, StartRace
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
-from race_tui.ui.race.panels.timeline import Timeline
 from race_tui.ui.race.reasons import Subject
 from race_tui.ui.race.screens.playing import PlayingScreen
 from race_tui.ui.task import Task
+from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import Entry
+from race_tui.ui.widgets.spans import Line, Span
+from race_tui.ui.widgets.text_lines import TextLines
 
 _STEP = "Go one step back or forward"
 _ENDS = "Go to the first or the last step"
 _OUT = "Go to the next elimination, or back to the first"
 _GO = "Go to a step by its number"
 _BRANCH = "Start a new session from this step, by hand or with another strategy"
+
+
+class Timeline(TextLines):
+    """A track with the present step on it. ★ marks a new leader, and ✗ an elimination."""
+
+    DEFAULT_CSS = "Timeline { height: 3; }"
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        super().__init__(classes="panel")
+        self.border_subtitle = "★ new leader  ✗ models out"
+        self.last = len(steps)
+        self.eliminations = [step.number for step in steps if step.eliminated]
+        self._marks = [(step.number, Span("★", "good")) for step in steps if step.changed_leader]
+        self._marks += [(number, Span("✗", "bad")) for number in self.eliminations]
+
+    def show_step(self, step: int) -> None:
+        self.border_title = f"Replay: step {step:,} of {self.last:,}"
+        self.show(lambda width: [self._track(step, Axis(0, self.last, width))])
+
+    def _track(self, step: int, axis: Axis) -> Line:
+        here = axis.column(step)
+        track = [Span("━", "accent")] * here + [Span("─", "muted")] * (axis.width - here)
+        for at, mark in (*self._marks, (step, Span("█", "accent"))):
+            track[axis.column(at)] = mark
+        return track
 
 
 def replay_frame(recording: Replay, step: int) -> Frame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
@@ -13,16 +13,57 @@ from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Reply
 from race_tui.ui.race.screens.live import LiveScreen
 from race_tui.ui.race.screens.playing import PlayingScreen
-from race_tui.ui.race.tour import Caption, caption_for
 from race_tui.ui.race.writer import Change, SessionWriter
 from race_tui.ui.setup.screen import setup_screen
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span
 from race_tui.ui.widgets.text_lines import TextLines
 
+_WORDS_PER_SECOND = 4.5
 _MOST_STEPS_AHEAD = 5
 _STEP = "Let the simulated oracle answer the highlighted question"
 _SET_UP = "Race on a table of your own"
+
+
+class Caption(NamedTuple):
+    title: str
+    text: str
+
+    @property
+    def seconds(self) -> float:
+        return len(self.text.split()) / _WORDS_PER_SECOND
+
+
+def caption_for(frame: Frame) -> Caption | None:
+    """A bar at the first step, a question at the second, and the first model to go out."""
+    snapshot = frame.snapshot
+    if frame.has_ended:
+        return None
+    if snapshot.step == 0:
+        return Caption(
+            "1 of 3: a bar",
+            f"Which of {len(snapshot.pool)} models tells wines apart best? Some measurements are "
+            "hidden, so a score is a bar. The thin line is certain, the thick part likely, and ● "
+            "the best guess. ★ leads.",
+        )
+    if snapshot.step == 1:
+        first = frame.first_questions[0]
+        return Caption(
+            "2 of 3: a question",
+            f"Each step uncovers the cell that matters most: next, {first.column} in row "
+            f"{first.row}. E is {first.narrows:d}, as it {'may' if first.narrows else 'cannot'} "
+            f"narrow the leader's bar. J is {len(first.separates)}, the number of rivals against "
+            "which it may help the leader.",
+        )
+    step = frame.recent[-1]
+    if not step.eliminated or step.before.undominated < len(snapshot.pool):
+        return None
+    out = snapshot.runner(snapshot.pool.names.index(step.eliminated[0]))
+    return Caption(
+        "3 of 3: a model goes out",
+        f"✗ {out.name} is out: {out.dominated_by} does better whatever the hidden cells hold. The "
+        "race ends once no model can beat the leader.",
+    )
 
 
 class SimulationScreen(LiveScreen, PlayingScreen):

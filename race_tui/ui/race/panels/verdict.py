@@ -1,9 +1,16 @@
-"""The undominated counter, the verdict in a sentence, and how far there is to go."""
+"""The verdict: in a sentence while the race runs, and in full with what to do next."""
 
 import math
+from collections.abc import Mapping
 from datetime import datetime
 from itertools import pairwise
 from statistics import median
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict import numerals, words
@@ -11,7 +18,7 @@ from race_tui.race.verdict.status import Status
 from race_tui.support.text import counted
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.widgets.spans import Span
-from race_tui.ui.widgets.text_lines import TextLines
+from race_tui.ui.widgets.text_lines import ScrollingText, TextLines, bullets
 
 _LEAST_GAPS = 3
 
@@ -44,3 +51,38 @@ def _time(frame: Frame) -> str:
     # The median leaves their breaks out.
     minutes = frame.snapshot.answers_left * median(gaps) / 60
     return f", {max(1, minutes):.0f} min" if minutes < 90 else f", {minutes / 60:,.0f} h"
+
+
+class EndingPanel(Vertical):
+    """The offers stay in view, however long the verdict is."""
+
+    DEFAULT_CSS = """
+    EndingPanel OptionList, EndingPanel OptionList:focus {
+        height: auto;
+        padding: 0 1;
+        border: none;
+        border-top: solid $foreground 20%;
+        background: $background;
+        background-tint: $background 0%;
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self.verdict, self.menu = ScrollingText(), OptionList()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.verdict, self.menu)
+
+    def show(self, frame: Frame, offers: Mapping[str, str]) -> None:
+        """`offers` has a text for each action, which becomes the id of its option."""
+        verdict = frame.verdict
+        stopped = "Stopped" if frame.has_ended else "If you stop now"
+        self.border_title = "Winner" if verdict.winner else stopped
+        headline = Span(f"{words.headline(verdict)}.", "good" if verdict.winner else "warning")
+        rest = [*words.opening(verdict), *words.findings(verdict), *words.basis(verdict)]
+        self.verdict.show(lambda width: [[headline], *bullets([*rest, *frame.afterword], width)])
+        self.menu.display = bool(offers)
+        if list(offers) != [option.id for option in self.menu.options]:
+            self.menu.set_options(Option(Content(text), action) for action, text in offers.items())
+            self.menu.highlighted = 0
