@@ -26,7 +26,6 @@ from race_tui.race.proof.tallies import Tallies, tallies_of_rows
 from race_tui.race.standing import NEVER, Eliminations, Standing
 from race_tui.support.arrays import Arrays, Bools, Ints
 from race_tui.support.errors import InputError
-from race_tui.support.memory import Cache
 from race_tui.support.progress import Progress, unwatched
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
@@ -112,7 +111,6 @@ class Knowledge:
             self._bounds = kind(*(saved[field.name] for field in fields(kind)))
             self.unsettled = saved["unsettled"].copy()
             eliminations = Eliminations(saved["step"], saved["by"])
-        self._shares = Cache[tuple[int, Sums]]()
         self._pool_of = lru_cache(maxsize=4)(lambda lineup: self.pool.take(np.array(lineup)))
         shape = len(table), len(loss.classes) + 1
         self.possible_classes = PerLeader(
@@ -151,14 +149,10 @@ class Knowledge:
         """Set cells, in order, and judge the models from the eliminations that stood before."""
         rows = np.array(sorted({row for row, _, _ in edits}), dtype=int)
         # The slow part comes first, so that interrupting it changes nothing.
-        old, (table, boxes) = self._share_of(rows), self._after(edits, rows)
+        old, (table, boxes) = self._bounds_of(rows)[0], self._after(edits, rows)
         new, unsettled = self._sums_of(boxes, rows)
         self._adopt(edits, rows, table, boxes, unsettled)
         self._bounds += new - old
-        if unsettled.any():
-            # The next answer is often on the same row.
-            size = sum(array.nbytes for array in vars(new).values())
-            self._shares.put(rows.tobytes(), (self.changes.count, new), size)
         self.standing = self._stand(self._bounds, before, step)
 
     def change_in_turn(
@@ -206,12 +200,6 @@ class Knowledge:
             boxes.put(np.arange(len(rows)), position, value_columns(table)[position].take(rows))
         return table, boxes
 
-    def _share_of(self, rows: Ints) -> Sums:
-        """What these rows add to the bounds now."""
-        version, share = self._shares.get(rows.tobytes()) or (None, None)
-        is_current = version == self.changes.versions[rows].max(initial=0)
-        return share if share and is_current else self._bounds_of(rows)[0]
-
     def _stand(self, sums: Sums, before: Eliminations, step: int) -> Standing:
         bounds = score_bounds(sums, self.loss.metric) if isinstance(sums, Tallies) else sums
         pairs = self.dominance.pairs(bounds)
@@ -224,8 +212,8 @@ class Knowledge:
         """
         rows = np.array([row])
         boxes = self._after([(row, position, cell)], rows)[1]
-        new = self._sums_of(boxes, rows)[0]
-        return self._stand(self._bounds + new - self._share_of(rows), self.standing.eliminations, 0)
+        old, new = self._bounds_of(rows)[0], self._sums_of(boxes, rows)[0]
+        return self._stand(self._bounds + new - old, self.standing.eliminations, 0)
 
     @property
     def is_exact(self) -> bool:

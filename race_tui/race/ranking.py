@@ -86,19 +86,19 @@ class Ranking(Sequence[Question]):
         columns, moved = value_columns(self.table), unpack(self.effects.of(numbers, self.order))
         narrows = moved[:, self.leader].tolist()
         moved[:, self.leader] = False
-        rows, positions = self.questions.row[numbers], self.questions.position[numbers]
+        fields = self.questions.row, self.questions.position, self.scores
         return [
             Question(
                 self.table.row_ids[row],
                 columns[position].name,
                 row,
                 columns[position].cell(row),
-                float(f"{self.scores[numbers[at]]:.4g}"),
+                float(f"{score:.4g}"),
                 narrows[at],
                 tuple(compress(self.names, moved[at].tobytes())),
             )
-            for at, (row, position) in enumerate(
-                zip(rows.tolist(), positions.tolist(), strict=True)
+            for at, (row, position, score) in enumerate(
+                zip(*(field[numbers].tolist() for field in fields), strict=True)
             )
         ]
 

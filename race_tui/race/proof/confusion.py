@@ -38,18 +38,14 @@ def confusion(knowledge: Knowledge, model: int) -> Confusion:
 
     hits = count(is_only & is_label), count(may_hit)
     sure_misses = np.bincount(label[known], minlength=classes) - count(is_label)
-    recall = _share_range(*hits, sure_misses, _column_sums(true) - count(is_only & may_hit))
+    recall = _share_range(*hits, sure_misses, true.sum(axis=0) - count(is_only & may_hit))
     precision = _share_range(*hits, count(is_only & ~may_hit), count(~is_label))
 
     low, is_sure = np.zeros((classes, classes + 1), dtype=int), is_only & (label[row] >= 0)
     np.add.at(low, (label[row[is_sure]], given[is_sure]), 1)
     by_class = np.split(row, np.searchsorted(given, np.arange(1, classes + 1)))
-    high = np.column_stack([_column_sums(true[rows]) for rows in by_class])
+    high = np.column_stack([true[rows].sum(axis=0, dtype=np.int32) for rows in by_class])
     return Confusion(knowledge.loss.classes, low, high, recall, precision)
-
-
-def _column_sums(flags: Bools) -> Ints:
-    return np.asarray(flags.sum(axis=0, dtype=np.int32))
 
 
 def _share_range(

@@ -14,10 +14,6 @@ from race_tui.support.arrays import Ints
 from race_tui.support.errors import Fix, InputError
 
 
-def _summed_terms(bounds: Bounds) -> Ints:
-    return bounds.pairs
-
-
 def _interval_gaps(bounds: Bounds) -> Ints:
     gaps = bounds.low[:, None] - bounds.high
     np.fill_diagonal(gaps, 0)
@@ -46,7 +42,7 @@ class Dominance:
 
     judge: Callable[[Pool], Pool] = lambda pool: pool
     """The pool as this rule studies it."""
-    pairs: Callable[[Bounds], Ints] = _summed_terms
+    pairs: Callable[[Bounds], Ints] = lambda bounds: bounds.pairs
     separations: Separations = exact_separations
     is_exact_on_numbers: bool = True
     is_exact_on_choices: bool = True
