@@ -8,24 +8,17 @@ from race_tui.race.proof.point_rows import point_rows
 from race_tui.support.arrays import Ints
 
 
-class RowTerms:
-    """The range of loss(k) - loss(leader) on each row. Only changed rows are worked out again."""
+class RowTerms(PerLeader[Ints]):
+    """The lowest and the highest loss(k) - loss(leader), each as rows by models in int32.
+
+    On open numbers the highest may not be reached. The two are equal once neither loss is open.
+    """
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
-        shape = 2, len(knowledge.table), len(knowledge.pool)
-        self._ends = PerLeader(knowledge.changes, lambda: np.empty(shape, np.int32), self._fill)
+        self._knowledge, shape = knowledge, (2, len(knowledge.table), len(knowledge.pool))
+        super().__init__(knowledge.changes, lambda: np.empty(shape, np.int32), self._work_out)
 
-    def of(self, leader: int) -> tuple[Ints, Ints]:
-        """The lowest and highest differences, as rows by models in int32.
-
-        On open numbers `highest` may not be reached. The two are equal once neither model's loss
-        is open. The next call for this leader changes the arrays in place.
-        """
-        lowest, highest = self._ends.of(leader)
-        return lowest, highest
-
-    def _fill(self, ends: Ints, leader: int, rows: Ints) -> None:
+    def _work_out(self, ends: Ints, leader: int, rows: Ints) -> None:
         lowest, highest = ends
         knowledge, boxes = self._knowledge, self._knowledge.boxes_of(rows)
         for part, points in point_rows(knowledge.pool, knowledge.loss, boxes, rows):
