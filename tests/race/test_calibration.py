@@ -33,3 +33,8 @@ def test_the_gain_left_is_the_expected_regret():
     assert outlook.gain_left(1) == pytest.approx(300 + regret, rel=0.03)
     assert outlook.chance_beyond(0, 100) == pytest.approx(norm.cdf(-1), abs=0.01)
     assert outlook.estimate.share == pytest.approx(norm.cdf([0.75, -0.75]), abs=0.01)
+
+
+def test_a_range_has_a_width_even_if_no_draw_differs():
+    estimate = outlook_of([0.0, 50.0], np.zeros((10, 2))).estimate
+    assert estimate.low.tolist() == [0, 49] and estimate.high.tolist() == [1, 51]

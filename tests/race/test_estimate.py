@@ -16,8 +16,8 @@ from race_tui.models.precomputed import PrecomputedPool, Probabilities
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.estimate.labels.candidates import Candidates
-from race_tui.race.estimate.labels.evidence import _pooling, _vote_shares
 from race_tui.race.estimate.labels.logit import Normal, covariance_root
+from race_tui.race.estimate.labels.voters import pooling_of, vote_shares
 from tests.making import (
     PENALTIES,
     RANDOM_MODELS,
@@ -172,9 +172,7 @@ def test_a_vote_counts_by_its_kappa_with_the_others():
         cohen_kappa_score(np.repeat(votes, 4), np.delete(predictions, model, axis=1).ravel())
         for model, votes in enumerate(predictions.T)
     ]
-    assert _vote_shares(predictions, 3) == pytest.approx(
-        np.square(kappas) / np.square(kappas).sum()
-    )
+    assert vote_shares(predictions, 3) == pytest.approx(np.square(kappas) / np.square(kappas).sum())
 
 
 def test_a_weight_is_pooled_among_the_models_that_dissent_alike():
@@ -184,7 +182,7 @@ def test_a_weight_is_pooled_among_the_models_that_dissent_alike():
     sources = [pair, pair, alone, *rng.integers(2, size=(5, 500))]
     strays = np.vstack([np.arange(500) < [[100], [130], [110]], rng.random((5, 500)) < 0.1])
     votes = np.where(strays, sources, crowd).T
-    pooling = _pooling(votes - votes.mean(axis=1, keepdims=True), np.full(8, 1 / 8))
+    pooling = pooling_of(votes - votes.mean(axis=1, keepdims=True), np.full(8, 1 / 8))
     assert pooling[0, :2] == pytest.approx([0.55, 0.45], abs=0.03)
 
 

@@ -122,3 +122,28 @@ def test_blank_outputs_teach_nothing_and_a_right_one_tells_against_its_siblings(
         np.array([first[1], np.flatnonzero(table.items == 2)[1]]), 0
     )
     assert sibling < alike / 10
+
+
+def one_says_more(rows=600):
+    """Both find 20 of the 30 b. m2 also finds 5 more, with 35 false alarms, and so is worse."""
+    at = np.arange(rows)
+    return label_problem(
+        np.column_stack([at < 20, (at < 25) | (at >= rows - 35)]) * 1, 1 * (at < 30)
+    )
+
+
+def test_the_forecast_counts_the_agreed_rows_that_a_proof_by_f1_needs():
+    """If many of the rows that both call a were b, the five more hits would put m2 ahead."""
+    table, truth, pool = one_says_more()
+    snapshots = play(Race(table, pool, Settings(metric="f1", positive="b")), truth)
+    least, most = snapshots[80].questions_left.proof_range
+    assert len(snapshots) > 300 and least <= len(snapshots) - 81 <= most
+
+
+def test_a_class_that_is_seldom_predicted_is_guessed_to_be_rare_under_f1():
+    rng = np.random.default_rng(0)
+    labels = rng.random(2000) < 0.06
+    predictions = labels[:, None] & (rng.random((2000, 7)) < 0.6)
+    table, _, pool = label_problem(predictions * 1, labels * 1)
+    race = Race(table, pool, Settings(metric="f1", positive="b"))
+    assert race._now().engine.strategy.guesses.margins([0])[1][1] < 1.3 * labels.sum()

@@ -3,7 +3,10 @@
 import numpy as np
 
 from race_tui.models.loss import NO_CLASS
-from race_tui.support.arrays import Ints
+from race_tui.support.arrays import Floats, Ints
+
+Margins = tuple[Floats, Floats, Floats]
+"""The hits, true rows and predicted rows per class. The first and last are models by classes."""
 
 
 class Counts:

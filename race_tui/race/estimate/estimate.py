@@ -104,7 +104,8 @@ class Outlook:
         chance = np.where(standing.regret == 0, 1, np.minimum(chance, 1 - 0.5 / len(drawn)))
         loss = self.means.clip(standing.low, standing.high)
         variance = np.einsum("dk,dk->k", self.deviations, self.deviations) / len(drawn)
-        reach = NINETY_PERCENT * np.sqrt(variance)
-        low = np.maximum(np.minimum(np.rint(loss - reach), np.floor(loss)), standing.low)
-        high = np.minimum(np.maximum(np.rint(loss + reach), np.ceil(loss)), standing.high)
+        # Even if no draw differs, a range has a width wherever the certain one has.
+        reach = np.maximum(NINETY_PERCENT * np.sqrt(variance), self.mistake)
+        low = np.maximum(np.rint(loss - reach), standing.low)
+        high = np.minimum(np.rint(loss + reach), standing.high)
         return Estimate(loss, low, high, chance, np.minimum(share, chance), self.leader)

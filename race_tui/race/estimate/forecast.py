@@ -7,6 +7,8 @@ from math import ceil, floor
 
 import numpy as np
 
+from race_tui.models.loss import FULL_SCORE
+from race_tui.race.estimate.counts import Margins
 from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Bools
@@ -25,14 +27,17 @@ _FOR_OTHER_MODELS = 1.25
 _OF_CLASSES = 0.3
 _MOST_CLASSES = 6
 """Models that are not linear take longer on open features, and more so with more classes."""
-_ON_LABELS, _ON_FEATURES, _BY_DRAWS = (0.7, 1.6), (0.4, 2.2), (0.3, 1.7)
-"""The first and the last decile of the true count over its forecast."""
+_TRIED_SHARES = 16
+_ON_LABELS, _VAGUE, _BY_DRAWS = (0.7, 1.6), (0.4, 2.2), (0.3, 1.7)
+"""The first and the last decile of the true count over its forecast. On open features, and under
+a metric such as F1, it is vague."""
 
 
 def likely_range(knowledge: Knowledge, answers: int, by_draws: bool = False) -> tuple[int, int]:
     """Around a forecast of the answers to a proof, or `by_draws` to the confident stop."""
     has_features = len(knowledge.questions) > np.count_nonzero(knowledge.start.label.open)
-    low, high = _ON_FEATURES if has_features else _BY_DRAWS if by_draws else _ON_LABELS
+    is_vague = has_features or not knowledge.loss.metric.is_additive
+    low, high = _VAGUE if is_vague else _BY_DRAWS if by_draws else _ON_LABELS
     most = max(int(np.count_nonzero(_is_useful(knowledge))), answers)
     return max(floor(low * answers), min(answers, 1)), min(ceil(high * answers), most)
 
@@ -41,7 +46,9 @@ def _is_useful(knowledge: Knowledge) -> Bools:
     return np.asarray(knowledge.is_open & knowledge.unsettled[knowledge.questions.row])
 
 
-def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolerance: int) -> int:
+def answers_to_proof(
+    knowledge: Knowledge, outlook: Outlook, margins: Margins | None, leader: int, tolerance: int
+) -> int:
     standing, questions, worst = knowledge.standing, knowledge.questions, knowledge.loss.worst
     rivals = standing.is_undominated & (standing.pairs[:, leader] < -tolerance)
     is_useful = _is_useful(knowledge)
@@ -49,9 +56,9 @@ def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolera
         return 0
     mistake = outlook.mistake * np.exp(np.log(worst[worst > 0] / worst[worst > 0].min()).mean())
     deficits = (-standing.pairs[rivals, leader] - tolerance) / mistake
-    margins = np.maximum(outlook.means[rivals] - outlook.means[leader] + tolerance, 0) / mistake
+    behind = np.maximum(outlook.means[rivals] - outlook.means[leader] + tolerance, 0) / mistake
     # The further a rival is expected to end behind, the more an answer raises its bound.
-    work = deficits**2 / (deficits + margins + 1)
+    work = deficits**2 / (deficits + behind + 1)
     rows = np.count_nonzero(knowledge.unsettled)
     labels = np.count_nonzero(is_useful & (questions.position == len(knowledge.table.features)))
 
@@ -71,4 +78,20 @@ def answers_to_proof(knowledge: Knowledge, outlook: Outlook, leader: int, tolera
         ends = np.c_[standing.pairs[rivals, leader], standing.pairs[leader, rivals]]
         widths = {tuple(each): -sum(each) for each in ends.tolist()}
         cells = min(cells, ceil(sum(widths.values()) / (2 * mistake)))
-    return round(float(np.clip(answers, max(deficits.max() / 2, 1), cells)))
+    answers = float(np.clip(answers, max(deficits.max() / 2, 1), cells))
+    return round(max(answers, _undiluted(knowledge, margins, leader, tolerance) if margins else 0))
+
+
+def _undiluted(knowledge: Knowledge, margins: Margins, leader: int, tolerance: int) -> float:
+    """Under a metric such as F1, the labels it takes until the open ones cannot dilute the lead.
+
+    A row on which all models give the commonest class may have another, which changes both sizes.
+    """
+    (hits, true, predicted), labels = margins, np.count_nonzero(knowledge.table.label.open)
+    left, common = labels * np.linspace(0, 1, _TRIED_SHARES) ** 2, true.argmax()
+    moved = np.tile(left[:, None, None], len(true))
+    moved[..., common] = -moved[..., common].clip(max=hits[:, common].min())
+    hits = hits + moved.clip(max=0)
+    scores = hits * knowledge.loss.metric.slopes_of(hits, true + moved, predicted)[0]
+    leads = np.minimum.accumulate(scores[:, [leader]] - scores).sum(axis=2).min(axis=1)
+    return float(labels - left[FULL_SCORE * leads >= -tolerance].max(initial=0))

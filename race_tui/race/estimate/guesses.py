@@ -7,7 +7,7 @@ import numpy as np
 from race_tui.models.boxes import Boxes
 from race_tui.models.loss import FULL_SCORE, NO_CLASS
 from race_tui.race.estimate.contenders import Contenders
-from race_tui.race.estimate.counts import Counts
+from race_tui.race.estimate.counts import Counts, Margins
 from race_tui.race.estimate.estimate import Estimate, Outlook
 from race_tui.race.estimate.features.completions import Completions, quick_costs
 from race_tui.race.estimate.features.gains import Gains
@@ -39,8 +39,7 @@ class Guesses:
         self._completions = completions = Completions(knowledge, start, rng)
         self._labels: LabelGuess | None = None
         if knowledge.start.label.open.any() and len(loss.classes) > 1:
-            filling = completions.filling
-            model = LabelModel(start, pool, loss, filling, np.array(reused, dtype=int), rng)
+            model = LabelModel(knowledge, start, completions.filling, np.array(reused, int), rng)
             self._labels = LabelGuess(knowledge, model, completions, _DRAWS, rng)
         self._spread, self._gains = Spread(knowledge, completions), Gains(knowledge, completions)
         self._sample_of = rng.permutation(_DRAWS) % completions.samples
@@ -55,6 +54,8 @@ class Guesses:
         self._sampled = Counts(completions.rows, *sizes, completions.samples)
         self._stale = knowledge.stale_rows()
         self._outlook: Outlook | None = None
+        self._of_all: Margins | None = None
+        """Under a metric such as F1, the margins of all models."""
         self._forecasts: dict[tuple[int, int], int] = {}
         self._contenders: dict[int, Contenders] = {}
 
@@ -92,7 +93,7 @@ class Guesses:
     def _outlook_of_metric(self) -> Outlook:
         """Each model's score is linearised at its expected confusion matrix."""
         metric, sampled = self._knowledge.loss.metric, self._sampled
-        hits, true, predicted = self._margins(np.arange(len(self._known_total)))
+        hits, true, predicted = self._of_all = self._margins(np.arange(len(self._known_total)))
         means = FULL_SCORE * (1 - metric.score_of(hits, true, predicted))
         by_hits, by_true, by_predicted = metric.slopes_of(hits, true, predicted)
         # The questions are scored in mistakes, of about half a hit each.
@@ -116,15 +117,12 @@ class Guesses:
             deviations += (widening * by_sample)[self._sample_of]
         return np.asarray(deviations * self._widths[:, None])
 
-    def margins(self, models: Ints | Sequence[int]) -> tuple[Floats, Floats, Floats]:
-        """Of these models' expected confusion matrices, per class: hits, true and predicted rows.
-
-        The first and the last are models by classes.
-        """
+    def margins(self, models: Ints | Sequence[int]) -> Margins:
+        """Of these models' expected confusion matrices."""
         self.outlook()
         return self._margins(np.asarray(models))
 
-    def _margins(self, models: Ints) -> tuple[Floats, Floats, Floats]:
+    def _margins(self, models: Ints) -> Margins:
         parts = self._precise, self._sampled
         hits = np.add(*(counts.hits[:, models].mean(axis=0) for counts in parts))
         predicted = np.add(*(counts.predicted[:, models].mean(axis=0) for counts in parts))
@@ -213,7 +211,7 @@ class Guesses:
         """A forecast of the answers that it takes to prove the leader within the tolerance."""
         outlook = self.outlook()
         if (leader, tolerance) not in self._forecasts:
-            forecast = answers_to_proof(self._knowledge, outlook, leader, tolerance)
+            forecast = answers_to_proof(self._knowledge, outlook, self._of_all, leader, tolerance)
             self._forecasts[leader, tolerance] = forecast
         return self._forecasts[leader, tolerance]
 

@@ -73,7 +73,7 @@ class Regret(Strategy):
         if share < 1:
             progress = guesses.progress(leader, self._obstacles(leader, within))
             scores += self._scale(progress, 1 - share) * progress
-        if not scores.any():
+        if not scores.any() and self._obstacles(leader, within).any():
             # No sampled value matters, but an extreme one does. E and J find those cells.
             values = self._effects.at(leader).values()
         scores += _TIE_BREAK * values

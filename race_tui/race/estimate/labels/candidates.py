@@ -83,3 +83,9 @@ class Candidates:
     def _summed_costs(self) -> Ints:
         """Per predicted class, and last for no class: the loss summed over the true classes."""
         return np.append(self.loss.units.sum(axis=0), self.loss.worst.sum())
+
+
+def slots_of(labels: Ints, classes: Ints) -> Ints:
+    """Per row, the slot that holds its label. A class without its own is in the last, the rest."""
+    is_it = classes == labels[:, None]
+    return np.asarray(np.where(is_it.any(axis=1), is_it.argmax(axis=1), classes.shape[1]))

@@ -17,13 +17,8 @@ _SUMMED_ROWS = 500
 _CONTENDERS = 8
 """That sample favours the rows on which the best few models disagree."""
 _NOISE_LINES = 2053
-_WIDENING = 1.3
+_WIDENING = 1.4
 """Of the posterior's standard deviations, since the model is misspecified."""
-_NOISE_RATE_SD, _NOISE_RATE_SD_OF_ONE = 0.025, 0.15
-"""Of the share of labels that ignore the votes, which the search learns little about. The second,
-over the number of models, applies where it is larger."""
-_TEMPERING = 2 / 3
-"""The search raises the chances to this power, to reach the rows where the consensus errs."""
 _SECOND_RIGHT_OUTPUT = np.float32(-3)
 """In log odds, for a judged output once another of its item is known to be right."""
 _PROOF_RIVALS = 24
@@ -42,13 +37,11 @@ class LabelGuess:
     ) -> None:
         self._knowledge, self._model = knowledge, label_model
         self.rows = LabelRows(knowledge, label_model, completions)
-        count, directions = len(self.rows.numbers), label_model.evidence.directions
+        count, directions = len(self.rows.numbers), len(label_model.prior.mean)
         self._uniforms = 1 - rng.random(count, dtype=np.float32)
         self._in_turn = rng.permutation(count)
         self._weight_noise = rng.standard_normal((draws // 2, directions), dtype=np.float32)
         self._label_noise = rng.standard_normal((_NOISE_LINES, draws // 2), dtype=np.float32)
-        spread = max(_NOISE_RATE_SD, _NOISE_RATE_SD_OF_ONE / len(knowledge.pool))
-        self._noise_rates = spread * rng.standard_normal((draws // 2, 1), dtype=np.float32)
         self._is_fitted_to = np.zeros(count, dtype=bool)
         self._weights, self._root = label_model.prior.mean, label_model.prior.covariance_root()
         self._chances: Floats = np.zeros_like(self.rows.prior)
@@ -149,9 +142,6 @@ class LabelGuess:
         # Common random numbers keep the chances steady from step to step.
         lines = (places + len(rows.numbers) * np.arange(len(costs))[:, None]).ravel() % _NOISE_LINES
         drawn += self._label_noise[lines].T @ of_losses
-        allowed = rows.allowed.take(places, axis=1)
-        to_uniform = (allowed / allowed.sum(axis=0) - chances)[1:] * scale
-        drawn += self._noise_rates * np.tensordot(to_uniform, costs, 2)
         return np.asarray(_WIDENING * np.vstack([drawn, -drawn]))
 
     def _sample(self, contenders: Ints) -> tuple[Ints, Floats]:
@@ -173,8 +163,7 @@ class LabelGuess:
 
         A label settles its own row, and also moves the weights and so the guess at every other.
         """
-        models, chances = np.append(leader, contenders.rivals), self._chances**_TEMPERING
-        chances = chances[1:] / (chances.sum(axis=0) + 1e-9)
+        models, chances = np.append(leader, contenders.rivals), self._chances[1:]
         contrasts = np.vstack([-contenders.weights.sum(axis=0), contenders.weights]).T
         moves = self._root.T @ (self._gradients[:, models] @ contrasts.T)
         effects = np.tensordot(contrasts, self._costs(models), 1)

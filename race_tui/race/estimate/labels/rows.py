@@ -4,7 +4,8 @@ import numpy as np
 
 from race_tui.race.estimate.batches import in_batches
 from race_tui.race.estimate.features.completions import Completions
-from race_tui.race.estimate.labels.model import LabelModel, slots_of
+from race_tui.race.estimate.labels.candidates import slots_of
+from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Floats, Ints
 
@@ -23,11 +24,10 @@ class LabelRows:
         """Of the rows in the table."""
         self.questions = knowledge.questions.at[self.numbers, -1]
         rows, slots, models = len(self.numbers), label_model.candidates.slots, len(knowledge.pool)
-        directions = label_model.evidence.directions
         self.classes = np.zeros((rows, slots - label_model.candidates.has_rest), dtype=int)
         self.prior = np.zeros((slots, rows), dtype=np.float32)
-        self.design = np.zeros((slots - 1, rows, directions), dtype=np.float32)
-        """With `prior`, as `Evidence.of` gives them."""
+        self.design = np.zeros((slots - 1, rows, len(label_model.prior.mean)), dtype=np.float32)
+        """With `prior`, as `LabelModel.study` gives them."""
         self.predictions = np.zeros((models, rows), dtype=np.int16)
         """With open features at their best guess."""
         self.first_costs = np.zeros((models, rows), dtype=np.float32)
@@ -71,9 +71,9 @@ class LabelRows:
         boxes, label_model = self._knowledge.boxes, self._label_model
         for part in in_batches(places, label_model.entries_per_row):
             rows = self.numbers[part]
-            ballots = label_model.ballots(boxes, rows)
-            self.classes[part], self.predictions[:, part] = ballots.classes, ballots.predictions.T
-            self.prior[:, part], self.design[:, part] = label_model.evidence.of(ballots)
+            predictions, self.classes[part], prior, design = label_model.study(boxes, rows)
+            self.predictions[:, part] = predictions.T
+            self.prior[:, part], self.design[:, part] = prior, design
             self._points[part], self._is_studied[part] = boxes.low[rows], True
             self.is_precise[part] = (boxes.low[rows] == boxes.high[rows]).all(axis=1)
         batches = self._completions.predictions_on(
