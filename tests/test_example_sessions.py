@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from race_tui import Session
-from race_tui.session.replay import Replay
+from race_tui.session.history import Replay
 
 FOLDER = Path(__file__).parents[1] / "sessions"
 VERSION_1 = {

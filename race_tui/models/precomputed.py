@@ -17,6 +17,7 @@ from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.models.pool import Kind
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError
+from race_tui.support.files import inflated
 from race_tui.table.limits import MAX_CATEGORY_FLAGS
 
 _CLASSES_DESCRIBED = 30
@@ -157,11 +158,4 @@ def _packed(values: NDArray[Any], dtype: str) -> str:
 
 
 def _unpacked(text: str, dtype: str) -> NDArray[Any]:
-    unpacker = zlib.decompressobj()
-    try:
-        data = unpacker.decompress(base64.b64decode(text, validate=True), MAX_CATEGORY_FLAGS)
-    except zlib.error as error:
-        raise ValueError(f"a model's predictions cannot be unpacked: {error}") from None
-    if not unpacker.eof:
-        raise ValueError("a model's predictions are cut short, or too long")
-    return np.frombuffer(data, dtype)
+    return np.frombuffer(inflated(base64.b64decode(text, validate=True), MAX_CATEGORY_FLAGS), dtype)

@@ -18,10 +18,9 @@ from race_tui.race.simulation.oracle import reply
 from race_tui.race.verdict.status import Status
 from race_tui.race.verdict.verdict import Verdict
 from race_tui.session.endings import accuracy_of_endings, kept_estimator
-from race_tui.session.logbook import Logbook
 from race_tui.session.problem import Problem
 from race_tui.session.storage.cache import BoundsCache
-from race_tui.session.storage.events import change_of, event_of, ranked_by
+from race_tui.session.storage.events import Logbook, change_of, event_of, ranked_by
 from race_tui.session.storage.format import Accuracy, Answered, AnyEvent, Oracle, Outcome
 from race_tui.session.storage.header import header_of, load_draw_seed, load_problem, load_settings
 from race_tui.session.storage.log import Log, Writer, damaged

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from race_tui.skeptic.io.label_table import LabelTable, read_labelled, read_labelled_like
 from race_tui.skeptic.io.tree_file import example_tree, read_credal_set
-from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.learning.forecast import Scores
 from race_tui.skeptic.sets.credal import CredalSet, Criterion, LabelLoss
 from race_tui.skeptic.sets.hull import MemberHull
 from race_tui.skeptic.sets.independent import IndependentLabels

@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, filterfalse
@@ -117,3 +118,15 @@ def _publish(draft: Path, path: Path) -> None:
         # Memory sticks and some shared folders have no hard links: reserve the name instead.
         path.touch(exist_ok=False)
         draft.replace(path)
+
+
+def inflated(packed: bytes, most: int, wbits: int = zlib.MAX_WBITS) -> bytes:
+    """Raises ValueError unless the zlib data is whole, and unpacks to at most so many bytes."""
+    unpacker = zlib.decompressobj(wbits)
+    try:
+        data = unpacker.decompress(packed, most + 1)
+    except zlib.error as error:
+        raise ValueError(f"its data cannot be unpacked: {error}") from None
+    if not unpacker.eof or len(data) > most:
+        raise ValueError("its data is cut short, or too long")
+    return data

@@ -19,9 +19,8 @@ from textual.widgets import Static
 
 from race_tui.support.progress import Progress
 from race_tui.support.text_table import fit, width_of
-from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.shell import ShellApp
-from race_tui.ui.task import Task
+from race_tui.ui.task import Refusal, Task
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.spans import Line, Span, content
 from race_tui.ui.widgets.text_lines import TextLines

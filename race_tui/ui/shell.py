@@ -18,8 +18,8 @@ from textual.widgets import Input, Static
 from race_tui.support.errors import InputError
 from race_tui.support.text import printable
 from race_tui.ui.dialogs import error_text
-from race_tui.ui.engine_thread import EngineThread, Refusal
 from race_tui.ui.help import commands_of, help_page
+from race_tui.ui.task import EngineThread, Refusal
 
 _SMALLEST = Size(60, 18)
 

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from race_tui import Blurring, Session, Settings
+from race_tui.session.history import Replay
 from race_tui.session.prepare import prepare
-from race_tui.session.replay import Replay
 from race_tui.session.spec import RaceSpec
 from race_tui.ui.race.screens.replay import replay_frame
 from tests.benchmarks.result import Result

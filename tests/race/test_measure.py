@@ -16,7 +16,7 @@ from race_tui.race.measure.sample import Frame, Outputs, Sample
 from race_tui.race.measure.survey import Survey
 from race_tui.race.moves import Skip
 from race_tui.race.verdict import words
-from race_tui.session.replay import Replay
+from race_tui.session.history import Replay
 from race_tui.session.reports.advice import next_commands
 from race_tui.session.sheets.writing import write_questions
 from tests.making import pool_of, random_linear, random_problem

@@ -12,8 +12,7 @@ from race_tui.models.prediction import accuracy
 from race_tui.race.batch import next_questions
 from race_tui.race.confidence import audit
 from race_tui.race.moves import Answer, Skip
-from race_tui.session.history import history
-from race_tui.session.replay import Replay
+from race_tui.session.history import Replay, history
 from race_tui.session.reports.document import state_document
 from race_tui.session.storage import header
 from race_tui.support.cache import cache_folder

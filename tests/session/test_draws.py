@@ -8,8 +8,7 @@ import pytest
 
 from race_tui import InputError, Problem, Session, Settings
 from race_tui.race.confidence.draws import Draw
-from race_tui.session.history import history
-from race_tui.session.replay import Replay
+from race_tui.session.history import Replay, history
 from tests.race.label_races import easy, evidence, label_problem, rare
 
 PATH = Path("s.jsonl")

@@ -13,7 +13,7 @@ from race_tui.models.boxes import Boxes, Layout
 from race_tui.race import knowledge
 from race_tui.race.confidence.audit import LONGEST_SEARCH
 from race_tui.race.estimate.features.completions import Completions
-from race_tui.session.replay import Replay
+from race_tui.session.history import Replay
 from race_tui.session.reports.document import state_document
 from race_tui.session.storage.format import StoredTable
 from race_tui.session.storage.tables import load_table, store_table

@@ -12,7 +12,7 @@ from race_tui.skeptic import (
     TooLargeError,
     example_tree,
 )
-from race_tui.skeptic.sets import admissibility, tree_corners
+from race_tui.skeptic.sets import admissibility
 from tests.skeptic import brute_force
 from tests.skeptic.samples import random_members, random_nodes, random_pair
 
@@ -117,8 +117,8 @@ def test_larger_trees_decide_alike_in_fractions_and_in_small_pieces(monkeypatch)
     expected = [decisions(CredalTree(nodes)) for nodes in trees]
     monkeypatch.setattr("race_tui.skeptic.sets.dependent.DOUBT", 100)
     monkeypatch.setattr(admissibility, "_MOST_FLOAT_STEPS", 0)
-    monkeypatch.setattr(tree_corners, "_MOST_FLOATS_AT_ONCE", 8)
-    monkeypatch.setattr(tree_corners, "_MOST_INTEGERS_AT_ONCE", 64)
+    monkeypatch.setattr("race_tui.skeptic.sets.tree._MOST_FLOATS_AT_ONCE", 8)
+    monkeypatch.setattr("race_tui.skeptic.sets.tree._MOST_INTEGERS_AT_ONCE", 64)
     assert [decisions(CredalTree(nodes)) for nodes in trees] == expected
 
 

@@ -11,23 +11,16 @@ from race_tui.race.knowledge import Knowledge
 from race_tui.race.moves import Limits
 from race_tui.race.verdict import words
 from race_tui.race.verdict.status import Status
-from race_tui.session.history import history
+from race_tui.session.history import Replay, history
 from race_tui.session.problem import Problem
-from race_tui.session.replay import Replay
 from race_tui.session.session import Session
 from race_tui.table.cells import Interval
 from race_tui.table.table import NumberColumn
-from race_tui.ui.race.reasons import Reasons, Subject
+from race_tui.ui.race.panels.why import Reasons, Subject
 from race_tui.ui.race.screens.replay import replay_frame
 from race_tui.ui.race.values import SeenValues
 from tests.making import linear, pool_of, table_of
-from tests.ui.races import (
-    played,
-    predictions_problem,
-    racing,
-    replaying,
-    saved_moves,
-)
+from tests.ui.races import played, predictions_problem, racing, replaying, saved_moves
 
 
 def test_a_question_is_explained_on_request_with_values_that_its_column_holds(path, unhurried):

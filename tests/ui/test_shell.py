@@ -15,9 +15,8 @@ from textual.binding import Binding
 from race_tui.support.errors import InputError
 from race_tui.support.text_table import fit
 from race_tui.ui.dialogs import ChoiceDialog
-from race_tui.ui.engine_thread import EngineThread
 from race_tui.ui.shell import ShellApp, run_app
-from race_tui.ui.task import Task
+from race_tui.ui.task import EngineThread, Task
 from race_tui.ui.widgets.key_footer import KeyFooter
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span

@@ -76,7 +76,7 @@ def _print_report(
     session: "Session", step: int | None, output: OutputOptions, detailed: Sequence[str] = ()
 ) -> "Race":
     """The session's history and state at `step`. `detailed` names models to show class by class."""
-    from race_tui.session.replay import Replay
+    from race_tui.session.history import Replay
     from race_tui.session.reports.document import report_document
     from race_tui.session.reports.text import report_text
 

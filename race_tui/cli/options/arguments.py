@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from race_tui.cli.options.groups import Takes, flag
-from race_tui.options.declaring import Options, option
-from race_tui.options.parsers import whole
+from race_tui.options.declaring import Options, declared, option
+from race_tui.options.parsers import OneOf, whole
+from race_tui.options.reading import ReadOptions
 
 
 def _located(given: Path | None) -> Path | None:
@@ -44,3 +45,23 @@ class OutputOptions(Options):
 
 
 JsonOption = Annotated[OutputOptions, Takes(only=("json",))]
+
+
+# Of the skeptic commands.
+LABELS = flag(
+    (),
+    "PREFIX|A,B|FILE.xml",
+    "The label columns: the start of their names, a list, or a Mulan file. Default: "
+    "those that an ARFF file declares, or else those that start with label.",
+)
+LOSS = flag(
+    "hamming",
+    "NAME",
+    "What counts: each wrong label, each pair of labels in the wrong order, or F1.",
+    OneOf("hamming", "ranking", "f1"),
+)
+Reading = Annotated[
+    ReadOptions, Takes(without=("label", "limits", "classes", "unlabelled", "group"))
+]
+JSON: Any = declared(OutputOptions)["json"]
+TEXT = flag(False, None, "Print plain text, with no screen.")

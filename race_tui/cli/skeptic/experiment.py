@@ -7,10 +7,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from race_tui.cli.options.arguments import LABELS, Reading
 from race_tui.cli.options.experiment import RunOptions
 from race_tui.cli.options.groups import flag
 from race_tui.cli.output import say
-from race_tui.cli.skeptic.options import LABELS, Reading
 from race_tui.options.parsers import OneOf, whole
 from race_tui.support.errors import InputError
 

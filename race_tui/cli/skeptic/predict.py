@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from race_tui.cli.options.arguments import JSON, LABELS, LOSS, TEXT, Reading
 from race_tui.cli.options.groups import flag
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.skeptic.options import JSON, LABELS, LOSS, TEXT, Reading
 from race_tui.options.parsers import OneOf, number, paths, whole
 from race_tui.support.errors import InputError
 from race_tui.support.text import counted

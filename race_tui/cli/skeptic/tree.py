@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from race_tui.cli.options.arguments import JSON, LOSS, TEXT
 from race_tui.cli.options.groups import flag
 from race_tui.cli.output import has_terminal, print_json, progress_bar, say, tell
-from race_tui.cli.skeptic.options import JSON, LOSS, TEXT
 
 
 def tree(

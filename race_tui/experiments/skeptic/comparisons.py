@@ -7,9 +7,9 @@ import numpy as np
 
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.encoding import Encoder
+from race_tui.skeptic.learning.forecast import Scores
 from race_tui.skeptic.learning.naive import NaiveForecast
 from race_tui.skeptic.learning.predictor import ModelChoice, fit_predictor
-from race_tui.skeptic.learning.scores import Scores
 from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.table.table import Table
 

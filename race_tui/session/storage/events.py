@@ -1,4 +1,4 @@
-"""A race's changes to and from the events of its log."""
+"""A race's changes to and from the events of its log, and which of those are in force."""
 
 import zlib
 from collections.abc import Callable
@@ -25,6 +25,7 @@ from race_tui.session.storage.format import (
     BudgetSet,
     ConfidenceSet,
     Drawn,
+    Entry,
     GoalSet,
     RangesStated,
     Requeued,
@@ -34,7 +35,10 @@ from race_tui.session.storage.format import (
 )
 from race_tui.session.storage.tables import load_cell, load_range, store_cell, store_range
 from race_tui.support.arrays import Floats
+from race_tui.support.files import inflated
 
+_RAW = -15
+"""For zlib: deflate with no header and no checksum."""
 _PLAIN_FIELDS = ("chance", "step", "round", "gap", "forecast")
 """Those that a `Draw` and its event hold in the same form."""
 
@@ -56,7 +60,7 @@ def event_of(change: Change, race: Race, seen: Callable[[], Snapshot]) -> Callab
         case SetGoal(values):
             return partial(GoalSet, dict(values))
         case Survey(strata, doubts, first):
-            packed = zlib.compress(strata.astype(np.uint8).tobytes(), wbits=-15)
+            packed = zlib.compress(strata.astype(np.uint8).tobytes(), wbits=_RAW)
             return partial(Surveyed, packed, doubts.tolist(), first)
         case Draw() as draw:
             steps = np.diff(draw.on, prepend=0)
@@ -128,7 +132,7 @@ def change_of(event: AnyEvent, race: Race, models: dict[str, int]) -> Change:
 
 def _survey(event: Surveyed, record: RaceRecord) -> Survey:
     rows, doubts = len(record.start), np.array(event.doubts)
-    strata = np.frombuffer(_inflated(event.strata, rows), np.uint8).astype(int)
+    strata = np.frombuffer(inflated(event.strata, rows, _RAW), np.uint8).astype(int)
     sizes = np.bincount(strata)
     if record.survey or len(strata) != rows or len(sizes) != len(doubts) or not sizes.all():
         raise ValueError("the measurement's strata do not fit the table")
@@ -137,18 +141,12 @@ def _survey(event: Surveyed, record: RaceRecord) -> Survey:
 
 def _packed(values: Floats) -> bytes:
     """The first bytes of all the values, then their second bytes and so on, which deflates well."""
-    return zlib.compress(values.view(np.uint8).reshape(-1, 8).T.tobytes(), wbits=-15)
-
-
-def _inflated(packed: bytes, most: int) -> bytes:
-    try:
-        return zlib.decompressobj(wbits=-15).decompress(packed, most)
-    except zlib.error as error:
-        raise ValueError(f"its data cannot be unpacked: {error}") from None
+    return zlib.compress(values.view(np.uint8).reshape(-1, 8).T.tobytes(), wbits=_RAW)
 
 
 def _unpacked(packed: bytes, most: int) -> Floats:
-    return np.frombuffer(_inflated(packed, 8 * most), np.uint8).reshape(8, -1).T.copy().view("<f8")
+    by_byte = np.frombuffer(inflated(packed, 8 * most, _RAW), np.uint8)
+    return by_byte.reshape(8, -1).T.copy().view("<f8")
 
 
 def _draw(event: Drawn, race: Race, models: dict[str, int]) -> Draw:
@@ -166,3 +164,30 @@ def _draw(event: Drawn, race: Race, models: dict[str, int]) -> Draw:
     row, _ = race.locate(event.row, race.record.start.label.name)
     leader, plain = models[event.leader], {name: getattr(event, name) for name in _PLAIN_FIELDS}
     return Draw(row, leader=leader, on=on.astype(int), rate=rate, base=base, term=term, **plain)
+
+
+class Logbook:
+    """`events` and `changes` run in parallel."""
+
+    def __init__(self) -> None:
+        self.events: list[AnyEvent] = []
+        self.changes: list[Change] = []
+        self.in_force: dict[int, Entry] = {}
+        """The events of the moves in force, by their place."""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self.in_force.values())
+
+    def add(self, event: AnyEvent, change: Change) -> None:
+        if isinstance(event, Entry):
+            self.in_force[len(self.events)] = event
+        elif isinstance(change, Undo):
+            self.in_force.popitem()
+        elif isinstance(change, Requeue):
+            gone = set(change.skips)
+            for at in list(self.in_force):
+                if isinstance(move := self.changes[at], Skip) and move in gone:
+                    del self.in_force[at]
+        self.events.append(event)
+        self.changes.append(change)

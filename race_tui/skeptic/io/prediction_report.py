@@ -9,8 +9,7 @@ import numpy as np
 from race_tui.skeptic.io.label_table import LabelTable
 from race_tui.skeptic.io.tree_report import order_document
 from race_tui.skeptic.io.words import interval_text, places_text
-from race_tui.skeptic.learning.forecast import Forecast
-from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.learning.forecast import Forecast, Scores
 from race_tui.skeptic.sets.credal import CredalSet, Criterion, LabelLoss
 from race_tui.skeptic.sets.ranking import places
 from race_tui.skeptic.sets.vectors import MOST_LISTED, TooLargeError, partial_of, values_of

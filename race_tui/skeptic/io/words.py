@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from race_tui.skeptic.learning.scores import Scores
+from race_tui.skeptic.learning.forecast import Scores
 
 
 def short_labels(names: Sequence[str]) -> list[str]:

@@ -6,9 +6,8 @@ import numpy as np
 from scipy.special import logit
 
 from race_tui.skeptic.learning.ensemble import member_chances, row_weights
-from race_tui.skeptic.learning.forecast import probability, sides
+from race_tui.skeptic.learning.forecast import FOLDS, MOST_ROWS_CHECKED, Scores, probability, sides
 from race_tui.skeptic.learning.regressors import KernelRidge, LeafAverages
-from race_tui.skeptic.learning.scores import FOLDS, MOST_ROWS_CHECKED, Scores
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.progress import Progress
 

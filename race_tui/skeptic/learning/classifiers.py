@@ -14,10 +14,9 @@ from race_tui.skeptic.learning.blend import BlendMembers
 from race_tui.skeptic.learning.counts import BINS, Counts
 from race_tui.skeptic.learning.encoding import Encoder
 from race_tui.skeptic.learning.ensemble import MEMBERS, EnsembleForecast, Members
-from race_tui.skeptic.learning.forecast import Forecast, check_caution
+from race_tui.skeptic.learning.forecast import Forecast, Scores, check_caution
 from race_tui.skeptic.learning.naive import NaiveForecast
 from race_tui.skeptic.learning.refits import RefittedMembers
-from race_tui.skeptic.learning.scores import Scores
 from race_tui.skeptic.sets.credal import CredalSet
 from race_tui.skeptic.sets.tree import check_label_count
 from race_tui.support.arrays import Floats

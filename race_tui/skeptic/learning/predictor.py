@@ -10,9 +10,14 @@ import numpy as np
 from race_tui.skeptic.learning.counts import Counts
 from race_tui.skeptic.learning.encoding import Encoder
 from race_tui.skeptic.learning.ensemble import MEMBERS, EnsembleForecast
-from race_tui.skeptic.learning.forecast import Forecast, check_caution
+from race_tui.skeptic.learning.forecast import (
+    FOLDS,
+    MOST_ROWS_CHECKED,
+    Forecast,
+    Scores,
+    check_caution,
+)
 from race_tui.skeptic.learning.naive import NaiveForecast
-from race_tui.skeptic.learning.scores import FOLDS, MOST_ROWS_CHECKED, Scores
 from race_tui.skeptic.sets import f1
 from race_tui.skeptic.sets.credal import Criterion, LabelLoss
 from race_tui.skeptic.sets.hull import MemberHull

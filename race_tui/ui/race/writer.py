@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from race_tui.race.moves import Answer, Skip
 from race_tui.race.race import Race
@@ -11,24 +10,14 @@ from race_tui.session.reports.advice import opening_notes
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError, SaveError
 from race_tui.ui.dialogs import error_text
-from race_tui.ui.engine_thread import Cancelled, Refusal
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
 from race_tui.ui.race.input.choices import Reply
+from race_tui.ui.task import Cancelled, Refusal
 
 Change = Callable[[Session], object]
 """Changes the session. If it returns a sentence, the screen shows that."""
 Request = Callable[[Change], object]
 """Sends a change to the engine thread."""
-
-
-class Changed(NamedTuple):
-    """A change is on disk."""
-
-    frame: Frame
-    outcome: object
-    """What the change returned: a sentence, the move that it took back, or None."""
-    rank: int
-    """Of the question to ask next."""
 
 
 class SessionWriter:
@@ -52,7 +41,8 @@ class SessionWriter:
 
         return Frame(session, snapshot, history(session, RECENT_STEPS), race_at, self._notes)
 
-    def change(self, change: Change, reply: Reply | None) -> Changed:
+    def change(self, change: Change, reply: Reply | None) -> tuple[Frame, object, int]:
+        """Save it. Gives the new frame, what `change` returned, and the next question's rank."""
         self.used_at = time.monotonic()
         try:
             outcome = change(self.session)
@@ -63,7 +53,7 @@ class SessionWriter:
         if isinstance(outcome, Answer | Skip):
             cell = self.session.locate(outcome.row, outcome.column)
             rank = frame.snapshot.ranking.rank_of(*cell)
-        return Changed(frame, outcome, rank or 0)
+        return frame, outcome, rank or 0
 
     def raise_unseen(self) -> None:
         for error, reply in self.unseen.items():

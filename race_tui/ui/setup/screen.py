@@ -13,14 +13,13 @@ from textual.widgets import Static
 from race_tui.options.declaring import Given
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
-from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.goals import Goal
 from race_tui.ui.navigation import AppScreen, ScreenMaker, StartRace, progress_lines
 from race_tui.ui.setup import pages
 from race_tui.ui.setup.draft import Draft
 from race_tui.ui.setup.editing import Editor
 from race_tui.ui.setup.preparer import Prepared, Preparer, Preview, preview
-from race_tui.ui.task import Task
+from race_tui.ui.task import Refusal, Task
 from race_tui.ui.widgets.menu import Act, Entry, Menu
 from race_tui.ui.widgets.spans import Span, content
 from race_tui.ui.widgets.text_lines import ScrollingText

@@ -10,8 +10,8 @@ from textual.binding import Binding, BindingType
 
 from race_tui.skeptic.io.answers import Answers
 from race_tui.skeptic.io.words import validation_text
+from race_tui.skeptic.learning.forecast import Scores
 from race_tui.skeptic.learning.predictor import ModelChoice, Predictor
-from race_tui.skeptic.learning.scores import Scores
 from race_tui.skeptic.sets.credal import Criterion, LabelLoss
 from race_tui.skeptic.sets.vectors import partial_of
 from race_tui.support.progress import Progress

@@ -11,17 +11,16 @@ from textual.widget import Widget
 from race_tui.race.moves import Skip
 from race_tui.session.session import Session
 from race_tui.table.table import CategoryColumn, Table, TextColumn
-from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.help import in_palette
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Query, Reply
 from race_tui.ui.race.input.prompt import Prompt
 from race_tui.ui.race.panels.ask import AskPanel
-from race_tui.ui.race.reasons import Subject
+from race_tui.ui.race.panels.why import Subject
 from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.live import LiveScreen
 from race_tui.ui.race.writer import Change, SessionWriter
-from race_tui.ui.task import Task
+from race_tui.ui.task import Refusal, Task
 from race_tui.ui.widgets.menu import Act
 
 _LONG_TEXT = 80

@@ -15,8 +15,7 @@ from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.panels.models import ModelList, model_lines
 from race_tui.ui.race.panels.questions import QuestionList
 from race_tui.ui.race.panels.verdict import EndingPanel, show_standing
-from race_tui.ui.race.panels.why import WhyPanel
-from race_tui.ui.race.reasons import Subject
+from race_tui.ui.race.panels.why import Subject, WhyPanel
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import Act

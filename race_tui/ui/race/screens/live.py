@@ -21,7 +21,6 @@ from race_tui.session.session import Session
 from race_tui.support.files import REPORT_ENDINGS, require_new, stem_of, typed_path, unused_paths
 from race_tui.table.write import write_grid
 from race_tui.ui.dialogs import TextDialog
-from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.files import FileDialog
 from race_tui.ui.help import in_palette
 from race_tui.ui.race.frame import Frame
@@ -29,8 +28,8 @@ from race_tui.ui.race.input.choices import Reply
 from race_tui.ui.race.screens import decisions
 from race_tui.ui.race.screens.board import BoardScreen
 from race_tui.ui.race.screens.replay import replay_screen
-from race_tui.ui.race.writer import Change, Changed, SessionWriter
-from race_tui.ui.task import Task
+from race_tui.ui.race.writer import Change, SessionWriter
+from race_tui.ui.task import Refusal, Task
 from race_tui.ui.widgets.menu import Act
 
 _OFFERS = {
@@ -85,13 +84,13 @@ class LiveScreen(BoardScreen):
             self.app.engine.submit(self.writer.session.close, must_finish=True)
             super().leave()
 
-    def _show_change(self, changed: Changed) -> None:
+    def _show_change(self, changed: tuple[Frame, object, int]) -> None:
         self.requests -= 1
-        outcome, snapshot = changed.outcome, changed.frame.snapshot
-        self.is_finishing &= snapshot is self.frame.snapshot
-        self.show(changed.frame, changed.rank)
+        frame, outcome, rank = changed
+        self.is_finishing &= frame.snapshot is self.frame.snapshot
+        self.show(frame, rank)
         if isinstance(outcome, Move):
-            self.app.tell(f"Took back {story.move_text(outcome, snapshot.table)}")
+            self.app.tell(f"Took back {story.move_text(outcome, frame.snapshot.table)}")
         elif isinstance(outcome, str):
             self.app.tell(outcome)
 

@@ -8,18 +8,16 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 
 from race_tui.race.strategies import STRATEGIES
-from race_tui.session.history import Step
-from race_tui.session.replay import Replay
+from race_tui.session.history import Replay, Step
 from race_tui.session.session import Session
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.ui.dialogs import ChoiceDialog, TextDialog
-from race_tui.ui.engine_thread import Cancelled
 from race_tui.ui.navigation import ScreenMaker, StartRace
 from race_tui.ui.race.frame import RECENT_STEPS, Frame
-from race_tui.ui.race.reasons import Subject
+from race_tui.ui.race.panels.why import Subject
 from race_tui.ui.race.screens.playing import PlayingScreen
-from race_tui.ui.task import Task
+from race_tui.ui.task import Cancelled, Task
 from race_tui.ui.widgets.interval_bar import Axis
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.menu import Entry

@@ -8,13 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from race_tui.session.session import Session
-from race_tui.ui.engine_thread import Refusal
 from race_tui.ui.race.frame import Frame
 from race_tui.ui.race.input.choices import Reply
 from race_tui.ui.race.screens.live import LiveScreen
 from race_tui.ui.race.screens.playing import PlayingScreen
 from race_tui.ui.race.writer import Change, SessionWriter
 from race_tui.ui.setup.screen import setup_screen
+from race_tui.ui.task import Refusal
 from race_tui.ui.widgets.line_list import LineList
 from race_tui.ui.widgets.spans import Span
 from race_tui.ui.widgets.text_lines import TextLines
