@@ -21,6 +21,8 @@ class Counts:
         shape = len(rows), models, samples
         self.predictions = np.full(shape, NO_CLASS, dtype=np.min_scalar_type(-classes))
         self.hits, self.predicted = np.zeros((2, samples, models, classes), dtype=int)
+        self.true = np.zeros(classes, dtype=int)
+        """Per class, the rows that are known to have it."""
         self._starts = classes * np.arange(samples * models).reshape(samples, models).T
 
     def put(self, rows: Ints, labels: Ints, predictions: Ints) -> None:
@@ -31,8 +33,9 @@ class Counts:
         self._add(places, 1)
 
     def _add(self, places: Ints, sign: int) -> None:
-        predictions = self.predictions[places]
+        predictions, labels = self.predictions[places], self.labels[places]
         cells, has_class = self._starts + predictions, predictions != NO_CLASS
-        is_hit = has_class & (predictions == self.labels[places, None, None])
+        is_hit = has_class & (predictions == labels[:, None, None])
         np.add.at(self.predicted.ravel(), cells[has_class], sign)
         np.add.at(self.hits.ravel(), cells[is_hit], sign)
+        np.add.at(self.true, labels[labels != NO_CLASS], sign)

@@ -75,9 +75,8 @@ def answers_to_proof(
         answers *= (_FOR_OTHER_MODELS * classes**_OF_CLASSES) ** (1 - labels / cells)
     if labels == cells:
         # Only the rows on which a rival and the leader disagree can matter. Copies count once.
-        ends = np.c_[standing.pairs[rivals, leader], standing.pairs[leader, rivals]]
-        widths = {tuple(each): -sum(each) for each in ends.tolist()}
-        cells = min(cells, ceil(sum(widths.values()) / (2 * mistake)))
+        ends = standing.pairs[rivals, leader].tolist(), standing.pairs[leader, rivals].tolist()
+        cells = min(cells, ceil(-sum(map(sum, set(zip(*ends, strict=True)))) / (2 * mistake)))
     answers = float(np.clip(answers, max(deficits.max() / 2, 1), cells))
     return round(max(answers, _undiluted(knowledge, margins, leader, tolerance) if margins else 0))
 

@@ -1,6 +1,7 @@
 """Everything that is guessed about a race: the estimate, the forecast and the likely answers."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -56,8 +57,6 @@ class Guesses:
         self._outlook: Outlook | None = None
         self._of_all: Margins | None = None
         """Under a metric such as F1, the margins of all models."""
-        self._forecasts: dict[tuple[int, int], int] = {}
-        self._contenders: dict[int, Contenders] = {}
 
     def outlook(self) -> Outlook:
         """Brings every part up to date."""
@@ -68,7 +67,9 @@ class Guesses:
                 self._labels.update()
             is_additive = self._knowledge.loss.metric.is_additive
             self._outlook = self._outlook_of_sums() if is_additive else self._outlook_of_metric()
-            self._forecasts, self._contenders = {}, {}
+            self._contenders = cache(partial(Contenders.of, self._outlook))
+            given = self._knowledge, self._outlook, self._of_all
+            self._forecasts = cache(partial(answers_to_proof, *given))
         return self._outlook
 
     def _update_rows(self, stale: Ints) -> None:
@@ -87,7 +88,7 @@ class Guesses:
         means = self._known_total + (0 if self._labels is None else self._labels.losses())
         worst = self._knowledge.loss.worst
         mistake = float(worst[worst > 0].min()) if worst.any() else 1.0
-        deviations = self._deviations(means, self._completions.deviations().T)
+        deviations = self._deviations(means, self._completions.totals.T.astype(float))
         return Outlook(self._knowledge.standing, means, deviations, mistake)
 
     def _outlook_of_metric(self) -> Outlook:
@@ -99,22 +100,22 @@ class Guesses:
         # The questions are scored in mistakes, of about half a hit each.
         mistake = float(by_hits[means.argmin(), metric.counted(len(true))].mean() / 2) or 1.0
         by_sample = -(by_hits * sampled.hits + by_predicted * sampled.predicted).sum(axis=2)
-        by_sample = (by_sample - by_sample.mean(axis=0)) / mistake
-        deviations = self._deviations(means, by_sample, (by_hits / mistake, by_true / mistake))
+        slopes = by_hits / mistake, by_true / mistake
+        deviations = self._deviations(means, by_sample / mistake, slopes)
         mistake *= FULL_SCORE
         return Outlook(self._knowledge.standing, means, mistake * deviations, mistake)
 
     def _deviations(
         self, means: Floats, by_sample: Floats, slopes: tuple[Floats, Floats] | None = None
     ) -> Floats:
-        """Draws by models. `by_sample` is what each sampled completion adds to the mean loss."""
+        """Draws by models. `by_sample` are the sampled completions' losses, up to a constant."""
         deviations = np.zeros((_DRAWS, len(means)), dtype=np.float32)
         if self._labels is not None:
             order = np.lexsort([means, ~self._knowledge.standing.is_undominated])
             deviations += self._labels.deviations(order, slopes)
         if self.has_open_features:
-            widening = np.sqrt(1 + self._completions.varied_rows / _ROWS_PER_BIAS)
-            deviations += (widening * by_sample)[self._sample_of]
+            widening = np.sqrt(1 + self._completions.is_varied.sum() / _ROWS_PER_BIAS)
+            deviations += widening * (by_sample - by_sample.mean(axis=0))[self._sample_of]
         return np.asarray(deviations * self._widths[:, None])
 
     def margins(self, models: Ints | Sequence[int]) -> Margins:
@@ -126,8 +127,7 @@ class Guesses:
         parts = self._precise, self._sampled
         hits = np.add(*(counts.hits[:, models].mean(axis=0) for counts in parts))
         predicted = np.add(*(counts.predicted[:, models].mean(axis=0) for counts in parts))
-        labels = np.concatenate([counts.labels for counts in parts])
-        true = np.bincount(labels[labels != NO_CLASS], minlength=hits.shape[1]).astype(float)
+        true = np.add(*(counts.true for counts in parts), dtype=float)
         if self._labels is not None:
             more_hits, more_true = self._labels.counts(models)
             hits, true = np.minimum(hits + more_hits, predicted), true + more_true
@@ -172,15 +172,13 @@ class Guesses:
             places = np.searchsorted(self._labels.rows.numbers, rows[is_open])
             mean[is_open], variance[is_open] = self._labels.differences(leader, places)
         if (is_sampled := self._completions.covers[rows]).any():
-            sampled = self._spread.variances(leader)[self._completions.place[rows[is_sampled]]]
+            sampled = self._spread.variances.of(leader)[self._completions.place[rows[is_sampled]]]
             variance[is_sampled] = np.maximum(variance[is_sampled], sampled)
         return mean, variance + mean**2
 
     def contenders(self, leader: int) -> Contenders:
-        outlook = self.outlook()
-        if leader not in self._contenders:
-            self._contenders[leader] = Contenders.of(outlook, leader)
-        return self._contenders[leader]
+        self.outlook()
+        return self._contenders(leader)
 
     def variance_removed(self, leader: int) -> Floats:
         """Per question: by how much it should settle the differences among the contenders."""
@@ -200,8 +198,8 @@ class Guesses:
         self.outlook()
         scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
         if self.has_open_features:
-            gains = self._gains.of(leader, weights)
-            scores[: len(gains)] = gains
+            questions, gains = self._gains.of(leader, weights)
+            scores[questions] = gains
         if self._labels is not None:
             rises = self._labels.rises(leader, weights)
             scores[self._labels.rows.questions] += rises * self._labels.rows.is_precise
@@ -209,11 +207,8 @@ class Guesses:
 
     def answers_to_proof(self, leader: int, tolerance: int) -> int:
         """A forecast of the answers that it takes to prove the leader within the tolerance."""
-        outlook = self.outlook()
-        if (leader, tolerance) not in self._forecasts:
-            forecast = answers_to_proof(self._knowledge, outlook, self._of_all, leader, tolerance)
-            self._forecasts[leader, tolerance] = forecast
-        return self._forecasts[leader, tolerance]
+        self.outlook()
+        return self._forecasts(leader, tolerance)
 
     def outcomes(self, row: int, position: int) -> list[LikelyAnswer]:
         """The answers that an open cell may get. Their chances sum to 1."""

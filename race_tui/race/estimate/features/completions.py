@@ -9,7 +9,7 @@ from race_tui.models.filling import Filling, choose
 from race_tui.models.loss import Loss
 from race_tui.race.estimate.batches import in_batches
 from race_tui.race.knowledge import Knowledge
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Ints
 
 _MOST_POINTS = 640_000
 _MOST_ENTRIES = 40_000_000
@@ -58,8 +58,10 @@ class Completions:
         The spare last line takes what is written for cells that are no question."""
         self.quantiles = np.zeros((len(self.values), 3))
         """Of each question's values, at 1/6, 1/2 and 5/6."""
-        self._totals = np.zeros((models, samples), dtype=np.int64)
-        self._is_varied = np.zeros(rows, dtype=bool)
+        self.totals = np.zeros((models, samples), dtype=np.int64)
+        """Models by samples: the loss on all these rows."""
+        self.is_varied = np.zeros(rows, dtype=bool)
+        """Whether some model's loss on the row differs between samples."""
         self._stale = knowledge.stale_rows(self.rows)
         self._stale.persist("samples", self.predictions, self.labels, self.values, self.quantiles)
         for places in in_batches(np.arange(rows), models * samples):
@@ -67,15 +69,15 @@ class Completions:
 
     def update(self) -> None:
         for places in in_batches(self._stale.places(), self.samples * self._entries):
-            self._totals -= self.losses(places).sum(axis=0, dtype=np.int64)
+            self.totals -= self.losses(places).sum(axis=0, dtype=np.int64)
             self._sample(places)
             self._count(places)
             self._stale.mark(places)
 
     def _count(self, places: Ints) -> None:
         losses = self.losses(places)
-        self._totals += losses.sum(axis=0, dtype=np.int64)
-        self._is_varied[places] = (losses != losses[..., :1]).any(axis=(1, 2))
+        self.totals += losses.sum(axis=0, dtype=np.int64)
+        self.is_varied[places] = (losses != losses[..., :1]).any(axis=(1, 2))
 
     def _sample(self, places: Ints) -> None:
         knowledge, rows, picks = self._knowledge, self.rows[places], self._picks[places]
@@ -106,15 +108,6 @@ class Completions:
         return quick_costs(
             self._knowledge.loss, self.labels[places, None], self.predictions[places]
         )
-
-    def deviations(self) -> Floats:
-        """Models by samples: the total loss less its mean."""
-        return np.asarray(self._totals - self._totals.mean(axis=1, keepdims=True))
-
-    @property
-    def varied_rows(self) -> int:
-        """On how many rows some model's loss differs between samples."""
-        return int(np.count_nonzero(self._is_varied))
 
     def predictions_on(self, rows: Ints, room: int = 1) -> Iterator[tuple[Ints, Ints]]:
         """In batches, any rows of the table: places in `rows`, and those by models by samples.

@@ -48,8 +48,8 @@ class Gains:
         rows = self._rows[places[is_done[places, leader]]]
         gains[self._line[self._knowledge.questions.at[rows]]], is_done[places] = 0, False
 
-    def of(self, leader: int, weights: Floats) -> Floats:
-        """Per question, the weighted sum over the rivals. It is 0 for those out of view."""
+    def of(self, leader: int, weights: Floats) -> tuple[Ints, Floats]:
+        """The questions in view, and their weighted sums over the rivals."""
         if self.is_for_all_leaders:
             gains = self.for_all_leaders()[..., leader]
         else:
@@ -57,9 +57,7 @@ class Gains:
             weights = weights.copy()
             weights[np.argsort(-weights, kind="stable")[count:]] = 0
             gains = self._current(leader, np.flatnonzero(weights))[..., 0]
-        scores = np.zeros(len(self._knowledge.questions), dtype=np.float32)
-        scores[self._questions[: len(gains)]] = gains @ weights
-        return scores
+        return self._questions[: len(gains)], gains @ weights
 
     def for_all_leaders(self) -> Floats:
         return self._current(0, np.arange(len(self._knowledge.pool)))

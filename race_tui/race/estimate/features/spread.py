@@ -23,9 +23,10 @@ class Spread:
     def __init__(self, knowledge: Knowledge, completions: Completions) -> None:
         self._knowledge, self._completions = knowledge, completions
         shape = len(completions.rows), len(knowledge.pool)
-        self._variances = PerLeader(
+        self.variances = PerLeader(
             knowledge.changes, lambda: np.zeros(shape, np.float32), self._fill, completions.rows
         )
+        """Places among the sampled rows, by models."""
 
     def _fill(self, variances: Floats, leader: int, places: Ints) -> None:
         samples = self._completions.samples
@@ -36,16 +37,12 @@ class Spread:
             square = np.einsum("rks,rks->rk", apart, apart) / samples
             variances[part] = np.maximum(square - mean**2, 0)
 
-    def variances(self, leader: int) -> Floats:
-        """Places among the sampled rows, by models."""
-        return self._variances.of(leader)
-
     def explained(self, leader: int, contenders: Contenders) -> Floats:
         """Per question, the weighted variance that its answer removes from the differences."""
         knowledge, questions = self._knowledge, self._knowledge.questions
         importance = np.zeros(len(knowledge.pool), dtype=np.float32)
         importance[contenders.rivals] = contenders.importance
-        variances, rows = self.variances(leader) @ importance, self._completions.rows
+        variances, rows = self.variances.of(leader) @ importance, self._completions.rows
         of_row = np.zeros(len(knowledge.table))
         of_row[rows] = _ROW_SHARE * variances
         open_cells = np.bincount(questions.row, knowledge.is_open, len(of_row))

@@ -104,18 +104,18 @@ class LabelGuess:
         each = chances[-1] / (count - len(chances) + 1)
         return np.array(hits), np.bincount(named, (chances[:-1] - each).ravel(), count) + each.sum()
 
-    def _costs(self, models: Ints, places: Ints | None = None) -> Floats:
+    def _costs(self, models: Ints | slice, places: Ints | slice = slice(None)) -> Floats:
         """Models by slots after the first by places: the loss, less that in the first slot."""
-        more, first, classes = self.rows.more_costs, self.rows.first_costs, self.rows.classes
-        if places is not None:
-            more, first, classes = more.take(places, 2), first.take(places, 1), classes[places]
+        more = self.rows.more_costs[models]
+        more = more[..., places] if isinstance(places, slice) else more.take(places, axis=2)
         if self._slopes is None:
-            return more[models]
+            return more
+        first, classes = self.rows.first_costs[models][:, None, places], self.rows.classes[places]
         slots = np.full((len(self._chances), len(classes)), -1)
         slots[: classes.shape[1]] = classes.T
         per_miss, if_right = self._slopes[:, models].take(slots, axis=2)
-        costs = per_miss * first[models, None] + if_right
-        return np.asarray(costs[:, 1:] - costs[:, :1] + per_miss[:, 1:] * more[models])
+        costs = per_miss * first + if_right
+        return np.asarray(costs[:, 1:] - costs[:, :1] + per_miss[:, 1:] * more)
 
     def deviations(self, order: Ints, slopes: tuple[Floats, Floats] | None) -> Floats:
         """Draws by models of the loss less its mean, by the delta method. `order` is best first.
@@ -129,7 +129,7 @@ class LabelGuess:
             self._slopes = np.concatenate([by_class, of_rest], axis=2)
         places, scale = self._sample(order[:_CONTENDERS])
         chances = self._chances.take(places, axis=1)
-        costs = self._costs(np.arange(len(order)), places).transpose(1, 2, 0)
+        costs = self._costs(slice(None), places).transpose(1, 2, 0)
         of_losses = covariance_root(costs, chances, scale)
         design = rows.design.take(places, axis=1)
         of_weights = covariance_root(design, chances, scale) @ self._root.T
@@ -167,7 +167,7 @@ class LabelGuess:
         contrasts = np.vstack([-contenders.weights.sum(axis=0), contenders.weights]).T
         moves = self._root.T @ (self._gradients[:, models] @ contrasts.T)
         effects = np.tensordot(contrasts, self._costs(models), 1)
-        effects += (self.rows.design @ moves).transpose(2, 0, 1)
+        effects += (moves.T @ self.rows.design.mT).transpose(1, 0, 2)
         squares = np.einsum("ksr,ksr->sr", effects, effects)
         means = np.einsum("ksr,sr->kr", effects, chances)
         return np.asarray(np.maximum((squares * chances).sum(0) - (means**2).sum(0), 0))
