@@ -30,6 +30,8 @@ FOLDS = 5
 _FEWEST_LABELS = 2 * FOLDS
 _MOST_ROWS = 4_000
 """The most rows that a learner is trained on, unless it is the model handed back."""
+_ROWS_PER_OPEN_LABEL, _ROWS_FOR_FEW_LABELS = 3, 300
+"""To rank the open labels it takes fewer, since that happens within a step."""
 
 
 def lack_of_labels(table: Table) -> str | None:
@@ -109,7 +111,9 @@ def margins(name: str, points: Floats, labels: Ints, loss: Loss) -> Floats:
 
     It is trained on the other rows. All are 0 if it cannot be, or if it meets only one class.
     """
-    rows, is_open = np.sort(_deal(labels, np.random.default_rng(0))[1][:_MOST_ROWS]), labels < 0
+    is_open = labels < 0
+    most = np.clip(_ROWS_PER_OPEN_LABEL * is_open.sum(), _ROWS_FOR_FEW_LABELS, _MOST_ROWS)
+    rows = np.sort(_deal(labels, np.random.default_rng(0))[1][:most])
     examples = Examples.under(loss, points[rows], labels[rows])
     is_useful = name in CATALOGUE and len(np.unique(examples.labels)) > 1 and is_open.any()
     if not is_useful or (model := _fitted_or_none(name, examples)) is None:
