@@ -93,7 +93,7 @@ class Moment:
         """The proven model, else the one that the bets are on, else the estimate's best."""
         if self._settled_on is not None:
             return self._settled_on
-        guess = self.engine.strategy.guesses.estimate()
+        guess = self.engine.strategy.guesses.outlook().estimate
         return self.goal.favourite(self.engine.knowledge.standing, guess.leader, guess.loss)
 
     @cached_property
@@ -197,7 +197,7 @@ class Moment:
             open_cells=int(np.count_nonzero(knowledge.is_open)),
             budget_left=engine.strategy.answers_left,
             is_exact=knowledge.is_exact,
-            estimate=guesses.estimate(),
+            estimate=guesses.outlook().estimate,
             scoring=Scoring(knowledge, guesses, self._sample, self.settings, self.leader),
             rows_to_measure=len(self._rows_to_measure),
             questions_left=self._questions_left(),

@@ -184,7 +184,7 @@ class Snapshot:
 
     @property
     def maximin(self) -> str:
-        return self.pool.names[self.standing.maximin]
+        return self.pool.names[self.standing.first_by(self.standing.high, self.standing.low)]
 
     @property
     def tied(self) -> list[str]:

@@ -61,15 +61,6 @@ class Standing:
     def minimin(self) -> int:
         return self.first_by(self.low, self.high)
 
-    @property
-    def maximin(self) -> int:
-        return self.first_by(self.high, self.low)
-
-    @property
-    def safest(self) -> int:
-        """The model with the best guarantee."""
-        return self.first_by(self.regret, self.high)
-
 
 @dataclass(frozen=True, eq=False)
 class Milestone:

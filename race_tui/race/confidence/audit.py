@@ -103,7 +103,7 @@ class Audit:
 
     @cached_property
     def _favourite(self) -> int:
-        estimate = self._engine.strategy.guesses.estimate()
+        estimate = self._engine.strategy.guesses.outlook().estimate
         return self._goal.favourite(self._knowledge.standing, estimate.leader, estimate.loss)
 
     @cached_property

@@ -60,7 +60,7 @@ class Outlook:
         """
         standing, among = self.standing, self.standing.undominated
         if standing.regret.min() == 0:
-            return standing.safest
+            return standing.first_by(standing.regret, standing.high)
         behind = (self.means[among] - self.means[among].min()) / self.mistake
         close, behind = among[behind < 1], behind[behind < 1]
         deficits = np.maximum(-standing.pairs[among[:, None], close], 0) / self.mistake

@@ -9,7 +9,7 @@ from race_tui.models.boxes import Boxes
 from race_tui.models.loss import FULL_SCORE, NO_CLASS
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.counts import Counts, Margins
-from race_tui.race.estimate.estimate import Estimate, Outlook
+from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.estimate.features.completions import Completions, quick_costs
 from race_tui.race.estimate.features.gains import Gains
 from race_tui.race.estimate.features.spread import Spread
@@ -157,10 +157,6 @@ class Guesses:
     def has_open_features(self) -> bool:
         """Whether the starting table had any."""
         return bool(len(self._completions.rows))
-
-    def estimate(self) -> Estimate:
-        """Each model's likely loss, and its chance of being best."""
-        return self.outlook().estimate
 
     def differences(self, leader: int, rows: Ints) -> tuple[Floats, Floats]:
         """The mean and the mean square of loss(k) - loss(leader), as rows by models k."""
