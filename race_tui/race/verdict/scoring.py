@@ -21,6 +21,8 @@ _RARE = 1 / 3
 """A class is rare below this fraction of an even share. With two classes, that is one in six."""
 _FEWEST_RARE_ROWS = 5
 _MOST_CLASSES_MEASURED = 200
+_SHARE_OF_LUCK = 0.5
+"""The bootstrap overstates it where the leader is truly best, and only its sample was unlucky."""
 _WEIGHTS = {"precision": 1, "recall": 0, "f1": 0.5}
 """Of the predicted rows, in the denominator."""
 
@@ -136,7 +138,7 @@ class Scoring:
             # The more the labels leave in doubt, the more of the leader's lead on them is luck.
             among, outlook = self.outlook.standing.undominated, self.outlook
             luck = optimism(-outlook.means[among], outlook.deviations[:, among]) * self.scale
-            figure[1:] -= min(luck, figure[2] - figure[0])
+            figure[1:] -= min(_SHARE_OF_LUCK * luck, figure[2] - figure[0])
         return np.asarray(figure if len(signs) > 1 else most - figure)
 
     @property
