@@ -9,7 +9,6 @@ from race_tui.models.loss import NO_CLASS
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.moment import Moment
 from race_tui.race.places import Place
-from race_tui.race.ranking import Question
 from race_tui.race.standing import Standing
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
@@ -33,16 +32,8 @@ class Consequence:
     """After a typical answer in `cell`; None for the less likely of many."""
 
 
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    """A question, with what its answers would do."""
-
-    question: Question
-    consequences: tuple[Consequence, ...]
+def explain(moment: Moment, place: Place, progress: Progress) -> list[Consequence]:
     """Classes and categories by falling chance; a number's stretches in rising order."""
-
-
-def explain(moment: Moment, place: Place, progress: Progress) -> Explanation:
     question = moment.snapshot.ranking.find(*place)
     if question is None or not question.known.is_open:
         raise InputError("this cell is not open, so it is no question")
@@ -54,11 +45,10 @@ def explain(moment: Moment, place: Place, progress: Progress) -> Explanation:
         progress("Trying answers", len(standings), len(likeliest))
         standings[at] = knowledge.standing_if(*place, answers[at].typical)
     votes = _votes(knowledge, place)
-    consequences = (
+    return [
         Consequence(cell, chance, None if votes is None else votes[cell], standings.get(at))
         for at, (cell, chance, _) in enumerate(answers)
-    )
-    return Explanation(question, tuple(consequences))
+    ]
 
 
 def _votes(knowledge: Knowledge, place: Place) -> Counter[Cell] | None:

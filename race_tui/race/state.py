@@ -11,7 +11,7 @@ from race_tui.models.pool import Pool
 from race_tui.models.training import recipe_of
 from race_tui.race.confidence.draws import Draw, Draws
 from race_tui.race.engine import Engine
-from race_tui.race.explanation import Explanation, explain
+from race_tui.race.explanation import Consequence, explain
 from race_tui.race.goal import Goal, model_named
 from race_tui.race.measure.survey import Survey
 from race_tui.race.moment import Moment
@@ -151,7 +151,7 @@ class RaceState:
         return self._now().snapshot
 
     @one_thread()
-    def explain(self, row: str, column: str, progress: Progress = unwatched) -> Explanation:
+    def explain(self, row: str, column: str, progress: Progress = unwatched) -> list[Consequence]:
         return explain(self._now(), self.locate(row, column), progress)
 
     @one_thread()

@@ -10,7 +10,7 @@ from race_tui.session.spec import RaceSpec
 from race_tui.session.storage.log import Log
 from race_tui.session.storage.paths import saved_sessions
 from race_tui.support.progress import unwatched
-from race_tui.ui.sessions.browser import preview_of
+from race_tui.ui.browser import preview_of
 from tests.benchmarks.result import Result
 from tests.benchmarks.timing import seconds
 

@@ -270,7 +270,7 @@ def test_a_number_is_cut_into_stretches_where_predictions_flip():
     known = [[(x, x)] for x in np.linspace(-4, 4, 31)]
     table = table_of([[(-5, 5)], *known], [1] * 32)
     race = Race(table, pool_of(table, [linear(-1, 1), linear(-1, -1)]))
-    answers = race.explain("1", "x1").consequences
+    answers = race.explain("1", "x1")
     ends = [answers[0].cell.low, *(answer.cell.high for answer in answers)]
     assert ends == pytest.approx([-5, -1, 1, 5], abs=0.3)
     assert sum(answer.chance for answer in answers) == pytest.approx(1)

@@ -12,9 +12,9 @@ from race_tui.session.problem import Problem
 from race_tui.session.session import Session
 from race_tui.table.table import Table, TextColumn
 from race_tui.ui.app import RaceApp
+from race_tui.ui.browser import browser_screen
 from race_tui.ui.navigation import StartRace
 from race_tui.ui.race.screens.replay import replay_screen
-from race_tui.ui.sessions.browser import browser_screen
 from tests.making import linear, options, pool_of, random_linear, random_problem, table_of
 from tests.ui.driving import driving
 

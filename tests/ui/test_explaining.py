@@ -61,7 +61,7 @@ def test_votes_are_shown_without_their_models_and_can_be_hidden(path, unhurried)
     with racing(predictions_problem(classes=12), path, (140, 40), strategy="regret") as screen:
         race = Session.open(path)
         question = race.snapshot().ranking[0]
-        likeliest = race.explain(question.row, question.column).consequences[0]
+        likeliest = race.explain(question.row, question.column)[0]
         (name,) = likeliest.cell.names
         screen.wait_for("% · ")
         first = screen.lines[screen.lines.index(screen.line_with("type to search")) + 1]
@@ -114,7 +114,7 @@ def test_e_and_j_are_explained_for_the_model_that_they_are_about(path):
     snapshot, question = replay.at(step), replay.at(step).ranking[0]
     subject = Subject(replay_frame(replay, step), question.row, question.column)
     reasons = Reasons(
-        subject, snapshot, replay.race_at(step).explain(question.row, question.column)
+        subject, snapshot, question, replay.race_at(step).explain(question.row, question.column)
     )
     assert f"the bar of {snapshot.minimin}." in "".join(span.text for span in reasons.lines(200)[0])
 

@@ -58,7 +58,7 @@ def inspect(
         raise InputError("--step, --model and --require-better need a session")
     elif has_terminal() and not output.json:
         from race_tui.ui.app import show
-        from race_tui.ui.sessions.browser import browser_screen
+        from race_tui.ui.browser import browser_screen
 
         print_ending(show(partial(browser_screen, path)), _AFTER_BROWSING)
     else:
@@ -141,7 +141,7 @@ def compare(
     """
     if has_terminal() and plot is None and not output.json:
         from race_tui.ui.app import show
-        from race_tui.ui.sessions.comparison import comparison_screen
+        from race_tui.ui.browser import comparison_screen
 
         show(partial(comparison_screen, first, second))
         say(_AFTER_COMPARING)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from race_tui.race.explanation import Consequence, Explanation
+from race_tui.race.explanation import Consequence
 from race_tui.race.moves import covers
+from race_tui.race.ranking import Question
 from race_tui.race.snapshot import Snapshot
 from race_tui.race.verdict import numerals
 from race_tui.session.history import Step
 from race_tui.session.reports import story
 from race_tui.support.arrays import Bools
-from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
 from race_tui.table.cells import Cell, Interval, Options
@@ -49,10 +49,11 @@ class Subject:
     def reasons(self, progress: Progress) -> "Reasons":
         """For the engine thread."""
         race = self.frame.race_at(self.asked.number - 1 if self.asked else self.frame.snapshot.step)
-        try:
-            return Reasons(self, race.snapshot(), race.explain(self.row, self.column, progress))
-        except InputError:
-            return Reasons(self, race.snapshot(), None)
+        snapshot = race.snapshot()
+        question = snapshot.ranking.find(*race.locate(self.row, self.column))
+        if question is None or not question.known.is_open:
+            return Reasons(self, snapshot, None, [])
+        return Reasons(self, snapshot, question, race.explain(self.row, self.column, progress))
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ class Reasons:
 
     subject: Subject
     snapshot: Snapshot
-    explanation: Explanation | None
+    question: Question | None
     """None for the correction of a precise cell."""
+    consequences: list[Consequence]
 
     def hints(self) -> dict[str, str]:
         """For the picker: a few words on each name that is likely or that a model predicts."""
@@ -75,9 +77,9 @@ class Reasons:
         }
 
     def lines(self, width: int) -> list[Line]:
-        if self.explanation is None:
+        question, subject = self.question, self.subject
+        if question is None:
             return [[Span("This was no question, but a correction.")]]
-        question, subject = self.explanation.question, self.subject
         leader, rivals = self.snapshot.pool.names[self.snapshot.ranking.leader], question.separates
         narrows = f"It {'may' if question.narrows else 'cannot'} narrow the bar of {leader}."
         whom = counted(len(rivals), "rival") if len(rivals) > _MOST_NAMED else " and ".join(rivals)
@@ -100,14 +102,11 @@ class Reasons:
         return lines
 
     def _notable(self) -> list[Consequence]:
-        if self.explanation is None or self.subject.hides_answers:
-            return []
-        consequences = self.explanation.consequences
-        return [each for each in consequences if each.votes or each.chance >= _NOTABLE_CHANCE]
+        shown = [] if self.subject.hides_answers else self.consequences
+        return [each for each in shown if each.votes or each.chance >= _NOTABLE_CHANCE]
 
     def _answers(self) -> Iterator[tuple[Consequence, str]]:
         """The answers that were worked out and that the column can hold, each with its text."""
-        assert self.explanation is not None
         column = self.snapshot.table.values(self.subject.column)
         seen = SeenValues(column) if isinstance(column, NumberColumn) else None
 
@@ -117,7 +116,7 @@ class Reasons:
             return describe_cell(cell, column)
 
         # The estimate also spreads chance between a column's levels, where no answer can fall.
-        held = sum(each.chance for each in self.explanation.consequences if text_of(each.cell))
+        held = sum(each.chance for each in self.consequences if text_of(each.cell))
         for each in self._notable():
             if (text := text_of(each.cell)) and each.standing is not None and held:
                 yield replace(each, chance=each.chance / held), text

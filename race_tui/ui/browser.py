@@ -1,5 +1,6 @@
 """The saved sessions, to find, read, open and compare."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ from textual.widgets import Static
 from race_tui.race.verdict import words
 from race_tui.session.history import history
 from race_tui.session.reports import listings, story
+from race_tui.session.reports.charts import session_charts
 from race_tui.session.reports.text import (
     LISTING_HEADER,
     as_text,
@@ -20,6 +22,7 @@ from race_tui.session.reports.text import (
 )
 from race_tui.session.session import Session
 from race_tui.session.storage.paths import SavedSession, folders, saved_sessions
+from race_tui.support.charts import chart_text
 from race_tui.support.errors import InputError
 from race_tui.support.progress import Progress
 from race_tui.support.text import counted
@@ -27,13 +30,14 @@ from race_tui.support.text_table import columns_text
 from race_tui.ui.dialogs import ChoiceDialog, Page
 from race_tui.ui.navigation import AppScreen, ScreenMaker, StartRace
 from race_tui.ui.race.screens.replay import replay_screen
-from race_tui.ui.sessions.comparison import comparison_screen
 from race_tui.ui.task import Task
 from race_tui.ui.widgets.menu import Act, Entry, Menu
 from race_tui.ui.widgets.names import fit_end
-from race_tui.ui.widgets.spans import Line, Span, content
+from race_tui.ui.widgets.spans import Line, Span, Tone, content
+from race_tui.ui.widgets.text_lines import ScrollingText, hanging
 
 _COLUMNS = ("status", "leader", "steps", "data", "strategy", "date", "oracle")
+_CURVE_TONES: dict[str, Tone] = {"●": "accent", "○": "warning"}
 
 
 def browser_screen(folder: Path | None, progress: Progress) -> ScreenMaker:
@@ -156,3 +160,25 @@ def _report_page(path: Path, progress: Progress) -> ScreenMaker:
     parts += map(as_text, reversed(listings.overview(snapshot, history(session))))
     lines = [[Span(line)] for line in "\n\n".join(parts).split("\n")]
     return partial(Page, session.path.name, lambda width: lines)
+
+
+def comparison_screen(first: Path, second: Path, progress: Progress) -> ScreenMaker:
+    sessions = [Session.open(path, progress=progress) for path in (first, second)]
+    outcomes = [f"{each.path.stem}: {words.brief(each.snapshot().verdict)}" for each in sessions]
+    # The regret first: it falls all along, while models often go out only at the end.
+    charts = session_charts(sessions)[::-1]
+
+    def lines_for(width: int) -> list[Line]:
+        lines: list[Line] = []
+        for (glyph, tone), outcome in zip(_CURVE_TONES.items(), outcomes, strict=True):
+            lines += hanging(Span(f"{glyph} ", tone), outcome, "strong", width)
+        for chart in charts:
+            lines += [[], *map(_toned, chart_text(chart, width).split("\n"))]
+        return lines
+
+    title = "Two sessions compared"
+    return lambda: AppScreen(ScrollingText(lines_for, classes="panel", can_focus=True), title=title)
+
+
+def _toned(text: str) -> Line:
+    return [Span(run, _CURVE_TONES.get(run[:1], "plain")) for run in re.split("(●+|○+)", text)]

@@ -1,1 +1,0 @@
-"""The screens that browse and compare saved sessions. Start at browser.py."""
