@@ -12,7 +12,6 @@ from race_tui.race.goal import Goal
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.measure.measurer import Measurer
 from race_tui.race.places import edited, value_columns
-from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.proof.effect_cache import Effects
 from race_tui.race.ranking import Ties
 from race_tui.race.recording.course import Course
@@ -44,7 +43,7 @@ class Engine:
             edited(record.start, (edit for revision in done for edit in revision.edits)),
             pool,
             loss,
-            DOMINANCE[settings.dominance],
+            settings.dominance,
             progress,
             start=record.start,
             saved=saved,

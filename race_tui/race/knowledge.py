@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.cases import group_rows
+from race_tui.models.linear.published import as_published
 from race_tui.models.loss import Loss
 from race_tui.models.pool import Pool
 from race_tui.models.prediction import possible_predictions
 from race_tui.race.places import Edit, Questions, edited, open_cells, value_columns
 from race_tui.race.proof.bounds import Bounds, bounds_by_row, bounds_of_rows
 from race_tui.race.proof.changes import Changes, PerLeader, StaleRows
-from race_tui.race.proof.dominance import Dominance
 from race_tui.race.proof.duel import Duel
 from race_tui.race.proof.score_bounds import score_bounds
 from race_tui.race.proof.tallies import Tallies, tallies_of_rows
@@ -88,7 +88,7 @@ class Knowledge:
         table: Table,
         pool: Pool,
         loss: Loss,
-        dominance: Dominance,
+        dominance: str,
         progress: Progress = unwatched,
         *,
         start: Table | None = None,
@@ -96,7 +96,7 @@ class Knowledge:
     ) -> None:
         self.start, self.table = start or table, table
         check_size(self.start, len(pool), loss)
-        self.pool = dominance.judge(pool)
+        self.pool = as_published(pool) if dominance == "published" else pool
         self.loss, self.dominance = loss, dominance
         self.boxes = Boxes.of(table)
         self.questions = Questions.of(self.start)
@@ -202,7 +202,10 @@ class Knowledge:
 
     def _stand(self, sums: Sums, before: Eliminations, step: int) -> Standing:
         bounds = score_bounds(sums, self.loss.metric) if isinstance(sums, Tallies) else sums
-        pairs = self.dominance.pairs(bounds)
+        pairs = bounds.pairs
+        if self.dominance == "intervals":
+            pairs = bounds.low[:, None] - bounds.high
+            np.fill_diagonal(pairs, 0)
         return Standing(bounds.low, bounds.high, pairs, before.after(pairs, step))
 
     def standing_if(self, row: int, position: int, cell: Cell) -> Standing:
@@ -221,14 +224,13 @@ class Knowledge:
         return not (self._is_loose & self.unsettled).any()
 
     def _loose_among(self, boxes: Boxes) -> Bools:
-        pool, dominance = self.pool, self.dominance
-        if not dominance.is_exact_on_choices:
+        if self.dominance == "intervals":
             return np.ones(len(boxes), dtype=bool)
         if not self.loss.metric.is_additive:
             return boxes.has_open_features | (self.loss.metric.average != "binary")
-        prices_exactly = self.loss.is_by_class or pool.lists_pieces
-        is_exact = dominance.is_exact_on_numbers and prices_exactly
-        return pool.case_limit.loose_rows(boxes, exact_on_numbers=is_exact)
+        prices_exactly = self.loss.is_by_class or self.pool.lists_pieces
+        is_exact = self.dominance == "exact" and prices_exactly
+        return self.pool.case_limit.loose_rows(boxes, exact_on_numbers=is_exact)
 
     def boxes_of(self, rows: Ints) -> Boxes:
         """For reading only. `rows` are distinct and in rising order."""

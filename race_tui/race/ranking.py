@@ -78,10 +78,6 @@ class Ranking(Sequence[Question]):
         ranks = np.flatnonzero(self.order == self.questions.at[row_number, position])
         return int(ranks[0]) if len(ranks) else None
 
-    @property
-    def nbytes(self) -> int:
-        return self.order.nbytes + self.scores.nbytes + self.effects.nbytes
-
     def _numbered(self, numbers: Ints) -> list[Question]:
         columns, moved = value_columns(self.table), unpack(self.effects.of(numbers, self.order))
         narrows = moved[:, self.leader].tolist()

@@ -15,7 +15,7 @@ from race_tui.race.ranking import Ranking
 from race_tui.race.settings import Settings
 from race_tui.race.standing import NEVER, Milestone, Standing
 from race_tui.race.verdict import words
-from race_tui.race.verdict.figures import Against, Decision, Scores
+from race_tui.race.verdict.figures import Against, Decision
 from race_tui.race.verdict.new_rows import new_rows
 from race_tui.race.verdict.scoring import Scoring
 from race_tui.race.verdict.status import Level, Status
@@ -91,10 +91,6 @@ class Snapshot:
 
     def _repr_html_(self) -> str:
         return "".join(f"<p>{escape(line)}</p>" for line in words.sentences(self.verdict))
-
-    @property
-    def scores(self) -> Scores:
-        return self.scoring.scores
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -177,14 +173,6 @@ class Snapshot:
     @property
     def undominated(self) -> list[str]:
         return self._named(self.standing.undominated)
-
-    @property
-    def minimin(self) -> str:
-        return self.pool.names[self.standing.minimin]
-
-    @property
-    def maximin(self) -> str:
-        return self.pool.names[self.standing.first_by(self.standing.high, self.standing.low)]
 
     @property
     def tied(self) -> list[str]:

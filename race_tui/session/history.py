@@ -155,7 +155,8 @@ class Replay:
     def at(self, step: int) -> Snapshot:
         if (snapshot := self._frames.get(step)) is None:
             snapshot = self.race_at(step).snapshot()
-            size = snapshot.ranking.nbytes + snapshot.standing.pairs.nbytes
-            size += snapshot.scoring.outlook.deviations.nbytes + 24 * len(snapshot.table)
+            # Roughly: its arrays per question, per pair, per draw and per row.
+            size = 2 * snapshot.ranking.scores.nbytes + snapshot.standing.pairs.nbytes
+            size += snapshot.scoring.outlook.deviations.nbytes + 29 * len(snapshot.table)
             self._frames.put(step, snapshot, size + 16 * step)
         return snapshot

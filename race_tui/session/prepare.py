@@ -13,6 +13,7 @@ from race_tui.models.importing.predictions.read import read_predictions
 from race_tui.models.importing.predictions.rows_file import read_rows
 from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.learners.training import lack_of_labels, untrained_notes
+from race_tui.models.linear.published import check_published
 from race_tui.models.pool import Pool
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, check_trainable, train_pool
@@ -20,7 +21,6 @@ from race_tui.options.declaring import declared
 from race_tui.options.parsers import paths
 from race_tui.race.goal import model_named
 from race_tui.race.knowledge import check_size
-from race_tui.race.proof.dominance import check_published
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.blurring import Blurring, blur
 from race_tui.race.simulation.truth import read_truth, with_categories_of

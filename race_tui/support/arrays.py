@@ -1,6 +1,6 @@
 """Short names for array types, and a few operations that numpy lacks."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ Words = NDArray[np.uint64]
 """Sets of up to 64 things, one bit each."""
 Arrays = Mapping[str, NDArray[Any]]
 """By name, as an .npz file holds them."""
+_ENTRIES_AT_ONCE = 1_000_000
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
@@ -49,3 +50,14 @@ def pack(flags: Bools) -> Words:
 def unpack(words: Words) -> Bools:
     """The inverse of `pack`."""
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)
+
+
+def in_batches(rows: Ints, entries_per_row: int) -> Iterator[Ints]:
+    """Runs of the rows that keep the work on a large table within bounds."""
+    step = 1 + _ENTRIES_AT_ONCE // max(entries_per_row, 1)
+    return (rows[start : start + step] for start in range(0, len(rows), step))
+
+
+def at_most(count: int, rows: Ints, rng: np.random.Generator) -> Ints:
+    """All of the rows, or a random `count` of them in rising order."""
+    return rows if len(rows) <= count else np.sort(rng.choice(rows, count, replace=False))

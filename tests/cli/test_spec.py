@@ -10,7 +10,6 @@ from race_tui.models.families import FAMILIES
 from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.metrics import METRICS
 from race_tui.options.groups import OPTIONS
-from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session import prepare
 from race_tui.session.flags import as_command, as_flag
@@ -77,7 +76,6 @@ def test_a_command_line_leaves_out_the_defaults():
 def test_the_choices_that_are_offered_are_those_that_exist():
     registered = {
         "strategy": STRATEGIES,
-        "dominance": DOMINANCE,
         "metric": METRICS,
         "family": [LEARNERS, *FAMILIES],
     }

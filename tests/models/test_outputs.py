@@ -101,7 +101,7 @@ def test_scores_and_the_tolerance_are_shares_of_the_items():
     for row, output in zip(table.row_ids, table.column("output").texts, strict=True):
         race.answer(row, "judgment", "right" if output == "ok" else "wrong")
     snapshot, shares = race.snapshot(), is_right.mean(axis=0)
-    assert snapshot.scores.value == pytest.approx(shares)
+    assert snapshot.scoring.scores.value == pytest.approx(shares)
     assert snapshot.verdict.score.range == pytest.approx((shares[0],) * 2)
     assert snapshot.verdict.facts.against.difference.value == pytest.approx(shares[0] - shares[1])
     chance = 1.96 * np.sqrt(shares[0] * (1 - shares[0]) / 50)

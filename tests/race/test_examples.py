@@ -8,7 +8,7 @@ import pytest
 
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
-from race_tui.race.strategies.racing import Racing
+from race_tui.race.strategies.baselines import Racing
 from tests.making import linear, pool_of, table_of
 
 POSITIVE = 1

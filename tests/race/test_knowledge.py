@@ -9,14 +9,13 @@ from race_tui.models.loss import Loss
 from race_tui.models.training import Recipe, train_pool
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.places import value_columns
-from race_tui.race.proof.dominance import DOMINANCE
 from tests.making import random_problem
 
 
 def started(rows=30):
     table, truth = random_problem(np.random.default_rng(0), rows, categories=1, classes=3)
     pool = train_pool(table, Recipe(size=6))
-    knowledge = Knowledge(table, pool, Loss.of(table, {"a": 3}), DOMINANCE["exact"])
+    knowledge = Knowledge(table, pool, Loss.of(table, {"a": 3}), "exact")
     cells = zip(
         knowledge.questions.row.tolist(), knowledge.questions.position.tolist(), strict=True
     )

@@ -12,7 +12,6 @@ from race_tui.models.metrics import METRICS, metric_for
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.places import value_columns
-from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.support.errors import InputError
 from tests.brute import BruteRow
 from tests.making import linear, pool_of, random_mixed, random_problem, table_of
@@ -23,7 +22,7 @@ RATIOS = [name for name, metric in METRICS.items() if not metric.is_additive]
 
 def knowing(table, pool, name, **more):
     loss = Loss.of(table, metric=metric_for(name, "b", table.classes))
-    return Knowledge(table, pool, loss, DOMINANCE["exact"], **more)
+    return Knowledge(table, pool, loss, "exact", **more)
 
 
 def label_race(labels, predictions, classes):

@@ -11,7 +11,6 @@ from race_tui.models.precomputed import PrecomputedPool
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.places import value_columns
 from race_tui.race.proof.confusion import confusion
-from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.proof.row_terms import RowTerms
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
@@ -39,7 +38,7 @@ def problem(kind, classes, form, rows=6, seed=0):
     models = [RANDOM_MODELS[kind](rng, Layout.of(table), grid=False) for _ in range(4)]
     penalties, costs = random_penalties(rng, table.classes, form)
     loss = Loss.of(table, penalties)
-    knowledge = Knowledge(table, pool_of(table, models), loss, DOMINANCE["exact"])
+    knowledge = Knowledge(table, pool_of(table, models), loss, "exact")
     return (
         knowledge,
         truth,
@@ -141,7 +140,7 @@ def test_open_labels_are_exact_also_where_a_model_gives_no_class(classes, form):
 
 def test_a_row_without_a_class_is_a_miss_that_predicts_nothing():
     table, pool, predictions = predictions_problem(np.random.default_rng(1), 7, 3, 5)
-    knowledge = Knowledge(table, pool, Loss.of(table), DOMINANCE["exact"])
+    knowledge = Knowledge(table, pool, Loss.of(table), "exact")
     assert (predictions == NO_CLASS).any()
     for model, given in enumerate(predictions.T):
         labels = map(np.flatnonzero, table.label.possible)

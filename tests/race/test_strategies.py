@@ -114,7 +114,7 @@ def test_the_seed_breaks_ties():
 def test_racing_asks_the_highest_value_for_the_minimin_model():
     table, truth, pool = problem("svm")
     for snapshot in play(Race(table, pool, Settings("racing")), truth)[:-1]:
-        assert pool.names[snapshot.ranking.leader] == snapshot.minimin
+        assert pool.names[snapshot.ranking.leader] == snapshot.pool.names[snapshot.standing.minimin]
         assert (
             min(r.risk for r in snapshot.runners) == snapshot.runner(snapshot.ranking.leader).risk
         )

@@ -36,7 +36,7 @@ def test_under_penalties_it_gives_the_cost_per_row():
         "m1 predicts label rightly on 90% of rows (certain), against 40% by always saying b.",
         "It costs 0.5 a row (certain), against 0.6 by always saying b; the tolerance is 0.2 a row.",
     ]
-    assert end.scores.is_cost and end.scores.value.tolist() == [0.5]
+    assert end.scoring.scores.is_cost and end.scoring.scores.value.tolist() == [0.5]
 
 
 def test_by_f1_guessing_is_always_saying_the_positive_class():

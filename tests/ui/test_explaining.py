@@ -103,7 +103,7 @@ def test_the_star_is_the_verdicts_and_a_published_strategys_model_is_marked(path
     snapshot = next(each for each in steps if each.ranking.leader != each.choice)
     with replaying(path, snapshot.step) as screen:
         assert f"★ {snapshot.verdict.leader} " in screen.text
-        assert f"◇ {snapshot.minimin} " in screen.text
+        assert f"◇ {snapshot.pool.names[snapshot.standing.minimin]} " in screen.text
 
 
 def test_e_and_j_are_explained_for_the_model_that_they_are_about(path):
@@ -116,7 +116,9 @@ def test_e_and_j_are_explained_for_the_model_that_they_are_about(path):
     reasons = Reasons(
         subject, snapshot, question, replay.race_at(step).explain(question.row, question.column)
     )
-    assert f"the bar of {snapshot.minimin}." in "".join(span.text for span in reasons.lines(200)[0])
+    assert f"the bar of {snapshot.pool.names[snapshot.standing.minimin]}." in "".join(
+        span.text for span in reasons.lines(200)[0]
+    )
 
 
 def test_the_ending_offers_a_measurement(path, unhurried):

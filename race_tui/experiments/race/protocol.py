@@ -12,9 +12,9 @@ import numpy as np
 from race_tui.experiments.race.trial import Run, Trial, run_trial
 from race_tui.experiments.runner import Runner
 from race_tui.models.families import pool_to_data
+from race_tui.models.linear.published import check_published
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe
-from race_tui.race.proof.dominance import check_published
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.blurring import Blurring, Simulation
 from race_tui.session.prepare import read_inputs

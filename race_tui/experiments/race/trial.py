@@ -12,7 +12,6 @@ from race_tui.models.pool import Pool
 from race_tui.models.prediction import accuracy
 from race_tui.models.training import Recipe, train_on_midpoints
 from race_tui.race.knowledge import Knowledge
-from race_tui.race.proof.dominance import DOMINANCE
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.blurring import Simulation
@@ -89,7 +88,7 @@ def run_trial(trial: Trial) -> Run:
         pool = pool_from_data(trial.models, Layout.of(table))
     race = Race(table, pool, trial.settings)
     # With no open cell, the bounds are the losses.
-    losses = Knowledge(truth, race.pool, race.loss, DOMINANCE["exact"]).standing.low
+    losses = Knowledge(truth, race.pool, race.loss, "exact").standing.low
     steps, stop, proof = _play(race, trial, losses)
 
     leaders = [step.leader for step in steps]

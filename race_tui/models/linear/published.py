@@ -7,7 +7,9 @@ from race_tui.models.linear.bounds import LinearStudy
 from race_tui.models.linear.conditions import Conditions
 from race_tui.models.linear.feasibility import DOUBT
 from race_tui.models.linear.pool import LinearPool
+from race_tui.models.pool import Pool
 from race_tui.support.arrays import Bools
+from race_tui.support.errors import Fix, InputError
 
 
 class PublishedStudy(LinearStudy):
@@ -36,3 +38,19 @@ class PublishedPool(LinearPool):
 
     def study_boxes(self, cases: Cases) -> PublishedStudy:
         return PublishedStudy(Conditions(self.planes, cases, self.layout))
+
+
+def check_published(kind: type[Pool], classes: int) -> None:
+    if not issubclass(kind, LinearPool) or classes != 2:
+        raise InputError(
+            "'published' compares the scores of linear models of two classes, and so cannot "
+            "compare these models",
+            field="dominance",
+            fixes=[Fix("dominance", "exact", "to compare any models")],
+        )
+
+
+def as_published(pool: Pool) -> PublishedPool:
+    check_published(type(pool), len(pool.layout.classes))
+    assert isinstance(pool, LinearPool)
+    return PublishedPool(pool.names, pool.layout, pool.planes)

@@ -37,10 +37,6 @@ class LeaderEffects:
     """Per row, the version that the bits hold for. Snapshots with one leader share these three."""
     lock: Lock
 
-    @property
-    def nbytes(self) -> int:
-        return self.versions.nbytes + self.unsettled.nbytes
-
     def of(self, questions: Ints, order: Ints) -> Words:
         """Questions by words, with a bit per model: E for the leader, J for undominated rivals.
 
@@ -91,7 +87,7 @@ class LeaderEffects:
             flags[:, leader] = points.low[:, leader] < points.high[:, leader]
             bits[question_at[part, -1]] = self._pack(flags[:, self.lineup])
         for duel in knowledge.duels_on_boxes(self.lineup, boxes, rows):
-            for positions, flags in effects_of(duel, boxes.layout, knowledge.dominance.separations):
+            for positions, flags in effects_of(duel, boxes.layout, knowledge.dominance):
                 bits[question_at[duel.group.rows[:, None], positions]] = self._pack(flags)
 
 

@@ -7,7 +7,7 @@ Each bound is attained in some regions of the row's box. An answer inside one of
 bound as it is. So a cell matters exactly if part of its range lies outside all those regions.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,13 +16,8 @@ from race_tui.models.study import Regions
 from race_tui.race.proof.duel import Duel
 from race_tui.support.arrays import Bools, Floats, Ints
 
-Separations = Callable[[Duel], Bools]
-"""J of the open numbers: rows by models by open inputs."""
 
-
-def effects_of(
-    duel: Duel, layout: Layout, separations: Separations
-) -> Iterator[tuple[Ints, Bools]]:
+def effects_of(duel: Duel, layout: Layout, dominance: str) -> Iterator[tuple[Ints, Bools]]:
     """Of each open category and label, and then of all the open numbers: their columns, as rows
     by cells; and their effects, as rows by cells by the lineup: E for the leader, J for the rest.
     """
@@ -34,6 +29,7 @@ def effects_of(
         yield group.choice_positions[:, [axis]], effects[:, None]
     if not group.open_inputs.size:
         return
+    separations = _published_separations if dominance == "published" else _exact_separations
     effects, can_move = separations(duel).mT, _term_can_rise(duel)
     effects[..., 0], can_move[:, 0] = _numbers_narrow(duel, row_low, row_high), row_low < row_high
     # What a category beyond the limit of combinations can do is not known, so it counts.
@@ -69,15 +65,15 @@ def _term_can_rise(duel: Duel) -> Bools:
     return np.asarray(duel.by_row(duel.case_ceilings).min(axis=1) > duel.row_terms)
 
 
-def exact_separations(duel: Duel) -> Bools:
-    """J of the open numbers, by its definition."""
+def _exact_separations(duel: Duel) -> Bools:
+    """J of the open numbers by its definition, as rows by models by open inputs."""
     can_rise = _term_can_rise(duel)
     attains = (duel.case_terms == duel.for_cases(duel.row_terms)) & duel.for_cases(can_rise)
     regions = duel.losses.where_term_lowest(attains)
     return _uncovered(duel, regions, can_rise.shape[1]) & can_rise[:, :, None]
 
 
-def published_separations(duel: Duel) -> Bools:
+def _published_separations(duel: Duel) -> Bools:
     """J by the publication's Props. 5, 6 and 8, which look at one model at a time."""
     study, models = duel.study, duel.case_terms.shape[1]
     right = study.regions("right", ~study.must_err)

@@ -1,12 +1,9 @@
 """The rules that choose the next question. Start at `base.py`; the default is `regret.py`."""
 
 from race_tui.race.strategies.base import Strategy
-from race_tui.race.strategies.committee import Committee
-from race_tui.race.strategies.model_selector import ModelSelector
-from race_tui.race.strategies.racing import Racing
-from race_tui.race.strategies.random import Random
+from race_tui.race.strategies.baselines import Racing, Random, Widest
 from race_tui.race.strategies.regret import Regret
-from race_tui.race.strategies.widest import Widest
+from race_tui.race.strategies.votes import Committee, ModelSelector
 from race_tui.support.errors import InputError
 
 STRATEGIES: dict[str, type[Strategy]] = {

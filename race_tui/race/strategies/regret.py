@@ -78,11 +78,9 @@ class Regret(Strategy):
             values = self._effects.at(leader).values()
         scores += _TIE_BREAK * values
         if training := self._share_of_training(leader, within):
-            scores = (1 - training) * scores + 100 * training * self._closeness(leader)
+            closeness = self._close_calls.scores(leader, self.revisions, self.askable)
+            scores = (1 - training) * scores + 100 * training * closeness
         return np.asarray(scores)
-
-    def _closeness(self, leader: int) -> Floats:
-        return self._close_calls.scores(leader, self.revisions, self.askable)
 
     def _share_of_training(self, leader: int, within: int) -> float:
         """A winning learner is trained on the answers, so labels also count by what they teach."""

@@ -32,7 +32,11 @@ def session_charts(sessions: Sequence[Session]) -> list[Chart]:
 
 def model_bars(snapshot: Snapshot) -> dict[str, Any]:
     """Each model's score, best first, in percent along one axis. The template makes the SVG."""
-    scores, is_in, order = snapshot.scores, snapshot.standing.is_undominated, best_first(snapshot)
+    scores, is_in, order = (
+        snapshot.scoring.scores,
+        snapshot.standing.is_undominated,
+        best_first(snapshot),
+    )
     # Early on, the certain ranges are so wide that the likely ones would shrink to dots.
     shown = scores.likely[order[:_MOST_IN_FOCUS]]
     room = max(np.ptp(shown) / 4, 0.005)

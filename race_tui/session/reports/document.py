@@ -32,7 +32,7 @@ def state_document(
     session: Session, race: Race, top: int, pairs: bool, detailed: Sequence[str] = ()
 ) -> dict[str, Any]:
     """`race` is the session's, perhaps at an earlier step. Amounts are in the user's units."""
-    snapshot, loss = race.snapshot(), race.loss
+    snapshot, loss, standing, names = race.snapshot(), race.loss, race.standing, race.pool.names
     questions = [] if snapshot.winner else snapshot.ranking[: top or None]
     document = {
         **verdict_document(snapshot),
@@ -50,8 +50,8 @@ def state_document(
             for true, predicted, penalty in loss.stated()
         ],
         "limits": list(snapshot.scope.limits),
-        "minimin": snapshot.minimin,
-        "maximin": snapshot.maximin,
+        "minimin": names[standing.minimin],
+        "maximin": names[standing.first_by(standing.high, standing.low)],
         "undominated": snapshot.undominated,
         "tied": snapshot.tied,
         "bounds": "exact" if snapshot.is_exact else "safe",
@@ -75,12 +75,10 @@ def state_document(
         ],
     }
     if pairs:
-        names, among = snapshot.pool.names, snapshot.standing.undominated.tolist()
+        among = standing.undominated.tolist()
         document["pairs"] = {
             names[k]: {
-                names[other]: loss.amount(snapshot.standing.pairs[k, other])
-                for other in among
-                if other != k
+                names[other]: loss.amount(standing.pairs[k, other]) for other in among if other != k
             }
             for k in among
         }

@@ -42,7 +42,7 @@ def overview(snapshot: Snapshot, steps: Sequence[Step]) -> list[Listing]:
 
 def models(snapshot: Snapshot) -> Listing:
     """A row for each model, in the order of `best_first`."""
-    scores = snapshot.scores
+    scores = snapshot.scoring.scores
     write = numerals.cost if scores.is_cost else numerals.percent
     rows = [
         (

@@ -7,9 +7,8 @@ import numpy as np
 from race_tui.models.boxes import Boxes
 from race_tui.models.filling import Filling, choose
 from race_tui.models.loss import Loss
-from race_tui.race.estimate.batches import in_batches
 from race_tui.race.knowledge import Knowledge
-from race_tui.support.arrays import Ints
+from race_tui.support.arrays import Ints, in_batches
 
 _MOST_POINTS = 640_000
 _MOST_ENTRIES = 40_000_000

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from race_tui.race.estimate.batches import in_batches
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.features.completions import Completions
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.proof.changes import PerLeader
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Floats, Ints, in_batches
 
 _CLOSE_ROWS = 48
 """On this many rows of highest variance, each cell's main effect is estimated."""

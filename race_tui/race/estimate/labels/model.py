@@ -9,12 +9,11 @@ import numpy as np
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.filling import Filling
-from race_tui.race.estimate.batches import at_most, in_batches
 from race_tui.race.estimate.labels.candidates import Candidates, slots_of
 from race_tui.race.estimate.labels.logit import Normal, covariance_root, softmax
 from race_tui.race.estimate.labels.voters import pooling_of, vote_shares
 from race_tui.race.knowledge import Knowledge
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Floats, Ints, at_most, in_batches
 
 _CONSENSUS = 0.73
 """The prior mean of its weight. It is below 1 because models are often wrong together."""

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from race_tui.race.estimate.batches import in_batches
 from race_tui.race.estimate.features.completions import Completions
 from race_tui.race.estimate.labels.candidates import slots_of
 from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.knowledge import Knowledge
-from race_tui.support.arrays import Floats, Ints
+from race_tui.support.arrays import Floats, Ints, in_batches
 
 _GRAIN = 1024
 """Costs are whole multiples of one over this, so that sums do not depend on their order."""

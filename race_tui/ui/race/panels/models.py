@@ -38,7 +38,7 @@ class ModelList(LineList):
 
     def show(self, snapshot: Snapshot) -> None:
         kept = self.model if self.has_focus else None
-        self._snapshot, standing, scores = snapshot, snapshot.standing, snapshot.scores
+        self._snapshot, standing, scores = snapshot, snapshot.standing, snapshot.scoring.scores
         is_other = np.arange(len(snapshot.pool)) != snapshot.choice
         worse = scores.value.round(4) * (1 if scores.is_cost else -1)
         keys = worse, -standing.eliminations.step, ~standing.is_undominated, is_other
@@ -63,7 +63,7 @@ class ModelList(LineList):
         self.shows_cursor = False
 
     def lines(self, shown: range, width: int) -> Iterator[Line]:
-        snapshot, scores = self._snapshot, self._snapshot.scores
+        snapshot, scores = self._snapshot, self._snapshot.scoring.scores
         names = short_names(snapshot.pool.names, width * 3 // 8)
         indent = widest(names) + 3
         axis = Axis(*self._ends, width - indent - len(_tail(width, "", "")))
@@ -101,7 +101,7 @@ class ModelList(LineList):
 
     def _fit_axis(self, first_values: Floats) -> None:
         """The axis stays put while it still serves, so that the bars are seen to move."""
-        scores = self._snapshot.scores
+        scores = self._snapshot.scoring.scores
         full = float(scores.certain.max()) if scores.is_cost else 1.0
         # The median keeps one hopeless model from squeezing the others into a corner.
         likely = np.append(scores.likely[self._is_contender], np.median(first_values))
@@ -139,7 +139,7 @@ def model_lines(snapshot: Snapshot, model: int) -> Iterator[Line]:
         state = f"At most {words.amount(snapshot.verdict, regret)} from the best."
     else:
         state = "No model can beat it."
-    scores = snapshot.scores
+    scores = snapshot.scoring.scores
     write = partial(scores.text, digits=1)
     certain, likely = (
         numerals.span(ends[model], write) for ends in (scores.certain, scores.likely)

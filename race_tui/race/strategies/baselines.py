@@ -1,4 +1,4 @@
-"""The most partial cell, relative to its column."""
+"""The simple rules: at random, the publication's, and the widest cell."""
 
 import numpy as np
 
@@ -6,6 +6,25 @@ from race_tui.models.boxes import Boxes
 from race_tui.race.knowledge import Knowledge
 from race_tui.race.strategies.base import Strategy
 from race_tui.support.arrays import Floats, Ints
+
+
+class Random(Strategy):
+    """Any open cell: all tie, and the seed decides."""
+
+    reason = "a cell drawn at random"
+    needs_values = False
+
+    def scores(self, leader: int, values: Ints, within: int) -> Floats:
+        return np.ones(len(values), dtype=np.float32)
+
+
+class Racing(Strategy):
+    """The publication's rule: the highest E + ΣJ, for the minimin model."""
+
+    reason = "the cell that may move the most bounds"
+
+    def scores(self, leader: int, values: Ints, within: int) -> Floats:
+        return values.astype(np.float32)
 
 
 class Widest(Strategy):
