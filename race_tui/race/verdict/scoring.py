@@ -21,7 +21,7 @@ _RARE = 1 / 3
 """A class is rare below this fraction of an even share. With two classes, that is one in six."""
 _FEWEST_RARE_ROWS = 5
 _MOST_CLASSES_MEASURED = 200
-_SHARE_OF_LUCK = 0.5
+_SHARE_OF_LUCK = 0.7
 """The bootstrap overstates it where the leader is truly best, and only its sample was unlucky."""
 _WEIGHTS = {"precision": 1, "recall": 0, "f1": 0.5}
 """Of the predicted rows, in the denominator."""
