@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from race_tui.models.importing.predictions.read import read_predictions as read_predictions
     from race_tui.models.training import Recipe as Recipe
     from race_tui.models.training import train_pool as train_pool
+    from race_tui.options.oracle import Blurring as Blurring
     from race_tui.options.reading import ReadOptions as ReadOptions
     from race_tui.race.race import Race as Race
     from race_tui.race.settings import Settings as Settings
-    from race_tui.race.simulation.blurring import Blurring as Blurring
     from race_tui.race.simulation.blurring import blur as blur
     from race_tui.race.simulation.oracle import reply as reply
     from race_tui.session.problem import Problem as Problem

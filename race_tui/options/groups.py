@@ -2,7 +2,7 @@
 
 from race_tui.options.declaring import Options, declared
 from race_tui.options.models import ModelFiles, OutputsFile, PredictionsFile, RecipeOptions
-from race_tui.options.oracle import BlurringOptions, TruthFile
+from race_tui.options.oracle import Blurring, TruthFile
 from race_tui.options.race import RaceOptions, SessionOptions
 from race_tui.options.reading import ReadOptions
 
@@ -17,7 +17,7 @@ OF_A_RACE: Groups = (
     RecipeOptions,
     ReadOptions,
 )
-OF_A_SIMULATION: Groups = (TruthFile, BlurringOptions, *OF_A_RACE)
+OF_A_SIMULATION: Groups = (TruthFile, Blurring, *OF_A_RACE)
 
 OPTIONS = {name: option for group in OF_A_SIMULATION for name, option in declared(group).items()}
 

@@ -19,8 +19,8 @@ class TruthFile(Options):
 
 
 @dataclass(frozen=True)
-class BlurringOptions(Options):
-    """The fields of `Blurring`."""
+class Blurring(Options):
+    """How to split a precise table and hide its values. The defaults are the publication's."""
 
     heading = "The hidden truth"
 
@@ -48,3 +48,4 @@ class BlurringOptions(Options):
         "How to hide a number.",
         OneOf("paper", "anywhere", "binned", "censored", "missing"),
     )
+    seed: int = 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from race_tui.race.places import Questions, value_columns
 from race_tui.race.proof.effect_cache import LeaderEffects
-from race_tui.support.arrays import Bools, Floats, Ints, unpack
+from race_tui.support.arrays import Bools, Floats, Ints
 from race_tui.table.cells import Cell
 from race_tui.table.table import Table
 
@@ -79,7 +79,8 @@ class Ranking(Sequence[Question]):
         return int(ranks[0]) if len(ranks) else None
 
     def _numbered(self, numbers: Ints) -> list[Question]:
-        columns, moved = value_columns(self.table), unpack(self.effects.of(numbers, self.order))
+        columns, words = value_columns(self.table), self.effects.of(numbers, self.order)
+        moved = np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)
         narrows = moved[:, self.leader].tolist()
         moved[:, self.leader] = False
         fields = self.questions.row, self.questions.position, self.scores

@@ -14,7 +14,8 @@ from sklearn.preprocessing import StandardScaler
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.importing.estimators import from_estimators
-from race_tui.race.simulation.blurring import Blurring, blur
+from race_tui.options.oracle import Blurring
+from race_tui.race.simulation.blurring import blur
 from race_tui.session.problem import Problem
 from race_tui.table.read import read_table
 

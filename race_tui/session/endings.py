@@ -52,7 +52,7 @@ def accuracy_of_endings(snapshot: Snapshot, problem: Problem) -> Accuracy | None
     if problem.test is None:
         return None
     table, loss, retrained = snapshot.table, snapshot.loss, None
-    if problem.scoring is Scored.TRAINING and not table.label.open.all():
+    if snapshot.scope.scoring is Scored.TRAINING and not table.label.open.all():
         retrained = accuracy(retrained_model(table, problem.recipe, loss), problem.test)
     kept = kept_model(snapshot.pool, snapshot.choice, table, loss)
     return Accuracy(accuracy(kept, problem.test), retrained)

@@ -18,11 +18,12 @@ from race_tui.models.pool import Pool
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, check_trainable, train_pool
 from race_tui.options.declaring import declared
+from race_tui.options.oracle import Blurring
 from race_tui.options.parsers import paths
 from race_tui.race.goal import model_named
 from race_tui.race.knowledge import check_size
 from race_tui.race.settings import Settings
-from race_tui.race.simulation.blurring import Blurring, blur
+from race_tui.race.simulation.blurring import blur
 from race_tui.race.simulation.truth import read_truth, with_categories_of
 from race_tui.session.problem import Problem
 from race_tui.session.reuse import reuse

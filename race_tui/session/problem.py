@@ -6,7 +6,6 @@ from race_tui.models.learners.catalogue import CATALOGUE
 from race_tui.models.learners.pool import OutOfFoldPool
 from race_tui.models.pool import Pool
 from race_tui.models.training import Recipe, recipe_of
-from race_tui.race.verdict.verdict import Scored
 from race_tui.support.errors import Fix
 from race_tui.support.text import counted
 from race_tui.table.table import Table
@@ -51,10 +50,6 @@ class Problem:
         if self.has_learners:
             return counted(len(self.pool), "learner")
         return self.recipe.description if self.recipe else counted(len(self.pool), "own model")
-
-    @property
-    def scoring(self) -> Scored:
-        return Scored.of(self.pool, self.recipe)
 
     def code_of(self, model: str) -> str | None:
         """The Python expression that builds the model, if it is a learner."""

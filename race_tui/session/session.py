@@ -16,7 +16,7 @@ from race_tui.race.recording.changes import Change, Who
 from race_tui.race.settings import Settings
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.verdict.status import Status
-from race_tui.race.verdict.verdict import Verdict
+from race_tui.race.verdict.verdict import Scored, Verdict
 from race_tui.session.endings import accuracy_of_endings, kept_estimator
 from race_tui.session.problem import Problem
 from race_tui.session.storage.cache import BoundsCache
@@ -45,14 +45,15 @@ class Session(Race):
         progress: Progress = unwatched,
         draw_seed: int | None = None,
     ) -> None:
-        """A session with no file yet. It can be looked at and aimed, and `begin` saves it."""
+        """A session with no file yet. It can be read and given a goal, and `begin` saves it."""
         settings = (settings or Settings()).for_columns(problem.table, problem.header)
         if draw_seed is None and problem.truth is not None:
             draw_seed = settings.seed or 0
         super().__init__(
             problem.table, problem.pool, settings, progress, draw_seed=draw_seed, lazy=True
         )
-        self._scope = replace(self._scope, scoring=problem.scoring, limits=problem.limits)
+        scoring = Scored.of(problem.pool, problem.recipe)
+        self._scope = replace(self._scope, scoring=scoring, limits=problem.limits)
         self.problem, self.first_settings, self.logbook = problem, settings, Logbook()
         self.notices: tuple[str, ...] = ()
         self._writer: Writer | None = None

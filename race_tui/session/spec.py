@@ -14,11 +14,11 @@ from race_tui.options.groups import OWN_MODELS
 from race_tui.options.models import ModelFiles as ModelFiles
 from race_tui.options.models import OutputsFile as OutputsFile
 from race_tui.options.models import PredictionsFile as PredictionsFile
+from race_tui.options.oracle import Blurring
 from race_tui.options.oracle import TruthFile as TruthFile
 from race_tui.options.race import SessionOptions
 from race_tui.options.reading import ReadOptions
 from race_tui.race.settings import Settings
-from race_tui.race.simulation.blurring import Blurring
 from race_tui.session.flags import as_flag
 from race_tui.support.errors import Fix, InputError
 

@@ -47,11 +47,6 @@ def pack(flags: Bools) -> Words:
     return np.packbits(flags, axis=-1, bitorder="little").view(np.uint64)
 
 
-def unpack(words: Words) -> Bools:
-    """The inverse of `pack`."""
-    return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little").view(bool)
-
-
 def in_batches(rows: Ints, entries_per_row: int) -> Iterator[Ints]:
     """Runs of the rows that keep the work on a large table within bounds."""
     step = 1 + _ENTRIES_AT_ONCE // max(entries_per_row, 1)

@@ -11,9 +11,10 @@ from race_tui.models.boxes import Layout
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe, train_pool
 from race_tui.options.groups import OPTIONS
+from race_tui.options.oracle import Blurring
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
-from race_tui.race.simulation.blurring import Blurring, blur
+from race_tui.race.simulation.blurring import blur
 from race_tui.race.simulation.oracle import reply
 from race_tui.race.strategies import STRATEGIES
 from race_tui.session.problem import Problem

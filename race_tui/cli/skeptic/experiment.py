@@ -7,8 +7,8 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from race_tui.cli.commands.experiment import RunOptions
 from race_tui.cli.options.arguments import LABELS, Reading
-from race_tui.cli.options.experiment import RunOptions
 from race_tui.cli.options.groups import flag
 from race_tui.cli.output import say
 from race_tui.options.parsers import OneOf, whole

@@ -15,8 +15,9 @@ from race_tui.models.families import pool_to_data
 from race_tui.models.linear.published import check_published
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.models.training import Recipe
+from race_tui.options.oracle import Blurring
 from race_tui.race.settings import Settings
-from race_tui.race.simulation.blurring import Blurring, Simulation
+from race_tui.race.simulation.blurring import Simulation
 from race_tui.session.prepare import read_inputs
 from race_tui.session.spec import PredictionsFile, RaceSpec, TruthFile
 from race_tui.support.errors import InputError

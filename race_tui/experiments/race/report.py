@@ -10,7 +10,7 @@ from race_tui.experiments.race.protocol import RaceProtocol, Results
 from race_tui.experiments.race.trial import FORECASTS_FROM, GAP_STEPS, SURE, Run
 from race_tui.models.metrics import METRICS
 from race_tui.models.training import Recipe
-from race_tui.race.simulation.blurring import Blurring
+from race_tui.options.oracle import Blurring
 from race_tui.race.verdict.words import confidence
 from race_tui.support.arrays import Floats
 from race_tui.support.charts import Chart, Curve

@@ -20,7 +20,7 @@ class Hypotheses(ABC):
     rows_per_plan: ClassVar[int] = 1
     """How many rows are drawn at once, where a plan is too slow to make at every step."""
     search_factor: ClassVar[int] = 0
-    """Where searched rows also shorten the bets: the longer search's cap, in `LONGEST_SEARCH`es."""
+    """If searched rows also shorten the bets, the search may last this times `LONGEST_SEARCH`."""
     gives_way_to_proof: ClassVar[bool] = True
     """Whether the draws stop for a proof that is forecast to be quicker."""
     swing: float

@@ -56,7 +56,7 @@ class Outlook:
     def leader(self) -> int:
         """The least expected loss, with a small bonus for being close to a proof.
 
-        Work on a proof brings its model closer, so the lead seldom changes hands for nothing.
+        The bonus acts as hysteresis: questions asked for a leader make it the cheapest to prove.
         """
         standing, among = self.standing, self.standing.undominated
         if standing.regret.min() == 0:

@@ -5,17 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from race_tui.options.oracle import BlurringOptions
+from race_tui.options.oracle import Blurring
 from race_tui.support.arrays import Bools, Floats
 from race_tui.support.errors import Fix, InputError
 from race_tui.table.table import CategoryColumn, NumberColumn, Table
-
-
-@dataclass(frozen=True)
-class Blurring(BlurringOptions):
-    """How to split a precise table and hide its values. The defaults are the publication's."""
-
-    seed: int = 0
 
 
 @dataclass(frozen=True)

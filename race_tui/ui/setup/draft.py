@@ -8,13 +8,13 @@ from typing import Self
 from race_tui.options.declaring import Given, Text, declared
 from race_tui.options.groups import OF_A_RACE, OF_A_SIMULATION, OPTIONS, OWN_MODELS
 from race_tui.options.models import RecipeOptions
-from race_tui.options.oracle import BlurringOptions, TruthFile
+from race_tui.options.oracle import Blurring, TruthFile
 from race_tui.session.flags import as_command
 from race_tui.session.spec import RaceSpec
 from race_tui.table.formats.datasets import BUILT_IN
 
 _MODELS = [list(declared(group)) for group in (*OWN_MODELS, RecipeOptions)]
-_ORACLES = [list(declared(group)) for group in (TruthFile, BlurringOptions)]
+_ORACLES = [list(declared(group)) for group in (TruthFile, Blurring)]
 _RIVALS = (_MODELS, _ORACLES, [["label"], ["unlabelled"]])
 """In each of these, an option of one list displaces those of the other lists."""
 
