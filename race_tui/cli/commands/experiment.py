@@ -18,6 +18,7 @@ from race_tui.options.parsers import whole
 if TYPE_CHECKING:
     from race_tui.experiments.runner import Runner
     from race_tui.support.charts import Chart
+
 _NOT_OF_EXPERIMENTS = ("costs", "strategy", "limits", "save", "reuse")
 
 
