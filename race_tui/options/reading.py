@@ -127,10 +127,6 @@ class ReadOptions(Options):
             return replace(self, other_files=(*self.other_files, other))
         return super().with_text(name, text)
 
-    def as_texts(self) -> list[tuple[str, Text]]:
-        others = [(name, f"{file}:{text}") for file, name, text in self.other_files]
-        return [*super().as_texts(), *others]
-
 
 def _for_a_file(name: str, text: Text) -> FileOption | None:
     found = _FOR_A_FILE.fullmatch(str(text)) if name in LAYOUT_FIELDS else None

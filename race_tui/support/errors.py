@@ -6,6 +6,7 @@ would settle it; commands print those as flags, and the set-up screen offers the
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from typing import Self
 
@@ -49,7 +50,9 @@ class InputError(ValueError):
 
     def at(self, place: str) -> Self:
         """The same error, with the place where it arose in front."""
-        return type(self)(f"{place}: {self.message}", field=self.field, fixes=self.fixes)
+        moved = copy(self)
+        moved.message = f"{place}: {self.message}"
+        return moved
 
     def text(self, spell: Spelling) -> str:
         first = self.message if self.field is None else f"{spell(self.field, None)}: {self.message}"
@@ -99,3 +102,6 @@ class Questions(list[InputError]):
 
 class SaveError(OSError):
     """Something could not be written to disk, and so does not count as done."""
+
+    def __str__(self) -> str:
+        return f"not saved: {self.args[0]}"

@@ -1,9 +1,12 @@
-"""Write tables as CSV or TSV that is safe to open in a spreadsheet."""
+"""Write tables as CSV or TSV that is safe to open in a spreadsheet, and reads back the same."""
 
 import csv
 import gzip
 import io
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -12,13 +15,16 @@ import numpy as np
 from race_tui.support.arrays import Bools, first_equal
 from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
-from race_tui.table.formats.grid import FORMULA, Grid
+from race_tui.table.formats.grid import FORMULA, Grid, Record
+from race_tui.table.formats.header import find_table
 from race_tui.table.infer import column_types, headings
 from race_tui.table.infer.column_types import CATEGORY
+from race_tui.table.infer.columns import build_table
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.cells import format_cell, names_in_order
 from race_tui.table.notation.names import CONTROL_PICTURES, braced, unused_name
 from race_tui.table.notation.numbers import PLAIN_NUMBER
+from race_tui.table.options import ReadOptions
 from race_tui.table.table import CategoryColumn, Column, Table, TextColumn, ValueColumn
 
 Described = TypeVar("Described")
@@ -60,6 +66,40 @@ def write_table(path: str | Path, table: Table) -> dict[str, Sequence[str]]:
     columns = table_texts(table)
     write_grid(path, list(columns), zip(*columns.values(), strict=True))
     return columns
+
+
+def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = None) -> ReadOptions:
+    """None but the classes, or also the label, if that is enough. Else every role is stated.
+
+    Pass what `write_table` gave back, to spare writing every cell again.
+    """
+    written = written or table_texts(table)
+    records, line = [], 1
+    for cells in (written, *zip(*written.values(), strict=True)):
+        records.append(Record(line, list(cells)))
+        line += 1 + "".join(cells).count("\n")
+    id_name = records[0].cells[0] if len(written) > len(table.columns) else None
+    unseen = compress(table.classes, ~table.label.is_shown) if table.label_name else ()
+    plain = ReadOptions(classes=tuple(unseen), labelled=bool(table.label_name))
+    named = replace(plain, label=table.label_name, id=id_name, group=table.group_name)
+    stated = replace(
+        named,
+        ignore=tuple(c.name for c in table.columns if isinstance(c, TextColumn)),
+        categories=tuple(c.name for c in table.columns if isinstance(c, CategoryColumn)),
+        numbers=tuple(column.name for column in table.numbers),
+    )
+    for options in (plain, named, stated):
+        with suppress(InputError):
+            read = build_table(find_table(records, options, ""), options).table
+            if read.id_name == id_name and _roles(read) == _roles(table):
+                return options
+    # Odd rows are looked for from the table's edges inwards.
+    return replace(stated, header=True, keep_rows=tuple({records[1].line, records[-1].line}))
+
+
+def _roles(table: Table) -> object:
+    kinds = [(column.name, type(column)) for column in table.columns]
+    return len(table), table.label_name, table.group_name, kinds
 
 
 def table_texts(table: Table) -> dict[str, Sequence[str]]:

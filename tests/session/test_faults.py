@@ -224,7 +224,8 @@ def test_a_read_only_folder_is_reported_and_can_be_read(monkeypatch):
 
     monkeypatch.setattr(os, "open", read_only)
     ended = attempt("answer s.jsonl 040 status safe")
-    assert ended == (1, "", "race-tui: s.jsonl cannot be written: Read-only file system\n")
+    cause = "s.jsonl cannot be written: Read-only file system"
+    assert ended == (1, "", f"race-tui: not saved: {cause}\n")
     assert state("inspect s.jsonl")["step"] == 2
     assert SESSION.read_bytes() == before
 

@@ -88,9 +88,10 @@ def test_a_code_for_unknown_on_a_sheet_is_no_answer():
     assert "Saved 1 answer" in run("answer s.jsonl --file back.csv --correct --json").err
 
 
-def test_options_for_a_file_are_written_as_they_were_typed():
+def test_options_for_a_file_are_kept_apart_from_the_tables():
     typed = [("sheet", "Data"), ("sheet", "C:/p.xlsx:Run 2"), ("delimiter", "p.csv::")]
     options = ReadOptions()
     for field, text in typed:
         options = options.with_text(field, text)
-    assert (options.sheet, options.delimiter, options.as_texts()) == ("Data", None, typed)
+    assert (options.sheet, options.delimiter) == ("Data", None)
+    assert options.other_files == (("C:/p.xlsx", "sheet", "Run 2"), ("p.csv", "delimiter", ":"))

@@ -11,9 +11,8 @@ from race_tui.support.files import write_bytes
 from race_tui.table.formats.files import read_grid
 from race_tui.table.notation.names import match_name
 from race_tui.table.read import ReadOptions, read_table
-from race_tui.table.read_back import read_back_options
 from race_tui.table.table import OTHER, CategoryColumn, NumberColumn, Table, TextColumn
-from race_tui.table.write import write_grid, write_table
+from race_tui.table.write import read_back_options, write_grid, write_table
 from tests.table.helpers import contents, read
 
 AWKWARD = [

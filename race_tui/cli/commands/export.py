@@ -128,8 +128,7 @@ def _export_questions(
 
 
 def _export_table(session: "Session", path: Path) -> None:
-    from race_tui.table.read_back import read_back_options
-    from race_tui.table.write import write_table
+    from race_tui.table.write import read_back_options, write_table
 
     with progress_bar("Writing the table"):
         table = session.table

@@ -164,7 +164,7 @@ class Writer:
                     file.seek(self._size)
                     self._tail = file.readall()
         except OSError as error:
-            raise SaveError(f"not saved: {self.path}: {error.strerror or error}") from None
+            raise SaveError(f"{self.path}: {error.strerror or error}") from None
         self._size, self._check, self._tail = self._size + len(data), check, b"\n"
 
     def _require_unchanged(self, file: io.FileIO) -> None:

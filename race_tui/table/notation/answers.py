@@ -28,7 +28,8 @@ from race_tui.table.table import OTHER, CategoryColumn, Mark, NumberColumn, Tabl
 class UnknownNameError(InputError):
     """An answer names classes or categories that its column does not have."""
 
-    column: str = ""
+    cause: str = ""
+    """The message without the known names."""
     names: tuple[str, ...] = ()
     """The new names, as they would be added."""
     suggestions: tuple[str, ...] = ()
@@ -39,15 +40,11 @@ class UnknownNameError(InputError):
         known = {name_key(name): name for name in column.named}
         close = (key for name in names for key in get_close_matches(name_key(name), known))
         suggestions = tuple(dict.fromkeys(known[key] for key in close))
-        hint = f"known: {listed(sorted_names(column.named), 30) or 'none'}"
-        hint = f"did you mean {quoted(suggestions[0])}?" if suggestions else hint
-        error = cls(f"{quoted(names[0])} is not a known value of {column.name}; {hint}")
-        error.column, error.names, error.suggestions = column.name, tuple(names), suggestions
-        return error
-
-    def at(self, place: str) -> Self:
-        error = super().at(place)
-        error.column, error.names, error.suggestions = self.column, self.names, self.suggestions
+        cause = f"{quoted(names[0])} is not a known value of {column.name}"
+        cause += f"; did you mean {quoted(suggestions[0])}?" if suggestions else ""
+        rest = "" if suggestions else f"; known: {listed(sorted_names(column.named), 30) or 'none'}"
+        error = cls(cause + rest)
+        error.cause, error.names, error.suggestions = cause, tuple(names), suggestions
         return error
 
 

@@ -12,6 +12,7 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Input, Static
 
 from race_tui.race.moves import OutOfRangeError
+from race_tui.session.flags import as_flag
 from race_tui.support.errors import InputError, SaveError
 from race_tui.support.text import printable
 from race_tui.support.text_table import fit
@@ -19,7 +20,6 @@ from race_tui.table.cells import Options
 from race_tui.table.notation.answers import UnknownNameError
 from race_tui.table.notation.names import is_unknown
 from race_tui.table.table import NumberColumn
-from race_tui.ui.dialogs import error_text
 from race_tui.ui.race.input.choices import FarOutError, Query, Reply, keys_for, meaning
 from race_tui.ui.race.input.picker import Hints, Picker
 from race_tui.ui.race.input.presses import Presses
@@ -123,13 +123,14 @@ class Prompt(VerticalGroup):
         self._is_early = bool(self.entry.value)
         self.entry.value = printable(reply.text)
         self.entry.select_all()
-        first, *fixes = error_text(error).removeprefix("not saved: ").split("\n")
-        # The picker lists the names, and many of them would push the way out off the screen.
-        first = first.partition("; known: ")[0]
+        first, fixes = str(error.args[0]), []
+        if isinstance(error, InputError):
+            # The picker lists the names, and many of them would push the way out off the screen.
+            first = error.cause if isinstance(error, UnknownNameError) else error.message
+            first = fit(first, _LONGEST_REASON).rstrip()
+            fixes = [fix.text(as_flag) for fix in error.fixes]
         if is_unknown(reply.text) and type(error) is InputError:
             first = "that adds nothing. If you cannot tell, skip it with ctrl+s."
-        elif isinstance(error, InputError):
-            first = fit(first, _LONGEST_REASON).rstrip()
         line = [Span("✗ Not saved: ", "bad"), Span(first if first[-1] in ".?…" else f"{first}.")]
         if isinstance(error, SaveError):
             line.insert(1, Span("enter tries again. "))
