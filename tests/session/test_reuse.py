@@ -161,7 +161,7 @@ def test_reused_labels_alone_measure_nothing():
 
 
 def test_a_confident_stop_does_not_search_again_for_a_clear_leader():
-    state(f"{reused_mistakes(100)} --confidence 0.9")
+    state(f"{reused_mistakes(130)} --confidence 0.9")
     run("export t.jsonl --questions sheet.csv")
     assert Session.open("t.jsonl").record.draws.made
 
