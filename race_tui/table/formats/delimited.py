@@ -69,16 +69,19 @@ def split_records(text: str, stated: str | None, source: str) -> tuple[list[Reco
     # Runs of spaces align columns, and count once.
     separators = text.count(delimiter) - (2 * text.count("  ") if delimiter == " " else 0)
     limits.require_within(separators, limits.MAX_CELLS, "cells", source)
+    readings = [text]
     if delimiter in ",; |" and any(opener in text for opener in "[({"):
-        text = _with_quoted_brackets(text, delimiter)
-    lines = [f"{line.strip() if delimiter == ' ' else line}\n" for line in text.split("\n")]
-    records = _parsed(lines, delimiter, source)
+        readings = list(dict.fromkeys([_with_quoted_brackets(text, delimiter), text]))
+    # Brackets join cells, unless the rows are more even without that.
+    parsed = (_parsed(reading, delimiter, source) for reading in readings)
+    records = min(parsed, key=lambda records: len({len(cells) for _, cells in records}))
     if "'" in text:
         records = [Record(line, list(map(unguarded, cells))) for line, cells in records]
     return records, delimiter
 
 
-def _parsed(lines: list[str], delimiter: str, source: str) -> list[Record]:
+def _parsed(text: str, delimiter: str, source: str) -> list[Record]:
+    lines = [f"{line.strip() if delimiter == ' ' else line}\n" for line in text.split("\n")]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     records, start = [], 0
     try:
