@@ -29,7 +29,7 @@ from tests.making import (
     random_problem,
     table_of,
 )
-from tests.race.label_races import label_problem
+from tests.race.label_races import label_problem, true_losses
 
 
 def losses_on(truth, snapshot):
@@ -284,3 +284,17 @@ def test_a_budget_too_small_for_a_proof_is_all_spent_on_the_search():
     assert "apart" in free[0].reason and "proof" in free[70].reason
     limited = play(Race(table, pool, Settings(budget=71)), truth)
     assert all("apart" in snapshot.reason for snapshot in limited)
+
+
+def test_a_range_allows_for_labels_on_which_all_models_are_wrong():
+    """The models learnt one rule, and a fifth of the labels defy it."""
+    rng = np.random.default_rng(0)
+    rule = rng.integers(2, size=1000)
+    predictions = np.column_stack([rule ^ (rng.random(1000) < 0.03) for _ in range(8)])
+    table, truth, pool = label_problem(predictions, rule ^ (rng.random(1000) < 0.2))
+    race, losses = Race(table, pool), true_losses(pool, truth)
+    assert (losses <= race.snapshot().estimate.high).all()
+    for row in range(300):
+        race.answer(table.row_ids[row], "label", min(truth.label.cell(row).names))
+    estimate = race.snapshot().estimate
+    assert (losses <= estimate.high).all() and (estimate.high < losses + 100).all()

@@ -45,6 +45,8 @@ class Outlook:
     """Draws by models: how far the loss lies from its mean."""
     mistake: float
     """The units that a mistake costs, for the class that is cheapest to miss."""
+    shared: float = 0
+    """How much more every model may lose, on labels where all are wrong together."""
 
     def apart(self, model: int) -> tuple[Floats, Floats]:
         """Per model k, the mean and the standard deviation of loss(k) - loss(model)."""
@@ -107,5 +109,5 @@ class Outlook:
         # Even if no draw differs, a range has a width wherever the certain one has.
         reach = np.maximum(NINETY_PERCENT * np.sqrt(variance), self.mistake)
         low = np.maximum(np.rint(loss - reach), standing.low)
-        high = np.minimum(np.rint(loss + reach), standing.high)
+        high = np.minimum(np.rint(loss + reach + self.shared), standing.high)
         return Estimate(loss, low, high, chance, np.minimum(share, chance), self.leader)

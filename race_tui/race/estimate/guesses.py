@@ -89,7 +89,7 @@ class Guesses:
         worst = self._knowledge.loss.worst
         mistake = float(worst[worst > 0].min()) if worst.any() else 1.0
         deviations = self._deviations(means, self._completions.totals.T.astype(float))
-        return Outlook(self._knowledge.standing, means, deviations, mistake)
+        return self._outlook_of(means, deviations, mistake)
 
     def _outlook_of_metric(self) -> Outlook:
         """Each model's score is linearised at its expected confusion matrix."""
@@ -103,7 +103,13 @@ class Guesses:
         slopes = by_hits / mistake, by_true / mistake
         deviations = self._deviations(means, by_sample / mistake, slopes)
         mistake *= FULL_SCORE
-        return Outlook(self._knowledge.standing, means, mistake * deviations, mistake)
+        return self._outlook_of(means, mistake * deviations, mistake)
+
+    def _outlook_of(self, means: Floats, deviations: Floats, mistake: float) -> Outlook:
+        knowledge, rows = self._knowledge, len(self._known)
+        shared = self._labels.shared_mistakes() if self._labels else 0
+        shared *= (knowledge.loss.items or rows) / rows  # A model gave only some of the outputs.
+        return Outlook(knowledge.standing, means, deviations, mistake, mistake * shared)
 
     def _deviations(
         self, means: Floats, by_sample: Floats, slopes: tuple[Floats, Floats] | None = None

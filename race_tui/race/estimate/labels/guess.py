@@ -4,6 +4,7 @@ import numpy as np
 
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.features.completions import Completions
+from race_tui.race.estimate.labels import logit
 from race_tui.race.estimate.labels.logit import covariance_root, log_odds, softmax
 from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.estimate.labels.rows import LabelRows
@@ -44,6 +45,7 @@ class LabelGuess:
         self._label_noise = rng.standard_normal((_NOISE_LINES, draws // 2), dtype=np.float32)
         self._is_fitted_to = np.zeros(count, dtype=bool)
         self._weights, self._root = label_model.prior.mean, label_model.prior.covariance_root()
+        self._noise_likelihood = label_model.noise_likelihood
         self._chances: Floats = np.zeros_like(self.rows.prior)
         """Of the label, as slots by rows; all 0 where it is known."""
         self._slopes: Floats | None = None
@@ -73,6 +75,18 @@ class LabelGuess:
             arrays = rows.prior[:, used], rows.design.take(used, axis=1), rows.seen[used]
             posterior = self._model.prior.after(*arrays)
             self._weights, self._root = posterior.mean, posterior.covariance_root()
+            of_answers = logit.noise_likelihood(log_odds(*arrays[:2], self._weights), arrays[2])
+            self._noise_likelihood = self._model.noise_likelihood + of_answers
+
+    def shared_mistakes(self) -> float:
+        """How many more open labels may surprise every model, at the posterior's 95th percentile.
+
+        The search seldom asks where the models agree, so a flat prior on label noise covers that.
+        """
+        below = np.exp(self._noise_likelihood - self._noise_likelihood.max()).cumsum()
+        rate = logit.NOISE_RATES[np.searchsorted(below, 0.95 * below[-1])]
+        at_random = np.count_nonzero(self.rows.is_open) / len(self._chances)
+        return float(rate * max(self._chances.max(axis=0).sum() - at_random, 0))
 
     def losses(self) -> Floats:
         """Per model, the expected sum of its mistakes' costs on the rows whose label is open."""

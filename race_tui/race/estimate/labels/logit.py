@@ -11,6 +11,8 @@ _CONVERGED = 1.0
 """Newton's method stops once the squared Newton decrement is below this."""
 _STEP_SIZES = np.array([1.5, 1, 0.6, 0.3, 0.1], dtype=np.float32)
 """Of the line search."""
+NOISE_RATES = np.linspace(0, 0.95, 40)
+"""Shares of the labels that may be drawn at random, whatever the models say."""
 
 
 def log_odds(prior: Floats, design: Floats, weights: Floats) -> Floats:
@@ -23,6 +25,12 @@ def log_odds(prior: Floats, design: Floats, weights: Floats) -> Floats:
 def softmax(odds: Floats) -> Floats:
     chances = np.exp(np.maximum(odds - odds.max(axis=0), -25))
     return np.asarray(chances / chances.sum(axis=0))
+
+
+def noise_likelihood(odds: Floats, seen: Ints) -> Floats:
+    """Per rate of `NOISE_RATES`, the log likelihood of labels in the slots `seen`."""
+    chances, rates = softmax(odds)[seen, np.arange(len(seen))], NOISE_RATES[:, None]
+    return np.asarray(np.log((1 - rates) * chances + rates / len(odds)).sum(axis=1))
 
 
 def covariance_root(contrasts: Floats, chances: Floats, scale: Floats | float = 1) -> Floats:

@@ -9,8 +9,8 @@ import numpy as np
 
 from race_tui.models.boxes import Boxes
 from race_tui.models.filling import Filling
+from race_tui.race.estimate.labels import logit
 from race_tui.race.estimate.labels.candidates import Candidates, slots_of
-from race_tui.race.estimate.labels.logit import Normal, covariance_root, softmax
 from race_tui.race.estimate.labels.voters import pooling_of, vote_shares
 from race_tui.race.knowledge import Knowledge
 from race_tui.support.arrays import Floats, Ints, at_most, in_batches
@@ -76,12 +76,16 @@ class LabelModel:
         """Groups by inputs by directions."""
 
         directions = self._weights.shape[2]
-        self.prior = Normal(np.zeros(directions), np.eye(directions))
+        self.prior = logit.Normal(np.zeros(directions), np.eye(directions))
+        self.noise_likelihood: Floats = np.zeros(len(logit.NOISE_RATES))
         if len(known):
             parts = (self.study(start, rows) for rows in in_batches(known, self.entries_per_row))
             _, classes, prior, design = zip(*parts, strict=True)
             seen = slots_of(start.labels[known].argmax(axis=1), np.vstack(classes))
-            self.prior = self.prior.after(np.hstack(prior), np.hstack(design), seen)
+            arrays = np.hstack(prior), np.hstack(design)
+            self.prior = self.prior.after(*arrays, seen)
+            odds = logit.log_odds(*arrays, self.prior.mean)
+            self.noise_likelihood = logit.noise_likelihood(odds, seen)
 
     def _basis(
         self, inputs: Floats, groups: Ints, prior: Floats, rng: np.random.Generator
@@ -98,7 +102,8 @@ class LabelModel:
         blocks = [pooled, *(inputs * (groups == group)[..., None] for group in range(own))]
         scaled = [(block * sd)[..., sd > 0] for block, sd in zip(blocks, sds, strict=True)]
         design = np.concatenate(scaled, axis=2, dtype=np.float32).transpose(1, 0, 2)
-        lines = covariance_root(design[1:] - design[0], softmax(prior.T.astype(np.float32) / 2))
+        chances = logit.softmax(prior.T.astype(np.float32) / 2)
+        lines = logit.covariance_root(design[1:] - design[0], chances)
         basis = _leading_directions(lines, _MOST_WEIGHTS, rng)
 
         parts = np.zeros((own + 2, inputs.shape[2], basis.shape[1]))
