@@ -13,7 +13,7 @@ import pytest
 from race_tui.support.errors import InputError
 from race_tui.table.convert import table_from_frame
 from race_tui.table.formats.files import read_grid
-from race_tui.table.formats.number_formats import shown
+from race_tui.table.formats.workbook import shown
 from race_tui.table.read import ReadOptions, read_like
 from race_tui.table.table import OTHER
 from tests.table.helpers import cells, contents, fixed, read, refusal_text, saved

@@ -17,9 +17,9 @@ from race_tui.table.formats.grid import Grid
 from race_tui.table.infer.doubts import is_code
 from race_tui.table.notation.answers import UnknownNameError, parse_answer, says_unknown
 from race_tui.table.notation.cells import spell_cell
-from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.intervals import read_notation, shown_mark
 from race_tui.table.notation.names import is_braced, match_name
+from race_tui.table.notation.phrases import is_date
 from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions
 from race_tui.table.table import CategoryColumn, Mark, NumberColumn, Table, ValueColumn
 

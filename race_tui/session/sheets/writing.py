@@ -11,10 +11,10 @@ from race_tui.session.session import Session
 from race_tui.support.errors import InputError
 from race_tui.support.files import require_new, stem_of
 from race_tui.table.cells import Options
-from race_tui.table.notation.cells import describe_row_cell, spell_cell
-from race_tui.table.notation.dates import is_date
+from race_tui.table.notation.cells import describe_cell, spell_cell
 from race_tui.table.notation.names import sorted_names
 from race_tui.table.notation.numbers import PLAIN_NUMBER
+from race_tui.table.notation.phrases import is_date
 from race_tui.table.table import CategoryColumn, Table, TextColumn
 from race_tui.table.write import separator_for, write_grid
 
@@ -123,8 +123,9 @@ def _known(table: Table, question: Question) -> str:
 
 def _context(table: Table, question: Question, after_text: str) -> str:
     cells = (
-        f"{column.name}: {describe_row_cell(column, question.row_number)}"
-        + (after_text if isinstance(column, TextColumn) else "; ")
+        f"{column.name}: {column.texts[question.row_number]}{after_text}"
+        if isinstance(column, TextColumn)
+        else f"{column.name}: {describe_cell(column.cell(question.row_number), column)}; "
         for column in table.columns
         if column.name != question.column
     )

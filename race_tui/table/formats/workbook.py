@@ -8,6 +8,8 @@ import io
 import re
 import warnings
 import zlib
+from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -16,10 +18,9 @@ from race_tui.support.text import listed, quoted
 from race_tui.table import limits
 from race_tui.table.formats.grid import Grid, Record, skip_fix, unguarded
 from race_tui.table.formats.header import find_table
-from race_tui.table.formats.number_formats import shown
 from race_tui.table.formats.objects import cell_text
 from race_tui.table.notation.names import match_name_or_position
-from race_tui.table.notation.numbers import PointText
+from race_tui.table.notation.numbers import PointText, format_number
 from race_tui.table.options import ReadOptions
 
 _FILLED_CELL = re.compile(
@@ -31,6 +32,10 @@ _FORMAT_OR_BARE_FORMULA = re.compile(
     rb"""numFmtId=["'](?:9|10)["']|formatCode=(?!["'](?:General|[-\\/:. dmyhsDMYHS]+)["'])"""
     rb"|f>(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></|</(?:\w+:)?c>)"
 )
+_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|[0#?][0#?.,]*(?:e[+-]0+)?|.', re.I | re.S)
+_PLACEHOLDER = re.compile(r"general|[0#?].*", re.IGNORECASE)
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?[0-9]*\.?[0-9]+)\]")
+_MEANINGFUL = re.compile(r"[\w<>≤≥%]|\+\Z")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, SyntaxError)
 
 
@@ -98,6 +103,52 @@ def _apply_formats(
                         "open the workbook in a spreadsheet program and save it again",
                         fixes=[skip_fix(line)],
                     )
+
+
+def shown(value: float, number_format: str) -> str:
+    """`35%` for 0.35 under `0%`, and `<0.5` for 0.5 under `"<"0.0`.
+
+    The number keeps all its digits, and mere ornament, such as a currency sign, is left out.
+    """
+    tokens = _section(value, _TOKEN.findall(number_format))
+    places = [at for at, token in enumerate(tokens) if _PLACEHOLDER.fullmatch(token)]
+    number = format_number(value)
+    if not places:
+        return _literal(tokens) or PointText(number)
+    digits = tokens[places[0]]
+    before, after = _literal(tokens[: places[0]]), _literal(tokens[places[-1] + 1 :])
+    if "%" in tokens:
+        number = format_number(float(Decimal(repr(value)).scaleb(2)))
+    if digits.endswith(","):  # Shown in thousands, with a K after it.
+        after = ""
+    if number.isdecimal() and not digits.strip("0"):
+        number = number.zfill(len(digits))
+    return PointText(f"{'' if before == '+' else before}{number}{after}".strip())
+
+
+def _relation(value: float, limit: float) -> str:
+    return ">" if value > limit else "=" if value == limit else "<"
+
+
+def _section(value: float, tokens: list[str]) -> list[str]:
+    """The part of a format that applies: by its conditions, or else by the value's sign."""
+    ends = [-1, *(at for at, token in enumerate(tokens) if token == ";"), len(tokens)]
+    sections = [tokens[start + 1 : end] for start, end in pairwise(ends)]
+    conditions = [_CONDITION.search("".join(section)) for section in sections]
+    if any(conditions):
+        for section, condition in zip(sections, conditions, strict=True):
+            if condition is None or _relation(value, float(condition[2])) in condition[1]:
+                return section
+        return []
+    wanted = 0 if value > 0 else 1 if value < 0 else 2
+    return sections[wanted if wanted < len(sections) else 0]
+
+
+def _literal(tokens: list[str]) -> str:
+    text = "".join(
+        token.strip('"').removeprefix("\\") for token in tokens if token[0] not in "[_*@"
+    )
+    return text.replace("(", "").replace(")", "") if _MEANINGFUL.search(text) else ""
 
 
 def _bounded_parts(data: bytes, source: str) -> list[bytes]:

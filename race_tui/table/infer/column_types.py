@@ -7,9 +7,8 @@ import numpy as np
 
 from race_tui.table.infer import headings
 from race_tui.table.infer.texts import ColumnTexts
-from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.names import is_braced, is_json_object, is_prose, name_key
-from race_tui.table.notation.phrases import KNOWN_UNIT, NOT_DETECTED
+from race_tui.table.notation.phrases import KNOWN_UNIT, NOT_DETECTED, is_date
 
 NUMBER, CATEGORY = "number", "category"
 IDENTIFIERS, FREE_TEXT, TOO_MANY = "identifiers", "free text", "too many different values"

@@ -20,7 +20,7 @@ from race_tui.table.notation.numbers import (
     format_number,
     round_towards,
 )
-from race_tui.table.table import OTHER, CategoryColumn, Column, Mark, TextColumn, ValueColumn
+from race_tui.table.table import OTHER, CategoryColumn, Mark, ValueColumn
 
 
 def format_cell(cell: Cell, column: ValueColumn) -> str:
@@ -53,13 +53,6 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
     if isfinite(cell.low):
         return f"≥ {_outwards(cell.low, 6, ROUND_FLOOR)}"
     return f"≤ {_outwards(cell.high, 6, ROUND_CEILING)}" if isfinite(cell.high) else "any"
-
-
-def describe_row_cell(column: Column, row: int) -> str:
-    """Like `describe_cell`, for any column. Context is given in full."""
-    if isinstance(column, TextColumn):
-        return column.texts[row]
-    return describe_cell(column.cell(row), column)
 
 
 def cell_document(cell: Cell) -> dict[str, object]:

@@ -12,7 +12,6 @@ from race_tui.support.text import quoted
 from race_tui.table.cells import Interval
 from race_tui.table.limits import MAX_MAGNITUDE
 from race_tui.table.notation import phrases
-from race_tui.table.notation.dates import is_date
 from race_tui.table.notation.numbers import PLAIN_NUMBER, PointText, format_number, plain_digits
 from race_tui.table.notation.quantities import QUANTITY, UNIT, read_quantity
 from race_tui.table.table import Mark
@@ -114,7 +113,7 @@ def read_notation(text: str) -> Notation | None:
         tidy, flag = flagged[1], flagged[2]
         if flag != "j" and _match(QUANTITY, tidy):
             tidy = f"<{tidy}"
-    if is_date(tidy):
+    if phrases.is_date(tidy):
         return None
     written = _split(tidy)
     if written is None and (named := _NAMED.fullmatch(tidy)):
@@ -143,7 +142,7 @@ def is_numeric(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     """A number, an interval or a date, as against a word."""
-    return is_numeric(text) or is_date(text)
+    return is_numeric(text) or phrases.is_date(text)
 
 
 def parse_number(text: str, *, decimal: Mark | None = None) -> float:
@@ -156,7 +155,7 @@ def parse_number(text: str, *, decimal: Mark | None = None) -> float:
 
 def not_a_number(text: str, others: str = " or an interval, such as 3.5, 3..4 or <5") -> InputError:
     # No spreadsheet makes 1:40 of a range, and it may be a titre.
-    if is_date(text.strip()) and not text.strip().replace(":", "").isdecimal():
+    if phrases.is_date(text.strip()) and not text.strip().replace(":", "").isdecimal():
         cause = "spreadsheets turn a range such as 10-14 into a date, but leave 10..14 alone"
         return InputError(f"{quoted(text)} is a date, not a number; {cause}")
     return InputError(f"{quoted(text)} is not a number{others}")
