@@ -52,6 +52,7 @@ class InputError(ValueError):
         """The same error, with the place where it arose in front."""
         moved = copy(self)
         moved.message = f"{place}: {self.message}"
+        moved.args = (moved.message,)
         return moved
 
     def text(self, spell: Spelling) -> str:

@@ -84,6 +84,7 @@ def test_a_new_name_is_told_apart_from_other_faults(table):
     with pytest.raises(UnknownNameError, match="did you mean 'unsafe'") as raised:
         answer(table, "label", "safe|unsfae|toxic")
     moved = raised.value.at("line 2")
+    assert moved.args == (moved.message,)
     assert moved.message.startswith("line 2: ") and moved.names == ("unsfae", "toxic")
     for text in ("safe|", "#REF!"):
         with pytest.raises(InputError) as other:
