@@ -69,15 +69,19 @@ def split_records(text: str, stated: str | None, source: str) -> tuple[list[Reco
     # Runs of spaces align columns, and count once.
     separators = text.count(delimiter) - (2 * text.count("  ") if delimiter == " " else 0)
     limits.require_within(separators, limits.MAX_CELLS, "cells", source)
-    readings = [text]
-    if delimiter in ",; |" and any(opener in text for opener in "[({"):
-        readings = list(dict.fromkeys([_with_quoted_brackets(text, delimiter), text]))
+    has_brackets = delimiter in ",; |" and any(opener in text for opener in "[({")
+    joined = _with_quoted_brackets(text, delimiter) if has_brackets else text
+    records = _parsed(joined, delimiter, source)
     # Brackets join cells, unless the rows are more even without that.
-    parsed = (_parsed(reading, delimiter, source) for reading in readings)
-    records = min(parsed, key=lambda records: len({len(cells) for _, cells in records}))
+    if joined != text and _widths(records) > 1:
+        records = min(records, _parsed(text, delimiter, source), key=_widths)
     if "'" in text:
         records = [Record(line, list(map(unguarded, cells))) for line, cells in records]
     return records, delimiter
+
+
+def _widths(records: list[Record]) -> int:
+    return len({len(cells) for _, cells in records})
 
 
 def _parsed(text: str, delimiter: str, source: str) -> list[Record]:
