@@ -20,6 +20,7 @@ from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
 
 LABEL, ID, GROUP, IGNORED, CONTEXT = "label", "id", "groups the rows", "ignored", "context"
 ANOTHER_LABEL = Fix("label", "COLUMN", "to name the label", is_example=True)
+_FEWEST_REPEATS = 5
 _FEWEST_SUBJECTS, _FEW_KINDS, _MOST_ROWS_EACH = 5, 10, 50
 """An id of a few values with very many rows each, such as a shop's, is a category."""
 
@@ -75,7 +76,8 @@ def plan_table(grid: Grid, texts: Texts, options: ReadOptions) -> Plan:
     if options.id is None and (plain_id := headings.default_id(free)):
         # An id that is often repeated names a subject. A rare repeat is a fault.
         repeats = len(grid.rows) - len(texts[plain_id].tally)
-        roles.update({plain_id: ID} if repeats < _FEWEST_SUBJECTS else {})
+        if repeats < _FEWEST_REPEATS:
+            roles[plain_id] = ID
     if options.labelled and not options.unlabelled:
         free = [name for name in names if roles.get(name, CATEGORY) == CATEGORY]
         _choose_label(plan, roles, free, texts, options)

@@ -5,7 +5,6 @@ import numpy as np
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.features.completions import Completions
 from race_tui.race.estimate.labels import logit
-from race_tui.race.estimate.labels.logit import covariance_root, log_odds, softmax
 from race_tui.race.estimate.labels.model import LabelModel
 from race_tui.race.estimate.labels.rows import LabelRows
 from race_tui.race.knowledge import Knowledge
@@ -56,13 +55,13 @@ class LabelGuess:
         if not len(changed := rows.update()):
             return
         self._refit(changed)
-        odds = log_odds(rows.prior, rows.design, self._weights)
+        odds = logit.log_odds(rows.prior, rows.design, self._weights)
         odds += np.log(np.maximum(rows.allowed, 1e-37))
         if (items := self._knowledge.table.items) is not None:
             items = items[rows.numbers]
             has_right = np.bincount(items, ~rows.is_open & (rows.seen == 0)) > 0
             odds[0] += _SECOND_RIGHT_OUTPUT * has_right[items]
-        self._chances = softmax(odds) * rows.is_open
+        self._chances = logit.softmax(odds) * rows.is_open
 
     def _refit(self, changed: Ints) -> None:
         """To the first answers in a fixed random order, so that most late steps need no fit."""
@@ -75,7 +74,8 @@ class LabelGuess:
             arrays = rows.prior[:, used], rows.design.take(used, axis=1), rows.seen[used]
             posterior = self._model.prior.after(*arrays)
             self._weights, self._root = posterior.mean, posterior.covariance_root()
-            of_answers = logit.noise_likelihood(log_odds(*arrays[:2], self._weights), arrays[2])
+            odds = logit.log_odds(*arrays[:2], self._weights)
+            of_answers = logit.noise_likelihood(odds, arrays[2])
             self._noise_likelihood = self._model.noise_likelihood + of_answers
 
     def shared_mistakes(self) -> float:
@@ -144,9 +144,9 @@ class LabelGuess:
         places, scale = self._sample(order[:_CONTENDERS])
         chances = self._chances.take(places, axis=1)
         costs = self._costs(slice(None), places).transpose(1, 2, 0)
-        of_losses = covariance_root(costs, chances, scale)
+        of_losses = logit.covariance_root(costs, chances, scale)
         design = rows.design.take(places, axis=1)
-        of_weights = covariance_root(design, chances, scale) @ self._root.T
+        of_weights = logit.covariance_root(design, chances, scale) @ self._root.T
         self._gradients = of_weights.T @ of_losses
         """Whitened weights by models: the derivative of the expected loss."""
         # Probit approximation to the logistic curve's mean slope, at the rows' mean variance.
