@@ -9,8 +9,8 @@ import numpy as np
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.model_files import read_models
 from race_tui.models.importing.outputs import read_items, read_outputs, true_judgments
+from race_tui.models.importing.predictions.layouts import read_rows
 from race_tui.models.importing.predictions.read import read_predictions
-from race_tui.models.importing.predictions.rows_file import read_rows
 from race_tui.models.learners.catalogue import LEARNERS
 from race_tui.models.learners.training import lack_of_labels, untrained_notes
 from race_tui.models.linear.published import check_published

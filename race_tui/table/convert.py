@@ -75,10 +75,8 @@ def table_from_frame(frame: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Tabl
 
     A pandas index that has a name, or that holds text, names the rows.
     """
-    if not is_frame(frame):
-        raise InputError(f"expected a pandas or polars DataFrame, not {type(frame).__name__}")
-    index = getattr(frame, "index", None)
-    if index is not None and index.nlevels == 1:
+    index: Any = getattr(frame, "index", None)
+    if getattr(index, "nlevels", 0) == 1 and hasattr(frame, "columns"):
         name = str(index.name or "id")
         names_rows = index.name is not None or index.inferred_type == "string"
         if names_rows and name not in frame.columns:
@@ -87,10 +85,6 @@ def table_from_frame(frame: Any, options: ReadOptions = DEFAULT_OPTIONS) -> Tabl
     table = build_table(from_frame(frame, "the data frame"), options).table
     table.given.update({str(name).strip(): copy(frame[name]) for name in frame.columns})
     return table
-
-
-def is_frame(value: Any) -> bool:
-    return len(getattr(value, "shape", ())) == 2 and hasattr(value, "columns")
 
 
 def _label_text(label: object) -> str:

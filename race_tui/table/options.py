@@ -58,6 +58,11 @@ def find_columns(texts: Iterable[str], names: Sequence[str], field: str, source:
     ]
 
 
+def split_names_of(texts: Sequence[str]) -> list[str]:
+    """Each text, and the names that it may list with commas."""
+    return list(dict.fromkeys(name for text in texts for name in (text, *text.split(","))))
+
+
 def find_joined_columns(
     text: str, names: Sequence[str], field: str, source: str
 ) -> tuple[str, list[str]]:

@@ -339,7 +339,6 @@ def rewritten(texts, write):
         ("prob", lambda p: f"{p:.0%}"),
         ("prob", lambda p: f"{100 * p:.0f}"),
         ("prob", lambda p: f"{p:.3e}"),
-        ("logit", lambda p: repr(float(np.log(p + 1e-12) + 3))),
     ],
 )
 def test_probabilities_are_kept_however_they_are_written(marker, write):
@@ -388,9 +387,9 @@ def test_an_unclear_lone_column_is_asked_about(table, columns):
         (PETS, {"a_cat": A_CAT, "a_dog": A_DOG.replace(".6", ".9")}, "row 4 (line 5)"),
         (PETS, {"a_cat": A_CAT, "a_dog": B_DOG}, "add up to 1"),
         (PETS, {"a_0": A_CAT, "a_1": A_DOG}, "the models predict 0, 1"),
-        (BITS, {"a": "-1.5 2 .1 .2 .3 .4"}, "neither classes nor"),
+        (BITS, {"a": "-1.5 2 .1 .2 .3 .4"}, "no column holds predictions"),
         (BITS, {"a": A01, "spread": B_DOG}, "or other numbers"),
-        (PETS.replace("hisses,cat", "hisses,owl"), {"a": A_DOG}, "there are 3 classes"),
+        (PETS.replace("hisses,cat", "hisses,owl"), {"a": A_DOG}, "and there are 3"),
         (PETS, {"a": A, "llm": " ".join(f"The~answer~is~{c}." for c in B.split())}, "other text"),
     ],
 )
@@ -565,7 +564,7 @@ def test_several_files_race_under_their_own_names():
 def test_the_columns_that_name_a_model_are_asked_for():
     columns = {"id": f"{IDS} " * 3, "model": "a " * 12 + "b " * 6, "shots": "0 " * 6 + "5 " * 12}
     columns["reply"] = f"{A} {B} {A}"
-    assert ways_out(refused(PETS, columns)) == [("model_key", "A,B")]
+    assert ways_out(refused(PETS, columns)) == [("model_key", "A,B"), ("ignore", "id")]
     assert "among model, shots" in str(refused(PETS, columns))
     assert models(PETS, columns, model_key="model,shots") == {"a 0": A, "a 5": B, "b 5": A}
 
@@ -698,7 +697,8 @@ def test_check_shows_the_models_and_what_does_not_race():
 
 
 def test_a_feature_is_not_asked_about_for_resembling_bookkeeping():
-    save(both=csv_of({"share": B_DOG, "a": A01, "correct": B01, "label": "0 1 _ _ _ _"}))
+    share = ".7 .8 .3 .45 .2 .1"
+    save(both=csv_of({"share": share, "a": A01, "correct": B01, "label": "0 1 _ _ _ _"}))
     with pytest.raises(InputError) as caught:
         prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv"))))
     assert ways_out(caught.value) == [("as_model", "correct"), ("ignore", "correct")]
@@ -734,11 +734,11 @@ def test_a_file_of_ids_and_one_model_is_its_own_table():
 
 
 def test_the_tables_own_codes_do_not_race_beside_named_predictions():
-    save(both=csv_of({"pain": "0 1 2 3 1 0", "rule": B01, "label": "0 1 _ _ _ _", "pred": A01}))
-    checked = state("check both.csv --predictions both.csv")
+    features = {"pain": "0 1 2 3 1 0", "male": "1 1 0 0 0 0"}
+    save(both=csv_of(features | {"rule": B01, "label": "0 1 _ _ _ _", "pred": A01}))
+    assert refusal("check both.csv --predictions both.csv").count("--as-model") == 1
+    checked = state("check both.csv --predictions both.csv --as-model rule")
     assert (checked["models"], checked["classes"]) == (["rule", "pred"], ["0", "1"])
-    save(both=csv_of({"rule": "1 1 -1 0 0 1", "label": "0 1 _ _ _ _", "pred": A01}))
-    assert "'-1' is not among" in refusal("check both.csv --predictions both.csv")
 
 
 def test_a_stated_model_key_is_never_passed_over():

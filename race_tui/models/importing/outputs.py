@@ -19,7 +19,7 @@ from race_tui.models.families import check_pool_size
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.predictions import columns
 from race_tui.models.importing.predictions.columns import FileColumn
-from race_tui.models.importing.predictions.rows_file import read_rows
+from race_tui.models.importing.predictions.layouts import read_rows
 from race_tui.models.precomputed import PrecomputedPool
 from race_tui.support.arrays import Ints
 from race_tui.support.errors import Fix, InputError
@@ -43,7 +43,7 @@ _WHOLE_HEADINGS = ("prompt", "instruction", "text", "answer")
 
 
 def read_items(
-    data: str, outputs: Sequence[Path], options: ReadOptions, model_key: Sequence[str] = ()
+    data: str, outputs: Sequence[Any], options: ReadOptions, model_key: str | Sequence[str] = ()
 ) -> Reading:
     """The table of items, with every column as text. It may be the file of outputs itself."""
     return read_rows(data, outputs, _as_context(options), model_key)
@@ -64,15 +64,13 @@ def read_outputs(
     table_file: str = "",
 ) -> OwnModels:
     """`items` is a table, a file or a frame, and `path` is as for `read_predictions`."""
-    keys = [model_key] if isinstance(model_key, str) else model_key
     if isinstance(items, str | Path):
         sources = path if isinstance(path, list | tuple) else [path]
-        paths = [Path(each) for each in sources if isinstance(each, str | Path)]
-        items, table_file = read_items(str(items), paths, options, keys).table, str(items)
+        items, table_file = read_items(str(items), sources, options, model_key).table, str(items)
     elif not isinstance(items, Table):
         items = table_from_frame(items, replace(_as_context(options), ignore=()))
     items, files, notes = columns.read_files(
-        items, path, options, keys, "wrong", table_file, "outputs"
+        items, path, options, model_key, "wrong", table_file, "outputs"
     )
     items, models = _sort_columns(items, files, as_model, options)
     kept = {name: column for name, column in models.items() if not match_name(name, options.ignore)}
@@ -98,7 +96,7 @@ def _sort_columns(
     stated = find_columns(as_model, headings, "as_model", "the outputs")
     shown, found = {column.name: as_context(column) for column in items.columns}, []
     for own in files:
-        about = {*columns.about_rows(items, own)[0]}
+        about = {column.heading for column in columns.about_rows(items, own)[0]}
         rest = [column for column in own if column.heading not in about]
         about |= {c.heading for c in rest if not c.model and _names_an_item(c.heading, options)}
         models = [c for c in own if c.heading in stated] or _outputs(rest, about, len(files) > 1)

@@ -63,6 +63,16 @@ class Grid:
         lines = [self.lines[row] for row in rows] if self.lines else ()
         return replace(self, rows=[self.rows[row] for row in rows], lines=lines)
 
+    def select(self, names: Sequence[str]) -> "Grid":
+        places = list(map(self.header.index, names))
+        return replace(
+            self, header=tuple(names), rows=[[r[at] for at in places] for r in self.rows]
+        )
+
+    def require_rows(self) -> None:
+        if not self.rows:
+            raise InputError(f"{self.source}: there are no rows, only a header")
+
     def noting(self, note: str, otherwise: Fix) -> "Grid":
         return replace(
             self, notes=(*self.notes, note), alternatives=(*self.alternatives, otherwise)

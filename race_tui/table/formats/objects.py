@@ -57,6 +57,8 @@ def from_columns(
 
 def from_frame(frame: Any, source: str) -> Grid:
     """A pandas or polars frame. A pandas categorical and a polars enum declare their values."""
+    if len(getattr(frame, "shape", ())) != 2 or not hasattr(frame, "columns"):
+        raise InputError(f"expected a pandas or polars DataFrame, not {type(frame).__name__}")
     limits.require_shape(len(frame), len(frame.columns), source)
     if hasattr(frame, "get_columns"):
         series = frame.get_columns()

@@ -96,8 +96,7 @@ def with_label(table: Table, classes: Sequence[str] = ()) -> Table:
 
 
 def texts_of(grid: Grid, means: Sequence[Meaning] = ()) -> Texts:
-    if not grid.rows:
-        raise InputError(f"{grid.source}: there are no rows, only a header")
+    grid.require_rows()
     return {name: ColumnTexts(grid, name, means) for name in grid.header}
 
 

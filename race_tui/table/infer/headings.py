@@ -11,6 +11,11 @@ PLACE = re.compile(r"\.?(row|line)[ _.]?(no|num|number|ids?|index)?|#", re.IGNOR
 """Says where in the table a line belongs."""
 REMARK = re.compile(r"notes?|comments?|remarks?", re.IGNORECASE)
 TRUTH = frozenset(["true", "truth", "gold", "actual"])
+PREDICTED = frozenset(["pred", "preds", "predict", "predicted", "prediction", "predictions", "hat"])
+PROBABLE = frozenset(["p", "prob", "probs", "proba", "probability", "probabilities", "score"])
+MARKED = PREDICTED | PROBABLE
+MARKERS = MARKED | {"y", "label", "class", "confidence", "logit", "logits"}
+"""The words of a heading that say what a column holds, as against whose it is."""
 _END = re.compile(r"(.+?)[._ ](min|max|low|high|lower|upper)", re.IGNORECASE)
 _OTHER_END = {"min": "max", "low": "high", "lower": "upper"}
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=[0-9])")
@@ -38,6 +43,10 @@ def names_ids(name: str) -> bool:
 def names_rows(name: str) -> bool:
     """Whether the column may hold ids or row numbers."""
     return any(pattern.fullmatch(name) for pattern in (_ID, _INDEX, PLACE))
+
+
+def names_predictions(name: str) -> bool:
+    return not PREDICTED.isdisjoint(words(name))
 
 
 def names_the_truth(name: str) -> bool:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from race_tui.models.importing.predictions.columns import LOGITS, MARKERS, PROBABLE, FileColumn
+from race_tui.models.importing.predictions.columns import FileColumn
 from race_tui.models.importing.predictions.spellings import Spellings
 from race_tui.support.arrays import Bools, Floats
-from race_tui.table.infer.headings import words
+from race_tui.table.infer.headings import MARKERS, PROBABLE, words
 
 _AROUND = "_.:/ =()[],|'\""
 _JOINT = re.compile(r"[_.:/ =(\[,|-]|(?<=[a-z])(?=[A-Z][a-z]|[0-9]+\Z)")
@@ -66,8 +66,6 @@ def _is_group(members: dict[str, FileColumn], spellings: Spellings) -> bool:
     if len(members) < 2 or "" in members:
         return False
     columns, are_codes = list(members.values()), all(map(str.isdecimal, members))
-    if _are_logits(columns):  # Any logits add up, also one for each model.
-        return are_codes or members.keys() <= spellings.classes.keys()
     sample = _shares(columns, _SAMPLED_ROWS)
     faults = is_faulty(sample).sum()
     # Two models of the classes 0 and 1 may happen to disagree on all of a few rows.
@@ -78,18 +76,10 @@ def _is_group(members: dict[str, FileColumn], spellings: Spellings) -> bool:
     return are_all_classes or bool(faults < (~np.isnan(sample[:, 0])).sum() / 4)
 
 
-def _are_logits(columns: Sequence[FileColumn]) -> bool:
-    return all(column.is_named(LOGITS) for column in columns) and not columns[0].is_from_0_to_1
-
-
 def _shares(columns: Sequence[FileColumn], rows: int | None = None) -> Floats:
-    """Rows by columns, as shares of 1; NaN for none. Logits and percentages are converted."""
+    """Rows by columns, as shares of 1; NaN for none. Percentages are converted."""
     values = np.column_stack([column.numbers[:rows] for column in columns])
     gaps = np.isnan(values)
-    if _are_logits(columns):
-        values = np.nan_to_num(values, nan=-1e300, neginf=-1e300, posinf=1e300)
-        values = np.exp(values - values.max(axis=1, keepdims=True))
-        values /= values.sum(axis=1, keepdims=True)
     values = np.where(gaps, 0, values)
     values /= 100 if values.sum() > 50 * (~gaps).any(axis=1).sum() else 1
     # A blank stands for 0 if the rest add up. If not, the row gives no class.

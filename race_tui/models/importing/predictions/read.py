@@ -12,8 +12,10 @@ from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.predictions import columns, questions
-from race_tui.models.importing.predictions.entrants import Entrant, gather, with_thresholds
-from race_tui.models.importing.predictions.plan import RACING, Plan, first_classes, plan_file
+from race_tui.models.importing.predictions.columns import FileColumn
+from race_tui.models.importing.predictions.models import Model, gather, with_thresholds
+from race_tui.models.importing.predictions.plan import RACING, Plan, likely_classes, plan_file
+from race_tui.models.importing.predictions.probabilities import find_groups
 from race_tui.models.importing.predictions.spellings import Spellings
 from race_tui.models.loss import NO_CLASS
 from race_tui.models.precomputed import PrecomputedPool
@@ -23,7 +25,7 @@ from race_tui.table.align import as_context
 from race_tui.table.infer.columns import with_label
 from race_tui.table.notation.meanings import parse_meanings
 from race_tui.table.notation.names import match_name
-from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions, find_columns
+from race_tui.table.options import DEFAULT_OPTIONS, ReadOptions, find_columns, split_names_of
 from race_tui.table.table import Table
 
 
@@ -50,12 +52,12 @@ def read_predictions(
     headings = list(dict.fromkeys(name for own in files for name in own[0].grid.header))
     stated = find_columns(as_model, headings, "as_model", "the predictions")
     means = (*table.means, *parse_meanings(options.means, options.missing, headings))
-    known = table.classes or first_classes(files, Spellings((), means, extract))
+    known = table.classes or _first_classes(list(chain(*files)), Spellings((), means, extract))
     spellings, asked = Spellings(known, means, extract), Questions()
     plans = [plan_file(table, own, spellings, stated) for own in files]
     for plan in plans:
         if not (stated or options.classes):
-            questions.require_no_free_text(plan, table.classes)
+            questions.require_no_free_text(plan, table)
         asked.extend(questions.column_questions(table, plan, spellings))
     raced = with_label(table, questions.new_classes(table, plans, spellings, options, asked))
     positive = None if positive is None else spellings.name(str(positive))
@@ -72,15 +74,21 @@ def read_predictions(
         cause = "no column holds predictions, as classes or as a probability per class"
         raise InputError(f"{source}: {cause}", fixes=[fix, columns.outputs_fix(source)])
     names = columns.distinct_names([[(e.name, e.column) for e in own] for own in by_file])
-    entrants = [replace(e, name=name) for e, name in zip(chain(*by_file), names, strict=True)]
-    entrants = _without_ignored(entrants, headings, table, options.ignore)
-    entrants = list(with_thresholds(entrants, list(map(str, thresholds)), raced.classes, positive))
-    check_pool_size(len(entrants), files[-1][0].grid.source)
-    given = tuple(entrant.given for entrant in entrants)
-    said = np.column_stack([entrant.classes.astype(np.int16) for entrant in entrants])
-    raced_names = tuple(entrant.name for entrant in entrants)
+    models = [replace(e, name=name) for e, name in zip(chain(*by_file), names, strict=True)]
+    models = _without_ignored(models, headings, table, options.ignore)
+    models = list(with_thresholds(models, list(map(str, thresholds)), raced.classes, positive))
+    check_pool_size(len(models), files[-1][0].grid.source)
+    given = tuple(model.given for model in models)
+    said = np.column_stack([model.classes.astype(np.int16) for model in models])
+    raced_names = tuple(model.name for model in models)
     pool = PrecomputedPool(raced_names, Layout.of(raced), said, given if any(given) else ())
-    return OwnModels(raced, pool).noting([*notes, *_notes(raced, plans, entrants)])
+    return OwnModels(raced, pool).noting([*notes, *_notes(raced, plans, models)])
+
+
+def _first_classes(every: list[FileColumn], spellings: Spellings) -> Sequence[str]:
+    """For a table that shows no class."""
+    groups = find_groups(every, spellings)
+    return groups[0].classes if groups else likely_classes(list(map(spellings.of, every)), ())
 
 
 def _without_models(table: Table, plans: Sequence[Plan]) -> Table:
@@ -92,41 +100,41 @@ def _without_models(table: Table, plans: Sequence[Plan]) -> Table:
 
 
 def _without_ignored(
-    entrants: list[Entrant], headings: list[str], table: Table, ignore: Sequence[str]
-) -> list[Entrant]:
-    known = [table.id_name or "", *headings, *(each.name for each in (*table.columns, *entrants))]
+    models: list[Model], headings: list[str], table: Table, ignore: Sequence[str]
+) -> list[Model]:
+    known = [table.id_name or "", *headings, *(each.name for each in (*table.columns, *models))]
     # The lines of an ignored model were never read, so its name is not known here.
-    if not any(entrant.column.model for entrant in entrants):
+    if not any(model.column.model for model in models):
         find_columns(ignore, sorted(set(known)), "ignore", "the race")
-    if kept := [e for e in entrants if not match_name(e.name, columns.split_names_of(ignore))]:
+    if kept := [e for e in models if not match_name(e.name, split_names_of(ignore))]:
         return kept
     raise InputError("no model is left to race", field="ignore")
 
 
-def _notes(table: Table, plans: Sequence[Plan], entrants: Sequence[Entrant]) -> Iterator[str]:
+def _notes(table: Table, plans: Sequence[Plan], models: Sequence[Model]) -> Iterator[str]:
     aside = {c.heading: why for plan in plans for c, why in plan.roles.items() if why not in RACING}
     for reason in dict.fromkeys(aside.values()):
         names = (name for name in aside if aside[name] == reason)
         yield f"Columns of the predictions that do not race ({reason}): {listed(names)}"
     for name in table.classes[:2]:
-        if lone := [entrant.name for entrant in entrants if entrant.positive == name]:
+        if lone := [model.name for model in models if model.positive == name]:
             yield f"Read as the probability of {name}: {listed(lone, 6)}"
-    if deciding := [e.name for e in entrants if e.given and e.given.decides]:
+    if deciding := [e.name for e in models if e.given and e.given.decides]:
         yield f"Predicting the class of least expected penalty: {listed(deciding, 6)}"
-    gaps = {e.name: int(np.count_nonzero(e.classes == NO_CLASS)) for e in entrants}
+    gaps = {e.name: int(np.count_nonzero(e.classes == NO_CLASS)) for e in models}
     if any(gaps.values()):
         yield columns.gaps_note(gaps, "prediction", "with no class")
-        if len(entrants) > 1 and (hurt := _could_win_otherwise(table, entrants)):
+        if len(models) > 1 and (hurt := _could_win_otherwise(table, models)):
             yield f"Had those been right, the winner could change, to {listed(hurt, 6)}"
 
 
-def _could_win_otherwise(table: Table, entrants: Sequence[Entrant]) -> list[str]:
+def _could_win_otherwise(table: Table, models: Sequence[Model]) -> list[str]:
     """The models that may lose only by the mistakes which their outputs without a class make."""
     rows, spare = np.flatnonzero(~table.label.open), int(table.label.open.sum())
-    said = np.array([entrant.classes for entrant in entrants])
+    said = np.array([model.classes for model in models])
     is_gap = said == NO_CLASS
     is_wrong = ~table.label.possible[rows, said[:, rows]] & ~is_gap[:, rows]
     least, errors = is_wrong.sum(axis=1), (is_wrong | is_gap[:, rows]).sum(axis=1)
     may_lose = errors + spare >= np.sort(errors)[1]
     is_hurt = is_gap.any(axis=1) & may_lose & (least <= errors.min() + spare)
-    return [entrant.name for entrant in compress(entrants, is_hurt)]
+    return [model.name for model in compress(models, is_hurt)]

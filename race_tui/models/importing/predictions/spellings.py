@@ -55,11 +55,10 @@ class Spellings:
         """With a name for each text. Scores stay as they are; of a reply, the extract counts."""
         name = partial(self.name, heading=column.heading)
         is_class = (name(text) in self.classes for text in column.counts)
-        if column.are_numbers:
-            holds_classes = all(is_class) if column.has_fractions else any(is_class)
-            return column.mapped(name) if holds_classes else column
+        if column.has_fractions and not all(is_class):
+            return column
         named = column.mapped(name)
-        if (pattern := self._extract) is None:
+        if (pattern := self._extract) is None or column.has_fractions:
             return named
         answers = column.mapped(
             lambda text: name(text if name(text) in self.classes else extracted(pattern, text))
@@ -69,8 +68,8 @@ class Spellings:
 
     def _holds_a_class(self, text: str) -> bool:
         """Whether a class stands among other text."""
-        is_number = PLAIN_NUMBER.fullmatch(text) is not None
-        return bool(self.classes and not is_number and self.pattern.search(text))
+        is_other = not (text in self.classes or "|" in text or PLAIN_NUMBER.fullmatch(text))
+        return bool(self.classes and is_other and self.pattern.search(text))
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
