@@ -4,7 +4,6 @@ Errors from here continue a sentence about the model.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -13,18 +12,8 @@ from race_tui.models.pool import class_name
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.limits import MAX_CLASSES, require_within
-from race_tui.table.notation.names import is_unknown, name_key, plain_name
+from race_tui.table.notation.names import name_key, plain_name
 from race_tui.table.table import OTHER, CategoryColumn, Column, NumberColumn, TextColumn
-
-
-def is_missing(value: Any) -> bool:
-    return value is None or str(value) == "<NA>" or value != value
-
-
-def is_blank(value: Any) -> bool:
-    """Whether a table reads this value of a feature as a blank."""
-    text = str(value).casefold()
-    return is_missing(value) or (is_unknown(text) and text not in ("none", "-"))
 
 
 def spellings(known: Iterable[str], column: CategoryColumn) -> dict[str, str]:

@@ -11,14 +11,13 @@ from msgspec.structs import replace
 
 from race_tui.models.boxes import Layout
 from race_tui.models.families import check_pool_size, pool_from_data
-from race_tui.models.importing.categories import is_missing
 from race_tui.models.importing.classes import OwnModels
 from race_tui.models.importing.labels_only import as_context, stored_predictions
 from race_tui.models.importing.libraries.checking import checked_data
 from race_tui.models.importing.libraries.feeding import Feeder, plain_columns
 from race_tui.models.importing.libraries.fitted import Fitted
 from race_tui.models.importing.matching import Origin, about, matched, sources_of
-from race_tui.models.importing.portable import Feature, Portable, UnsupportedError
+from race_tui.models.importing.portable import Feature, Portable, UnsupportedError, is_missing
 from race_tui.models.importing.saving import write_models
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK

@@ -1,5 +1,6 @@
 """A model apart from any table: it names its own features and classes. Model files hold these."""
 
+from collections.abc import Sequence
 from itertools import count, repeat
 from typing import Any, ClassVar
 
@@ -8,10 +9,12 @@ import numpy as np
 
 from race_tui.models.boxes import Layout
 from race_tui.models.linear.pool import MAX_WEIGHT, LinearPool, linear_model
-from race_tui.models.trees.ensembles.recoding import Recoding, as_number
+from race_tui.models.pool import class_name
+from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, as_number, scaled
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.models.trees.pool import TreePool
 from race_tui.support.errors import InputError
+from race_tui.table.notation.names import is_unknown
 
 
 class UnsupportedError(InputError):
@@ -42,6 +45,22 @@ class FittedFeature(Feature):
     """Whether its encoder met Python objects, and cannot take an array of numbers."""
     is_categorical: bool = False
     """Whether it is taken only as a pandas categorical, with the codes of `known`."""
+
+    def learn(self, values: Sequence[Any], filled: Any = None) -> None:
+        """Note the categories that an encoder or a booster met, after blanks were `filled`."""
+        self.known = {class_name(v): v for v in values if not is_missing(v)} | self.known
+        self.categories = [name for name in self.known if name != BLANK]
+        # An imputer fills only NaN, so the encoder behind it may still have met None.
+        self.blanks = [v for v in values if is_missing(v) or (_reads_as_blank(v) and v != filled)]
+        self.takes_blank &= len(self.blanks) < 2
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or str(value) == "<NA>" or value != value
+
+
+def _reads_as_blank(value: Any) -> bool:
+    return is_unknown(str(value)) and str(value).casefold() not in ("none", "-")
 
 
 class Weights(msgspec.Struct, tag="linear", tag_field="kind", forbid_unknown_fields=True):
@@ -94,6 +113,7 @@ def plain_data(model: Ensemble | Weights, layout: Layout) -> dict[str, Any]:
     return data | {"kind": TreePool.kind} if model.is_decision_tree else data
 
 
+@np.errstate(all="ignore")
 def _folded(model: Weights, layout: Layout) -> dict[str, Any]:
     """The recodings folded into weights on the layout's inputs."""
     own = np.array(model.weights).reshape(len(model.classes), -1)
@@ -119,14 +139,7 @@ def _folded(model: Weights, layout: Layout) -> dict[str, Any]:
 
 def _as_line(column: Recoding) -> tuple[float, float]:
     """The factor and the shift of a column that is factor · x + shift."""
-    factor, shift = 1.0, 0.0
-    for name, number in column.steps:
-        if name == "add":
-            shift += number
-        elif name == "multiply":
-            factor, shift = factor * number, shift * number
-        elif name == "divide" and number:
-            factor, shift = factor / number, shift / number
-        elif name != "float32":
-            raise UnsupportedError("a scaler that clips makes its score no longer linear")
-    return factor, shift
+    steps = [step for step in column.steps if step[0] != "float32"]
+    if any(name in ("at least", "at most") for name, _ in steps):
+        raise UnsupportedError("a scaler that clips makes its score no longer linear")
+    return scaled(1.0, (step for step in steps if step[0] != "add")), scaled(0.0, steps)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from race_tui.models.importing.categories import is_blank
 from race_tui.models.importing.portable import Feature, FittedFeature, Portable, UnsupportedError
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding
@@ -23,20 +22,13 @@ def take_as_codes(
 
     Otherwise the `known` numbers are their own codes. Any category besides gets the code `other`.
     """
-    named = {class_name(value): value for value in known}
-    numbers = enumerate(known) if is_categorical else zip(known, known, strict=True)
-    codes: dict[str, float | None] = {class_name(value): float(code) for code, value in numbers}
-    blanks = list(filter(is_blank, known))
-    codes[BLANK] = codes[class_name(blanks[0])] if blanks else None
-    booster.model.columns[at] = Recoding(at, values=codes, other=other)
-    booster.features[at] = FittedFeature(
-        booster.features[at].name,
-        [name for name in named if name != BLANK],
-        takes_blank=len(blanks) < 2,
-        known=named,
-        blanks=blanks,
-        is_categorical=is_categorical,
-    )
+    feature = FittedFeature(booster.features[at].name, is_categorical=is_categorical)
+    feature.learn(known)
+    numbers = range(len(known)) if is_categorical else known
+    codes = dict(zip(map(class_name, known), map(float, numbers), strict=True))
+    blank = codes[class_name(feature.blanks[0])] if feature.blanks else None
+    booster.features[at] = feature
+    booster.model.columns[at] = Recoding(at, values={**codes, BLANK: blank}, other=other)
 
 
 def require_known(fields: Iterable[str], known: Collection[str]) -> None:

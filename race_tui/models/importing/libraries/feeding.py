@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from race_tui.models.importing.categories import is_missing, numbers_of, spellings
+from race_tui.models.importing.categories import numbers_of, spellings
 from race_tui.models.importing.labels_only import chosen_categories, predictions_data, with_blanks
 from race_tui.models.importing.libraries.fitted import Fitted
 from race_tui.models.importing.libraries.pipelines import unknown_to
 from race_tui.models.importing.matching import Match
+from race_tui.models.importing.portable import is_missing
 from race_tui.models.pool import class_name
 from race_tui.support.arrays import Floats, Ints
 from race_tui.support.errors import InputError

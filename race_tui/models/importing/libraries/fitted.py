@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
-from sklearn.ensemble import HistGradientBoostingClassifier
 
 from race_tui.models.boxes import Layout
-from race_tui.models.importing.categories import is_missing
 from race_tui.models.importing.libraries import pipelines
 from race_tui.models.importing.libraries.lightgbm_text import read_lightgbm
 from race_tui.models.importing.libraries.sklearn_models import model_of
@@ -18,12 +16,14 @@ from race_tui.models.importing.portable import (
     Portable,
     UnsupportedError,
     Weights,
+    is_missing,
     plain_data,
 )
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.errors import InputError
+from race_tui.support.text import quoted
 
 
 class Fitted:
@@ -37,9 +37,8 @@ class Fitted:
             raise InputError("is not a fitted classifier of one label")
         self._classes = [class_name(name) for name in np.asarray(classes).tolist()]
         *steps, self.last = every = pipelines.steps_of(estimator)
-        binarizer = getattr(self.last, "_label_binarizer", None)
-        if getattr(binarizer, "y_type_", "").startswith("multilabel"):
-            raise InputError("predicts several labels at once, and a race has one")
+        # Histogram boosting encodes its category columns in a step of its own.
+        steps += pipelines.steps_of(getattr(self.last, "_preprocessor", None))
         own = getattr(every[0], "feature_names_in_", getattr(every[0], "feature_names_", ()))
         names = [str(name) for name in own]
         # LightGBM and CatBoost make up names for an array's columns.
@@ -52,13 +51,14 @@ class Fitted:
         self._preprocessing = pipelines.Preprocessing(self.features)
         self.obstacle: str | None = None
         """Why it is unsupported. Its `portable` then has no scores, only the columns read."""
+        columns = list(map(Recoding, range(len(names))))
         try:
-            model = self._read(steps)
+            columns = self._preprocessing.follow(steps, columns)
+            model = self._read(columns)
         except ValueError as error:
             self.obstacle = error.message if isinstance(error, InputError) else str(error)
             self._preprocessing.search(estimator)
-            used = set(range(len(names))) - pipelines.dropped_by(every[0])
-            model = Weights([], list(map(Recoding, used)), [], [])
+            model = Weights([], [Recoding(column.feature) for column in columns], [], [])
         # An unknown category that is encoded as NaN is refused by a model that takes no NaN.
         for column in model.columns:
             if column.values is not None and column.other is None:
@@ -66,25 +66,21 @@ class Fitted:
         is_numbered = hasattr(self.last, "get_booster")
         self.portable = Portable(self._classes, [*self.features], model, by_position, is_numbered)
 
-    def _read(self, steps: list[Any]) -> Ensemble | Weights:
-        last, follow = self.last, self._preprocessing.follow
-        columns = follow(steps, list(map(Recoding, range(len(self.features)))))
+    def _read(self, columns: list[Recoding]) -> Ensemble | Weights:
+        last = self.last
+        if unsupported := self._preprocessing.unsupported:
+            name = quoted(" ".join(repr(unsupported[0]).split()))
+            raise UnsupportedError(f"its step {name} is not supported")
         if pipelines.is_overridden(last):
             raise UnsupportedError("it predicts by code of its own")
+        if len(columns) != getattr(last, "n_features_in_", len(columns)):
+            raise UnsupportedError("its preprocessing could not be followed")
         if hasattr(last, "get_booster"):
             booster = read_xgboost(bytes(last.get_booster().save_raw("json")), is_live=True)
             gap = self._missing_in_xgboost()
             return self._behind([replace(column, gap=gap) for column in columns], booster)
         if hasattr(last, "booster_"):
             return self._behind(columns, read_lightgbm(last.booster_.model_to_string()))
-        if len(columns) != getattr(last, "n_features_in_", len(columns)):
-            raise UnsupportedError("its preprocessing could not be followed")
-        if isinstance(last, HistGradientBoostingClassifier) and last._preprocessor is not None:
-            # It encodes its category columns itself, and moves them to the front.
-            flags = list(zip(columns, last.is_categorical_, strict=True))
-            encoder = last._preprocessor.named_transformers_["encoder"]
-            columns = follow([encoder], [column for column, flag in flags if flag])
-            columns += [column for column, flag in flags if not flag]
         return model_of(last, columns)
 
     def _missing_in_xgboost(self) -> tuple[float, float] | None:
@@ -98,8 +94,8 @@ class Fitted:
 
     def _behind(self, columns: list[Recoding], booster: Portable) -> Ensemble | Weights:
         """The booster's own columns, fed by those that the preprocessing gives."""
-        if len(columns) != len(booster.features) or len(booster.classes) != len(self._classes):
-            raise UnsupportedError("its columns or classes could not be followed")
+        if len(booster.classes) != len(self._classes):
+            raise UnsupportedError("its classes could not be followed")
         joined = []
         for column, last, own in zip(columns, booster.model.columns, booster.features, strict=True):
             if not isinstance(own, FittedFeature):

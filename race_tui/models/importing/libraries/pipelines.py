@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,10 @@ from sklearn import impute, preprocessing
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import FeatureUnion, Pipeline
+from sklearn.utils import check_array
 
-from race_tui.models.importing.categories import is_blank, is_missing
 from race_tui.models.importing.libraries.scalers import scalings_of
-from race_tui.models.importing.portable import FittedFeature, UnsupportedError
+from race_tui.models.importing.portable import FittedFeature, is_missing
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import (
     BLANK,
@@ -24,7 +23,6 @@ from race_tui.models.trees.ensembles.recoding import (
     as_value,
     scaled,
 )
-from race_tui.support.text import quoted
 
 Columns = list[Recoding]
 _ENCODERS = (preprocessing.OneHotEncoder, preprocessing.OrdinalEncoder, preprocessing.TargetEncoder)
@@ -49,29 +47,23 @@ def is_overridden(step: Any) -> bool:
     return any(_DECIDING & getattr(owner, "__dict__", {}).keys() for owner in (step, *foreign))
 
 
-def dropped_by(step: Any) -> set[int]:
-    """The columns that a first step never reads."""
-    if not isinstance(step, ColumnTransformer):
-        return set()
-    taken = step._transformer_to_input_indices
-    read = {at for name, part, _ in step.transformers_ if part != "drop" for at in taken[name]}
-    return set(range(step.n_features_in_)) - read
-
-
 class Preprocessing:
     """Follows columns through steps, and notes in `features` what the steps expect of each."""
 
     def __init__(self, features: list[FittedFeature]) -> None:
         self.features, self.is_sparse = features, False
+        self.unsupported: list[Any] = []
 
     def follow(self, steps: Sequence[Any], columns: Columns) -> Columns:
-        """The columns that come out of the steps."""
+        """The columns that come out of the steps. Each stops at the first `unsupported` step."""
+        before = len(self.unsupported)
         for step in steps:
-            found = None if is_overridden(step) else self._through(step, columns)
-            if found is None:
-                name = quoted(" ".join(repr(step).split()))
-                raise UnsupportedError(f"its step {name} is not supported")
-            columns = found
+            if len(self.unsupported) > before:
+                break
+            if is_overridden(step) or (found := self._through(step, columns)) is None:
+                self.unsupported.append(step)
+            else:
+                columns = found
         return columns
 
     def search(self, estimator: Any) -> None:
@@ -89,8 +81,7 @@ class Preprocessing:
                 waiting += getattr(part, "__dict__", {}).values()
                 taken = list(getattr(part, "feature_names_in_", ()))
                 if taken and set(taken) <= set(names):
-                    with suppress(UnsupportedError):
-                        found.follow(steps_of(part), [Recoding(names.index(n)) for n in taken])
+                    found.follow(steps_of(part), [Recoding(names.index(n)) for n in taken])
         for own, other in zip(self.features, found.features, strict=True):
             if other.categories is not None:
                 own.known, own.blanks, own.as_objects = other.known, other.blanks, other.as_objects
@@ -112,7 +103,7 @@ class Preprocessing:
         if isinstance(step, SelectorMixin):
             return [columns[at] for at in step.get_support(indices=True)]
         if isinstance(step, preprocessing.FunctionTransformer):
-            return columns if step.func is None else None
+            return columns if getattr(step.func, "func", step.func) in (None, check_array) else None
         is_float32 = all(self.features[column.feature].is_float32 for column in columns)
         if (scalings := scalings_of(step, len(columns), self.is_sparse, is_float32)) is None:
             return None
@@ -121,21 +112,15 @@ class Preprocessing:
     def _side_by_side(
         self, parts: list[Any], weights: dict[str, float], columns: Columns
     ) -> Columns:
-        joined, obstacles, sparse_before, sparse_after = [], [], self.is_sparse, False
+        joined, sparse_before, sparse_after = [], self.is_sparse, False
         for name, part, taken in parts:
             if part == "drop" or not len(taken):
                 continue
             self.is_sparse = sparse_before
             steps: list[Step] = [("multiply", float(weights[name]))] if name in weights else []
-            try:
-                found = self.follow(steps_of(part), [columns[at] for at in taken])
-                joined += [_scaled(column, steps) for column in found]
-            except UnsupportedError as error:
-                # The other parts are still followed, to learn their encoders' categories.
-                obstacles.append(error)
+            found = self.follow(steps_of(part), [columns[at] for at in taken])
+            joined += [_scaled(column, steps) for column in found]
             sparse_after |= self.is_sparse
-        if obstacles:
-            raise obstacles[0]
         self.is_sparse = sparse_after
         return joined
 
@@ -172,16 +157,10 @@ class Preprocessing:
         real = [value for value in known if not is_missing(value)]
         stranger = unknown_to(real)
         if column.values is None:
-            named = {class_name(value): value for value in real if value != BLANK}
-            feature.known = named | feature.known
-            feature.categories = list(feature.known)
+            feature.learn(known, column.blank)
             feature.as_objects |= step.categories_[at].dtype == object
-            # An imputer fills only NaN, so the encoder behind it may still have met None.
-            blanks = [value for value in known if is_blank(value)]
-            blanks = [value for value in blanks if is_missing(value) or value != column.blank]
-            feature.blanks = blanks
-            feature.takes_blank &= len(blanks) < 2
-            given = named | {BLANK: [*blanks, as_number(column.blank)][0]}
+            given = {class_name(value): value for value in real if value != BLANK}
+            given[BLANK] = [*feature.blanks, as_number(column.blank)][0]
         else:
             given = {name: as_number(value) for name, value in column.values.items()}
             stranger = as_number(column.other)
