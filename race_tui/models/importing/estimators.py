@@ -113,7 +113,7 @@ def _data(feeder: Feeder) -> dict[str, Any]:
 def _savable(feeder: Feeder, columns: list[Any]) -> Portable:
     """The checked model as a file holds it. A frame's `columns` name any unnamed features."""
     try:
-        checked_data(feeder)
+        data = checked_data(feeder)
     except UnsupportedError as error:
         raise InputError(
             f"({type(feeder.fitted.last).__name__}) cannot be saved as plain data: "
@@ -125,7 +125,7 @@ def _savable(feeder: Feeder, columns: list[Any]) -> Portable:
     ]
     # Where the file would take blanks otherwise than the estimator does, it is to take none.
     with suppress(InputError):  # Either of the two may refuse a blank by itself.
-        if stored_predictions(match)["classes"] != feeder.predictions()["classes"]:
+        if stored_predictions(match, data)["classes"] != feeder.predictions()["classes"]:
             for at in portable.used:
                 features[at].takes_blank &= not match.table.values(match.sources[at][0]).open.any()
     if portable.by_position and columns:

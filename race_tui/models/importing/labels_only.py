@@ -9,7 +9,6 @@ from scipy.special import softmax
 from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.families import pool_from_data
 from race_tui.models.importing.matching import Match
-from race_tui.models.importing.portable import plain_data
 from race_tui.models.precomputed import PrecomputedPool, Probabilities
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding
@@ -54,8 +53,8 @@ def predictions_data(
     return {"kind": pool.kind, **pool.to_data()[0]}
 
 
-def stored_predictions(match: Match) -> dict[str, Any]:
-    """What a model from a file gives each row."""
+def stored_predictions(match: Match, data: dict[str, Any]) -> dict[str, Any]:
+    """What a model from a file gives each row. `data` is its plain data."""
     model, layout, points = match.bound(), match.layout, with_blanks(match.table)
     features = match.portable.features
     refusing = {name for at, (name, _) in match.sources.items() if not features[at].takes_blank}
@@ -72,7 +71,7 @@ def stored_predictions(match: Match) -> dict[str, Any]:
         scores = Nodes.of(model, layout).scores(points)
         chances = scores if model.is_mean else softmax(scores, axis=1)
         return predictions_data(layout, classes[scores.argmax(axis=1)], model.classes, chances)
-    linear = pool_from_data([plain_data(model, layout)], layout)
+    linear = pool_from_data([data], layout)
     predicted = linear.predict(np.nan_to_num(points), np.arange(len(points)))[:, 0]
     if (blank := np.isnan(points).any(axis=1)).any() and model.columns:
         values = np.column_stack([_values(own, layout, points[blank]) for own in model.columns])

@@ -20,7 +20,7 @@ from race_tui.models.importing.libraries.xgboost_json import read_xgboost
 from race_tui.models.importing.matching import Match, Origin, about, matched
 from race_tui.models.importing.portable import Portable, plain_data
 from race_tui.models.importing.saving import FORMAT, VERSION, ModelsFile, Registered
-from race_tui.models.importing.weights_file import Scorecard, completed, read_weights
+from race_tui.models.importing.weights_file import Scorecard, read_weights, scorecard_data
 from race_tui.models.trees.ensembles.nodes import Nodes
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.support.errors import InputError
@@ -102,14 +102,15 @@ def _registered_data(model: Registered, table: Table, only_labels: bool) -> dict
 
 def _data(match: Match, only_labels: bool) -> dict[str, Any]:
     if isinstance(match.portable, Scorecard):
-        match = completed(match)
-    model = match.bound()
-    if match.portable.by_position and isinstance(model, Ensemble):
-        _check_order(model, match.table)
+        data = scorecard_data(match)
+    else:
+        data = plain_data(model := match.bound(), match.layout)
+        if match.portable.by_position and isinstance(model, Ensemble):
+            _check_order(model, match.table)
     if only_labels:
-        return stored_predictions(match)
+        return stored_predictions(match, data)
     match.require_listed_numbers()
-    return plain_data(model, match.layout)
+    return data
 
 
 def _check_order(model: Ensemble, table: Table) -> None:
@@ -163,15 +164,15 @@ def _decoded(content: str, stem: str) -> dict[str, Portable | Registered]:
     models: dict[str, Portable | Registered]
     if content.startswith("tree"):
         models = {stem: read_lightgbm(content)}
-    elif re.search(r'"learner_model_param"\s*:', content) or re.match(r'{\s*"learner"', content):
-        models = {stem: read_xgboost(content.encode())}
-    elif f'"{FORMAT}"' not in content:
-        raise InputError("is JSON, but not what save_models or XGBoost's save_model writes")
-    else:
+    elif f'"{FORMAT}"' in content:
         saved = msgspec.json.decode(content, type=ModelsFile)
         if saved.version != VERSION:
             raise InputError(f"has version {saved.version}, and this race-tui reads {VERSION}")
         models = {**saved.models, **saved.registered}
+    elif '"learner"' in content:
+        models = {stem: read_xgboost(content.encode())}
+    else:
+        raise InputError("is JSON, but not what save_models or XGBoost's save_model writes")
     if not models:
         raise InputError("holds no model")
     for model in models.values():

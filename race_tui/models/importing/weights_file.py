@@ -1,15 +1,15 @@
 """Linear models and scorecards from any tool, as a table with a row of weights per class."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from race_tui.models.families import check_pool_size
 from race_tui.models.importing.matching import Match, absent
 from race_tui.models.importing.portable import Feature, Portable, Weights
-from race_tui.models.linear.pool import KEY_COLUMNS
+from race_tui.models.linear.pool import KEY_COLUMNS, LinearPool, linear_model
 from race_tui.models.trees.ensembles.recoding import Recoding
 from race_tui.support.arrays import Floats
 from race_tui.support.errors import Fix, InputError
@@ -54,22 +54,22 @@ def read_weights(path: Path, table: Table, options: ReadOptions) -> dict[str, Sc
     columns, models = list(map(Recoding, range(len(features)))), {}
     numbers = _numbers(grid, [keys[2], *weighted], table.decimal)
     for name, rows in rows_of.items():
-        scored, scores = list(range(len(rows))), numbers[rows]
-        if len(rows) == 1:
-            scored, scores = [1, 0], np.vstack([np.zeros_like(scores), scores])
-        model = Weights(scored, columns, scores[:, 1:].tolist(), scores[:, 0].tolist())
+        scores = numbers[rows]
+        model = Weights([*range(len(rows))], columns, scores[:, 1:].tolist(), scores[:, 0].tolist())
         models[name] = Scorecard([grid.columns[keys[1]][row] for row in rows], features, model)
     return models
 
 
-def completed(match: Match) -> Match:
-    """With the class that a lone row leaves unnamed. Each feature must have its weights, once."""
-    layout, classes, unweighted = match.layout, match.classes, set(match.layout.inputs)
+def scorecard_data(match: Match) -> dict[str, Any]:
+    """Each weight is that of one input of the layout. Each feature must have its weights, once."""
+    layout, classes, model, places = match.layout, match.classes, match.portable.model, []
+    assert isinstance(model, Weights)
+    unweighted = {source: at for at, source in enumerate(layout.inputs)}
     for feature, source in zip(match.portable.features, match.sources.values(), strict=True):
         if source not in unweighted:
             twice = InputError(f"has {quoted(feature.name)} twice")
             raise twice if source in layout.inputs else absent(match.table, feature.name)
-        unweighted.remove(source)
+        places.append(unweighted.pop(source))
     weighted = {source.column for source in match.sources.values()}
     if lacking := [name for name in layout.features if name not in weighted]:
         fix = Fix("ignore", lacking[0], "if no model uses it")
@@ -79,7 +79,10 @@ def completed(match: Match) -> Match:
             f"has one row, but the classes are {listed(layout.classes)}; "
             "give one row per model and class"
         )
-    return match if len(classes) > 1 else replace(match, classes=[classes[0], 1 - classes[0]])
+    classes = classes if len(classes) > 1 else [1 - classes[0], *classes]
+    weights = np.zeros((len(model.weights), len(layout.inputs)))
+    weights[:, places] = model.weights
+    return {"kind": LinearPool.kind, **linear_model(classes, weights, np.array(model.intercepts))}
 
 
 def _numbers(grid: Grid, names: list[str], table_mark: Mark | None) -> Floats:
