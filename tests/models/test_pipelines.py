@@ -156,6 +156,19 @@ def test_column_transformers_by_position_with_a_remainder_and_dropped_columns():
     assert from_estimators(table_for(X.drop(columns="note"), y), models).pool.reads_features
 
 
+def test_columns_are_followed_past_an_unsupported_step_beside_them():
+    X, y = patients()
+    parts = (preprocessing.PowerTransformer(), ["age"]), (OneHotEncoder(), ["colour"])
+    model = make_pipeline(make_column_transformer(*parts), SelectKBest(k=4), forest()).fit(X, y)
+    assert_imported_alike([model], X, y, {"predictions"})
+    own = from_estimators(table_for(X[["colour", "age"]], y), [model])
+    assert predictions(own) == own_predictions([model], X)
+    with pytest.raises(InputError, match="takes 'age'"):
+        from_estimators(table_for(X[["colour"]], y), [model])
+    with pytest.raises(InputError, match="does not know the category 'mauve'"):
+        from_estimators(table_for(X.replace({"pink": "mauve"}), y), [model])
+
+
 def test_a_blank_may_be_a_category_that_only_the_encoder_knows_or_that_none_does():
     X, y = patients()
     model = prepared(LogisticRegression()).fit(X, y)
@@ -265,6 +278,7 @@ def test_what_cannot_be_read_rightly_is_named(monkeypatch):
     )
     for table, models, cause in [
         (X, [RidgeClassifier().fit(X[NUMBERS], several)], "several labels"),
+        (X, [RidgeClassifier().fit(X[NUMBERS], several[:, 1:])], "several labels"),
         (blanks, [MLPClassifier(2, max_iter=1).fit(X[NUMBERS], several)], "several labels"),
         (X.replace({"pink": "mauve"}), [strict], "does not know the category 'mauve'"),
         (X.assign(colour=X.colour.str[0]), [coded], "does not know the category"),

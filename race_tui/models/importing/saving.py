@@ -13,7 +13,7 @@ from race_tui.models.importing.portable import Feature, Portable, Weights
 from race_tui.models.linear.pool import LinearModel, LinearPool
 from race_tui.models.pool import Pool
 from race_tui.models.trees.ensembles.pool import EnsemblePool
-from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, as_value
+from race_tui.models.trees.ensembles.recoding import BLANK, Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.models.trees.pool import TreePool
 from race_tui.support.errors import InputError
@@ -94,9 +94,8 @@ def _for_any_table(column: Recoding, layout: Layout) -> Recoding:
     if names is None:
         return column
     named = [BLANK, *(name for name in names if name != OTHER)]
-    *values, other = map(as_value, column.of_categories([*named, OTHER]))
-    differing = {name: value for name, value in zip(named, values, strict=True) if value != other}
-    return Recoding(column.feature, values=differing, other=other)
+    *values, other = column.of_categories([*named, OTHER]).tolist()
+    return Recoding(0).through(column.feature, dict(zip(named, values, strict=True)), other)
 
 
 def _of_linear(model: LinearModel, layout: Layout) -> Weights:
