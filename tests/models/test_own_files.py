@@ -80,7 +80,7 @@ def test_a_precise_table_is_blurred_for_predictions():
         (PREDICTIONS.replace("spam", "1").replace("ham", "0"), "none of '1', '0' is a class"),
         ("a,b\nham,spam\n", "has 1 row, but the table has 4"),
         ("id\n10\n20\n30\n40\n", "no column holds predictions"),
-        (PREDICTIONS.replace(",c", ",text"), "'text': this holds classes"),
+        (PREDICTIONS.replace(",c", ",text"), "'text': this may be a model"),
         (
             ",".join(f"m{n}" for n in range(2001)) + ("\n" + "ham," * 2000 + "ham") * 4,
             "2,000 models",

@@ -18,17 +18,11 @@ def with_flags(name, flags, values="lead"):
 
 
 @pytest.mark.parametrize(
-    ("name", "flags"), [("lead_remark", "<,,"), ("Lead Q", "U,,J"), ("code.lead", "LT,EQ,EQ")]
-)
-def test_flags_that_are_named_after_their_column_are_read(tmp_path, name, flags):
-    table = read(tmp_path, with_flags(name, flags))
-    assert [cells(column) for column in table.features] == [FLAGGED]
-    assert len(read(tmp_path, with_flags(name, flags), categories=(name,)).features) == 2
-
-
-@pytest.mark.parametrize(
     ("name", "flags"),
     [
+        ("lead_remark", "<,,"),
+        ("Lead Q", "U,,J"),
+        ("code.lead", "LT,EQ,EQ"),
         ("RMK", "<,E,"),
         ("op", "<,=,="),
         ("Lab Qualifier", "ND,,J"),
@@ -36,7 +30,7 @@ def test_flags_that_are_named_after_their_column_are_read(tmp_path, name, flags)
         ("Condition", "Not Detected,,"),
     ],
 )
-def test_other_flags_are_refused_until_they_are_named(tmp_path, name, flags):
+def test_flags_are_refused_until_they_are_named(tmp_path, name, flags):
     table = fixed(tmp_path, with_flags(name, flags), ("qualifiers", f"lead={name}"))
     assert [cells(column) for column in table.features] == [FLAGGED]
     assert len(fixed(tmp_path, with_flags(name, flags), ("categories", name)).features) == 2
@@ -170,6 +164,7 @@ def test_metadata_under_the_header_is_skipped_and_reported(tmp_path, rows):
         (f"{HEADER}5s,8n,10s,6s\n{BODY}", "2"),
         (f"{HEADER}string,continuous,discrete,discrete\nId,How?,Which?,Why?\n{BODY}", "2,3"),
         (f"{HEADER}Method,EPA 200.8,,\n{BODY}", "2"),
+        (f"{HEADER}{BODY}Sum,14.5,,\n", "7"),
         (f"{HEADER}{BODY}Mean,2.9,,\nSD,1.3,,\n", "7,8"),
         (f"{HEADER}{BODY}Data from the county,,,\n", "7"),
     ],
@@ -181,7 +176,6 @@ def test_a_doubtful_row_is_asked_about(tmp_path, text, lines):
 @pytest.mark.parametrize(
     "text",
     [
-        f"{HEADER}{BODY}Sum,14.5,,\n",
         f"{HEADER}{BODY}Total,14.5,,\n",
         f"{HEADER}{BODY}\nNote: all dry,,,\n",
         "x,y,label\n1,2,a\n,,\n3,4,b\n",

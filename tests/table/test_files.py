@@ -16,7 +16,7 @@ from race_tui.table import limits
 from race_tui.table.formats.files import read_grid
 from race_tui.table.options import ReadOptions
 from race_tui.table.table import CategoryColumn
-from tests.table.helpers import cells, contents, read, refusal_text, saved
+from tests.table.helpers import cells, contents, fixed, read, refusal_text, saved
 
 ROWS = [
     ["age", "lead level", "colour", "label"],
@@ -67,6 +67,9 @@ SAVINGS = {
     "titles": "Lead survey\nSmith, 2020\n\n" + CLEAN,
     "padded titles": "Lead survey,,,\nPrinted:,2020-01-02,,\n,,,\n" + CLEAN,
     "units": joined([ROWS[0], ["years", "µg/l", "", ""], *ROWS[1:]]),
+    "units in brackets": joined([ROWS[0], ["", "(mg/kg)", "", ""], *ROWS[1:]]),
+    "total": CLEAN + "Total,1253,,\n",
+    "footnote": CLEAN + "\nSource: the county lab\n",
     "pandas index": joined([[at - 1 if at else "", *row] for at, row in enumerate(ROWS)]),
     "R row names": joined([ROWS[0], *([at, *row] for at, row in enumerate(ROWS[1:], 1))]),
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -76,16 +79,13 @@ SAVINGS = {
     "Unicode minus": CLEAN.replace("-2", "−2"),
     "letter case": CLEAN.replace("green,well", "GREEN, Well "),
     "repeated header": joined([*ROWS[:3], ROWS[0], *ROWS[3:]]),
-    "total": CLEAN + "Total,1253,,\n",
     "code fence": f"```csv\n{CLEAN}```\n",
-    "footnote": CLEAN + "\nSource: the county lab\n",
     "unquoted notation": CLEAN.replace("[20; 25]", "[20, 25]").replace("sick|well", "{sick, well}"),
     "unquoted, with semicolons": GERMAN.replace('"', ""),
     "decimal commas and spaces": joined([[c.replace(".", ",") for c in r] for r in ROWS], " "),
     "padded by a spreadsheet": CLEAN.replace("\n", ";;\n"),
     "a title as wide as the table": "Lead, zinc, iron, spring\n" + CLEAN,
     "a rule below the header": joined([ROWS[0], ["---"] * 4, *ROWS[1:]]),
-    "units in brackets": joined([ROWS[0], ["[yr]", "(mg/kg)", "", ""], *ROWS[1:]]),
     "two files pasted together": joined(ROWS[:3]) + "\ufeff" + joined([ROWS[0], *ROWS[3:]]),
     "workbook": workbook(data=[["Lead survey"], [], *ROWS[:-1], [18, -2.125, "red", "sick"]]),
 }
@@ -101,6 +101,18 @@ def test_the_clean_table(tmp_path):
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_resavings_read_like_the_clean_table(tmp_path, saving):
     assert contents(read(tmp_path, SAVINGS[saving])) == contents(read(tmp_path, CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (joined([ROWS[0], ["How old?", "How much?", "Which?", "Ill?"], *ROWS[1:]]), "2"),
+        (CLEAN + ",1253,,\n", "7"),
+        (CLEAN + "\nFrom the county lab\n", "8"),
+    ],
+)
+def test_an_odd_row_at_the_edge_is_asked_about(tmp_path, text, line):
+    assert contents(fixed(tmp_path, text, ("skip_rows", line))) == contents(read(tmp_path, CLEAN))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +143,7 @@ def test_a_row_with_question_marks_is_data_and_not_units(tmp_path):
         read(tmp_path, "weight,height,label\nkg,?,?\n3,1,b\n4,2,a\n5,3,b\n")
 
 
-@pytest.mark.parametrize("remark", ["(lost)", "<LOQ µg"])
+@pytest.mark.parametrize("remark", ["(lost)", "<LOQ"])
 def test_a_remark_beside_blanks_is_data_and_not_units(tmp_path, remark):
     with pytest.raises(InputError, match=r"row 1 .*column 'lead'"):
         read(tmp_path, f"lead,zinc,label\n{remark},,\n3,1,b\n4,2,a\n")
@@ -153,10 +165,8 @@ def test_a_notation_that_holds_the_separator_stays_whole(tmp_path, text, rows):
     assert read_grid(saved(tmp_path, text)).rows == rows
 
 
-@pytest.mark.parametrize(("last", "rows"), [(",9,12,", 3), (",9,11,", 4)])
-def test_a_last_row_is_a_total_only_if_it_adds_up(tmp_path, last, rows):
-    text = f"grade,x,y,label\ngood,1,2,a\npoor,3,4,b\ngood,5,6,a\n{last}\n"
-    assert len(read(tmp_path, text)) == rows
+def test_a_last_row_may_lack_a_first_cell_if_others_do(tmp_path):
+    assert len(read(tmp_path, "grade,x,y,label\ngood,1,2,a\n,3,4,b\ngood,5,6,a\n,9,12,\n")) == 4
 
 
 def test_the_last_row_of_a_double_spaced_file_is_no_footnote(tmp_path):
@@ -175,7 +185,7 @@ def test_the_last_row_of_a_double_spaced_file_is_no_footnote(tmp_path):
     ],
 )
 def test_a_doubtful_header_is_asked_about(tmp_path, text):
-    assert "--header if it is names --no-header" in refusal_text(tmp_path, text)
+    assert "--header if the first row is names --no-header" in refusal_text(tmp_path, text)
     assert len(read_grid(saved(tmp_path, text), ReadOptions(header=True)).rows) == 2
 
 

@@ -39,24 +39,26 @@ def workbook(rows, formats=(), merged=()):
         (0.12345, "0.0%", "12.345%"),
         (12, '0"%"', "12%"),
         (0.5, '"<"0.0', "<0.5"),
-        (100, "\\>\\ General", "> 100"),
+        (100, "\\>\\ General", ">100"),
         (65, '0"+"', "65+"),
         (2, "+0;-0", "2"),
-        (0.2, '[<0.5]"<0.5";0.0', "<0.5"),
-        (0.7, '[<0.5]"<0.5";0.0', "0.7"),
-        (0, '0.0;-0.0;"ND"', "ND"),
         (0, '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"_);_(@_)', "0"),
         (-1234.5, "#,##0.00_);[Red](#,##0.00)", "-1234.5"),
         (1234.5, "#,##0.00\\ [$€-407]", "1234.5"),
         (12000, '0,"K"', "12000"),
-        (1.5, '0.0" kg"', "1.5 kg"),
+        (1.5, '0.0" kg"', "1.5"),
         (0.75, "# ?/?", "0.75"),
-        (7, '"S"000', "S007"),
         (7, "@", "7"),
     ],
 )
 def test_what_a_numeric_cell_shows(value, number_format, text):
     assert shown(value, number_format) == text
+
+
+@pytest.mark.parametrize("style", ['[<0.5]"<0.5";0.0', '0.0;-0.0;"ND"', '0.0;"<"0.0'])
+def test_a_format_whose_meaning_depends_on_the_value_is_refused(tmp_path, style):
+    book = workbook([["x", "label"], [0, "a"], [2, "b"]], {"A2": style})
+    assert f"cell A2: the format {style}; open" in refusal_text(tmp_path, book)
 
 
 def test_a_workbook_is_read_by_what_it_shows(tmp_path):

@@ -1,4 +1,4 @@
-"""One sheet of an xlsx workbook, by what its cells show.
+"""One sheet of an xlsx workbook.
 
 calamine reads values and merged cells quickly. It does not expose number formats or formulas, so
 openpyxl, which is much slower, reads those of a workbook in which they matter.
@@ -9,7 +9,6 @@ import re
 import warnings
 import zlib
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -32,10 +31,9 @@ _FORMAT_OR_BARE_FORMULA = re.compile(
     rb"""numFmtId=["'](?:9|10)["']|formatCode=(?!["'](?:General|[-\\/:. dmyhsDMYHS]+)["'])"""
     rb"|f>(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></|</(?:\w+:)?c>)"
 )
-_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|[0#?][0#?.,]*(?:e[+-]0+)?|.', re.I | re.S)
-_PLACEHOLDER = re.compile(r"general|[0#?].*", re.IGNORECASE)
-_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?[0-9]*\.?[0-9]+)\]")
-_MEANINGFUL = re.compile(r"[\w<>≤≥%]|\+\Z")
+_QUOTED = re.compile(r'"[^"]*"|\\.')
+_DEPENDS_ON_VALUE = re.compile(r'(?=.*;).*([<>≤≥]|(^|;)"\w[^"]*"(;|$))')
+"""A number format whose sections have a condition, a bound's sign, or a word for the number."""
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, SyntaxError)
 
 
@@ -85,7 +83,7 @@ def _chosen_sheet(book: Any, sheet: str | None, source: str) -> Any:
 def _apply_formats(
     rows: list[list[Any]], data: bytes, sheet: str, options: ReadOptions, source: str
 ) -> None:
-    """Replace each number in `rows` by what it shows, and refuse a formula that has no value."""
+    """Replace each number in `rows` by what it shows, and refuse a cell where that is unclear."""
     from openpyxl import load_workbook
 
     with warnings.catch_warnings(action="ignore"):  # About styles and extensions that it drops.
@@ -95,60 +93,23 @@ def _apply_formats(
             values = rows[line - 1] if line <= len(rows) else []
             for at, cell in enumerate(cells):
                 value = values[at] if at < len(values) else None
-                if type(value) in (int, float) and cell.number_format not in (None, "General"):
-                    values[at] = shown(values[at], cell.number_format)
-                elif value is None and cell.data_type == "f" and line not in options.skip_rows:
-                    raise InputError(
-                        f"{source}, cell {cell.coordinate}: a formula without a stored value; "
-                        "open the workbook in a spreadsheet program and save it again",
-                        fixes=[skip_fix(line)],
-                    )
+                style = (cell.number_format or "") if type(value) in (int, float) else ""
+                is_lacking = value is None and cell.data_type == "f"
+                if (is_lacking or _DEPENDS_ON_VALUE.match(style)) and line not in options.skip_rows:
+                    cause = f"the format {style}" if style else "a formula without a stored value"
+                    advice = "open the workbook in a spreadsheet program, and save it as CSV"
+                    place = f"{source}, cell {cell.coordinate}"
+                    raise InputError(f"{place}: {cause}; {advice}", fixes=[skip_fix(line)])
+                if style:
+                    values[at] = shown(values[at], style)
 
 
-def shown(value: float, number_format: str) -> str:
-    """`35%` for 0.35 under `0%`, and `<0.5` for 0.5 under `"<"0.0`.
-
-    The number keeps all its digits, and mere ornament, such as a currency sign, is left out.
-    """
-    tokens = _section(value, _TOKEN.findall(number_format))
-    places = [at for at, token in enumerate(tokens) if _PLACEHOLDER.fullmatch(token)]
-    number = format_number(value)
-    if not places:
-        return _literal(tokens) or PointText(number)
-    digits = tokens[places[0]]
-    before, after = _literal(tokens[: places[0]]), _literal(tokens[places[-1] + 1 :])
-    if "%" in tokens:
-        number = format_number(float(Decimal(repr(value)).scaleb(2)))
-    if digits.endswith(","):  # Shown in thousands, with a K after it.
-        after = ""
-    if number.isdecimal() and not digits.strip("0"):
-        number = number.zfill(len(digits))
-    return PointText(f"{'' if before == '+' else before}{number}{after}".strip())
-
-
-def _relation(value: float, limit: float) -> str:
-    return ">" if value > limit else "=" if value == limit else "<"
-
-
-def _section(value: float, tokens: list[str]) -> list[str]:
-    """The part of a format that applies: by its conditions, or else by the value's sign."""
-    ends = [-1, *(at for at, token in enumerate(tokens) if token == ";"), len(tokens)]
-    sections = [tokens[start + 1 : end] for start, end in pairwise(ends)]
-    conditions = [_CONDITION.search("".join(section)) for section in sections]
-    if any(conditions):
-        for section, condition in zip(sections, conditions, strict=True):
-            if condition is None or _relation(value, float(condition[2])) in condition[1]:
-                return section
-        return []
-    wanted = 0 if value > 0 else 1 if value < 0 else 2
-    return sections[wanted if wanted < len(sections) else 0]
-
-
-def _literal(tokens: list[str]) -> str:
-    text = "".join(
-        token.strip('"').removeprefix("\\") for token in tokens if token[0] not in "[_*@"
-    )
-    return text.replace("(", "").replace(")", "") if _MEANINGFUL.search(text) else ""
+def shown(value: float, style: str) -> str:
+    """`35%` for 0.35 under `0%`, and `<0.5` under `"<"0.0`. The number keeps all its digits."""
+    number = Decimal(repr(value)).scaleb(2 * ("%" in _QUOTED.sub("", style)))
+    bare = re.sub(r'["\\ ]', "", style)
+    before, after = bare[:1] * (bare[:1] in "<>≤≥"), "%" * ("%" in bare) + "+" * (bare[-1:] == "+")
+    return PointText(f"{before}{format_number(float(number))}{after}")
 
 
 def _bounded_parts(data: bytes, source: str) -> list[bytes]:

@@ -1,5 +1,6 @@
 """A grid of texts to a table, by its plan."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -14,7 +15,7 @@ from race_tui.table.cells import Interval
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer.categories import class_fix, read_categories
 from race_tui.table.infer.column_types import CATEGORY, NUMBER
-from race_tui.table.infer.doubts import require_no_doubt
+from race_tui.table.infer.doubts import number_questions
 from race_tui.table.infer.numbers import read_numbers
 from race_tui.table.infer.plan import (
     ANOTHER_LABEL,
@@ -27,7 +28,7 @@ from race_tui.table.infer.plan import (
     plan_like,
     plan_table,
 )
-from race_tui.table.infer.qualifiers import qualified
+from race_tui.table.infer.qualifiers import with_bounds
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.meanings import means_fix, parse_meanings
 from race_tui.table.notation.names import match_name, name_key, sorted_names, unused_name
@@ -54,9 +55,9 @@ class Reading:
 def build_table(grid: Grid, options: ReadOptions, apart: Sequence[str] = ()) -> Reading:
     """The columns `apart` stay out of the table, but still count in the options' positions."""
     means = parse_meanings(options.means, options.missing, grid.header)
-    texts = texts_of(grid, means)
-    plan = plan_table(grid, texts, replace(options, ignore=(*options.ignore, *apart)))
-    plan.columns = {name: column for name, column in plan.columns.items() if name not in apart}
+    grid, flags = with_bounds(grid, options.qualifiers, means)
+    texts = texts_of(grid, means, [*apart, *flags])
+    plan = plan_table(grid, texts, options)
     table = replace(_follow(plan, grid, texts, options), means=means)
     if table.label_name is None and options.labelled:
         table = with_label(table, options.classes)
@@ -75,7 +76,10 @@ def build_like(grid: Grid, template: Table, options: ReadOptions) -> Table:
     )
     stated = parse_meanings(options.means, options.missing, grid.header)
     means = tuple(dict.fromkeys([*inherited, *stated]))
-    texts = texts_of(grid, means)
+    # True values may lack the flags that the template had.
+    held = (q for q in options.qualifiers if match_name(re.split("[=,]", q + "=")[1], grid.header))
+    grid, flags = with_bounds(grid, held, means)
+    texts = texts_of(grid, means, flags)
     table = _follow(plan_like(grid, texts, template, options), grid, texts, options, template)
     for column, model in zip(table.numbers, template.numbers, strict=True):
         if column.unit and model.unit and column.unit != model.unit:
@@ -95,9 +99,9 @@ def with_label(table: Table, classes: Sequence[str] = ()) -> Table:
     return table.with_column(table.label.with_categories(new)) if new else table
 
 
-def texts_of(grid: Grid, means: Sequence[Meaning] = ()) -> Texts:
+def texts_of(grid: Grid, means: Sequence[Meaning] = (), apart: Sequence[str] = ()) -> Texts:
     grid.require_rows()
-    return {name: ColumnTexts(grid, name, means) for name in grid.header}
+    return {name: ColumnTexts(grid, name, means) for name in grid.header if name not in apart}
 
 
 def _follow(
@@ -107,7 +111,6 @@ def _follow(
     questions = plan.questions
     measured = {name: column for name, column in plan.columns.items() if column.role == NUMBER}
     wanted = [source for column in measured.values() for source in column.sources]
-    wanted += [each.limits for each in plan.qualifiers if each.limits]
     numbers, mark = read_numbers([texts[n] for n in wanted], options.mark, template, questions)
     bounds = parse_limits(options.limits, list(measured), grid.header, grid.source)
     columns: list[Column] = []
@@ -127,30 +130,17 @@ def _follow(
             elif role != NUMBER:
                 columns.append(TextColumn(name, tuple(map(str, own.texts)), role))
             elif numbers.keys() >= set(sources):
-                ends = [_checked(n, numbers, plan, texts, is_sure=is_sure) for n in sources]
-                columns.append(_within(_joined(name, ends, grid), bounds.get(name), own))
+                for source in () if is_sure else sources:
+                    questions += number_questions(texts[source], numbers[source])
+                joined = _joined(name, numbers[sources[0]], numbers[sources[-1]], grid)
+                columns.append(_within(joined, bounds.get(name), own))
         limits.require_category_flags(flags, grid.source)
     questions.refuse()
     label, id_name, group = map(plan.holder, (LABEL, ID, GROUP))
     return Table(ids, tuple(columns), label, id_name, mark, group_name=group)
 
 
-def _checked(
-    name: str, numbers: dict[str, NumberColumn], plan: Plan, texts: Texts, *, is_sure: bool
-) -> NumberColumn:
-    """One of the grid's number columns, with its flagged values as bounds."""
-    column = numbers[name]
-    if not is_sure:
-        require_no_doubt(texts[name], column)
-    for values, flags, ends in plan.qualifiers:
-        if values == name:
-            column = qualified(column, texts[flags], numbers.get(ends or ""))
-            plan.notes.append(f"{flags} says which values of {values} are bounds")
-    return column
-
-
-def _joined(name: str, ends: list[NumberColumn], grid: Grid) -> NumberColumn:
-    low, high = ends[0], ends[-1]
+def _joined(name: str, low: NumberColumn, high: NumberColumn, grid: Grid) -> NumberColumn:
     for row in np.flatnonzero(low.low > high.high)[:1].tolist():
         fixes = [Fix("numbers", low.name, "if these are two features")]
         cause = f"a reversed interval: this is above {quoted(high.name)}"

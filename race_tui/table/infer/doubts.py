@@ -1,14 +1,15 @@
 """The questions that a column of numbers can raise, each with the options that settle it."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
-from race_tui.support.errors import Fix, InputError, Questions
+from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import quoted
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation import phrases
-from race_tui.table.notation.meanings import means_fix
+from race_tui.table.notation.meanings import flag_fixes, means_fix
 from race_tui.table.notation.numbers import format_number
 from race_tui.table.table import NumberColumn
 
@@ -36,40 +37,26 @@ def word_refusal(column: ColumnTexts, text: str, cause: str) -> InputError:
     return column.refusal(text, cause, [*fixes, Fix("ignore", name, "to keep it from the models")])
 
 
-def flag_fixes(name: str, flag: str) -> list[Fix]:
-    return [
-        means_fix(name, flag, "<", f"if {flag} flags a value below that number"),
-        means_fix(name, flag, ">", "if above"),
-        means_fix(name, flag, "exact", "if the number is the value"),
-    ]
-
-
 def is_code(value: float) -> bool:
     """Whether files often write this number for an unknown one."""
     return _CODE.fullmatch(format_number(value)) is not None
 
 
-def require_no_doubt(column: ColumnTexts, read: NumberColumn) -> None:
-    """Refuse numbers that are probably something else: flags, codes for missing, or dates."""
+def number_questions(column: ColumnTexts, read: NumberColumn) -> Iterator[InputError]:
+    """About numbers that are probably something else: flags, codes for missing, or dates."""
     name, flags = column.name, {notation.flag for notation in column.notations.values()}
     if flags == {"u"} and not column.plain_texts:
         text = next(iter(column.notations))
         cause = f"the U in {quoted(text)} may mean not detected, or be a unit"
-        raise column.refusal(text, cause, flag_fixes(name, "U"))
-    codes, questions = _missing_codes(column, read), Questions()
+        yield column.refusal(text, cause, flag_fixes(name, "U"))
+    codes = _missing_codes(column, read)
     for value in codes or _date_serials(column, read)[:1]:
         text = column.texts[int(np.argmax(column.plain == value))]
-        cause = "a spreadsheet's number for a date, which it made of a range"
-        fixes = [means_fix(name, text, "LOW..HIGH", "if so", is_example=True)]
-        if codes:
-            cause = "a code for unknown"
-            fixes = [
-                Fix("missing", text, "if so, in every column"),
-                means_fix(name, text, "?", "if so"),
-            ]
+        cause = "a code for unknown" if codes else "a spreadsheet's date, which it made of a range"
+        fixes = [Fix("missing", text, "if so, in every column")] * bool(codes)
+        fixes.append(means_fix(name, text, "?" if codes else "LOW..HIGH", "if so", not codes))
         fixes.append(means_fix(name, text, text, "if it is a real value"))
-        questions.append(column.refusal(text, f"{quoted(text)} may be {cause}", fixes))
-    questions.refuse()
+        yield column.refusal(text, f"{quoted(text)} may be {cause}", fixes)
 
 
 def _missing_codes(column: ColumnTexts, read: NumberColumn) -> list[float]:

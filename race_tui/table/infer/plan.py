@@ -12,11 +12,11 @@ from race_tui.support.text import listed, quoted
 from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import column_types, headings
 from race_tui.table.infer.column_types import CATEGORY, IDENTIFIERS, NUMBER
-from race_tui.table.infer.qualifiers import Qualifier, find_qualifier, parse_qualifiers
+from race_tui.table.infer.qualifiers import flag_questions
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import match_name
 from race_tui.table.options import ReadOptions, find_column, find_columns, find_joined_columns
-from race_tui.table.table import CategoryColumn, NumberColumn, Table, TextColumn
+from race_tui.table.table import NumberColumn, Table
 
 LABEL, ID, GROUP, IGNORED, CONTEXT = "label", "id", "groups the rows", "ignored", "context"
 ANOTHER_LABEL = Fix("label", "COLUMN", "to name the label", is_example=True)
@@ -43,7 +43,6 @@ class Plan:
     """How to read a grid. Columns that it does not mention are left out."""
 
     columns: dict[str, Planned] = field(default_factory=dict)
-    qualifiers: list[Qualifier] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     alternatives: list[Fix] = field(default_factory=list)
     """Options that would undo what the notes report."""
@@ -52,85 +51,63 @@ class Plan:
     def holder(self, role: str) -> str | None:
         return next((name for name, column in self.columns.items() if column.role == role), None)
 
-    @property
-    def flag_columns(self) -> set[str]:
-        """The columns of flags and limits, which become part of the column that they qualify."""
-        return {name for _, *names in self.qualifiers for name in names if name}
-
     def ask(self, place: str, cause: str, *fixes: Fix) -> None:
         self.questions.append(InputError(f"{place}: {cause}", fixes=fixes))
 
 
 def plan_table(grid: Grid, texts: Texts, options: ReadOptions) -> Plan:
-    plan = Plan(qualifiers=parse_qualifiers(options.qualifiers, grid))
-    intervals = _stated_intervals(options.intervals, grid)
+    """Of the columns in `texts`. The options' positions count all of the grid's."""
+    plan, intervals = Plan(), _stated_intervals(options.intervals, grid)
     stated = _stated_roles(grid, options, intervals)
-    roles = dict(stated)
-    for qualifier in plan.qualifiers:
-        roles.setdefault(qualifier.values, NUMBER)
-    names = [name for name in grid.header if name not in plan.flag_columns]
-    if names[0] not in roles and _is_spare_index(texts[names[0]], options):
+    roles, names = dict(stated), list(texts)
+    if names and names[0] not in roles and _is_spare_index(texts[names[0]], options):
         names.pop(0)
         plan.notes.append("Skipped the unnamed column of row numbers")
-    free = [name for name in names if name not in roles and name not in grid.unnamed]
-    if options.id is None and (plain_id := headings.default_id(free)):
-        # An id that is often repeated names a subject. A rare repeat is a fault.
-        repeats = len(grid.rows) - len(texts[plain_id].tally)
-        if repeats < _FEWEST_REPEATS:
-            roles[plain_id] = ID
+    plain_id = options.id is None and headings.default_id([n for n in names if n not in roles])
+    # An id that is often repeated names a subject. A rare repeat is a fault.
+    if plain_id and len(grid.rows) - len(texts[plain_id].tally) < _FEWEST_REPEATS:
+        roles[plain_id] = ID
     if options.labelled and not options.unlabelled:
         free = [name for name in names if roles.get(name, CATEGORY) == CATEGORY]
         _choose_label(plan, roles, free, texts, options)
-    for name in names:
-        if name not in roles and options.context_only:
-            roles[name] = CONTEXT
-        elif name not in roles:
-            roles[name] = _inferred_role(plan, texts[name], is_grouped=GROUP in roles.values())
-    if not options.context_only:
-        numbers = [name for name in names if roles[name] == NUMBER]
-        others = [name for name in names if name not in stated and roles[name] not in (ID, LABEL)]
-        _find_flags(plan, others, numbers, texts)
-        intervals |= _named_intervals(plan, [n for n in numbers if n not in stated], texts)
+    for name in (name for name in names if name not in roles):
+        roles[name] = CONTEXT if options.context_only else _infer_role(plan, texts[name], roles)
+    numbers = [name for name in names if roles[name] == NUMBER]
+    unstated = [texts[n] for n in names if n not in stated and roles[n] not in (ID, LABEL)]
+    plan.questions += flag_questions(unstated, numbers)
+    intervals |= _named_intervals(plan, [name for name in numbers if name not in stated], texts)
     pairs = {end: (name, ends) for name, ends in intervals.items() for end in ends}
-    for name in (name for name in names if name not in plan.flag_columns):
+    for name in names:
         own, sources = pairs[name] if name in pairs and roles[name] == NUMBER else (name, (name,))
         plan.columns[own] = Planned(roles[name], sources, name in stated and name not in pairs)
     return plan
 
 
 def plan_like(grid: Grid, texts: Texts, template: Table, options: ReadOptions) -> Plan:
-    """The template's columns, found by name. True values may lack the flags that it had."""
+    """The template's columns, found by name."""
     plan, pairs = Plan(), headings.end_pairs(grid.header)
-    for statement in options.qualifiers:
-        flags = statement.partition("=")[2]
-        if any(match_name(name, grid.header) for name in (flags, flags.partition(",")[0])):
-            plan.qualifiers += parse_qualifiers([statement], grid)
     for statement in options.intervals:
         with suppress(InputError):  # This file may hold the interval in one column.
             pairs |= _stated_intervals([statement], grid)
     for model in template.columns:
-        name, stem = match_name(model.name, grid.header), match_name(model.name, pairs)
+        name, stem = match_name(model.name, texts), match_name(model.name, pairs)
+        is_label = model.name == template.label_name
         if isinstance(model, NumberColumn) and (name or stem):
             sources = (name,) if name else pairs[str(stem)]
             is_familiar = all(_lies_within(texts[source], model) for source in sources)
             plan.columns[model.name] = Planned(NUMBER, sources, is_familiar)
-        elif name and isinstance(model, TextColumn):
-            plan.columns[model.name] = Planned(model.reason, (name,))
-        elif name and isinstance(model, CategoryColumn):
-            role = LABEL if model.name == template.label_name else CATEGORY
-            plan.columns[model.name] = Planned(role, (name,), is_sure=True)
-        elif model in template.features or (options.labelled and model.name == template.label_name):
+        elif name:
+            role = LABEL if is_label else getattr(model, "reason", CATEGORY)
+            plan.columns[model.name] = Planned(role, (name,))
+        elif model in template.features or (options.labelled and is_label):
             cause = f"the column {quoted(model.name)} is missing; it has {listed(grid.header, 40)}"
             plan.ask(grid.source, cause)
-    used = plan.flag_columns.union(*(column.sources for column in plan.columns.values()))
-    unused = [name for name in grid.header if name not in used]
-    stated = {match_name(text, unused) for text in (*options.ignore, *options.categories)}
-    numbers = [c.sources[0] for c in plan.columns.values() if c.role == NUMBER]
-    _find_flags(plan, [name for name in unused if name not in stated], numbers, texts)
+    unused = [n for n in texts if all(n not in each.sources for each in plan.columns.values())]
+    unstated = [texts[n] for n in unused if not match_name(n, options.ignore + options.categories)]
+    plan.questions += flag_questions(unstated, [column.name for column in template.numbers])
     id_name = options.id and find_column(options.id, grid.header, "id", grid.source)
-    id_name = id_name or match_name(template.id_name or "", unused) or headings.default_id(unused)
-    if id_name:
-        plan.columns.setdefault(id_name, Planned(ID, (id_name,)))
+    if name := id_name or match_name(template.id_name or "", unused) or headings.default_id(unused):
+        plan.columns.setdefault(name, Planned(ID, (name,)))
     return plan
 
 
@@ -191,7 +168,7 @@ def _choose_label(
     named = named or headings.default_label(free, or_truth=options.context_only)
     name = named or next((name for name in reversed(free) if name not in grid.unnamed), "")
     kind = name and column_types.unlike_classes(texts[name], is_named=bool(named))
-    if name and (not kind or name in find_columns(options.categories, list(texts), "", "")):
+    if name and (not kind or name in find_columns(options.categories, grid.header, "", "")):
         roles[name] = LABEL
     elif named or not options.label_optional:
         fixes = [ANOTHER_LABEL, Fix("unlabelled", True, "if no column holds labels")]
@@ -203,7 +180,7 @@ def _choose_label(
         plan.ask(grid.source, f"{cause}; the columns are {listed(grid.header, 40)}", *fixes)
 
 
-def _inferred_role(plan: Plan, column: ColumnTexts, *, is_grouped: bool) -> str:
+def _infer_role(plan: Plan, column: ColumnTexts, roles: dict[str, str]) -> str:
     if column.name in column.grid.unnamed:
         return "no name"
     subjects = len(column.counts) if headings.names_ids(column.name) else 0
@@ -213,15 +190,7 @@ def _inferred_role(plan: Plan, column: ColumnTexts, *, is_grouped: bool) -> str:
         plan.alternatives.append(Fix("group", column.name, "if one subject's rows belong together"))
         return CATEGORY
     plan.alternatives.append(Fix("categories", column.name, "if it is a feature"))
-    return IDENTIFIERS if is_grouped else GROUP
-
-
-def _find_flags(plan: Plan, candidates: Sequence[str], numbers: list[str], texts: Texts) -> None:
-    for name in candidates:
-        with plan.questions.noting():
-            if found := find_qualifier(texts[name], numbers):
-                plan.qualifiers.append(found)
-                plan.alternatives.append(Fix("categories", name, "if it is a feature of its own"))
+    return IDENTIFIERS if GROUP in roles.values() else GROUP
 
 
 def _named_intervals(plan: Plan, numbers: list[str], texts: Texts) -> dict[str, tuple[str, str]]:

@@ -40,8 +40,13 @@ def _split_column(text: str, header: Sequence[str]) -> tuple[str | None, str]:
     return None, text
 
 
-def means_fix(column: str, text: str, notation: str, when: str, *, is_example: bool = False) -> Fix:
+def means_fix(column: str, text: str, notation: str, when: str, is_example: bool = False) -> Fix:
     return Fix("means", f"{column}:{text}={notation}", when, is_example)
+
+
+def flag_fixes(column: str, flag: str) -> list[Fix]:
+    meanings = {"<": "a value below that number", ">": "one above", "exact": "the number itself"}
+    return [means_fix(column, flag, sign, f"if it flags {how}") for sign, how in meanings.items()]
 
 
 class Meanings:

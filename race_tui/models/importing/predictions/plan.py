@@ -148,7 +148,7 @@ def _is_like(column: FileColumn, others: Sequence[FileColumn], classes: Sequence
     own, *rest = (
         c.numbers > 0.5 if c.has_fractions else c.indices(classes) for c in (column, *others)
     )
-    pairs = (np.array([own, other])[:, np.minimum(own, other) >= 0] for other in rest)
+    pairs = (np.array([own, other], float)[:, np.minimum(own, other) >= 0] for other in rest)
     with warnings.catch_warnings(action="ignore"):  # A constant column has no correlation.
         is_correlated = any(abs(np.corrcoef(pair)[0, 1]) > 0.3 for pair in pairs)
     return is_correlated and not ((own < 0) & (column.numbers >= 0)).any()
