@@ -3,7 +3,7 @@
 Rows pair by a column that both hold, or else by their order unless a column speaks against it.
 """
 
-import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,8 +18,7 @@ from race_tui.table.formats.grid import Grid
 from race_tui.table.infer import headings
 from race_tui.table.infer.column_types import counts_rows
 from race_tui.table.notation.cells import spell_cell
-from race_tui.table.notation.names import match_name, name_key
-from race_tui.table.notation.numbers import PLAIN_NUMBER, format_number
+from race_tui.table.notation.names import match_name, value_key
 from race_tui.table.table import CategoryColumn, Column, Table, TextColumn
 from race_tui.table.write import per_row
 
@@ -36,15 +35,12 @@ class RowFinder:
 
     def find(self, text: str) -> int | None:
         """The row that `text` names exactly, else the only one up to case and leading zeros."""
-        return self._exact[text] if text in self._exact else self._loose.get(_id_key(text))
+        return self._exact[text] if text in self._exact else self._loose.get(value_key(text))
 
     @cached_property
-    def _loose(self) -> dict[str, int | None]:
-        found: dict[str, int | None] = {}
-        for row, number in self._exact.items():
-            key = _id_key(row)
-            found[key] = None if key in found else number
-        return found
+    def _loose(self) -> dict[object, int]:
+        uses = Counter(map(value_key, self._exact))
+        return {key: at for row, at in self._exact.items() if uses[key := value_key(row)] == 1}
 
 
 class Pairing(NamedTuple):
@@ -196,10 +192,10 @@ def _require_same_rows(
     ]
     if paired == list(own) or (counts_rows(texts) and (is_ignored or counts_rows(own))):
         return
-    ours, theirs = list(map(_value_key, own)), list(map(_value_key, paired))
+    ours, theirs = list(map(value_key, own)), list(map(value_key, paired))
     held = set(ours) - {""}
-    moved = [at for at, key in enumerate(theirs) if ours[at] and key != ours[at] and key in held]
-    is_shuffled = sorted(ours) == sorted(theirs)
+    moved = [at for at, key in enumerate(theirs) if own[at] and key != ours[at] and key in held]
+    is_shuffled = Counter(ours) == Counter(theirs)
     # Beside ids, a few such cells are corrections.
     if moved and (is_shuffled or (pairing.key is None and not is_ignored)):
         place, ours_there = grid.place(int(pairing.rows[moved[0]]), name), quoted(own[moved[0]])
@@ -223,11 +219,3 @@ def _matched(own: Sequence[str], finder: RowFinder) -> Ints | None:
 def _are_distinct(values: Sequence[object]) -> bool:
     start = values[:200]
     return len(set(start)) == len(start) and len(set(values)) == len(values)
-
-
-def _value_key(text: str) -> str:
-    return format_number(float(text)) if PLAIN_NUMBER.fullmatch(text) else name_key(text)
-
-
-def _id_key(text: str) -> str:
-    return re.sub(r"\A0+(?=[0-9]+\Z)", "", name_key(text))

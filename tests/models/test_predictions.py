@@ -704,6 +704,12 @@ def test_a_feature_is_not_asked_about_for_resembling_bookkeeping():
     assert ways_out(caught.value) == [("as_model", "correct"), ("ignore", "correct")]
 
 
+def test_a_column_that_marks_a_models_right_rows_needs_no_question():
+    columns = {"y_true": "1 1 1 1 0 0", "y_pred": "1 1 0 0 0 1", "correct": "1 1 0 0 1 0"}
+    save(both=csv_of(columns))
+    assert state("check both.csv --predictions both.csv")["models"] == ["y_pred"]
+
+
 def test_questions_on_the_table_and_on_the_predictions_come_together():
     error = refused(PETS.replace("naps,", "naps,TBD") + "Mean,,\n", {"a": A, "expert": TRUE})
     assert [each.fixes[0].field for each in error.questions] == ["skip_rows", "means", "as_model"]

@@ -20,7 +20,7 @@ from race_tui.table.notation.numbers import PointText, format_number
 
 
 def cell_text(value: object) -> str:
-    """`value` in the notation of files. A pair is an interval, and a list or a set is a set."""
+    """In the notation of files. Two numbers are an interval, and any other list is a set."""
     match value:
         case float() | np.floating():
             return "" if isnan(value) else PointText(format_number(float(value)))
@@ -36,7 +36,11 @@ def cell_text(value: object) -> str:
             return cell_text(names)
         case set() | frozenset():
             return braced(sorted_names(map(cell_text, value)))
-        case list() | np.ndarray():
+        case np.ndarray():
+            return cell_text(value.tolist())
+        case [Real() | None as low, Real() | None as high]:
+            return PointText(f"[{cell_text(low)}, {cell_text(high)}]")
+        case list():
             return braced(map(cell_text, value)) if len(value) else ""
         case dict():
             return json.dumps(value, ensure_ascii=False, default=str)
@@ -49,7 +53,7 @@ def from_columns(
     columns: Iterable[Iterable[object]],
     declared: Mapping[Any, Iterable[object]] = {},
 ) -> Grid:
-    rows = zip(*(_column_texts(list(column)) for column in columns), strict=True)
+    rows = zip(*(map(cell_text, column) for column in columns), strict=True)
     records = [Record(number, list(cells)) for number, cells in enumerate(rows, 1)]
     values = {str(name).strip(): tuple(map(cell_text, own)) for name, own in declared.items()}
     return replace(make_grid(source, [str(n).strip() for n in names], records), declared=values)
@@ -137,19 +141,3 @@ def _decoded(text: str, first_line: int, source: str) -> Any:
         line = first_line + getattr(error, "lineno", 1) - 1
         cause = f"this is not JSON Lines ({getattr(error, 'msg', 'too large')})"
         raise InputError(f"{source}, line {line}: {cause}", fixes=[skip_fix(line)]) from None
-
-
-def _column_texts(values: list[Any]) -> list[str]:
-    """Lists are sets, but if all hold two numbers they may be intervals, as in a text file."""
-    if {list, np.ndarray}.isdisjoint(map(type, values)):
-        return list(map(cell_text, values))
-    lists = {row: list(each) for row, each in enumerate(values) if type(each) in (list, np.ndarray)}
-    texts = list(map(cell_text, values))
-    if all(map(_is_pair, lists.values())):
-        for row, (low, high) in lists.items():
-            texts[row] = PointText(f"[{cell_text(low)}, {cell_text(high)}]")
-    return texts
-
-
-def _is_pair(ends: list[Any]) -> bool:
-    return len(ends) == 2 and all(end is None or isinstance(end, Real) for end in ends)

@@ -77,8 +77,14 @@ def unlike_classes(column: ColumnTexts, *, is_named: bool = False) -> str:
     return kind if kind not in (NUMBER, CATEGORY, TOO_MANY) else IDENTIFIERS * is_unique
 
 
+def holds_ids(column: ColumnTexts) -> bool:
+    """By its name, or by one like `userid` over many values without fractions."""
+    is_like = headings.LIKE_ID.fullmatch(column.name) and not column.has_fractions
+    return headings.names_ids(column.name) or bool(is_like and len(column.counts) > 20)
+
+
 def _identifies_rows(column: ColumnTexts) -> bool:
-    if headings.names_ids(column.name):
+    if holds_ids(column):
         return len(column.counts) > 1 and is_varied(column)
     if headings.names_rows(column.name):
         return len(column.tally) == len(column.texts) and all(map(str.isdecimal, column.texts))

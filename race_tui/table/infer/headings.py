@@ -5,7 +5,11 @@ from collections.abc import Sequence
 
 from race_tui.table.notation.names import match_name, name_key
 
-_ID = re.compile(r"(?i:(.*[\W_])?(ids?|uu?id)[.#]?|id[\W_].*|subject|patient)|.*[a-z](Id|ID)s?")
+_ID = re.compile(r"(?i:(.*[\W_])?(ids?|uu?id)[.#]?|id[\W_].*|subject|patient|nr)|.*[a-z](Id|ID)s?")
+LIKE_ID = re.compile(
+    r"(?!.*(ac|a|val|rap|qu|sol|flu|lip|hum|[bg]r|cov|o|\bb)id$).+id", re.IGNORECASE
+)
+"""`userid`, but not an ordinary word such as `paid`."""
 _INDEX = re.compile(r"index|idx|obs|unnamed: 0|n[or]\.?|row ?names?", re.IGNORECASE)
 PLACE = re.compile(r"\.?(row|line)[ _.]?(no|num|number|ids?|index)?|#", re.IGNORECASE)
 """Says where in the table a line belongs."""

@@ -183,7 +183,7 @@ def _choose_label(
 def _infer_role(plan: Plan, column: ColumnTexts, roles: dict[str, str]) -> str:
     if column.name in column.grid.unnamed:
         return "no name"
-    subjects = len(column.counts) if headings.names_ids(column.name) else 0
+    subjects = len(column.counts) if column_types.holds_ids(column) else 0
     if not _FEWEST_SUBJECTS <= subjects < (known := sum(column.counts.values())):
         return column_types.infer_kind(column)
     if subjects <= _FEW_KINDS and known > _MOST_ROWS_EACH * subjects:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import isnan, nan
 
 import numpy as np
@@ -29,9 +29,10 @@ class ColumnTexts:
     def __init__(self, grid: Grid, name: str, meanings: Iterable[Meaning] = ()) -> None:
         self.grid, self.name = grid, name
         self.texts = grid.columns[name]
-        self.meanings = Meanings(meanings, name)
+        self.meanings = meant = Meanings(meanings, name)
         self.declared = grid.declared.get(name)
-        self._notations: dict[tuple[str, type], Notation | None] = {}
+        # The type counts: a stored number and a typed one may differ in their decimal mark.
+        self.notation = lru_cache(None, typed=True)(lambda t: read_notation(meant.of_number(t)))
 
     @cached_property
     def joined(self) -> str:
@@ -86,13 +87,6 @@ class ColumnTexts:
     def notations(self) -> dict[str, Notation]:
         """Those of `others` that are numbers or intervals."""
         return {text: found for text in self.others if (found := self.notation(text))}
-
-    def notation(self, text: str) -> Notation | None:
-        """`text` as a number or an interval, after the stated meanings."""
-        key = text, type(text)
-        if key not in self._notations:
-            self._notations[key] = read_notation(self.meanings.of_number(text))
-        return self._notations[key]
 
     def is_no_number(self, text: str) -> bool:
         """Whether `text`, in a column of numbers, says that the number is not known."""

@@ -88,16 +88,12 @@ def _known_names(text: str, column: CategoryColumn, meanings: Meanings) -> list[
         alike = [] if found else [c for c in column.named if _words(c) == _words(name)]
         return alike[0] if len(alike) == 1 else found
 
-    whole = find(text)
-    if whole is not None and not is_braced(text.strip()):
+    if not is_braced(text.strip()) and (whole := find(text)):
         return [whole]
     names = split_names(text)
-    if len(names) == 1 and not is_braced(text.strip()) and any(map(find, text.split(" or "))):
+    if names == [text.strip()] and any(map(find, text.split(" or "))):
         names = [name.strip() for name in text.split(" or ")]
-    new = [name for name in names if find(name) is None]
-    if new and whole is not None:
-        return [whole]
-    if new:
+    if new := [name for name in names if find(name) is None]:
         raise UnknownNameError.of(new, column)
     return [find(name) or name for name in names]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import quoted
-from race_tui.table.notation.names import match_name_or_position, name_key
-from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PLAIN_NUMBER, PointText
+from race_tui.table.notation.names import match_name_or_position, value_key
+from race_tui.table.notation.numbers import PLAIN_NUMBER, PointText
 from race_tui.table.table import Meaning
 
 SIGNS = {"<": "<", "<=": "<", "≤": "<", ">": ">", ">=": ">", "≥": ">", "=": "", "exact": ""}
@@ -55,14 +55,14 @@ class Meanings:
     def __init__(self, meanings: Iterable[Meaning], column: str) -> None:
         own = (meaning for meaning in meanings if meaning.column in (None, column))
         ordered = sorted(own, key=lambda meaning: meaning.column is not None)
-        self._notations = {_key(meaning.text): meaning.notation for meaning in ordered}
+        self._notations = {value_key(meaning.text): meaning.notation for meaning in ordered}
         with_points = (str(key).replace(",", ".") for key in self._notations)
         self.numbers = [float(text) for text in with_points if PLAIN_NUMBER.fullmatch(text)]
         """The plain numbers that may have a meaning."""
 
     def stated(self, text: str) -> str | None:
         """The notation that was stated for the whole of `text`."""
-        return self._notations.get(_key(text)) if self._notations else None
+        return self._notations.get(value_key(text)) if self._notations else None
 
     def of(self, text: str) -> str:
         """What `text` stands for, or else `text` itself."""
@@ -80,10 +80,3 @@ class Meanings:
             if sign in SIGNS:
                 return SIGNS[sign] + (flagged[1] or flagged[4]).removeprefix(SIGNS[sign])
         return text
-
-
-def _key(text: str) -> str | float:
-    """Spellings of one word or number share a key: `-99.9`, `-99,9` and `-99.90`."""
-    key = name_key(text)
-    number = key if AMBIGUOUS_NUMBER.fullmatch(key) else key.replace(",", ".")
-    return float(number) if PLAIN_NUMBER.fullmatch(number) else key

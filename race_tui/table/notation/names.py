@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from functools import lru_cache, partial
 
 from race_tui.support.errors import InputError
 from race_tui.support.text import quoted
+from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER
 from race_tui.table.table import OTHER
 
 LOOSE_OR = re.compile("[/,;#]| or ")
@@ -21,6 +23,7 @@ CONTROL_PICTURES = {
 _UNKNOWN = frozenset(
     ("", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "-", "--", "–", "—", ".")
 )
+_NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+(e[+-]?[0-9]{1,3})?")
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)[.,]00?")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,12}!|#NAME\?|#{4,}|Err:5[0-9]{2}")
 _JSON_OBJECT = re.compile(r"""\[?\{\s*(?:"[^"]*"|'[^']*')\s*:""")
@@ -41,6 +44,13 @@ def name_key(text: str) -> str:
     if not spaced.isprintable():
         spaced = spaced.translate(CONTROL_PICTURES)
     return unicodedata.normalize("NFKC", plain_name(spaced).casefold())
+
+
+def value_key(text: str) -> str | Decimal:
+    """Spellings of one word or number share a key: `-99.9`, `-99,9` and `-099.90`."""
+    key = name_key(text)
+    number = key if AMBIGUOUS_NUMBER.fullmatch(key) else key.replace(",", ".")
+    return Decimal(number) if _NUMBER.fullmatch(number) else key
 
 
 def is_unknown(text: str) -> bool:
