@@ -8,7 +8,7 @@ import numpy as np
 
 from race_tui.race.confidence.audit import LONGEST_SEARCH, Audit
 from race_tui.race.engine import Engine
-from race_tui.race.estimate.forecast import likely_range
+from race_tui.race.estimate.forecast import range_to_confidence, range_to_proof
 from race_tui.race.goal import Goal
 from race_tui.race.measure.sample import Sample
 from race_tui.race.measure.survey import Survey
@@ -247,11 +247,10 @@ class Moment:
         if self._proven is None:
             guesses = self.engine.strategy.guesses
             proof = max(guesses.answers_to_proof(self._raced_for, self.tolerance), 1)
-        to_proof = likely_range(knowledge, proof)
+        to_proof = range_to_proof(knowledge, proof)
         if self.settings.confidence is None:
             return QuestionsLeft(proof, None, to_proof, None)
         if self.audit is None or self.audit.is_confident:
             return QuestionsLeft(proof, 0, to_proof, (0, 0))
         confident = min(proof, self.audit.answers_left() or proof)
-        low, high = likely_range(knowledge, confident, by_draws=True)
-        return QuestionsLeft(proof, confident, to_proof, (low, min(high, to_proof[1])))
+        return QuestionsLeft(proof, confident, to_proof, range_to_confidence(confident, to_proof))

@@ -1,10 +1,12 @@
 """If the guessed distribution is right, so are the ranges, chances and gains drawn from it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import norm
 
-from race_tui.race.estimate.estimate import _TAIL, Outlook
+from race_tui.race.estimate.estimate import _TAIL, Misfit, Outlook
 from race_tui.race.standing import NEVER, Eliminations, Standing
 
 ROWS = 100_000
@@ -22,6 +24,12 @@ def test_a_range_holds_nine_in_ten_fresh_draws():
     truths = rng.normal(means, 900, (20_000, 2))
     inside = (estimate.low <= truths) & (truths <= estimate.high)
     assert inside.mean(axis=0) == pytest.approx(0.9, abs=0.015)
+
+
+def test_a_range_stretches_the_way_of_the_bias_and_upwards_for_noise():
+    outlook = outlook_of([500.0, 500.0], np.array([[100.0, 100], [-100, -100]]))
+    estimate = replace(outlook, misfit=Misfit(np.array([-30, 20]), 7, 100 / 164.5)).estimate
+    assert estimate.low.tolist() == [370, 400] and estimate.high.tolist() == [607, 627]
 
 
 def test_the_gain_left_is_the_expected_regret():

@@ -15,9 +15,11 @@ from race_tui.models.loss import NO_CLASS, Loss
 from race_tui.models.precomputed import PrecomputedPool, Probabilities
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.estimate import Outlook
+from race_tui.race.estimate.forecast import range_to_proof
 from race_tui.race.estimate.labels.candidates import Candidates
 from race_tui.race.estimate.labels.logit import Normal, covariance_root
 from race_tui.race.estimate.labels.voters import pooling_of, vote_shares
+from race_tui.race.knowledge import Knowledge
 from tests.making import (
     PENALTIES,
     RANDOM_MODELS,
@@ -164,6 +166,24 @@ def test_the_forecast_stays_within_the_rows_on_which_the_models_differ(copies):
     odd = labels ^ (np.arange(200) < 25)
     table, _, pool = label_problem(np.column_stack([odd, *[labels] * copies]), labels)
     assert 12 <= Race(table, pool).snapshot().questions_left.proof <= 25
+
+
+@pytest.mark.parametrize(("metric", "most"), [("accuracy", 100), ("macro-f1", 1000)])
+def test_a_proof_by_f1_may_take_the_rows_on_which_the_models_agree(metric, most):
+    labels = np.arange(1000) % 2
+    odd = labels ^ (np.arange(1000) < 25)
+    table, _, pool = label_problem(np.column_stack([odd, labels, labels]), labels)
+    left = Race(table, pool, Settings(metric=metric)).snapshot().questions_left
+    assert left.proof <= left.proof_range[1] and most / 4 < left.proof_range[1] <= most
+
+
+def test_the_forecasts_range_is_longer_if_more_cells_may_matter():
+    snapshots, _ = feature_races()[0]
+    first, last = (
+        Knowledge(s.table, s.pool, s.loss, "exact") for s in snapshots[:: len(snapshots) - 2]
+    )
+    assert range_to_proof(first, 2)[1] > range_to_proof(last, 2)[1] >= 2
+    assert range_to_proof(first, 0) == (0, 0)
 
 
 def test_a_vote_counts_by_its_kappa_with_the_others():

@@ -1,7 +1,8 @@
 """The estimate: each model's likely loss and its chance of being best, from simulated losses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,17 @@ class Estimate:
     """The undominated model that is expected to be best."""
 
 
+class Misfit(NamedTuple):
+    """How the ranges allow for errors of the label model."""
+
+    bias: Floats | float = 0
+    """Per model, what its mean would gain if the prior did not shrink the weights."""
+    shared: float = 0
+    """How much more every model may lose, on labels where all are wrong together."""
+    narrowing: float = 1
+    """Of the deviations, which were widened for those same errors."""
+
+
 @dataclass(frozen=True, eq=False)
 class Outlook:
     """The guessed distribution of the models' true losses at one step."""
@@ -45,8 +57,7 @@ class Outlook:
     """Draws by models: how far the loss lies from its mean."""
     mistake: float
     """The units that a mistake costs, for the class that is cheapest to miss."""
-    shared: float = 0
-    """How much more every model may lose, on labels where all are wrong together."""
+    misfit: Misfit = field(default_factory=Misfit)
 
     def apart(self, model: int) -> tuple[Floats, Floats]:
         """Per model k, the mean and the standard deviation of loss(k) - loss(model)."""
@@ -106,8 +117,9 @@ class Outlook:
         chance = np.where(standing.regret == 0, 1, np.minimum(chance, 1 - 0.5 / len(drawn)))
         loss = self.means.clip(standing.low, standing.high)
         variance = np.einsum("dk,dk->k", self.deviations, self.deviations) / len(drawn)
+        bias, shared, narrowing = self.misfit
         # Even if no draw differs, a range has a width wherever the certain one has.
-        reach = np.maximum(NINETY_PERCENT * np.sqrt(variance), self.mistake)
-        low = np.maximum(np.rint(loss - reach), standing.low)
-        high = np.minimum(np.rint(loss + reach + self.shared), standing.high)
+        reach = np.maximum(narrowing * NINETY_PERCENT * np.sqrt(variance), self.mistake)
+        low = np.maximum(np.rint(loss - reach + np.minimum(bias, 0)), standing.low)
+        high = np.minimum(np.rint(loss + reach + np.maximum(bias, 0) + shared), standing.high)
         return Estimate(loss, low, high, chance, np.minimum(share, chance), self.leader)

@@ -3,7 +3,7 @@
 It is a power law, fitted to simulated races on labels and on features of every shape.
 """
 
-from math import ceil, floor
+from math import ceil
 
 import numpy as np
 
@@ -28,18 +28,25 @@ _OF_CLASSES = 0.3
 _MOST_CLASSES = 6
 """Models that are not linear take longer on open features, and more so with more classes."""
 _TRIED_SHARES = 16
-_ON_LABELS, _VAGUE, _BY_DRAWS = (0.7, 1.6), (0.4, 2.2), (0.3, 1.7)
-"""The first and the last decile of the true count over its forecast. On open features, and under
-a metric such as F1, it is vague."""
+_ON_LABELS, _ON_FEATURES, _BY_METRIC = (0.7, 0.2), (0.55, 0.5), (0.6, 1.0)
+"""A proof's range starts at a share of the forecast. It ends some way, on a log scale, towards the
+count of cells that may matter, since the last of a deficit can be spread over all of them."""
+_BY_DRAWS = 0.3, 1.7
+"""The first and the last decile of the answers to a confident stop, over their forecast."""
 
 
-def likely_range(knowledge: Knowledge, answers: int, by_draws: bool = False) -> tuple[int, int]:
-    """Around a forecast of the answers to a proof, or `by_draws` to the confident stop."""
+def range_to_proof(knowledge: Knowledge, answers: int) -> tuple[int, int]:
     has_features = len(knowledge.questions) > np.count_nonzero(knowledge.start.label.open)
-    is_vague = has_features or not knowledge.loss.metric.is_additive
-    low, high = _VAGUE if is_vague else _BY_DRAWS if by_draws else _ON_LABELS
+    by_sums = _ON_FEATURES if has_features else _ON_LABELS
+    low, way = by_sums if knowledge.loss.metric.is_additive else _BY_METRIC
     most = max(int(np.count_nonzero(_is_useful(knowledge))), answers)
-    return max(floor(low * answers), min(answers, 1)), min(ceil(high * answers), most)
+    high = answers and min(ceil(answers * (most / answers) ** way), most)
+    return round(low * answers), high
+
+
+def range_to_confidence(answers: int, to_proof: tuple[int, int]) -> tuple[int, int]:
+    low, high = (round(share * answers) for share in _BY_DRAWS)
+    return max(low, 1), min(high, to_proof[1])
 
 
 def _is_useful(knowledge: Knowledge) -> Bools:

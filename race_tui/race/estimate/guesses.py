@@ -9,7 +9,7 @@ from race_tui.models.boxes import Boxes
 from race_tui.models.loss import FULL_SCORE, NO_CLASS
 from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.counts import Counts, Margins
-from race_tui.race.estimate.estimate import Outlook
+from race_tui.race.estimate.estimate import Misfit, Outlook
 from race_tui.race.estimate.features.completions import Completions, quick_costs
 from race_tui.race.estimate.features.gains import Gains
 from race_tui.race.estimate.features.spread import Spread
@@ -23,6 +23,7 @@ from race_tui.support.arrays import Floats, Ints
 from race_tui.table.table import NumberColumn
 
 _DRAWS = 256
+_NARROWING = 0.78
 _ROWS_PER_BIAS = 400
 """Row count at which the sampler's bias equals its standard deviation."""
 
@@ -88,8 +89,7 @@ class Guesses:
         means = self._known_total + (0 if self._labels is None else self._labels.losses())
         worst = self._knowledge.loss.worst
         mistake = float(worst[worst > 0].min()) if worst.any() else 1.0
-        deviations = self._deviations(means, self._completions.totals.T.astype(float))
-        return self._outlook_of(means, deviations, mistake)
+        return self._outlook_of(means, mistake, self._completions.totals.T.astype(float))
 
     def _outlook_of_metric(self) -> Outlook:
         """Each model's score is linearised at its expected confusion matrix."""
@@ -101,28 +101,33 @@ class Guesses:
         mistake = float(by_hits[means.argmin(), metric.counted(len(true))].mean() / 2) or 1.0
         by_sample = -(by_hits * sampled.hits + by_predicted * sampled.predicted).sum(axis=2)
         slopes = by_hits / mistake, by_true / mistake
-        deviations = self._deviations(means, by_sample / mistake, slopes)
-        mistake *= FULL_SCORE
-        return self._outlook_of(means, mistake * deviations, mistake)
+        return self._outlook_of(means, mistake * FULL_SCORE, by_sample / mistake, slopes)
 
-    def _outlook_of(self, means: Floats, deviations: Floats, mistake: float) -> Outlook:
-        knowledge, rows = self._knowledge, len(self._known)
-        shared = self._labels.shared_mistakes() if self._labels else 0
-        shared *= (knowledge.loss.items or rows) / rows  # A model gave only some of the outputs.
-        return Outlook(knowledge.standing, means, deviations, mistake, mistake * shared)
+    def _outlook_of(
+        self,
+        means: Floats,
+        mistake: float,
+        by_sample: Floats,
+        slopes: tuple[Floats, Floats] | None = None,
+    ) -> Outlook:
+        """`by_sample` are the sampled completions' losses, up to a constant.
 
-    def _deviations(
-        self, means: Floats, by_sample: Floats, slopes: tuple[Floats, Floats] | None = None
-    ) -> Floats:
-        """Draws by models. `by_sample` are the sampled completions' losses, up to a constant."""
-        deviations = np.zeros((_DRAWS, len(means)), dtype=np.float32)
-        if self._labels is not None:
-            order = np.lexsort([means, ~self._knowledge.standing.is_undominated])
-            deviations += self._labels.deviations(order, slopes)
+        With `slopes`, both are in mistakes, and else in the loss's units.
+        """
+        knowledge, rows, unit = self._knowledge, len(self._known), mistake if slopes else 1
+        deviations, misfit = np.zeros((_DRAWS, len(means)), dtype=np.float32), Misfit()
+        if (labels := self._labels) is not None:
+            order = np.lexsort([means, ~knowledge.standing.is_undominated])
+            deviations += labels.deviations(order, slopes)
+            # A model gave only some of the outputs.
+            shared = mistake * labels.shared_mistakes() * (knowledge.loss.items or rows) / rows
+            narrowing = 1 if self.has_open_features else _NARROWING
+            misfit = Misfit(unit * labels.bias(), shared, narrowing)
         if self.has_open_features:
             widening = np.sqrt(1 + self._completions.is_varied.sum() / _ROWS_PER_BIAS)
             deviations += widening * (by_sample - by_sample.mean(axis=0))[self._sample_of]
-        return np.asarray(deviations * self._widths[:, None])
+        deviations *= self._widths[:, None]
+        return Outlook(knowledge.standing, means, unit * deviations, mistake, misfit)
 
     def margins(self, models: Ints | Sequence[int]) -> Margins:
         """Of these models' expected confusion matrices."""

@@ -22,6 +22,8 @@ _WIDENING = 1.4
 _SECOND_RIGHT_OUTPUT = np.float32(-3)
 """In log odds, for a judged output once another of its item is known to be right."""
 _PROOF_RIVALS = 24
+_NOISE_PRIOR = -4 * logit.NOISE_RATES
+"""The log density of an exponential distribution."""
 
 
 class LabelGuess:
@@ -81,12 +83,16 @@ class LabelGuess:
     def shared_mistakes(self) -> float:
         """How many more open labels may surprise every model, at the posterior's 95th percentile.
 
-        The search seldom asks where the models agree, so a flat prior on label noise covers that.
+        The search seldom asks where the models agree, so a wide prior on label noise covers that.
         """
-        below = np.exp(self._noise_likelihood - self._noise_likelihood.max()).cumsum()
-        rate = logit.NOISE_RATES[np.searchsorted(below, 0.95 * below[-1])]
+        below = logit.softmax(self._noise_likelihood + _NOISE_PRIOR).cumsum()
+        rate = logit.NOISE_RATES[np.searchsorted(below, 0.95)]
         at_random = np.count_nonzero(self.rows.is_open) / len(self._chances)
         return float(rate * max(self._chances.max(axis=0).sum() - at_random, 0))
+
+    def bias(self) -> Floats:
+        """Per model, how far its expected loss moves in a Newton step without the prior's pull."""
+        return np.asarray(self._root @ self._weights @ self._gradients)
 
     def losses(self) -> Floats:
         """Per model, the expected sum of its mistakes' costs on the rows whose label is open."""
