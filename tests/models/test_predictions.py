@@ -704,6 +704,12 @@ def test_a_feature_is_not_asked_about_for_resembling_bookkeeping():
     assert ways_out(caught.value) == [("as_model", "correct"), ("ignore", "correct")]
 
 
+def test_a_constant_score_is_a_model_of_its_own():
+    columns = {"y_true": "1 1 0 0", "prior_score": "0.2 0.2 0.2 0.2", "predicted": "1 0 0 0"}
+    save(both=csv_of(columns))
+    assert state("check both.csv --predictions both.csv")["models"] == ["prior_score", "predicted"]
+
+
 def test_a_column_that_marks_a_models_right_rows_needs_no_question():
     columns = {"y_true": "1 1 1 1 0 0", "y_pred": "1 1 0 0 0 1", "correct": "1 1 0 0 1 0"}
     save(both=csv_of(columns))

@@ -20,7 +20,7 @@ def visits(name, subjects, each):
     return f"{name},x,label\n" + "".join(rows)
 
 
-@pytest.mark.parametrize("name", ["id", "subject", "patient_id", "nr"])
+@pytest.mark.parametrize("name", ["id", "subject", "patient_id", "nr", "individual"])
 @pytest.mark.parametrize(("subjects", "each"), [(8, 5), (20, 2), (120, 3)])
 def test_repeated_subjects_group_the_rows(tmp_path, name, subjects, each):
     table = read(tmp_path, visits(name, subjects, each))

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from race_tui.table.notation.names import match_name, name_key
 
-_ID = re.compile(r"(?i:(.*[\W_])?(ids?|uu?id)[.#]?|id[\W_].*|subject|patient|nr)|.*[a-z](Id|ID)s?")
+_ID = re.compile(
+    r"(?i:(.*[\W_])?(ids?|uu?id)[.#]?|id[\W_].*|subject|patient|participant|individual|nr)"
+    r"|.*[a-z](Id|ID)s?"
+)
 LIKE_ID = re.compile(
     r"(?!.*(ac|a|val|rap|qu|sol|flu|lip|hum|[bg]r|cov|o|\bb)id$).+id", re.IGNORECASE
 )

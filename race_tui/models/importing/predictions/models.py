@@ -101,7 +101,7 @@ def _with_chances(owner: Model | None, chances: Chances, classes: Sequence[str])
 
 def _side(column: FileColumn, owner: Model | None, classes: Sequence[str]) -> str | None:
     """Of two classes, the one for which a threshold on this column gives the owner's classes."""
-    for at, name in enumerate(classes if len(classes) == 2 else ()):
+    for at, name in enumerate(classes if len(classes) == 2 and len(column.counts) > 1 else ()):
         below, above = (column.numbers[owner.classes == c] if owner else () for c in (1 - at, at))
         # A model's confidence in its own class would never be below one half.
         if len(below) and len(above) and min(below) < 0.5 and max(below) <= min(above):
