@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from race_tui import Session
 from race_tui.experiments.race import trial
+from race_tui.session.history import Replay
 from race_tui.support import cache
 from tests.cli.running import WELLS, attempt, lines_of, refusal, run, save, state
 
@@ -119,6 +121,17 @@ def test_predictions_race_as_their_simulation_does(penalty, excesses, greatest):
         assert len(excess) == alone["step"] + 1 and set(excess) <= excesses
         assert repeat["gap"] == pytest.approx(100 * sum(excess[10:]) / 191 / greatest)
         assert not repeat["is_wrong_stop"] and 0.5 < repeat["in_range"] <= 1
+
+
+def test_the_forecasts_that_held_are_those_of_the_races_own_steps():
+    problem = save_predictions()
+    (repeat,) = state(f"experiment {problem} --strategy random --repeats 1 --jobs 1")["runs"]
+    steps = state(f"simulate {problem} --strategy random --seed 0 --save s.jsonl")["step"]
+    with Session.open("s.jsonl") as session:
+        races = map(Replay(session).race_at, range(steps))
+        ranges = [race.snapshot().questions_left.proof_range for race in races]
+    held = [low <= steps - step <= high for step, (low, high) in enumerate(ranges)]
+    assert 0 < repeat["forecast_in_range"] == pytest.approx(sum(held) / steps) != 1
 
 
 def test_a_cut_race_has_no_proof_and_a_share_of_rows_is_drawn_anew():

@@ -704,6 +704,11 @@ def test_a_feature_is_not_asked_about_for_resembling_bookkeeping():
     assert ways_out(caught.value) == [("as_model", "correct"), ("ignore", "correct")]
 
 
+def test_probabilities_may_be_typed_in_full_width():
+    save(both=csv_of({"y_true": "a b", "rf_a": "０．７ 0.2", "rf_b": "0.3 0.8"}))
+    assert state("check both.csv --predictions both.csv")["models"] == ["rf"]
+
+
 def test_a_constant_score_is_a_model_of_its_own():
     columns = {"y_true": "1 1 0 0", "prior_score": "0.2 0.2 0.2 0.2", "predicted": "1 0 0 0"}
     save(both=csv_of(columns))

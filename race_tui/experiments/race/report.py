@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from race_tui.experiments.race.protocol import RaceProtocol, Results
-from race_tui.experiments.race.trial import FORECASTS_FROM, GAP_STEPS, SURE, Run
+from race_tui.experiments.race.trial import GAP_STEPS, SURE, Run
 from race_tui.models.metrics import METRICS
 from race_tui.models.training import Recipe
 from race_tui.options.oracle import Blurring
@@ -65,12 +65,12 @@ def _share(part: float, whole: float) -> str:
 
 def _calibration(runs: list[Run]) -> list[str]:
     in_range = [run.in_range for run in runs if run.in_range is not None]
-    factors = [run.forecast_factor for run in runs if run.forecast_factor is not None]
+    held = [run.forecast_in_range for run in runs if run.forecast_in_range is not None]
     stops = sum(run.questions_to_stop is not None for run in runs)
     return [
         _share(sum(in_range), len(in_range)),
         _share(sum(run.sure_and_best for run in runs), sum(run.sure_steps for run in runs)),
-        _share(sum(factor <= 2 for factor in factors), len(factors)),
+        _share(sum(held), len(held)),
         f"{sum(run.is_wrong_stop for run in runs)} of {stops}",
     ]
 
@@ -97,8 +97,8 @@ def text(protocol: RaceProtocol, results: Results) -> str:
         loss = f"lost points of {metric.title}"
     sections += [
         "How often the true loss was in its 90% range; the leader was best when its chance was\n"
-        f"{SURE:.0%} or more; and a race's forecasts after {FORECASTS_FROM} answers were within a "
-        "factor of 2\n" + _by_race(results, _CALIBRATION, _calibration),
+        f"{SURE:.0%} or more; and the answers left were in the forecast's range\n"
+        + _by_race(results, _CALIBRATION, _calibration),
         f"The leader's {loss} beyond the best model's, averaged over all steps\n"
         + _by_strategy(results, lambda run: float(np.mean(run.excess)), 2),
         f"The same over steps {GAP_STEPS[0]} to {GAP_STEPS[-1]}, in percent of the greatest "

@@ -71,6 +71,8 @@ class Run:
     forecast_factor: float | None
     """By what factor the forecast of answers to that stop was off: the median over the steps from
     `FORECASTS_FROM` on."""
+    forecast_in_range: float | None
+    """Over all steps before that stop: how often the forecast's range held the answers left."""
 
 
 class _Step(NamedTuple):
@@ -78,6 +80,7 @@ class _Step(NamedTuple):
     is_sure: bool
     in_range: float
     forecast: int
+    forecast_range: tuple[int, int]
 
 
 def run_trial(trial: Trial) -> Run:
@@ -121,6 +124,7 @@ def run_trial(trial: Trial) -> Run:
         sure_steps=int(is_sure.sum()),
         sure_and_best=int((is_sure & (excess[: len(before)] == 0)).sum()),
         forecast_factor=None if stop is None else _forecast_factor(before),
+        forecast_in_range=_forecasts_held(before) if stop and before else None,
     )
 
 
@@ -134,7 +138,8 @@ def _play(
         estimate, leader, left = snapshot.estimate, snapshot.ranking.leader, snapshot.questions_left
         in_range = float(np.mean((estimate.low <= losses) & (losses <= estimate.high)))
         forecast = left.proof if left.confidence is None else left.confidence
-        steps.append(_Step(leader, estimate.chance[leader] >= SURE, in_range, forecast))
+        likely = left.confidence_range or left.proof_range
+        steps.append(_Step(leader, estimate.chance[leader] >= SURE, in_range, forecast, likely))
         stop = stop or (snapshot if snapshot.winner else None)
         proof = proof or (snapshot if snapshot.status is Status.PROVEN else None)
         is_cut = snapshot.step in (trial.steps, trial.settings.budget)
@@ -153,6 +158,12 @@ def _forecast_factor(steps: list[_Step]) -> float | None:
     forecasts = np.array([max(step.forecast, 1) for step in steps])
     ratios = (forecasts / np.arange(len(steps), 0, -1))[FORECASTS_FROM:]
     return float(np.median(np.maximum(ratios, 1 / ratios))) if len(ratios) else None
+
+
+def _forecasts_held(steps: list[_Step]) -> float:
+    low, high = np.transpose([step.forecast_range for step in steps])
+    left = np.arange(len(steps), 0, -1)
+    return float(np.mean((low <= left) & (left <= high)))
 
 
 def _accuracies(trial: Trial, end: Snapshot, first_leader: int, best: int) -> dict[str, float]:

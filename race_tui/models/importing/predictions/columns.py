@@ -22,7 +22,7 @@ from race_tui.table.formats.files import read_companion, read_grid
 from race_tui.table.formats.grid import Grid
 from race_tui.table.formats.objects import from_frame
 from race_tui.table.infer.headings import MARKERS, words
-from race_tui.table.notation.names import is_unknown, match_name
+from race_tui.table.notation.names import is_unknown, match_name, name_key
 from race_tui.table.options import ReadOptions, split_names_of
 from race_tui.table.table import Table
 
@@ -109,7 +109,7 @@ def _score(text: str) -> float:
     except ValueError:
         if is_unknown(text) or FAILURE.fullmatch(text):
             return np.nan
-        return float(re.sub(" ?%$", "e-2", text.replace(",", ".")))
+        return float(re.sub(" ?%$", "e-2", name_key(text).replace(",", ".")))
 
 
 def _coded(texts: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
