@@ -17,7 +17,7 @@ from race_tui.race.estimate.contenders import Contenders
 from race_tui.race.estimate.estimate import Outlook
 from race_tui.race.estimate.forecast import range_to_proof
 from race_tui.race.estimate.labels.candidates import Candidates
-from race_tui.race.estimate.labels.logit import Normal, covariance_root
+from race_tui.race.estimate.labels.logit import Normal, covariance_root, log_odds, noise_likelihood
 from race_tui.race.estimate.labels.voters import pooling_of, vote_shares
 from race_tui.race.knowledge import Knowledge
 from tests.making import (
@@ -184,6 +184,32 @@ def test_the_forecasts_range_is_longer_if_more_cells_may_matter():
     )
     assert range_to_proof(first, 2)[1] > range_to_proof(last, 2)[1] >= 2
     assert range_to_proof(first, 0) == (0, 0)
+
+
+def test_the_ranges_allow_for_labels_that_all_models_get_wrong_together():
+    """A third of the labels are either of the two common classes, at random."""
+    rng = np.random.default_rng(0)
+    signal = rng.choice(6, 600, p=[0.45, 0.45, 0.025, 0.025, 0.025, 0.025])
+    votes = np.where(rng.random((600, 8)) < 0.1, rng.integers(2, size=(600, 8)), signal[:, None])
+    labels = np.where(rng.random(600) < 1 / 3, rng.integers(2, size=600), signal)
+    table, truth, pool = label_problem(votes, labels)
+    snapshots, losses = play(Race(table, pool), truth), true_losses(pool, truth)
+    assert np.mean([losses <= each.estimate.high for each in snapshots[20:100]]) > 0.8
+
+
+def test_the_noise_likelihood_leaves_each_label_out_of_the_fit():
+    rng = np.random.default_rng(0)
+    design = rng.normal(0, 0.3, (2, 40, 6)).astype(np.float32)
+    prior, seen = np.zeros((3, 40), np.float32), rng.integers(3, size=40)
+    start = Normal(np.zeros(6), np.eye(6))
+    fitted, by_refits = start.after(prior, design, seen), 0
+    for row, rest in enumerate(~np.eye(40, dtype=bool)):
+        weights = start.after(prior[:, rest], design[:, rest], seen[rest]).mean
+        by_refits += log_softmax([0, *design[:, row] @ weights])[seen[row]]
+    odds, whitened = log_odds(prior, design, fitted.mean), design @ fitted.covariance_root().T
+    found = noise_likelihood(odds, whitened, seen, np.full(3, 1 / 3))[0]
+    in_sample = log_softmax(odds, axis=0)[seen, np.arange(40)].sum()
+    assert abs(found - by_refits) < 0.2 * (in_sample - by_refits)
 
 
 def test_a_vote_counts_by_its_kappa_with_the_others():

@@ -8,6 +8,7 @@ import pytest
 from race_tui import InputError, Race, Recipe, Settings, reply, table_from_arrays
 from race_tui.experiments.race.trial import Trial, run_trial
 from race_tui.models.families import pool_to_data
+from race_tui.race.confidence import bands
 from race_tui.race.estimate.guesses import Guesses
 from race_tui.race.simulation.blurring import Simulation
 from race_tui.session.prepare import train_for
@@ -47,6 +48,16 @@ def first_draw(within):
 
 def test_the_search_is_longer_where_the_bets_will_be_long():
     assert first_draw("30%") < 50 and 100 < first_draw("1%") <= 200
+
+
+def test_the_forecast_counts_the_hypotheses_that_wait_for_a_bet(monkeypatch):
+    monkeypatch.setattr(bands, "_MOST_BETS", 10)
+    table, truth, pool = rare()
+    settings = Settings(metric="f1", positive="b", within="5%", confidence=0.95, seed=0)
+    snapshots = play(Race(table, pool, settings), truth)
+    least, most = np.transpose([each.questions_left.confidence_range for each in snapshots[:-1]])
+    left = np.arange(len(least), 0, -1)
+    assert np.mean((least <= left) & (left <= most)) > 0.7
 
 
 def test_the_draws_never_wait_for_a_proof_that_is_forecast_to_be_near(monkeypatch):

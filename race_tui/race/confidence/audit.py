@@ -161,7 +161,7 @@ class Audit:
 
     def _forecast(self, chosen: Plan) -> int:
         per_draw = chosen.row_chances @ self._cells_left[chosen.contest.rows]
-        return self._search_left + ceil(chosen.draws_left * per_draw)
+        return self._search_left + ceil((chosen.draws_left + chosen.contest.later_draws) * per_draw)
 
     def next_draws(self, questions: int = 1) -> list[Draw]:
         """Draws under one plan, until this many questions are pending. There may be none."""

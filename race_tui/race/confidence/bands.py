@@ -165,6 +165,7 @@ class Bands(Hypotheses):
             needed=needed[on],
             uncertainty=np.sqrt(variances[on] / labels),
             prices=np.ones(len(sizes)),
+            later_draws=self.rows_per_plan * (np.count_nonzero(needed) / len(on) - 1),
         )
 
     def _blended(

@@ -54,6 +54,8 @@ class Contest:
     """The standard deviation of the guess at its summed rises."""
     prices: Floats
     """Per group, what settling one row is expected to cost."""
+    later_draws: float = 0
+    """A forecast, for the hypotheses that wait their turn to be bet on."""
 
 
 @dataclass(frozen=True, eq=False)

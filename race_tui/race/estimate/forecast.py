@@ -31,7 +31,7 @@ _TRIED_SHARES = 16
 _ON_LABELS, _ON_FEATURES, _BY_METRIC = (0.7, 0.2), (0.55, 0.5), (0.6, 1.0)
 """A proof's range starts at a share of the forecast. It ends some way, on a log scale, towards the
 count of cells that may matter, since the last of a deficit can be spread over all of them."""
-_BY_DRAWS = 0.3, 1.7
+_BY_DRAWS = 0.3, 2.0
 """The first and the last decile of the answers to a confident stop, over their forecast."""
 
 

@@ -22,7 +22,7 @@ _WIDENING = 1.4
 _SECOND_RIGHT_OUTPUT = np.float32(-3)
 """In log odds, for a judged output once another of its item is known to be right."""
 _PROOF_RIVALS = 24
-_NOISE_PRIOR = -4 * logit.NOISE_RATES
+_NOISE_PRIOR = -8 * logit.NOISE_RATES
 """The log density of an exponential distribution."""
 
 
@@ -76,8 +76,8 @@ class LabelGuess:
             arrays = rows.prior[:, used], rows.design.take(used, axis=1), rows.seen[used]
             posterior = self._model.prior.after(*arrays)
             self._weights, self._root = posterior.mean, posterior.covariance_root()
-            odds = logit.log_odds(*arrays[:2], self._weights)
-            of_answers = logit.noise_likelihood(odds, arrays[2])
+            odds, whitened = logit.log_odds(*arrays[:2], self._weights), arrays[1] @ self._root.T
+            of_answers = logit.noise_likelihood(odds, whitened, arrays[2], self._model.slot_shares)
             self._noise_likelihood = self._model.noise_likelihood + of_answers
 
     def shared_mistakes(self) -> float:

@@ -11,7 +11,7 @@ _CONVERGED = 1.0
 """Newton's method stops once the squared Newton decrement is below this."""
 _STEP_SIZES = np.array([1.5, 1, 0.6, 0.3, 0.1], dtype=np.float32)
 """Of the line search."""
-NOISE_RATES = np.linspace(0, 0.95, 40)
+NOISE_RATES = np.linspace(0.001, 0.95, 40, dtype=np.float32)
 """Shares of the labels that may be drawn at random, whatever the models say."""
 
 
@@ -27,10 +27,16 @@ def softmax(odds: Floats) -> Floats:
     return np.asarray(chances / chances.sum(axis=0))
 
 
-def noise_likelihood(odds: Floats, seen: Ints) -> Floats:
-    """Per rate of `NOISE_RATES`, the log likelihood of labels in the slots `seen`."""
-    chances, rates = softmax(odds)[seen, np.arange(len(seen))], NOISE_RATES[:, None]
-    return np.asarray(np.log((1 - rates) * chances + rates / len(odds)).sum(axis=1))
+def noise_likelihood(odds: Floats, whitened: Floats, seen: Ints, shares: Floats) -> Floats:
+    """Per rate of `NOISE_RATES`, the log likelihood of labels in the slots `seen`.
+
+    Noise falls in each slot by its `shares`. The `odds` were fitted to these labels, so each is
+    left out in turn, to first order. `whitened` is the design times the covariance's root.
+    """
+    chances, is_seen = softmax(odds), seen == np.arange(len(odds))[:, None]
+    scores = np.einsum("sr,srd->rd", (is_seen - chances)[1:], whitened)
+    left_out = (chances * is_seen).sum(axis=0) * np.exp(-np.vecdot(scores, scores))
+    return np.asarray(np.log(left_out + NOISE_RATES[:, None] * (shares[seen] - left_out)).sum(1))
 
 
 def covariance_root(contrasts: Floats, chances: Floats, scale: Floats | float = 1) -> Floats:

@@ -72,8 +72,10 @@ class LabelModel:
         room = max(2, _MOST_OWN_WEIGHTS // len(self._pool))
         self._own = min(len(loss.classes), _MOST_OWN_CLASSES, room)
         """Each of this many classes is a group with weights of its own. A last group has none."""
-        self._weights = self._basis(*self._inputs(start, some)[2:], rng)
+        inputs, groups, odds = self._inputs(start, some)[2:]
+        self._weights = self._basis(inputs, groups, odds, rng)
         """Groups by inputs by directions."""
+        self.slot_shares = logit.softmax(odds.T.astype(np.float32)).mean(axis=1)
 
         directions = self._weights.shape[2]
         self.prior = logit.Normal(np.zeros(directions), np.eye(directions))
@@ -85,7 +87,8 @@ class LabelModel:
             arrays = np.hstack(prior), np.hstack(design)
             self.prior = self.prior.after(*arrays, seen)
             odds = logit.log_odds(*arrays, self.prior.mean)
-            self.noise_likelihood = logit.noise_likelihood(odds, seen)
+            whitened = arrays[1] @ self.prior.covariance_root().T
+            self.noise_likelihood = logit.noise_likelihood(odds, whitened, seen, self.slot_shares)
 
     def _basis(
         self, inputs: Floats, groups: Ints, prior: Floats, rng: np.random.Generator
