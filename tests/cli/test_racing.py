@@ -36,7 +36,7 @@ def test_without_a_terminal_ask_says_what_it_read_and_how_to_answer():
 def test_a_row_that_is_passed_over_can_be_kept():
     save(wells=WELLS + "Total,9,,,\n")
     said = run("ask wells.csv --family svm --pool-size 2").err
-    assert "line 9" in said and "--keep-rows 9" in said
+    assert "no data: 9" in said and "--keep-rows 9" in said
 
 
 def test_an_ending_names_the_session_in_commands_that_fit_and_run():

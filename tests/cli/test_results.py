@@ -109,7 +109,7 @@ def test_predict_can_keep_the_columns_as_they_were_written():
 def test_predict_names_the_rows_that_it_passes_over():
     ask_wells()
     save(new="id,soil,depth,arsenic\na,sand,1,1\nb,clay,2,2\nNote: a dry year,,,\n")
-    assert "footnote on line 4" in run("predict s.jsonl new.csv --json").err
+    assert "hold no data: 4" in run("predict s.jsonl new.csv --json").err
 
 
 def test_a_simulation_reports_the_test_accuracy_of_both_endings():

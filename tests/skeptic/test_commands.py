@@ -270,7 +270,7 @@ def test_a_column_with_another_role_is_no_label(option):
 @pytest.mark.parametrize("files", ["gap.csv", "new.csv --also gap.csv"])
 def test_rows_skipped_in_any_file_are_reported(files):
     Path("gap.csv").write_text("size,colour,label:big\n1,red,0\n,,\n3,red,1\n")
-    assert "gap.csv: Skipped empty row" in run(f"predict train.csv {files}").stderr
+    assert "gap.csv: Skipped lines that hold no data: 3" in run(f"predict train.csv {files}").stderr
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,6 @@ def test_resavings_read_like_the_clean_table(tmp_path, saving):
     ("text", "line"),
     [
         (joined([ROWS[0], ["How old?", "How much?", "Which?", "Ill?"], *ROWS[1:]]), "2"),
-        (CLEAN + ",1253,,\n", "7"),
         (CLEAN + "\nFrom the county lab\n", "8"),
     ],
 )
@@ -165,8 +164,10 @@ def test_a_notation_that_holds_the_separator_stays_whole(tmp_path, text, rows):
     assert read_grid(saved(tmp_path, text)).rows == rows
 
 
-def test_a_last_row_may_lack_a_first_cell_if_others_do(tmp_path):
-    assert len(read(tmp_path, "grade,x,y,label\ngood,1,2,a\n,3,4,b\ngood,5,6,a\n,9,12,\n")) == 4
+@pytest.mark.parametrize(("last", "rows"), [(",9,12,", 3), ("Sum,9,12,", 3), (",9,11,", 4)])
+def test_a_last_row_is_a_total_only_if_it_adds_up(tmp_path, last, rows):
+    text = f"grade,x,y,label\ngood,1,2,a\npoor,3,4,b\ngood,5,6,a\n{last}\n"
+    assert len(read(tmp_path, text)) == rows
 
 
 def test_the_last_row_of_a_double_spaced_file_is_no_footnote(tmp_path):

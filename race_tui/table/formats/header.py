@@ -7,12 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import pairwise
+from math import isclose
 
 from race_tui.support.errors import Fix, InputError
 from race_tui.support.text import listed
 from race_tui.table.formats.grid import Grid, Record, make_grid
 from race_tui.table.notation.intervals import is_value
 from race_tui.table.notation.names import is_unknown, name_key
+from race_tui.table.notation.numbers import PLAIN_NUMBER
 from race_tui.table.notation.phrases import KNOWN_UNIT
 from race_tui.table.options import ReadOptions
 
@@ -35,7 +37,7 @@ def find_table(
     filled = [record for record in records if any(record.cells) or record.line in keep]
     if not filled:
         raise InputError(f"{source}: the file is empty")
-    top, *rows = filled[_count_titles(filled, keep) :]
+    top, *rows = filled[_count_titles(filled, keep, options.header) :]
     has_header = _is_header(top.cells, rows) if options.header is None else options.header
     if has_header is None:
         cause = f"this may be column names or a row of data ({listed(top.cells, 6)})"
@@ -67,7 +69,7 @@ def _is_spare(cells: list[str], top: list[str], is_header: bool = True) -> bool:
     return len(top) > 1 and bool(is_comment or (repeats and not all(map(str.isdecimal, top))))
 
 
-def _count_titles(records: list[Record], keep: Container[int]) -> int:
+def _count_titles(records: list[Record], keep: Container[int], header: bool | None) -> int:
     """Titles have fewer cells than the table. They are lone texts, or else a header follows."""
     rows = [cells for _, cells in records[:_SAMPLE_ROWS]]
     lower = rows[len(rows) // 2 :]
@@ -76,10 +78,12 @@ def _count_titles(records: list[Record], keep: Container[int]) -> int:
     for start, (line, cells) in enumerate(records[:_SAMPLE_ROWS]):
         count = sum(map(bool, cells)) + (len(cells) == 2 and not cells[0])
         following = rows[min(start + 1, len(rows) - 1)]
-        is_outdone = _is_plain(following) > _is_plain(cells) and not any(map(is_value, following))
+        is_plainer = _is_plain(following) > _is_plain(cells) and not any(map(is_value, following))
+        is_outdone = header is None and is_plainer
         if line in keep or (len(cells) >= width and 2 * count > width and not is_outdone):
             are_lone = all(" " in r[0] and not (is_value(r[0]) or any(r[1:])) for r in rows[:start])
-            return start if are_lone or _is_header(cells, records[start + 1 :]) else 0
+            is_header = _is_header(cells, records[start + 1 :]) if header is None else header
+            return start if are_lone or is_header else 0
     return 0
 
 
@@ -145,11 +149,21 @@ def _odd_rows(rows: list[Record], keep: Container[int]) -> Iterator[tuple[int, s
         is_lone = " " in first and len(rows[-1].cells) > 1 and not any(cells[1:])
         is_note = is_lone and (_NOTE.match(first) or " " not in rows[-1].cells[0])
         is_unlike = not any(fits) and (are_units or fits.count(False) > (at == 0))
-        # A last row of numbers alone, without the name that all the others have, may be their sum.
-        is_nameless = line > rows[-1].line and not cells[0] and all(is_value(c) for c, _ in judged)
-        is_sum = is_nameless and all(row.cells[0] for row in rows[at + 1 :])
-        if not (is_unlike or is_sum or ((is_note or _SUMMARY.fullmatch(first)) and not is_usual)):
+        is_summary = (is_note or _SUMMARY.fullmatch(first)) and not is_usual
+        is_sum = (is_summary or not cells[0]) and _adds_up(cells, rows[at + 1 :])
+        if not (is_unlike or is_summary or is_sum):
             return
-        is_total = first.lower().startswith("total") and "" in cells
+        is_total = is_sum or (first.lower().startswith("total") and "" in cells)
         is_footnote = is_note and " " not in rows[-1].cells[0] and _NOTE.match(first)
         yield line, "" if are_units or is_total or is_footnote else first
+
+
+def _adds_up(cells: list[str], others: list[Record]) -> bool:
+    """Whether a row has two or more numbers, and each is the sum of its column."""
+    places = [at for at, cell in enumerate(cells) if PLAIN_NUMBER.fullmatch(cell)]
+    for at in places:
+        column = filter(PLAIN_NUMBER.fullmatch, (row[at] for _, row in others if at < len(row)))
+        total, parts = float(cells[at]), list(map(float, column))
+        if total in (0, *parts) or not isclose(total, sum(parts)):
+            return False
+    return len(places) > 1
