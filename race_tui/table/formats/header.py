@@ -64,7 +64,7 @@ def find_table(
 
 def _is_spare(cells: list[str], top: list[str], is_header: bool = True) -> bool:
     """A comment, a rule, or the header of a file that was pasted below. 0, 1, 2 may be a row."""
-    repeats = is_header and cells[1:] == top[1:] and cells[0].lstrip("\ufeff") == top[0]
+    repeats = is_header and cells[0].lstrip("\ufeff") == top[0] and cells[1:] == top[1:]
     is_comment = _COMMENT_OR_RULE.fullmatch(cells[0]) and len(set(cells)) == 1
     return len(top) > 1 and bool(is_comment or (repeats and not all(map(str.isdecimal, top))))
 
@@ -82,8 +82,9 @@ def _count_titles(records: list[Record], keep: Container[int], header: bool | No
         is_outdone = header is None and is_plainer
         if line in keep or (len(cells) >= width and 2 * count > width and not is_outdone):
             are_lone = all(" " in r[0] and not (is_value(r[0]) or any(r[1:])) for r in rows[:start])
-            is_header = _is_header(cells, records[start + 1 :]) if header is None else header
-            return start if are_lone or is_header else 0
+            if are_lone or (_is_header(cells, records[start + 1 :]) if header is None else header):
+                return start
+            break
     return 0
 
 
@@ -115,13 +116,13 @@ def _judged(cells: list[str], others: list[Record]) -> list[tuple[str, bool | No
     rows = [own for _, own in others[:_SAMPLE_ROWS] + others[_SAMPLE_ROWS::step]]
     known = [at for at, cell in enumerate(cells) if not is_unknown(cell)]
     places = dict.fromkeys(known[:_JUDGED_COLUMNS] + known[-_EDGE_ROWS:])
-    columns = {at: [r[at] for r in rows if at < len(r) and not is_unknown(r[at])] for at in places}
-    return [(cells[at], _fits(cells[at], column)) for at, column in columns.items()]
+    return [(cells[at], is_value(cells[at]) or _fits(cells[at], rows, at)) for at in places]
 
 
-def _fits(cell: str, column: list[str]) -> bool | None:
-    """None if the column is too varied to tell."""
-    if cell in column or is_value(cell):
+def _fits(cell: str, rows: list[list[str]], at: int) -> bool | None:
+    """Whether a word fits column `at`; None if that is too varied to tell."""
+    column = [row[at] for row in rows if at < len(row) and not is_unknown(row[at])]
+    if cell in column:
         return True
     if 2 * sum(map(is_value, column[:30])) >= len(column[:30]) > 0:
         return False
