@@ -28,7 +28,7 @@ _OF_CLASSES = 0.3
 _MOST_CLASSES = 6
 """Models that are not linear take longer on open features, and more so with more classes."""
 _TRIED_SHARES = 16
-_ON_LABELS, _ON_FEATURES, _BY_METRIC = (0.7, 0.2), (0.55, 0.5), (0.6, 1.0)
+_ON_LABELS, _ON_FEATURES, _BY_METRIC = (0.7, 0.35), (0.55, 0.5), (0.6, 1.0)
 """A proof's range starts at a share of the forecast. It ends some way, on a log scale, towards the
 count of cells that may matter, since the last of a deficit can be spread over all of them."""
 _BY_DRAWS = 0.3, 2.0

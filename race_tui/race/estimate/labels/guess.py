@@ -22,7 +22,7 @@ _WIDENING = 1.4
 _SECOND_RIGHT_OUTPUT = np.float32(-3)
 """In log odds, for a judged output once another of its item is known to be right."""
 _PROOF_RIVALS = 24
-_NOISE_PRIOR = -8 * logit.NOISE_RATES
+_NOISE_PRIOR = -4 * logit.NOISE_RATES
 """The log density of an exponential distribution."""
 
 
