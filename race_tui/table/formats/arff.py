@@ -24,7 +24,8 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def is_arff(text: str) -> bool:
-    return _RELATION.search(text[:1_000_000]) is not None
+    head = text[:1_000_000]
+    return "@" in head and _RELATION.search(head) is not None
 
 
 def read_arff(text: str, options: ReadOptions, source: str) -> Grid:

@@ -141,7 +141,7 @@ def _with_quoted_brackets(text: str, delimiter: str) -> str:
     """People type `[1, 2]` and `{a, b}` without quotes, though these hold the separator."""
     start, end = rf"(?<![^{delimiter}\n]) *", rf"(?= *(?:[{delimiter}\n]|\Z))"
     bare = rf'([\[(][-+−0-9.,;inf ]{{1,80}}[\])]|\{{[^{{}}"\n]{{1,2000}}\}}){end}'
-    if not re.search(start + bare, text):
+    if not re.search(bare, text):
         return text
     cells = re.compile(rf'{start}(?:"(?:[^"]|"")*+"|{bare})')
     return cells.sub(lambda cell: f'"{cell[1]}"' if cell[1] else cell[0], text)
