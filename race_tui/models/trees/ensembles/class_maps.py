@@ -16,6 +16,8 @@ from race_tui.support.memory import Cache
 
 MAX_BRANCHED_INPUTS = 6
 """Branch and bound is skipped on a box that is cut along more: it would seldom rule out a class."""
+_MOST_BRANCHED_CLASSES = 10
+"""So it is while more classes than this may win."""
 _ENDS_AT_ONCE = 4_000_000
 """Boxes times leaves times open inputs: the most that one walk could have to hold."""
 _WALKS_AT_ONCE = 8_000
@@ -120,6 +122,7 @@ class ClassMaps:
                 exact[box] = ClassMap(*pieces, np.zeros_like(doubts[box]))
         is_undecided[list(exact)] = False
         is_near = (cut_inputs <= MAX_BRANCHED_INPUTS) & ~reach.overlaps
+        is_near &= wins.sum(axis=1) <= _MOST_BRANCHED_CLASSES
         if (branched := is_undecided & (is_near | nodes.layout.is_thorough)).any():
             wins[branched] = winning_scores(reach.take(branched))
         doubts[:, : len(reach.upto)] = reach.is_cut & (wins.sum(axis=1, keepdims=True) > 1)
