@@ -323,6 +323,7 @@ def test_parts_share_no_row_and_together_are_the_whole_sheet():
         ("--questions other.csv --parts 0", "from 1 to 100"),
         ("--questions other.ods", "cannot write"),
         ("--table t.csv --parts 2", "needs --questions"),
+        ("--table t.csv --retrain", "needs --model"),
     ],
 )
 def test_bad_parts_write_nothing(options, cause):

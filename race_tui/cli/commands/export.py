@@ -40,6 +40,8 @@ def export(
 
     if with_cells and report is None:
         raise InputError("--with-cells needs --report")
+    if retrain and model is None:
+        raise InputError("--retrain needs --model")
     if parts is not None and questions is None:
         raise InputError("--parts needs --questions")
     sheets = [] if questions is None else sheet_paths(questions, parts)
