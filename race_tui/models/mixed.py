@@ -20,8 +20,8 @@ _Parts = Sequence[tuple[Study, Ints]]
 """Each kind's study, and its models' places in rising order."""
 _PIECES_TRIED = 16
 """If a model has more pieces than this on a case, their bounding box is tried instead."""
-_MOST_INPUTS_CROSSED = 8
-"""With more open inputs, a tree's piece seldom settles another model, and none is tried."""
+_MOST_INPUTS_CROSSED, _MOST_CLASSES_CROSSED = 8, 100
+"""With more of either, a tree's piece seldom settles another model, and none is tried."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +148,9 @@ class _MixedStudy(Study):
             if asked[own := block(places, places)].any():
                 ahead[own] = study.can_be_ahead(np.ascontiguousarray(asked[own]))
         is_near = self.cases.open_inputs.shape[1] <= _MOST_INPUTS_CROSSED
-        crossed = [other for other in self._others if is_near or other[0].layout.is_thorough]
+        layout = self._others[0][0].layout
+        is_near &= len(layout.classes) <= _MOST_CLASSES_CROSSED
+        crossed = self._others if is_near or layout.is_thorough else []
         for trees, of_trees in self._trees:
             for pool, _, places in crossed:
                 if asked[pairs := block(of_trees, places)].any():

@@ -36,7 +36,7 @@ from race_tui.models.boxes import Boxes, Layout
 from race_tui.models.families import pool_from_data, pool_to_data
 from race_tui.models.filling import Filling
 from race_tui.models.learners import training
-from race_tui.models.learners.catalogue import CATALOGUE, Learner
+from race_tui.models.learners.catalogue import CATALOGUE, Learner, learners_for
 from race_tui.models.learners.estimator import learner_estimator
 from race_tui.models.loss import Loss
 from race_tui.models.prediction import predicted
@@ -265,6 +265,16 @@ def test_when_ask_races_the_publications_pool(few_learners):
     ended = run("ask few.csv")
     assert "the table has 9. So 100 SVMs race instead" in ended.err
     assert "training errors" in ended.out
+
+
+@pytest.mark.parametrize(
+    ("classes", "inputs", "has_svm"), [(100, 500, True), (101, 2, False), (2, 501, False)]
+)
+def test_slow_learners_sit_out_on_many_classes_or_inputs(classes, inputs, has_svm):
+    table = table_from_arrays(np.zeros((classes, inputs)), labels=range(classes))
+    names = learners_for(Layout.of(table))
+    assert ("svm" in names) == ("svm-stiff" in names) == has_svm
+    assert {"logistic", "forest"} <= set(names)
 
 
 def test_a_class_with_one_label_races_but_no_single_class_or_all_different_ones(few_learners):

@@ -13,6 +13,7 @@ from race_tui.models.trees.pool import TreePool
 from race_tui.race.proof.bounds import bounds_of_rows
 from race_tui.race.race import Race
 from race_tui.race.settings import Settings
+from race_tui.table.convert import table_from_arrays
 from tests import brute
 from tests.making import play, pool_of, random_linear, random_penalties, random_problem, random_tree
 
@@ -69,6 +70,19 @@ def test_neither_the_batch_nor_the_screen_of_points_changes_a_bound(unbounded, m
         bounds, "seen_ahead", lambda c: np.zeros((len(c.cases), 10, 10), dtype=bool)
     )
     assert (sum(each.pairs for each in row_by_row(pool, loss, boxes)) == together.pairs).all()
+
+
+def test_trees_beside_linear_models_stay_safe_past_a_hundred_classes():
+    rng = np.random.default_rng(0)
+    low = rng.uniform(-3, 0, (101, 2))
+    table = table_from_arrays(low, low + 3, range(101))
+    # The models know only three classes, so that both kinds are unsure on those rows.
+    few = Layout.of(table_from_arrays(low[:3], labels=range(3)))
+    pool = pool_of(table, [make(rng, few, grid=False) for make in (random_linear, random_tree) * 3])
+    for row, found in enumerate(row_by_row(pool, Loss.of(table), Boxes.of(table))[:3]):
+        points = rng.uniform(low[row], low[row] + 3, (500, 2))
+        losses = 1 * (pool.predict(points, np.full(500, row)) != row)
+        assert (found.pairs <= (losses[:, :, None] - losses[:, None]).min(axis=0)).all()
 
 
 def test_a_kind_with_only_the_required_methods_is_safe_under_a_matrix(monkeypatch):

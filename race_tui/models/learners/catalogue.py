@@ -42,8 +42,10 @@ class Learner:
         return f"make_pipeline(StandardScaler(), {call})" if self.is_scaled else call
 
 
-def _linear(classifier: str, most_inputs: float = inf, **parameters: Any) -> Learner:
-    return Learner(classifier, parameters, is_scaled=True, most_inputs=most_inputs)
+def _linear(
+    classifier: str, most_classes: float = inf, most_inputs: float = inf, **parameters: Any
+) -> Learner:
+    return Learner(classifier, parameters, True, most_classes, most_inputs)
 
 
 def _trees(
@@ -53,6 +55,7 @@ def _trees(
 
 
 _LOGISTIC = "linear_model.LogisticRegression"
+_SVM = "svm.LinearSVC"
 _DISCRIMINANT = "discriminant_analysis.LinearDiscriminantAnalysis"
 _TREE = "tree.DecisionTreeClassifier"
 _BOOSTING = "ensemble.GradientBoostingClassifier"
@@ -60,14 +63,16 @@ _BOOSTING = "ensemble.GradientBoostingClassifier"
 _WIDE = 500
 """Inputs past which only the learners that scale well are trained."""
 
-# Bounds cost more with every tree and leaf, so the ensembles are small. Boosting grows its trees
-# once per class.
+# Bounds cost more with every tree and leaf, so the ensembles are small. Boosting and SVMs are
+# fitted once per class.
 CATALOGUE = {
     "logistic": _linear(_LOGISTIC, max_iter=200),
     "logistic-stiff": _linear(_LOGISTIC, C=0.1, max_iter=200),
     "logistic-loose": _linear(_LOGISTIC, C=30, max_iter=200),
-    "svm": _linear("svm.LinearSVC", most_inputs=_WIDE, dual=False, max_iter=30),
-    "svm-stiff": _linear("svm.LinearSVC", most_inputs=_WIDE, C=0.03, dual=False, max_iter=30),
+    "svm": _linear(_SVM, most_classes=100, most_inputs=_WIDE, dual=False, max_iter=30),
+    "svm-stiff": _linear(
+        _SVM, most_classes=100, most_inputs=_WIDE, C=0.03, dual=False, max_iter=30
+    ),
     "discriminant": _linear(_DISCRIMINANT, most_inputs=_WIDE, solver="lsqr", shrinkage=0.02),
     "forest": _trees("ensemble.RandomForestClassifier", n_estimators=30, max_leaf_nodes=48),
     "extra-trees": _trees(

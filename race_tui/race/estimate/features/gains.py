@@ -14,6 +14,8 @@ _FEW_MODELS, _MOST_PAIRS = 16, 10_000_000
 """Up to these models, and questions times pairs of them, all leaders are worked out at once."""
 _FIRST_QUESTIONS, _ROWS_PER_ANSWER = 2000, 2
 """Only these are in view. Rows with the fewest open cells come first, as they settle soonest."""
+_FIRST_CONDITIONS = 40_000
+"""Of those questions times the classes."""
 _MOST_ENTRIES, _FEWEST_RIVALS = 64_000, 8
 """Of questions in view times rivals. Past that, only the heaviest rivals are worked out."""
 
@@ -75,7 +77,8 @@ class Gains:
         return gains[: self._ends[len(is_done) - 1]]
 
     def _rows_in_view(self) -> int:
-        first, is_open = self._ends.searchsorted(_FIRST_QUESTIONS) + 1, self._knowledge.is_open
+        questions = min(_FIRST_QUESTIONS, _FIRST_CONDITIONS // len(self._knowledge.loss.classes))
+        first, is_open = self._ends.searchsorted(questions) + 1, self._knowledge.is_open
         return min(int(first + _ROWS_PER_ANSWER * np.count_nonzero(~is_open)), len(self._rows))
 
     def _fill(self, gains: Floats, lineup: Ints, rows: Ints) -> None:
