@@ -238,6 +238,12 @@ def test_a_refusal_lists_every_open_question(tmp_path):
     assert len(found) == len(questions) == 5
 
 
+def test_a_refusal_lists_every_range_that_became_a_date(tmp_path):
+    sizes = ["0-2", "15-17", "24-26", *(f"2019-{month:02}-14" for month in range(3, 9))]
+    text = "size,label\n" + "".join(f"{size},{label}\n" for label in "ab" for size in sizes)
+    assert len(refusal(tmp_path, text).questions) == 6
+
+
 def test_a_repeated_name_is_told_apart_by_its_position(tmp_path):
     table = read(tmp_path, "x,x,label\n1,2,a\n")
     assert [(c.name, cells(c)) for c in table.features] == [("x", [(1, 1)]), ("x (2)", [(2, 2)])]

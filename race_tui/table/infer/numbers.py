@@ -21,7 +21,7 @@ from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PLAIN_NUMBER, Poin
 from race_tui.table.notation.phrases import CURRENCY_SIGNS, MONEY_POWERS
 from race_tui.table.table import Mark, NumberColumn, Table
 
-_MOST_FAULTS = 3
+_MOST_FAULTS = 20
 _MARK_FIXES = (
     Fix("decimal", ".", "if 1.500 is one and a half, and 1,500 is fifteen hundred"),
     Fix("decimal", ",", "if 1,500 is one and a half, and 1.500 is fifteen hundred"),
