@@ -49,20 +49,10 @@ class ThresholdGrid:
 
     def _classes(self, low: Floats, high: Floats, open_inputs: Ints) -> Ints:
         nodes, scores = self._reach.nodes, self._scores()
-        (first, best), *others = scores.items()
-        winners = np.full(self._shape, first, dtype=np.int16)
-        for number, score in others:
-            np.copyto(winners, number, where=score > best)
-            best = np.maximum(best, score)
-        classes = np.asarray(nodes.classes.take(winners))
-        if not nodes.slack:
-            return classes
+        contends = scores >= scores.max(axis=0) - nodes.slack
+        classes = np.asarray(nodes.classes[self._may_win].take(contends.argmax(axis=0)))
         # Near ties are settled by predicting at a point of the cell, with the exact rounding.
-        best = best - nodes.slack
-        contenders = np.zeros(self._shape, dtype=np.int16)
-        for score in scores.values():
-            contenders += score >= best
-        if len(close := np.flatnonzero(contenders > 1)):
+        if nodes.slack and len(close := np.flatnonzero(contends.sum(axis=0, dtype=np.int16) > 1)):
             points = np.tile(np.clip(0.0, low, high), (len(close), 1))
             cells = np.unravel_index(close, self._shape or 1)
             for axis, cell in zip(self.axes, cells, strict=False):
@@ -71,17 +61,16 @@ class ThresholdGrid:
             classes.put(close, nodes.predict(points))
         return classes
 
-    def _scores(self) -> dict[int, Floats]:
+    def _scores(self) -> Floats:
         """Each score that may win, as a summed-area table: cumulative sums of leaves' corners."""
         reach, entries = self._reach, self._entries
-        fixed = {at: reach.fixed[self._box, at] for at in np.flatnonzero(self._may_win).tolist()}
+        fixed = reach.fixed[self._box, self._may_win]
         if not self.axes:
             return fixed
         gains, firsts = reach.gains[entries], reach.nodes.first_gain[reach.leaf[entries]]
         scores = firsts[:, None] + np.arange(gains.shape[1])
-        entry, gain = np.nonzero(self._may_win[scores])
-        is_moved = np.bincount(scores := scores[entry, gain]) > 0
-        shape = (int(is_moved.sum()), *(size + 1 for size in self._shape))
+        entry, gain = np.nonzero(self._may_win[scores] & (gains != 0))
+        shape = (len(fixed), *(size + 1 for size in self._shape))
         strides = [prod(shape[at + 1 :]) for at in range(len(shape))]
         sides = [
             (
@@ -90,16 +79,17 @@ class ThresholdGrid:
             )
             for axis, stride in zip(self.axes, strides[1:], strict=True)
         ]
-        planes, gains = strides[0] * (is_moved.cumsum() - 1)[scores], gains[entry, gain]
+        planes = strides[0] * (self._may_win.cumsum() - 1)[scores[entry, gain]]
+        gains = gains[entry, gain]
         corners = list(product(*sides))
         places = [planes + sum(place[entry] for _, place in corner) for corner in corners]
         marks = [gains * prod(sign for sign, _ in corner) for corner in corners]
-        sums = np.bincount(np.ravel(places), np.ravel(marks), prod(shape)).reshape(shape)
+        sums = np.bincount(np.ravel(places), np.ravel(marks), prod(shape)).astype(float, copy=False)
+        sums[:: strides[0]] += fixed
+        sums = sums.reshape(shape)
         for at in range(1, len(shape)):
             sums.cumsum(axis=at, out=sums)
-        for number, plane in zip(np.flatnonzero(is_moved).tolist(), sums, strict=True):
-            fixed[number] = fixed[number] + plane[tuple(map(slice, self._shape))]
-        return fixed
+        return sums[:, *map(slice, self._shape)]
 
 
 def _merged(classes: Ints) -> tuple[Ints, Ints, Ints]:
