@@ -74,7 +74,7 @@ class MixedPool(Pool):
             trees = [(joined, every)]
         if not others:
             return trees[0][0]
-        return _MixedStudy(cases, trees, others)
+        return _MixedStudy(cases, trees, others, self.layout)
 
     def take(self, models: Ints) -> Pool:
         parts = []
@@ -128,8 +128,11 @@ class _MixedStudy(Study):
         cases: Cases,
         trees: Sequence[tuple[PieceStudy, Ints]],
         others: Sequence[tuple[Pool, Study, Ints]],
+        layout: Layout,
     ) -> None:
-        self._trees, self._others = trees, others
+        is_small = cases.open_inputs.shape[1] <= _MOST_INPUTS_CROSSED
+        is_small &= len(layout.classes) <= _MOST_CLASSES_CROSSED
+        self._trees, self._crossed = trees, others if is_small or layout.is_thorough else []
         self._parts: _Parts = [*trees, *((study, places) for _, study, places in others)]
         must_err = _side_by_side([(study.must_err, places) for study, places in self._parts])
         may_err = _side_by_side([(study.may_err, places) for study, places in self._parts])
@@ -147,12 +150,8 @@ class _MixedStudy(Study):
         for study, places in self._parts:
             if asked[own := block(places, places)].any():
                 ahead[own] = study.can_be_ahead(np.ascontiguousarray(asked[own]))
-        is_near = self.cases.open_inputs.shape[1] <= _MOST_INPUTS_CROSSED
-        layout = self._others[0][0].layout
-        is_near &= len(layout.classes) <= _MOST_CLASSES_CROSSED
-        crossed = self._others if is_near or layout.is_thorough else []
         for trees, of_trees in self._trees:
-            for pool, _, places in crossed:
+            for pool, _, places in self._crossed:
                 if asked[pairs := block(of_trees, places)].any():
                     right = trees.where_right(np.asarray(asked[pairs].any(axis=2)))
                     errs = self._in_some_piece(pool, right, len(of_trees), "wrong")

@@ -38,8 +38,9 @@ class LinearStudy(Study):
     def can_be_ahead(self, asked: Bools) -> Bools:
         conditions = self.conditions
         # The screen's work grows with the classes, and what it saves with the models.
-        screens = asked.shape[2] == conditions.models > conditions.per_model
-        ahead = seen_ahead(conditions) if screens else np.zeros(asked.shape, dtype=bool)
+        is_all_pairs = asked.shape[2] == conditions.models
+        is_screened = is_all_pairs and conditions.models > conditions.per_model
+        ahead = seen_ahead(conditions) if is_screened else np.zeros(asked.shape, dtype=bool)
         pairs = np.flatnonzero(self.distinct(asked) & ~ahead)
         # Most pairs that can be ahead are so by l's likeliest way to be wrong, so that goes first.
         for ranks in (slice(0, 1), slice(1, None)):

@@ -85,7 +85,7 @@ class ThresholdGrid:
         places = [planes + sum(place[entry] for _, place in corner) for corner in corners]
         marks = [gains * prod(sign for sign, _ in corner) for corner in corners]
         sums = np.bincount(np.ravel(places), np.ravel(marks), prod(shape)).astype(float, copy=False)
-        sums[:: strides[0]] += fixed
+        sums[:: strides[0]] += fixed  # From each plane's first cell, it is summed into all.
         sums = sums.reshape(shape)
         for at in range(1, len(shape)):
             sums.cumsum(axis=at, out=sums)

@@ -15,7 +15,7 @@ _FEW_MODELS, _MOST_PAIRS = 16, 10_000_000
 _FIRST_QUESTIONS, _ROWS_PER_ANSWER = 2000, 2
 """Only these are in view. Rows with the fewest open cells come first, as they settle soonest."""
 _FIRST_CONDITIONS = 40_000
-"""Of those questions times the classes."""
+"""The most questions in view at the start, times the classes."""
 _MOST_ENTRIES, _FEWEST_RIVALS = 64_000, 8
 """Of questions in view times rivals. Past that, only the heaviest rivals are worked out."""
 
