@@ -222,7 +222,7 @@ def test_damaged_and_oversized_files_are_named(tmp_path, monkeypatch):
         (re.sub(r'"version":\[.*?\]', '"version":[3,99,0]', xgb), "XGBoost 3.99.0"),
         (xgb.replace('"tree_info"', '"scale":2,"tree_info"'), "unknown field `scale`"),
         (xgb.replace('"num_class"', '"shift":"1","num_class"', 1), "unknown field `shift`"),
-        (xgb.replace('"default_left"', '"parents"'), "missing required field `default_left`"),
+        (xgb.replace('"default_left"', '"parents"'), "has no 'default_left'"),
         (lgb.replace("version=v4", "version=v5"), "LightGBM v5"),
         (lgb.replace("\nshrinkage=", "\nscale=2\nshrinkage=", 1), "unknown field `scale`"),
         (plain.replace('"start"', '"scale":2,"start"'), "unknown field `scale`"),

@@ -137,7 +137,14 @@ def _models_in(path: Path) -> dict[str, Portable | Registered] | None:
         raise error.at(str(path)) from None
     except KeyError as error:
         raise InputError(f"{path}: the model is damaged: it has no {error}") from None
-    except (ValueError, LookupError, OverflowError, RecursionError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RuntimeError,
+    ) as error:
         raise InputError(f"{path}: the model is damaged, or of a later release: {error}") from None
 
 
