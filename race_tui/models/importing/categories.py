@@ -12,26 +12,25 @@ from race_tui.models.pool import class_name
 from race_tui.support.errors import InputError
 from race_tui.support.text import listed, quoted
 from race_tui.table.limits import MAX_CLASSES, require_within
-from race_tui.table.notation.names import name_key, plain_name
+from race_tui.table.notation.names import name_key, plain_name, value_key
 from race_tui.table.table import OTHER, CategoryColumn, Column, NumberColumn, TextColumn
 
 
 def spellings(known: Iterable[str], column: CategoryColumn) -> dict[str, str]:
     """For each of the column's categories that a model knows, the model's name for it."""
-    alike: dict[str, list[str]] = {}
-    for category in (known := list(known)):
-        alike.setdefault(name_key(category), []).append(category)
+    alike: dict[object, list[str]] = {}
+    for category in known:
+        alike.setdefault(value_key(category), []).append(category)
     found = {}
     for category in column.named:
-        group = alike.get(name_key(category), [])
-        if len(group) > 1 and not set(group) <= set(column.named):
+        group = alike.get(value_key(category), [])
+        if len(set(map(name_key, group))) < len(group) and not set(group) <= set(column.named):
             raise InputError(
                 f"tells {quoted(group[0])} from {quoted(group[1])} in {quoted(column.name)}, but "
                 "a table reads them as one category; spell them alike and fit it again"
             )
-        own = category if category in group else next(iter(group), None)
-        if own := own or _same_number(category, known):
-            found[category] = own
+        if group:
+            found[category] = category if category in group else group[0]
     return found
 
 
@@ -85,11 +84,6 @@ def _number(name: str) -> float:
         return float(name)
     except ValueError:
         return np.nan
-
-
-def _same_number(name: str, names: Sequence[str]) -> str | None:
-    number = _number(name)
-    return None if np.isnan(number) else next((n for n in names if _number(n) == number), None)
 
 
 def _as_categories(column: NumberColumn, known: Sequence[str]) -> CategoryColumn:
