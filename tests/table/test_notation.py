@@ -117,7 +117,7 @@ def test_written_cells_are_safe_from_spreadsheets():
 
 def test_descriptions():
     for ends, text in {
-        (12.1, 15): "12.1–15.0",
+        (12.1, 15): "12.1–15",
         (-inf, 0.5): "≤ 0.5",
         (-inf, inf): "any",
         (-3, -1): "-3 to -1",

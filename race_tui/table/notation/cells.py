@@ -1,7 +1,7 @@
 """One cell as text: for a file, for the screen, and in words."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR
-from math import isfinite
+from math import isinf
 
 from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.notation.intervals import is_value
@@ -22,6 +22,11 @@ from race_tui.table.notation.numbers import (
 )
 from race_tui.table.table import OTHER, CategoryColumn, Mark, ValueColumn
 
+# For an interval with both ends, without the lower, without the upper, and without either.
+_FOR_FILES = "[{low}, {high}]", "<={high}", ">={low}", "?"
+_FOR_SCREENS = "{low}–{high}", "≤ {high}", "≥ {low}", "any"
+_IN_WORDS = "between {low} and {high}", "at most {high}", "at least {low}", "unknown"
+
 
 def format_cell(cell: Cell, column: ValueColumn) -> str:
     """Text that reads back as `cell`, and that a spreadsheet leaves alone."""
@@ -31,12 +36,12 @@ def format_cell(cell: Cell, column: ValueColumn) -> str:
             return "?"
         plain = "|".join(names)
         return braced(names) if any(map(_needs_braces, names)) else plain
-    low, high = format_number(cell.low), format_number(cell.high)
-    if not cell.is_open:
-        return low
-    if isfinite(cell.low):
-        return f"[{low}, {high}]" if isfinite(cell.high) else f">={low}"
-    return f"<={high}" if isfinite(cell.high) else "?"
+    return _worded(cell, format_number(cell.low), format_number(cell.high), _FOR_FILES)
+
+
+def _worded(cell: Interval, low: str, high: str, forms: tuple[str, ...]) -> str:
+    form = forms[isinf(cell.low) + 2 * isinf(cell.high)]
+    return form.format(low=low, high=high) if cell.is_open else low
 
 
 def describe_cell(cell: Cell, column: ValueColumn) -> str:
@@ -48,11 +53,8 @@ def describe_cell(cell: Cell, column: ValueColumn) -> str:
         return "any" if is_any else " | ".join(sorted_names(cell.names))
     if not cell.is_open:
         return _rounded(cell.low, 6)
-    if isfinite(cell.low) and isfinite(cell.high):
-        return _describe_range(cell)
-    if isfinite(cell.low):
-        return f"≥ {_outwards(cell.low, 6, ROUND_FLOOR)}"
-    return f"≤ {_outwards(cell.high, 6, ROUND_CEILING)}" if isfinite(cell.high) else "any"
+    low, high = _short_ends(cell)
+    return _worded(cell, low, high, _FOR_SCREENS).replace("–", " to " if "-" in low + high else "–")
 
 
 def cell_document(cell: Cell) -> dict[str, object]:
@@ -66,17 +68,9 @@ def spell_cell(cell: Cell, decimal: Mark | None = None) -> str:
     """In words, for a sentence or a sheet. Every value that they admit lies in the cell."""
     if isinstance(cell, Options):
         return " or ".join(sorted_names(cell.names))
-    return _spell_interval(cell).replace(".", decimal or ".")
-
-
-def _spell_interval(cell: Interval) -> str:
-    if not cell.is_open:
-        return format_number(cell.low)
     ends = _shortened(cell.low, ROUND_CEILING), _shortened(cell.high, ROUND_FLOOR)
     low, high = map(format_number, ends if ends[0] < ends[1] else (cell.low, cell.high))
-    if isfinite(cell.low):
-        return f"between {low} and {high}" if isfinite(cell.high) else f"at least {low}"
-    return f"at most {high}" if isfinite(cell.high) else "unknown"
+    return _worded(cell, low, high, _IN_WORDS).replace(".", decimal or ".")
 
 
 def _shortened(end: float, rounding: str) -> float:
@@ -112,15 +106,9 @@ def _outwards(end: float, digits: int, rounding: str) -> str:
     return _rounded(round_towards(end, kept, rounding), digits)
 
 
-def _describe_range(cell: Interval) -> str:
+def _short_ends(cell: Interval) -> tuple[str, str]:
+    """Ends that someone wrote are shown in full; computed ones are rounded, but kept apart."""
     ends = (cell.low, cell.high)
-    # Ends that someone wrote are shown in full; computed ones are rounded, but kept apart.
     fewest = 6 if all(float(f"{end:.6g}") == end for end in ends) else 4
     digits = next((n for n in range(fewest, 17) if len({_rounded(e, n) for e in ends}) > 1), 17)
-    low = _outwards(cell.low, digits, ROUND_FLOOR)
-    high = _outwards(cell.high, digits, ROUND_CEILING)
-    (low_whole, _, low_part), (high_whole, _, high_part) = low.partition("."), high.partition(".")
-    places = max(len(low_part), len(high_part))
-    if "e" not in low + high and len(low_whole) == len(high_whole) and places <= 2:
-        low, high = (f"{float(end):.{places}f}" for end in (low, high))
-    return f"{low} to {high}" if "-" in low + high else f"{low}–{high}"
+    return _outwards(cell.low, digits, ROUND_FLOOR), _outwards(cell.high, digits, ROUND_CEILING)
