@@ -605,10 +605,12 @@ def test_a_refusal_lists_every_open_question():
     assert len(refused(PETS, columns).questions) == 3
 
 
-def test_the_tables_own_fractions_are_no_models_and_a_probability_joins_its_classes():
+def test_the_tables_own_fractions_are_asked_about_and_a_probability_joins_its_classes():
     columns = {"share": ".1 .2 .3 .1 .2 .4", "predicted": A01, "probability_ill": A_DOG}
     save(both=csv_of(columns | {"label": "0 1 _ _ _ _"}))
-    pool = prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv")))).pool
+    assert "--ignore share" in refusal("check both.csv --predictions both.csv")
+    spec = RaceSpec("both.csv", ReadOptions(ignore=("share",)), PredictionsFile(Path("both.csv")))
+    pool = prepare(spec).pool
     assert pool.names == ("predicted",) and pool.given[0].decides
 
 
@@ -696,12 +698,10 @@ def test_check_shows_the_models_and_what_does_not_race():
     assert "(the true labels): gold" in run("check table.csv --predictions said.csv").out
 
 
-def test_a_feature_is_not_asked_about_for_resembling_bookkeeping():
-    share = ".7 .8 .3 .45 .2 .1"
-    save(both=csv_of({"share": share, "a": A01, "correct": B01, "label": "0 1 _ _ _ _"}))
-    with pytest.raises(InputError) as caught:
-        prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv"))))
-    assert ways_out(caught.value) == [("as_model", "correct"), ("ignore", "correct")]
+def test_a_model_races_however_little_it_resembles_the_others():
+    columns = {"label": "0 1 0 1 _ _", "rule": A01, "rf": A_DOG, "svm": ".7 .8 .3 .45 .2 .1"}
+    save(both=csv_of(columns))
+    assert state("check both.csv --predictions both.csv")["models"] == ["rule", "rf", "svm"]
 
 
 def test_probabilities_may_be_typed_in_full_width():
@@ -726,7 +726,7 @@ def test_questions_on_the_table_and_on_the_predictions_come_together():
     assert [each.fixes[0].field for each in error.questions] == ["skip_rows", "means", "as_model"]
 
 
-@pytest.mark.parametrize("fold", ["0 0 0 0 0 0", "0 0 1 1 0 0"])
+@pytest.mark.parametrize("fold", ["0 0 0 0 0 0", "0 1 2 0 1 2"])
 def test_bookkeeping_that_is_unlike_any_model_needs_no_question(fold):
     assert models(BITS, {"p_cal": A_DOG, "fold": fold}) == {"p_cal": A01}
 
@@ -756,6 +756,18 @@ def test_the_tables_own_codes_do_not_race_beside_named_predictions():
     assert refusal("check both.csv --predictions both.csv").count("--as-model") == 1
     checked = state("check both.csv --predictions both.csv --as-model rule")
     assert (checked["models"], checked["classes"]) == (["rule", "pred"], ["0", "1"])
+
+
+def test_paths_and_times_are_no_models_whatever_they_hold_or_are_called():
+    paths = " ".join(f"pets/{name}/{at}.png" for at, name in enumerate(TRUE.split()))
+    times = " ".join(f"10:0{minute}" for minute in range(6))
+    assert models(PETS, {"a": A, "picture": paths, "prediction_time": times}) == {"a": A}
+
+
+def test_probabilities_of_codes_bring_no_classes_beside_a_column_of_names():
+    table, columns = csv_of({"label": TRUE}), {"pred": A, "prob_0": A_CAT, "prob_1": A_DOG}
+    assert ("means", "0=CLASS") in ways_out(refused(table, columns))
+    assert models(table, columns, ReadOptions(means=("0=cat", "1=dog"))) == {"pred": A}
 
 
 def test_a_stated_model_key_is_never_passed_over():

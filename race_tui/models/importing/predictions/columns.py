@@ -60,6 +60,10 @@ class FileColumn:
             return np.full(len(self.codes), np.nan)
 
     @property
+    def is_worded(self) -> bool:
+        return bool(np.isnan(self.numbers).all())
+
+    @property
     def has_fractions(self) -> bool:
         return bool((self.numbers > np.floor(self.numbers)).any())
 

@@ -1,8 +1,7 @@
 """Which columns of a file of predictions are models, and why the others are not."""
 
-import warnings
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +28,7 @@ DOUBTFUL = "this may be a model, or else the true labels, a feature or bookkeepi
 BOOKKEEPING = frozenset(["fold", "kfold", "split", "correct", "match", "train", "repeat", "id"])
 _LABEL_WORDS = frozenset(["y", "label", "labels", "class", "target", "answer", "expected", "obs"])
 _FILLERS = frozenset(["x", "id", "idx", "name", "text", "correct", "test", "val", "1"])
-_ORACLE_WORDS = TRUTH | {"ytrue", "gt", "human", "expert", "annotator", "reference", "observed"}
+_ORACLE_WORDS = {"ytrue", "gt", "human", "expert", "annotator", "reference", "observed"}
 
 
 @dataclass
@@ -53,7 +52,7 @@ def likely_classes(columns: Sequence[FileColumn], known: Collection[str]) -> lis
     named = [
         column
         for column in columns
-        if not (column.has_fractions or names_rows(column.heading))
+        if not (column.has_fractions or column.is_named(BOOKKEEPING) or names_rows(column.heading))
         if 2 * sum(n for t, n in column.counts.items() if not is_sentence(t)) >= len(column.codes)
         if not known or any(name in known for name in column.counts)
     ]
@@ -61,13 +60,8 @@ def likely_classes(columns: Sequence[FileColumn], known: Collection[str]) -> lis
 
     def likeness(column: FileColumn) -> tuple[bool, bool, float, bool]:
         rivals = sum(uses[name] for name in column.counts) / len(column.counts)
-        is_worded = bool(np.isnan(column.numbers).all())
-        return (
-            column.is_named(PREDICTED),
-            1 < len(column.counts) < len(column.codes),
-            rivals,
-            is_worded,
-        )
+        repeats = 1 < len(column.counts) < len(column.codes)
+        return column.is_named(PREDICTED), repeats, rivals, column.is_worded
 
     texts = max(named, key=likeness).counts if named else ()
     return list(dict.fromkeys([*known, *(text for text in texts if not is_sentence(text))]))
@@ -79,27 +73,26 @@ def plan_file(
     """A column of classes is a model, unless it is the truth or describes the rows."""
     about, is_table = about_rows(table, columns)
     groups = find_groups([c for c in columns if c not in about or c.heading in as_model], spellings)
-    grouped, plan = (
-        {c for group in groups for c in group.columns},
-        Plan({}, groups, as_model, is_table),
-    )
+    plan, grouped = Plan({}, groups, as_model, is_table), {c for g in groups for c in g.columns}
     spelt = {column: spellings.of(column) for column in columns if column not in grouped}
-    classes = likely_classes([spelt[c] for c in spelt if c not in about], spellings.classes)
+    classes = set(likely_classes([spelt[c] for c in spelt if c not in about], spellings.classes))
     for given in columns:
         column, name = spelt.get(given, given), given.heading
-        role = GROUPED if given in grouped else _contents(column, set(classes))
-        is_label = names_the_truth(name) or (
-            match_name(name, [table.label.name]) and not given.model
-        )
+        role = GROUPED if given in grouped else _contents(column, classes)
+        is_label = match_name(name, [table.label.name]) and not given.model
         if name in as_model:
             role = CLASSES if role == NO_CLASSES else role
-        elif is_label and role != NUMBERS:
+        elif (is_label or names_the_truth(name)) and role != NUMBERS:
             role = LABELS
         elif given in about:
-            is_worded = role == CLASSES and np.isnan(column.numbers).all()
-            role = DOUBTFUL if is_worded and not columns[-1].model else "about the rows"
+            may_be_model = role == CLASSES and column.is_worded and not columns[-1].model
+            role = DOUBTFUL if may_be_model else "about the rows"
         plan.roles[column] = role
-    _weigh_names(plan, table, classes)
+    for column in _suspects(plan, table.label.name):
+        has_other_codes = not (column.is_worded or column.counts.keys() <= classes)
+        is_one_fold = column.is_named(BOOKKEEPING) and len(column.counts) == 1
+        is_spare = has_other_codes or is_one_fold or _marks_hits(column, plan)
+        plan.roles[column] = "unlike any model" if is_spare else DOUBTFUL
     # One model's file may call its classes after the label. Its confidence is never low.
     has_chances = any((column.numbers < 0.2).any() for column in plan.holding(NUMBERS))
     if not (is_table or has_chances or plan.holding(CLASSES, GROUPED)):
@@ -114,43 +107,27 @@ def _contents(column: FileColumn, classes: set[str]) -> str:
     if are_chances or (column.has_fractions and held < filled):
         return NUMBERS
     # A count of words may also start with the classes 0 and 1.
-    is_count = (column.numbers > 0).any() and len(column.counts) > 2 * len(classes) + 2
+    is_count = not column.is_worded and len(column.counts) > 2 * len(classes) + 2
     return CLASSES if 4 * held >= filled > 0 and not is_count else NO_CLASSES
 
 
-def _weigh_names(plan: Plan, table: Table, classes: Sequence[str]) -> None:
-    """A name that suggests the truth is a question.
-
-    So are bookkeeping and the table's own columns, but only if their values are like a model's.
-    """
-    racing, label_words = plan.holding(*RACING), _LABEL_WORDS | set(words(table.label.name))
+def _suspects(plan: Plan, label: str) -> Iterator[FileColumn]:
+    """The columns of classes whose names suggest no model, or lack the mark that others have."""
+    racing, label_words = plan.holding(*RACING), _LABEL_WORDS | set(words(label))
     marked = [column for column in racing if column.is_named(MARKED)]
-    sure = marked or [c for c in plan.holding(CLASSES, GROUPED) if not c.is_named(BOOKKEEPING)]
+    is_one_unmarked = len(racing) - 1 == sum(c.is_named(PREDICTED) for c in marked) > 1
+    needs_mark = is_one_unmarked or (plan.is_table and marked)
     sizes = Counter(column.model for column in racing)
-    for column in plan.holding(CLASSES, NUMBERS):
+    for column in plan.holding(CLASSES):
         if sizes[column.model] < 2 or column in marked or column.heading in plan.as_model:
             continue
-        parts, is_worded = set(words(column.heading)) - _FILLERS, plan.roles[column] == CLASSES
-        is_context = plan.is_table and sure and column not in sure
-        if is_worded and (set() < parts <= label_words or parts & _ORACLE_WORDS):
-            plan.roles[column] = DOUBTFUL
-        elif is_context or (is_worded and column.is_named(BOOKKEEPING)):
-            hits = (own.texts == true.texts for own in sure for true in plan.holding(LABELS))
-            is_tally = any(np.array_equal(column.numbers == 1, each) for each in hits)
-            if is_tally or not _is_like(column, [*sure, *plan.holding(LABELS)], classes):
-                plan.roles[column] = "unlike any model"
-            elif is_worded:
-                plan.roles[column] = DOUBTFUL
-        elif is_worded and len(racing) - 1 == sum(c.is_named(PREDICTED) for c in marked) > 1:
-            plan.roles[column] = DOUBTFUL
+        is_like_label = set() < set(words(column.heading)) - _FILLERS <= label_words
+        if needs_mark or is_like_label or column.is_named(TRUTH | _ORACLE_WORDS | BOOKKEEPING):
+            yield column
 
 
-def _is_like(column: FileColumn, others: Sequence[FileColumn], classes: Sequence[str]) -> bool:
-    """Whether it is correlated with one of the others, and holds no other codes."""
-    own, *rest = (
-        c.numbers > 0.5 if c.has_fractions else c.indices(classes) for c in (column, *others)
-    )
-    pairs = (np.array([own, other], float)[:, np.minimum(own, other) >= 0] for other in rest)
-    with warnings.catch_warnings(action="ignore"):  # A constant column has no correlation.
-        is_correlated = any(abs(np.corrcoef(pair)[0, 1]) > 0.3 for pair in pairs)
-    return is_correlated and not ((own < 0) & (column.numbers >= 0)).any()
+def _marks_hits(column: FileColumn, plan: Plan) -> bool:
+    """Whether it is 1 just where another column equals the true labels."""
+    others = (other for other in plan.holding(CLASSES) if other is not column)
+    hits = (other.texts == true.texts for other in others for true in plan.holding(LABELS))
+    return any(np.array_equal(column.numbers == 1, each) for each in hits)

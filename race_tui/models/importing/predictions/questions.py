@@ -86,6 +86,7 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
     is_few = 1 < len(short) <= max(2, len(spellings.classes)) + 1 and len(texts) < max(filled, 3)
     is_context = plan.is_table and plan.holding(*roles.RACING)
     is_spare = is_context or column.is_named(roles.BOOKKEEPING) or 2 * filled < len(column.codes)
+    is_named = column.is_named(PREDICTED) and (is_few or 2 * len(texts) <= filled)
     is_recoding = (np.array_equal(column.codes, model.codes) for model in plan.holding(CLASSES))
     if not texts or (1 < len(texts) < filled / 4 and any(is_recoding)):
         return
@@ -94,7 +95,7 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
         yield from [] if is_context else [column.question(cause, text=texts[0])]
     elif replies := list(_replies(column, spellings, allowed=filled / 2)):
         yield from replies
-    elif (is_few and not is_spare) or column.is_named(PREDICTED):
+    elif is_named or (is_few and not is_spare):
         fixes = [Fix("means", f"{text}=CLASS", "for its class", True) for text in short[:4]]
         cause = f"none of {listed(map(quoted, texts), 4)} is a class ({listed(spellings.classes)})"
         yield column.question(cause, *fixes)
@@ -126,12 +127,12 @@ def new_classes(
     may_be_rare |= not is_open and all(own.keys() >= set(table.label.shown) for own in named)
     for name in (name for name in new if name not in sure and len(asked) < _MOST_STRAY_WORDS):
         near = [] if name[-1].isdigit() else get_close_matches(name, sure, 1, 0.75)
-        if near or not may_be_rare:
+        own = next(own for own in named + groups if name in own)
+        if near or not may_be_rare or own.keys().isdisjoint(sure):
             means = Fix("means", f"{name}={near[0] if near else 'CLASS'}", "if it is", not near)
             fixes = means, class_fix(name), Fix("missing", name, "if the model gave no class")
             cause = f"{quoted(name)} is not among the classes, which are {listed(sure)}"
-            column = next(own[name] for own in named + groups if name in own)
-            asked.append(column.question(cause, *fixes, text=name))
+            asked.append(own[name].question(cause, *fixes, text=name))
     if uses and not asked and all(plan.holding(CLASSES, GROUPED) for plan in plans):
         asked.extend(_unpredicted(table, uses, options))
     return [name for name in (*known, *new) if name not in table.classes]

@@ -13,6 +13,8 @@ from race_tui.table.table import Meaning
 _OPPOSITES = (("0", "1"), ("False", "True"), ("no", "yes"), ("negative", "positive"), ("-1", "1"))
 """Pairs of classes whose second is the positive one by convention."""
 _CODE = re.compile(r"(?:label|class)[_ ]?([0-9]+)")
+_NO_REPLY = re.compile(rf"(?s).*\|.*|{PLAIN_NUMBER.pattern}|.*[/\\][\w.-]+\.[A-Za-z]\w{{1,3}}")
+"""A set, a number or a file's path. Pictures are often kept in a folder per class."""
 _DECORATED = re.compile(r"[\[{(\"'*`\s]*(.*?)[\]})\"'*`.!\s]*", re.DOTALL)
 
 
@@ -68,7 +70,7 @@ class Spellings:
 
     def _holds_a_class(self, text: str) -> bool:
         """Whether a class stands among other text."""
-        is_other = not (text in self.classes or "|" in text or PLAIN_NUMBER.fullmatch(text))
+        is_other = not (text in self.classes or _NO_REPLY.fullmatch(text))
         return bool(self.classes and is_other and self.pattern.search(text))
 
     @cached_property
