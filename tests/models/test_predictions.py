@@ -770,6 +770,10 @@ def test_probabilities_of_codes_bring_no_classes_beside_a_column_of_names():
     assert models(table, columns, ReadOptions(means=("0=cat", "1=dog"))) == {"pred": A}
 
 
+def test_a_named_prediction_gives_the_classes_though_its_name_is_like_bookkeeping():
+    assert models(UNKNOWN, {"train_pred": A}) == {"train_pred": A}
+
+
 def test_a_stated_model_key_is_never_passed_over():
     save(both=csv_of({"prompt": "a a a b b b", "reply": A}))
     line = "check both.csv --predictions both.csv --unlabelled --model-key prompt"

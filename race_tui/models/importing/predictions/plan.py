@@ -52,7 +52,8 @@ def likely_classes(columns: Sequence[FileColumn], known: Collection[str]) -> lis
     named = [
         column
         for column in columns
-        if not (column.has_fractions or column.is_named(BOOKKEEPING) or names_rows(column.heading))
+        if column.is_named(PREDICTED) or not column.is_named(BOOKKEEPING)
+        if not (column.has_fractions or names_rows(column.heading))
         if 2 * sum(n for t, n in column.counts.items() if not is_sentence(t)) >= len(column.codes)
         if not known or any(name in known for name in column.counts)
     ]
