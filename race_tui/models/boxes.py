@@ -99,9 +99,9 @@ class Boxes:
             at = self.layout.slices[position].start
             self.low[rows, at], self.high[rows, at] = column.low[rows], column.high[rows]
         elif position == len(self.layout.features):
-            self.labels[rows] = column.flags.take(rows)
+            self.labels[rows] = column.take(rows).possible
         else:
-            part, possible = self.layout.slices[position], column.flags.take(rows)
+            part, possible = self.layout.slices[position], column.take(rows).possible
             self.high[rows, part] = possible
             self.low[rows, part] = possible & (possible.sum(axis=1, keepdims=True) == 1)
 

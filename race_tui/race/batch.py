@@ -88,7 +88,7 @@ def _likely_answers(race: Race, ranking: Ranking, numbers: Ints, middles: Floats
             value = float(middle[layout.slices[position].start])
             cell = Interval(value, value)
         else:
-            possible = column.flags.take(np.array([row]))[0]
+            possible = column.take(np.array([row])).possible[0]
             is_likely = column is columns[-1] and predicted != NO_CLASS and possible[predicted]
             cell = Options(
                 frozenset([column.categories[predicted if is_likely else possible.argmax()]])

@@ -85,7 +85,7 @@ def with_rows_of(table: Table, grid: Grid) -> Table:
         elif isinstance(column, CategoryColumn):
             possible = np.pad(column.possible, ((0, len(new)), (0, 0)), constant_values=True)
             blank = np.pad(column.blank, (0, len(new)), constant_values=True)
-            columns.append(replace(column, possible=possible, blank=blank))
+            columns.append(column.with_possible(possible, blank=blank))
     numbers = map(str, range(len(table) + 1, len(table) + len(new) + 1))
     row_ids = (*table.row_ids, *(new if ids is table.row_ids else numbers))
     return replace(table, row_ids=row_ids, columns=tuple(columns))

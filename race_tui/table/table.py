@@ -8,10 +8,9 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from race_tui.support.arrays import Bools, Floats, Ints
+from race_tui.support.arrays import Bools, Floats, Ints, first_equal
 from race_tui.support.errors import InputError
 from race_tui.table.cells import Cell, Interval, Options
-from race_tui.table.flags import Flags, FlagsField
 
 OTHER = "(anything else)"
 """The category that stands for every value which its column does not name."""
@@ -96,14 +95,23 @@ class CategoryColumn:
 
     name: str
     categories: tuple[str, ...]
-    possible: FlagsField = FlagsField()  # noqa: RUF009 (a descriptor, not a default)
-    """Rows by categories: whether the row may hold that category."""
-    blank: Bools  # type: ignore[misc]
+    base: Bools
+    """`possible` without the `edits`. Changed copies share it, since it can take 200 MB."""
+    blank: Bools
     """Rows that say nothing, and so also admit categories that another file brings."""
     declared: bool = False
     """Whether the source lists every category, as ARFF and pandas categoricals do."""
-    flags: Flags = field(init=False, repr=False)
-    """`possible` as it is kept. Reading a few rows here spares building the whole array."""
+    edits: Mapping[int, Bools] = field(default_factory=dict)
+    """Rows that replace those of `base`. `cell` and `take` read them without a full copy."""
+
+    @cached_property
+    def possible(self) -> Bools:
+        """Rows by categories: whether the row may hold that category."""
+        if not self.edits:
+            return self.base
+        possible = self.base.copy()
+        possible[list(self.edits)] = list(self.edits.values())
+        return possible
 
     @property
     def named(self) -> tuple[str, ...]:
@@ -129,16 +137,23 @@ class CategoryColumn:
         return tuple(compress(self.categories, self.is_shown.tolist()))
 
     def cell(self, row: int) -> Options:
-        return Options(frozenset(compress(self.categories, self.flags.row(row).tolist())))
+        flags = self.edits.get(row, self.base[row])
+        return Options(frozenset(compress(self.categories, flags.tolist())))
+
+    def with_possible(self, possible: Bools, **changes: Any) -> Self:
+        return replace(self, base=possible, edits={}, **changes)
 
     def with_cells(self, cells: Mapping[int, Cell]) -> Self:
         """A copy with these cells, given by row number."""
-        edits, blank, is_open = {}, self.blank.copy(), self.open.copy()
+        # Once the edits are as many as the categories, they are folded into a new base.
+        is_full = len(self.edits) >= len(self.categories)
+        base, edits = (self.possible, {}) if is_full else (self.base, dict(self.edits))
+        blank, is_open = self.blank.copy(), self.open.copy()
         for row, cell in cells.items():
             assert isinstance(cell, Options)
             edits[row] = np.array([category in cell.names for category in self.categories])
             blank[row], is_open[row] = False, cell.is_open
-        changed = replace(self, possible=self.flags.with_rows(edits), blank=blank)
+        changed = replace(self, base=base, edits=edits, blank=blank)
         vars(changed)["open"] = is_open
         return changed
 
@@ -148,7 +163,7 @@ class CategoryColumn:
         shown[len(self.named) :] = False
         narrowed = self.possible & shown
         is_left = narrowed.any(axis=1, keepdims=True)
-        return replace(self, possible=np.where(is_left, narrowed, self.possible))
+        return self.with_possible(np.where(is_left, narrowed, self.possible))
 
     def with_categories(self, names: Iterable[str]) -> Self:
         """Add those of `names` that are new, before `OTHER`, which stays last.
@@ -161,11 +176,14 @@ class CategoryColumn:
         admits = self.blank | (self.open & self.possible[:, end:].any(axis=1))
         added = np.repeat(admits[:, None], len(new), axis=1)
         possible = np.hstack([self.possible[:, :end], added, self.possible[:, end:]])
-        categories = (*self.named, *new, *self.categories[end:])
-        return replace(self, categories=categories, possible=possible)
+        return self.with_possible(possible, categories=(*self.named, *new, *self.categories[end:]))
 
     def take(self, rows: Ints) -> Self:
-        return replace(self, possible=self.flags.take(rows), blank=self.blank[rows])
+        taken = self.base[rows]
+        for place, row in enumerate(rows.tolist() if self.edits else ()):
+            if row in self.edits:
+                taken[place] = self.edits[row]
+        return self.with_possible(taken, blank=self.blank[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,9 +242,8 @@ class Table:
     def _numbered(self, name: str) -> Ints:
         column = self.column(name)
         assert isinstance(column, TextColumn)
-        codes: dict[str | int, int] = {}
-        keys = (text or row for row, text in enumerate(column.texts))
-        return np.array([codes.setdefault(key, len(codes)) for key in keys])
+        firsts = first_equal(text or row for row, text in enumerate(column.texts))
+        return np.unique(firsts, return_inverse=True)[1]
 
     @cached_property
     def is_label_reused(self) -> Bools:

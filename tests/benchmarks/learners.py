@@ -5,7 +5,6 @@
 
 import sys
 import warnings
-from dataclasses import replace
 from statistics import mean, median
 
 import numpy as np
@@ -64,7 +63,7 @@ def with_few_labels(source: str, seed: int) -> tuple[float, ...]:
     truth, label = made.truth, made.truth.label
     is_hidden = np.random.default_rng([seed, 2]).random(len(truth)) < 0.8
     possible = label.possible | is_hidden[:, None]
-    table = truth.with_column(replace(label, possible=possible, blank=is_hidden))
+    table = truth.with_column(label.with_possible(possible, blank=is_hidden))
     if lack_of_labels(table):
         print("left out, with too few labels for learners:", source, "seed", seed)
         return (np.nan,) * 5

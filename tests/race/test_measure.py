@@ -218,7 +218,7 @@ def test_nothing_is_drawn_where_the_certain_range_is_narrow_enough():
 
 def with_labels(table, truth, known):
     possible = np.where(known[:, None], truth.label.possible, True)
-    return table.with_column(replace(table.label, possible=possible, blank=~known))
+    return table.with_column(table.label.with_possible(possible, blank=~known))
 
 
 @pytest.mark.parametrize("size", [40, 300])

@@ -203,5 +203,5 @@ def true_judgments(table: Table, path: Path, options: ReadOptions) -> tuple[Tabl
     outputs = np.array(as_context(table.columns[-2]).texts, object)
     is_right, is_open = answers == outputs, table.label.open
     possible = np.column_stack([is_open & (is_right | (answers == "")), ~(is_open & is_right)])
-    judged = replace(table.label, possible=possible, blank=is_open & (answers == ""))
+    judged = table.label.with_possible(possible, blank=is_open & (answers == ""))
     return Table(table.row_ids, (judged,), judged.name, table.id_name), pairing.note("The truth is")

@@ -74,4 +74,4 @@ def _outline(column: ValueColumn) -> ValueColumn:
         seen = column.observed or column.cell(0)
         return replace(column, low=np.array([seen.low]), high=np.array([seen.high]))
     anything = np.ones((1, len(column.categories)), dtype=bool)
-    return replace(column, possible=anything, blank=np.ones(1, dtype=bool))
+    return column.with_possible(anything, blank=np.ones(1, dtype=bool))

@@ -231,5 +231,5 @@ class Guesses:
             return likely_options(column.categories, chances / chances.sum())
         sampled = completions.values[question].astype(int)
         counts = np.bincount(sampled, minlength=len(column.categories))
-        weights = counts + 0.5 * column.flags.take(np.array([row]))[0]
+        weights = counts + 0.5 * column.take(np.array([row])).possible[0]
         return likely_options(column.categories, weights / weights.sum())

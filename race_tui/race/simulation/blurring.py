@@ -78,4 +78,4 @@ def _among_others(column: CategoryColumn, hidden: Bools, rng: Generator) -> Cate
     """One other category joins the true one, and each of the rest with even chances."""
     lots = np.where(column.possible, 2, rng.random(column.possible.shape))
     others = (lots == lots.min(axis=1, keepdims=True)) | (rng.random(lots.shape) < 0.5)
-    return replace(column, possible=column.possible | (others & hidden[:, None]))
+    return column.with_possible(column.possible | (others & hidden[:, None]))

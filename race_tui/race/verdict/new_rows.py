@@ -84,7 +84,7 @@ def _covariance(scoring: Scoring, votes: Ints) -> tuple[Floats, float]:
     voters = rng.integers(min(votes.shape[1], _VOTERS), size=len(scored))
     true = votes[rows, voters[cases]].clip(0)
     known = np.flatnonzero(~table.label.open)
-    true[known] = table.label.flags.take(known).argmax(axis=1)
+    true[known] = table.label.take(known).possible.argmax(axis=1)
     effect, first = 1.0, scored[:, 0]
     if table.groups is not None:
         known = np.flatnonzero(~table.label.open[first])
