@@ -1,9 +1,8 @@
 """The notations for a number and for an interval, such as `<0.5`, `18-24 years` and `ND (2)`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache
 from math import inf
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from race_tui.table.table import Mark
 
 _LONGEST = 200
 _SIGNS = str.maketrans("−‐‑–—’＜＞．，０１２３４５６７８９", "-----'<>.,0123456789")
+# These patterns are long, and few tables need them all, so `re` compiles each on first use.
 _END = rf"(?:{QUANTITY}|[+-]?(?:inf(?:inity)?|∞))"
 _BELOW = rf"(?:{phrases.AT_MOST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_LESS})"
 _ABOVE = rf"(?:{phrases.AT_LEAST}) ?({QUANTITY})|({QUANTITY}),? ?(?:{phrases.OR_MORE})({UNIT})?"
@@ -33,8 +33,6 @@ _RANGE = (
 _BETWEEN = rf"between ({QUANTITY}) (?:and|&|-) ({QUANTITY})"
 _BRACKETS = rf"[\[(\]] ?(.*?) ?[\])\[]({UNIT})?"
 _PAIRS = [rf"({_END}|) ?{between} ?({_END}|)" for between in (";", ", ", ",")]
-_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
-"""The patterns above are long, and few tables need them all, so each is compiled on first use."""
 
 _WRAPPED = re.compile(r"""(?:\\?['"])+(.+?)(?:\\?['"])+|\{([^,;|]+)\}|==? ?([^<>].*)""")
 _NAMED = re.compile(
@@ -111,7 +109,7 @@ def read_notation(text: str) -> Notation | None:
     flag = ""
     if flagged := _LAB_FLAG.fullmatch(tidy):
         tidy, flag = flagged[1], flagged[2]
-        if flag != "j" and _match(QUANTITY, tidy):
+        if flag != "j" and re.fullmatch(QUANTITY, tidy):
             tidy = f"<{tidy}"
     if phrases.is_date(tidy):
         return None
@@ -172,29 +170,25 @@ class _Written(NamedTuple):
     """Whether a comma separates the ends, so that it is hardly their decimal mark."""
 
 
-def _match(pattern: str, text: str) -> re.Match[str] | None:
-    return _compiled(pattern).fullmatch(text)
-
-
 def _split(text: str) -> _Written | None:
-    if brackets := _match(_BRACKETS, text):
+    if brackets := re.fullmatch(_BRACKETS, text):
         text, unit = brackets[1], brackets[2] or ""
         # Accountants write a negative number as (1,234).
         if brackets[0] == f"({text})" and plain_digits(text, "."):
             return None
         for pair in _PAIRS if text.count(",") == 1 else _PAIRS[:2]:
-            if found := _match(pair, text):
+            if found := re.fullmatch(pair, text):
                 high = found[2] + unit if found[2][-1:].isdigit() else found[2]
                 return _Written(found[1], high, has_points=pair is not _PAIRS[0])
-    elif found := _match(_BELOW, text) or _match(_NOT_DETECTED, text):
+    elif found := re.fullmatch(_BELOW, text) or re.fullmatch(_NOT_DETECTED, text):
         return _Written("", found[1] or found[2])
-    elif found := _match(_ABOVE, text):
+    elif found := re.fullmatch(_ABOVE, text):
         return _Written(found[1] or found[2] + (found[3] or ""), "")
-    elif _match(QUANTITY, text):
+    elif re.fullmatch(QUANTITY, text):
         return _Written(text, text)
-    elif found := _match(_TOLERANCE, text):
+    elif found := re.fullmatch(_TOLERANCE, text):
         return _Written(found[1], found[2], is_tolerance=True)
-    found = _match(_RANGE, text) or _match(_BETWEEN, text)
+    found = re.fullmatch(_RANGE, text) or re.fullmatch(_BETWEEN, text)
     return _Written(found[1], found[2]) if found else None
 
 
