@@ -61,11 +61,6 @@ def is_prose(texts: Sequence[str]) -> bool:
     return sum(len(text.split()) for text in texts) > 3 * len(texts)
 
 
-def is_spreadsheet_error(text: str) -> bool:
-    """`#REF!` and its kind. `#N/A` is a way to write unknown."""
-    return _SPREADSHEET_ERROR.fullmatch(text) is not None
-
-
 def match_name(text: str, names: Iterable[str]) -> str | None:
     """The name that `text` spells exactly, else the only one it spells up to case and spaces."""
     names = tuple(names)
@@ -99,11 +94,6 @@ def is_braced(text: str) -> bool:
     return text.startswith("{") and text.endswith("}")
 
 
-def is_list(text: str) -> bool:
-    """Names as Python and JSON print a list of them."""
-    return text.startswith(("['", '["')) and text.endswith(("']", '"]'))
-
-
 def is_json_object(text: str) -> bool:
     return _JSON_OBJECT.match(text) is not None
 
@@ -113,9 +103,10 @@ def split_names(text: str) -> list[str]:
     text = text.strip()
     if is_json_object(text):
         raise InputError(f"{quoted(text)} is a JSON object, not a name or a set of names")
-    if is_spreadsheet_error(text):
+    if _SPREADSHEET_ERROR.fullmatch(text):
         raise InputError(f"{quoted(text)} is a spreadsheet's error, not a value")
-    if not (is_braced(text) or is_list(text)):
+    is_list = text.startswith(("['", '["')) and text.endswith(("']", '"]'))
+    if not (is_braced(text) or is_list):
         names = text.split("|")
         if len(names) > 1 and "?" in map(str.strip, names):
             raise InputError(f"{quoted(text)} mixes names with ?; write only names, or only ?")

@@ -2,7 +2,6 @@
 
 import math
 import re
-from decimal import Context
 
 from race_tui.table.table import Mark
 
@@ -36,11 +35,6 @@ def plain_digits(digits: str, mark: Mark) -> str:
 def format_number(value: float) -> str:
     """The shortest text that reads back as `value`."""
     return repr(float(value) + 0.0).removesuffix(".0")
-
-
-def round_towards(value: float, digits: int, rounding: str) -> float:
-    """To significant digits of the number as written. `rounding` is one of `decimal`'s."""
-    return float(Context(digits, rounding).create_decimal(repr(float(value))))
 
 
 def finite_or_none(end: float) -> float | None:
