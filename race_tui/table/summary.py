@@ -6,7 +6,7 @@ import numpy as np
 
 from race_tui.support.errors import Spelling
 from race_tui.support.text import counted, listed, printable
-from race_tui.support.text_table import fit, width_of
+from race_tui.support.text_table import columns_text, fit
 from race_tui.table.notation.cells import cell_document, describe_cell
 from race_tui.table.notation.names import sorted_names
 from race_tui.table.read import Reading
@@ -35,17 +35,15 @@ def summary_document(reading: Reading) -> dict[str, object]:
 def summary_lines(reading: Reading, source: str) -> list[str]:
     """The size of the table, a line for each column, and the reader's notes."""
     table = reading.table
-    rows = [("column", "kind", "open", "holds")]
-    rows += [(name, kind, f"{n:,}", content) for name, kind, n, content in _columns(table)]
-    width = min(32, max(width_of(name) for name, *_ in rows))
+    rows = [
+        (fit(name, 32).rstrip(), kind, f"{count:,}", content)
+        for name, kind, count, content in _columns(table)
+    ]
     return [
         f"{source}: {counted(len(table), 'row')}, {counted(len(table.features), 'feature')}, "
         f"{counted(table.open_cells, 'open cell')}",
         "",
-        *(
-            f"{fit(name, width)}  {kind:<8} {count:>7}  {printable(content)}"
-            for name, kind, count, content in rows
-        ),
+        columns_text(("column", "kind", "open", "holds"), rows, left=(0, 1, 3)),
         "",
         *map(printable, reading.notes),
     ]

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from race_tui.support.arrays import Bools, first_equal
+from race_tui.support.arrays import first_equal
 from race_tui.support.errors import InputError
 from race_tui.support.files import write_bytes
 from race_tui.table.formats.grid import FORMULA, Grid, Record
@@ -21,8 +21,8 @@ from race_tui.table.infer import column_types, headings
 from race_tui.table.infer.column_types import CATEGORY
 from race_tui.table.infer.columns import build_table
 from race_tui.table.infer.texts import ColumnTexts
-from race_tui.table.notation.cells import format_cell, names_in_order
-from race_tui.table.notation.names import CONTROL_PICTURES, braced, unused_name
+from race_tui.table.notation.cells import format_cell
+from race_tui.table.notation.names import CONTROL_PICTURES, unused_name
 from race_tui.table.notation.numbers import PLAIN_NUMBER
 from race_tui.table.options import ReadOptions
 from race_tui.table.table import CategoryColumn, Column, Table, TextColumn, ValueColumn
@@ -61,24 +61,19 @@ def separator_for(path: str | Path) -> str:
     return _SEPARATORS[suffix]
 
 
-def write_table(path: str | Path, table: Table) -> dict[str, Sequence[str]]:
-    """Write the table, and return the `table_texts` that were written."""
-    columns = table_texts(table)
-    write_grid(path, list(columns), zip(*columns.values(), strict=True))
-    return columns
+def write_table(path: str | Path, table: Table) -> ReadOptions:
+    """Write the table, and return the options that read it back.
 
-
-def read_back_options(table: Table, written: dict[str, Sequence[str]] | None = None) -> ReadOptions:
-    """None but the classes, or also the label, if that is enough. Else every role is stated.
-
-    Pass what `write_table` gave back, to spare writing every cell again.
+    Those are the classes, or also the label, if that is enough. Else every role is stated.
     """
-    written = written or table_texts(table)
+    columns = table_texts(table)
+    header, rows = list(columns), list(zip(*columns.values(), strict=True))
+    write_grid(path, header, rows)
     records, line = [], 1
-    for cells in (written, *zip(*written.values(), strict=True)):
+    for cells in (header, *rows):
         records.append(Record(line, list(cells)))
         line += 1 + "".join(cells).count("\n")
-    id_name = records[0].cells[0] if len(written) > len(table.columns) else None
+    id_name = header[0] if len(header) > len(table.columns) else None
     unseen = compress(table.classes, ~table.label.is_shown) if table.label_name else ()
     plain = ReadOptions(classes=tuple(unseen), labelled=bool(table.label_name))
     named = replace(plain, label=table.label_name, id=id_name, group=table.group_name)
@@ -122,17 +117,14 @@ def _texts(column: Column, is_label: bool) -> Sequence[str]:
     if not isinstance(column, CategoryColumn):
         return per_row(column, lambda cell: format_cell(cell, column))
     # A file declares nothing, so a blank feature would read back as any value at all.
-    blank = column.blank & (is_label or not column.declared)
-    texts = _or_blank(per_row(column, lambda cell: format_cell(cell, column)), blank)
+    is_blank = column.blank & (is_label or not column.declared)
+    known = column.with_possible(column.possible & ~is_blank[:, None])
+    texts = per_row(known, lambda cell: format_cell(cell, column))
     as_read = ColumnTexts(Grid("", (column.name,), list(zip(texts))), column.name)
     if is_label or column_types.infer_kind(as_read) == CATEGORY:
         return texts
     # Braces say that these are categories, however much they look like numbers or free text.
-    return _or_blank(per_row(column, lambda cell: braced(names_in_order(cell, column))), blank)
-
-
-def _or_blank(texts: list[str], blank: Bools) -> list[str]:
-    return ["?" if is_blank else text for text, is_blank in zip(texts, blank.tolist(), strict=True)]
+    return per_row(known, lambda cell: format_cell(cell, column, in_braces=True))
 
 
 def per_row(column: ValueColumn, describe: Callable[[Any], Described]) -> list[Described]:

@@ -12,7 +12,7 @@ from race_tui.table.formats.files import read_grid
 from race_tui.table.notation.names import match_name
 from race_tui.table.read import ReadOptions, read_table
 from race_tui.table.table import OTHER, CategoryColumn, NumberColumn, Table, TextColumn
-from race_tui.table.write import read_back_options, write_grid, write_table
+from race_tui.table.write import write_grid, write_table
 from tests.table.helpers import contents, read
 
 AWKWARD = [
@@ -89,15 +89,14 @@ def test_any_table_reads_back_equal(tmp_path):
     for at in range(200):
         table = random_table(rng)
         path = tmp_path / f"{at}.{rng.choice(['csv', 'tsv', 'csv.gz'])}"
-        write_table(path, table)
-        assert contents(read_table(path, read_back_options(table)).table) == contents(table), at
+        options = write_table(path, table)
+        assert contents(read_table(path, options).table) == contents(table), at
 
 
 def test_a_usual_table_needs_no_options(tmp_path):
     text = "id,x,zone,notes,label\n10,<2,1,call back,NA\n20,3-4,2,,None\n30,,?,,?\n"
     table = read(tmp_path, text, categories=("zone",), classes=("NA", "None"))
-    assert read_back_options(table) == ReadOptions()
-    write_table(tmp_path / "out.csv", table)
+    assert write_table(tmp_path / "out.csv", table) == ReadOptions()
     again = read_table(tmp_path / "out.csv").table
     assert contents(again) == contents(table)
     assert again.label.blank.tolist() == [False, False, True]

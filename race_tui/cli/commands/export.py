@@ -130,11 +130,11 @@ def _export_questions(
 
 
 def _export_table(session: "Session", path: Path) -> None:
-    from race_tui.table.write import read_back_options, write_table
+    from race_tui.table.write import write_table
 
     with progress_bar("Writing the table"):
         table = session.table
-        options = read_back_options(table, write_table(path, table)).as_texts()
+        options = write_table(path, table).as_texts()
     tell(f"Wrote the table to {path}. To read it: {as_command('check', str(path), options)}")
     if session.step and table.label.open.any():
         tell("A race chose these answers: they are no random sample. To race on, use --reuse.")

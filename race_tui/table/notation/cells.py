@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from math import isinf
 
-from race_tui.table.cells import Cell, Options
+from race_tui.table.cells import Cell, Interval, Options
 from race_tui.table.notation.intervals import is_value
 from race_tui.table.notation.names import LOOSE_OR, braced, is_unknown, sorted_names
 from race_tui.table.notation.numbers import PLAIN_NUMBER, finite_or_none, format_number
@@ -18,12 +18,16 @@ _SPECIAL = re.compile(r"""\A(?:[-=+@{]|\[['"{]|Err:5)|\||[}.?]\Z""")
 """A name that could be read as a formula, an error, a set or a sentence."""
 
 
-def format_cell(cell: Cell, column: ValueColumn) -> str:
+def format_cell(cell: Cell, column: ValueColumn, *, in_braces: bool = False) -> str:
     """Text that reads back as `cell`, and that a spreadsheet leaves alone."""
-    if isinstance(cell, Options):
-        names = names_in_order(cell, column)
-        return braced(names) if any(map(_needs_braces, names)) else "|".join(names) or "?"
-    return _worded(cell.low, cell.high, _FOR_FILES)
+    if isinstance(cell, Interval):
+        return _worded(cell.low, cell.high, _FOR_FILES)
+    assert isinstance(column, CategoryColumn)
+    names = [name for name in column.categories if name in cell.names]
+    names += sorted_names(cell.names.difference(names))
+    if not names:
+        return "?"
+    return braced(names) if in_braces or any(map(_needs_braces, names)) else "|".join(names)
 
 
 def _worded(low: float, high: float, forms: tuple[str, ...]) -> str:
@@ -63,12 +67,6 @@ def spell_cell(cell: Cell, decimal: Mark | None = None) -> str:
 def _shortened(end: float, rounding: str) -> float:
     """An end that someone wrote stays as it is; a computed one gets six digits."""
     return end if float(f"{end:.12g}") == end else _rounded(end, 6, rounding)
-
-
-def names_in_order(cell: Cell, column: ValueColumn) -> list[str]:
-    assert isinstance(cell, Options) and isinstance(column, CategoryColumn)
-    known = [name for name in column.categories if name in cell.names]
-    return known + sorted_names(cell.names.difference(known))
 
 
 def _needs_braces(name: str) -> bool:
