@@ -72,9 +72,7 @@ def _shortened(end: float, rounding: str) -> float:
 def _needs_braces(name: str) -> bool:
     if PLAIN_NUMBER.fullmatch(name):
         return name.startswith("+") or (name[0] == "0" and name[1:2].isdigit())
-    return (
-        bool(_SPECIAL.search(name) or LOOSE_OR.search(name)) or is_unknown(name) or is_value(name)
-    )
+    return any(check(name) for check in (_SPECIAL.search, LOOSE_OR.search, is_unknown, is_value))
 
 
 def _rounded(value: float, digits: int, rounding: str = ROUND_HALF_EVEN) -> float:
