@@ -135,17 +135,12 @@ def _models_in(path: Path) -> dict[str, Portable | Registered] | None:
         return None if content is None else _decoded(content, path.stem)
     except InputError as error:
         raise error.at(str(path)) from None
-    except KeyError as error:
-        raise InputError(f"{path}: the model is damaged: it has no {error}") from None
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        OverflowError,
-        RuntimeError,
-    ) as error:
-        raise InputError(f"{path}: the model is damaged, or of a later release: {error}") from None
+    except Exception as error:  # Damage may show as any built-in error.
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise InputError(
+            f"{path}: the model is damaged, or of another release: {cause}. If it loads in "
+            "Python, write it with race_tui.save_models, or race its predictions"
+        ) from None
 
 
 def _content(path: Path) -> str | None:

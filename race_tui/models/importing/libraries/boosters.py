@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from race_tui.models.importing.portable import Feature, FittedFeature, Portable, UnsupportedError
+from race_tui.models.importing.portable import Feature, FittedFeature, Portable
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding
 from race_tui.models.trees.ensembles.stored import Ensemble
@@ -35,10 +35,3 @@ def require_known(fields: Iterable[str], known: str) -> None:
     """A field from a later release may change what the model predicts."""
     if unknown := sorted(set(fields).difference(known.split())):
         raise ValueError(f"it has the unknown field `{unknown[0]}`")
-
-
-def unknown_version(library: str, version: str, known: str) -> UnsupportedError:
-    return UnsupportedError(
-        f"is in the format of {library} {version}, and this race-tui reads {known}. In Python, "
-        "race_tui.save_models checks a model of any version and writes it as plain data"
-    )

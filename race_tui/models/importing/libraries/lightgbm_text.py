@@ -35,7 +35,7 @@ def read_lightgbm(text: str) -> Portable:
     head, *blocks = body.split("\nTree=")
     check_size(len(blocks), sum(map(int, re.findall(r"\nnum_leaves=(\d+)", body))))
     if (version := re.findall(r"\nversion=(.*)", head)[0]) not in ("v3", "v4"):
-        raise boosters.unknown_version("LightGBM", version, "v3 and v4")
+        raise ValueError(f"it is from LightGBM {version}, not v3 or v4")
     header = _fields(head, _HEADER)
     fields = [_fields(block.partition("\n")[2], _TREE) for block in blocks]
     if len(header["tree_sizes"].split()) != len(blocks):

@@ -29,7 +29,7 @@ _Fields = dict[str, Any]
 
 
 def read_xgboost(text: bytes, *, is_live: bool = False) -> Portable:
-    """Raises a built-in error if the text is damaged or has an unknown field.
+    """Raises a built-in error if the text is damaged, or has an unknown version or field.
 
     `is_live` says that it comes from an estimator, which it will be checked against.
     """
@@ -37,7 +37,7 @@ def read_xgboost(text: bytes, *, is_live: bool = False) -> Portable:
     file = msgspec.json.decode(text.replace(b"[NaN", b"[null").replace(b",NaN", b",null"))
     learner, version = file["learner"], file["version"]
     if not is_live and not _OLDEST <= version[:2] <= _NEWEST:
-        raise boosters.unknown_version("XGBoost", ".".join(map(str, version)), "1.7 to 3.4")
+        raise ValueError(f"it is from XGBoost {'.'.join(map(str, version))}, not 1.7 to 3.4")
     booster, sizes = learner["gradient_booster"], learner["learner_model_param"]
     if booster["name"] not in ("gbtree", "dart") or _SEVERAL_OUTPUTS.search(text):
         raise UnsupportedError("its booster is not made of trees with one output each")
