@@ -18,7 +18,7 @@ from race_tui.models.importing.libraries.feeding import Feeder, plain_columns
 from race_tui.models.importing.libraries.fitted import Fitted
 from race_tui.models.importing.matching import Origin, about, matched, sources_of
 from race_tui.models.importing.portable import Feature, Portable, UnsupportedError, is_missing
-from race_tui.models.importing.saving import write_models
+from race_tui.models.importing.saving import FORMAT, VERSION, ModelsFile
 from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK
 from race_tui.support.errors import Fix, InputError
@@ -63,7 +63,7 @@ def save_models(estimators: Estimators, path: str | Path, X: Any) -> None:
         feeder = _feeders(sample, {name: estimator}, ())[1][name]
         with about(name):
             portables[name] = _savable(feeder, list(getattr(X, "columns", ())))
-    write_models(path, portables)
+    ModelsFile(FORMAT, VERSION, portables).write(path)
 
 
 def _named(estimators: Estimators) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The plain-data file of models: JSON that holds numbers and names, and can run no code."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,22 +38,15 @@ class ModelsFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True)
     models: dict[str, Portable] = {}
     registered: dict[str, Registered] = {}
 
-
-def write_models(path: str | Path, models: Mapping[str, Portable | Registered]) -> None:
-    content = ModelsFile(
-        FORMAT,
-        VERSION,
-        {name: model for name, model in models.items() if isinstance(model, Portable)},
-        {name: model for name, model in models.items() if isinstance(model, Registered)},
-    )
-    write_bytes(path, msgspec.json.encode(content) + b"\n")
+    def write(self, path: str | Path) -> None:
+        write_bytes(path, msgspec.json.encode(self) + b"\n")
 
 
 def export_model(pool: Pool, model: int, path: Path) -> None:
     """Write one model: as plain data if the name ends in `.json`, and else in its kind's format."""
     pool = pool.take(np.array([model]))
     if path.suffix.lower() == ".json" and pool.reads_features:
-        write_models(path, {pool.names[0]: _portable(pool)})
+        _file_of(pool).write(path)
     elif isinstance(pool, EnsemblePool) and not pool.lists_pieces:
         raise InputError(
             f"{pool.names[0]} has many trees, which only a .json file can hold; "
@@ -64,8 +56,9 @@ def export_model(pool: Pool, model: int, path: Path) -> None:
         pool.export(0, path)
 
 
-def _portable(pool: Pool) -> Portable | Registered:
+def _file_of(pool: Pool) -> ModelsFile:
     data, layout = {"kind": pool.kind_of(0), **pool.to_data()[0]}, pool.layout
+    categories = dict(zip(layout.features, layout.categories, strict=True))
     model: Ensemble | Weights
     if data["kind"] == EnsemblePool.kind:
         model = Ensemble.from_data(data)
@@ -74,18 +67,16 @@ def _portable(pool: Pool) -> Portable | Registered:
     elif data["kind"] == LinearPool.kind:
         model = _of_linear(msgspec.convert(data, LinearModel), layout)
     else:
-        return Registered(
-            dict(zip(layout.features, layout.categories, strict=True)), layout.classes, data
-        )
+        own = Registered(categories, layout.classes, data)
+        return ModelsFile(FORMAT, VERSION, registered={pool.names[0]: own})
     features = [
         Feature(name, None if names is None else [n for n in names if n != OTHER])
-        for name, names in zip(layout.features, layout.categories, strict=True)
+        for name, names in categories.items()
     ]
     columns = [_for_any_table(column, layout) for column in model.columns]
     classes = [layout.classes[at] for at in model.classes]
-    return Portable(
-        classes, features, replace(model, classes=list(range(len(classes))), columns=columns)
-    )
+    model = replace(model, classes=list(range(len(classes))), columns=columns)
+    return ModelsFile(FORMAT, VERSION, {pool.names[0]: Portable(classes, features, model)})
 
 
 def _for_any_table(column: Recoding, layout: Layout) -> Recoding:
