@@ -1,7 +1,6 @@
 """A model apart from any table: it names its own features and classes. Model files hold these."""
 
 from collections.abc import Sequence
-from itertools import count, repeat
 from typing import Any, ClassVar
 
 import msgspec
@@ -13,6 +12,7 @@ from race_tui.models.pool import class_name
 from race_tui.models.trees.ensembles.recoding import BLANK, Recoding, as_number, scaled
 from race_tui.models.trees.ensembles.stored import Ensemble
 from race_tui.models.trees.pool import TreePool
+from race_tui.support.arrays import Floats
 from race_tui.support.errors import InputError
 from race_tui.table.notation.names import is_unknown
 
@@ -116,30 +116,25 @@ def plain_data(model: Ensemble | Weights, layout: Layout) -> dict[str, Any]:
 @np.errstate(all="ignore")
 def _folded(model: Weights, layout: Layout) -> dict[str, Any]:
     """The recodings folded into weights on the layout's inputs."""
-    own = np.array(model.weights).reshape(len(model.classes), -1)
-    terms: list[tuple[int, int, float]] = []
-    shifts = np.zeros(len(model.columns))
-    for at, column in enumerate(model.columns):
-        first, names = layout.slices[column.feature].start, layout.categories[column.feature]
-        if names is not None:
-            terms += zip(repeat(at), count(first), column.of_categories(names).tolist())
-        elif column.values is not None:
-            shifts[at] = as_number(column.other)
-        else:
-            factor, shifts[at] = _as_line(column)
-            terms.append((at, first, factor))
-    # Only a category that the model cannot take has no value, and no row holds one.
-    columns, inputs, factors = np.nan_to_num(terms).reshape(-1, 3).T
-    weights, intercepts = np.zeros((len(own), len(layout.inputs))), model.intercepts + own @ shifts
-    np.add.at(weights.T, inputs.astype(int), (own[:, columns.astype(int)] * factors).T)
+    weights = np.zeros((len(model.classes), len(layout.inputs)))
+    intercepts = np.array(model.intercepts, dtype=float)
+    for column, own in zip(model.columns, np.transpose(model.weights), strict=True):
+        factors, shift = _as_line(column, layout.categories[column.feature])
+        weights[:, layout.slices[column.feature]] += own[:, None] * factors
+        intercepts += own * shift
     if not (np.abs(np.append(weights, intercepts)) <= MAX_WEIGHT).all():
         raise InputError("has a weight that is not a usable number")
     return {"kind": LinearPool.kind, **linear_model(model.classes, weights, intercepts)}
 
 
-def _as_line(column: Recoding) -> tuple[float, float]:
-    """The factor and the shift of a column that is factor · x + shift."""
+def _as_line(column: Recoding, categories: Sequence[str] | None) -> tuple[Floats | float, float]:
+    """The factors and the shift of a column that is factors · its feature's inputs + shift."""
+    if categories is not None:
+        # Only a category that the model cannot take has no value, and no row holds one.
+        return np.where(np.isnan(values := column.of_categories(categories)), 0, values), 0.0
+    if column.values is not None:
+        return 0.0, as_number(column.other)
     steps = [step for step in column.steps if step[0] != "float32"]
     if any(name in ("at least", "at most") for name, _ in steps):
-        raise UnsupportedError("a scaler that clips makes its score no longer linear")
+        raise InputError("has a scaler that clips, so its score is not linear")
     return scaled(1.0, (step for step in steps if step[0] != "add")), scaled(0.0, steps)

@@ -47,8 +47,6 @@ def checked_data(feeder: Feeder) -> dict[str, Any]:
         points = _mixtures(points, match.layout, is_other & ~closed, rng)
         points = _with_boundaries(model, points, is_float32, rng)
         _require_alike(model, points, feeder.predict(points, {}), "points tried")
-    except UnsupportedError:
-        raise
     except InputError as error:
         # It can predict, as from a column that is set aside, but not from the features alone.
         raise UnsupportedError(f"it {error.message}", fixes=error.fixes) from None
@@ -117,7 +115,7 @@ def _with_boundaries(model: Pool, points: Floats, is_float32: Bools, rng: Genera
 
 def _require_alike(model: Pool, points: Floats, own: Ints, what: str) -> None:
     if differing := np.count_nonzero(_classes(model, points) != own):
-        raise UnsupportedError(
+        raise ValueError(
             f"what was read from it differs from its own predict on {differing:,} of "
             f"{len(own):,} {what}"
         )
