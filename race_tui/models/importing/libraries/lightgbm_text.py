@@ -30,23 +30,21 @@ cat_boundaries cat_threshold is_linear shrinkage leaf_const num_features leaf_fe
 def read_lightgbm(text: str) -> Portable:
     """Raises ValueError or LookupError if the text is damaged or has an unknown field."""
     body, end, rest = "\n".join(map(str.rstrip, text.split("\n"))).partition("\nend of trees")
-    if not end:
-        raise ValueError("it ends before its last tree")
+    if not end or ("\nparameters:" in rest and "\nend of parameters" not in rest):
+        raise ValueError("it is cut short")
     head, *blocks = body.split("\nTree=")
     check_size(len(blocks), sum(map(int, re.findall(r"\nnum_leaves=(\d+)", body))))
     if (version := re.findall(r"\nversion=(.*)", head)[0]) not in ("v3", "v4"):
         raise ValueError(f"it is from LightGBM {version}, not v3 or v4")
     header = _fields(head, _HEADER)
     fields = [_fields(block.partition("\n")[2], _TREE) for block in blocks]
-    if len(header["tree_sizes"].split()) != len(blocks):
-        raise ValueError("some of its trees are missing")
     objective = header.get("objective", "custom").partition(" ")[0]
     if objective not in ("binary", "cross_entropy", "multiclass", "multiclassova"):
         raise UnsupportedError(f"its objective, {quoted(objective)}, does not give a class")
     scores = int(header["num_tree_per_iteration"])
     require_within(scores, MAX_CLASSES, "classes", "the model")
-    if scores < 1 or len(blocks) % scores:
-        raise ValueError("its trees are not whole rounds")
+    if scores < 1 or len(blocks) % scores or len(blocks) != len(header["tree_sizes"].split()):
+        raise ValueError("some of its trees are missing")
     trees = [_tree(tree, at % scores + (scores == 1)) for at, tree in enumerate(fields)]
 
     names, ranges = header["feature_names"].split(" "), header["feature_infos"].split(" ")
@@ -106,8 +104,6 @@ def _tree(fields: _Fields, score: int) -> ScoreTree:
 
 def _pandas_categories(footer: str, by_codes: list[int], ranges: list[str]) -> dict[int, list[Any]]:
     """The file lists the categories of each categorical column, but not which column it is."""
-    if "\nparameters:" in footer and "\nend of parameters" not in footer:
-        raise ValueError("it is cut short")
     line = re.search(r"^pandas_categorical:(.*)$", footer, re.MULTILINE)
     lists = line and msgspec.json.decode(line[1], type=list[list[str | int | float | bool]] | None)
     if not lists:
