@@ -112,6 +112,7 @@ def test_a_doubtful_flag_is_settled_either_way(tmp_path, texts, flag):
         ("x;label\n12.000;a\n95;b\n", 12, 12_000),
         ("x;label\n1.234;a\n5.678;b\n", 1.234, 1234),
         ('x,label\n"1,234",a\n900,b\n', 1234, 1.234),
+        ("x,label\n1.250 €,a\n2.125 €,b\n", 1.25, 1250),
         ("x,label\n10.000 €,a\n25.000 €,b\n", 10, 10_000),
         ("x;y;label\n1.019;0,5;a\n1.021;1;b\n", 1.019, 1019),
     ],

@@ -17,7 +17,7 @@ from race_tui.table.infer import doubts
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.intervals import not_a_number, only_mark
 from race_tui.table.notation.names import name_key
-from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PLAIN_NUMBER, PointText
+from race_tui.table.notation.numbers import AMBIGUOUS_NUMBER, PointText
 from race_tui.table.notation.phrases import CURRENCY_SIGNS, MONEY_POWERS
 from race_tui.table.table import Mark, NumberColumn, Table
 
@@ -27,7 +27,6 @@ _MARK_FIXES = (
     Fix("decimal", ",", "if 1,500 is one and a half, and 1.500 is fifteen hundred"),
 )
 _PADDED = re.compile(r"\.[0-9]{2}0(?![0-9])")
-_ROUND = re.compile(r"\.[0-9]00(?![0-9])")
 _WHOLE = re.compile(r"(?<![0-9.,])[0-9]{2,3}(?![0-9]|[.,][0-9])")
 _CHOICES = re.compile(r"[0-9](,[0-9])*")
 
@@ -102,9 +101,8 @@ def _column_mark(
     if in_table == {","} and (own or not has_points or any(len(each) == 3 for each in whole)):
         return ","
     # Whoever writes 95 does not pad 2.5 to 2.500, and no price or bracket has 10.000 for ten.
-    is_padded = whole and any(map(_PADDED.search, ambiguous))
-    is_round = any(_ROUND.search(text) and not PLAIN_NUMBER.fullmatch(text) for text in ambiguous)
-    if not (in_table or has_commas or column.grid.delimiter == ";" or is_padded or is_round):
+    is_padded = (whole or column.notations) and any(map(_PADDED.search, ambiguous))
+    if not (in_table or has_commas or column.grid.delimiter == ";" or is_padded):
         return "."
     notation = column.notation(ambiguous[0])
     assert notation is not None
