@@ -605,12 +605,10 @@ def test_a_refusal_lists_every_open_question():
     assert len(refused(PETS, columns).questions) == 3
 
 
-def test_the_tables_own_fractions_are_asked_about_and_a_probability_joins_its_classes():
+def test_the_tables_own_fractions_are_no_models_and_a_probability_joins_its_classes():
     columns = {"share": ".1 .2 .3 .1 .2 .4", "predicted": A01, "probability_ill": A_DOG}
     save(both=csv_of(columns | {"label": "0 1 _ _ _ _"}))
-    assert "--ignore share" in refusal("check both.csv --predictions both.csv")
-    spec = RaceSpec("both.csv", ReadOptions(ignore=("share",)), PredictionsFile(Path("both.csv")))
-    pool = prepare(spec).pool
+    pool = prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv")))).pool
     assert pool.names == ("predicted",) and pool.given[0].decides
 
 
@@ -726,7 +724,7 @@ def test_questions_on_the_table_and_on_the_predictions_come_together():
     assert [each.fixes[0].field for each in error.questions] == ["skip_rows", "means", "as_model"]
 
 
-@pytest.mark.parametrize("fold", ["0 0 0 0 0 0", "0 1 2 0 1 2"])
+@pytest.mark.parametrize("fold", ["0 0 0 0 0 0", "0 0 1 1 0 0"])
 def test_bookkeeping_that_is_unlike_any_model_needs_no_question(fold):
     assert models(BITS, {"p_cal": A_DOG, "fold": fold}) == {"p_cal": A01}
 
@@ -770,8 +768,12 @@ def test_probabilities_of_codes_bring_no_classes_beside_a_column_of_names():
     assert models(table, columns, ReadOptions(means=("0=cat", "1=dog"))) == {"pred": A}
 
 
-def test_a_named_prediction_gives_the_classes_though_its_name_is_like_bookkeeping():
-    assert models(UNKNOWN, {"train_pred": A}) == {"train_pred": A}
+def test_a_models_own_probabilities_under_other_names_are_set_aside():
+    table, columns = forty_rows(40, pred=[1])
+    for name, heading in (("dog", "prob_0"), ("cat", "prob_1")):
+        columns[heading] = " ".join(".8" if c == name else ".2" for c in columns["pred"].split())
+    problem = problem_of(table, columns)
+    assert (problem.pool.names, problem.table.classes) == (("pred",), ("cat", "dog"))
 
 
 def test_a_stated_model_key_is_never_passed_over():

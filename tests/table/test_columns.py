@@ -93,6 +93,7 @@ def test_none_is_a_category_but_an_unknown_number(tmp_path):
 
 def test_classes(tmp_path):
     assert read(tmp_path, labels("1.0", "1", "2|1", "0")).classes == ("1", "2", "0")
+    assert read(tmp_path, labels("0.000000e+00", "1.200000e+01", "12")).classes == ("0", "12")
     assert read(tmp_path, labels("30-39", "<30", "30-39")).classes == ("30-39", "<30")
     assert read(tmp_path, labels("b", " B ", "\u200bb", "z|a")).classes == ("b", "z", "a")
     assert read(tmp_path, labels("NA", "EU", "None")).classes == ("EU",)

@@ -1,7 +1,8 @@
 """Which columns of a file of predictions are models, and why the others are not."""
 
+import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from race_tui.models.importing.predictions.columns import FileColumn, about_rows
 from race_tui.models.importing.predictions.probabilities import Chances, find_groups
 from race_tui.models.importing.predictions.spellings import Spellings, is_sentence
+from race_tui.support.arrays import Ints
 from race_tui.table.infer.headings import (
     MARKED,
     PREDICTED,
@@ -28,7 +30,7 @@ DOUBTFUL = "this may be a model, or else the true labels, a feature or bookkeepi
 BOOKKEEPING = frozenset(["fold", "kfold", "split", "correct", "match", "train", "repeat", "id"])
 _LABEL_WORDS = frozenset(["y", "label", "labels", "class", "target", "answer", "expected", "obs"])
 _FILLERS = frozenset(["x", "id", "idx", "name", "text", "correct", "test", "val", "1"])
-_ORACLE_WORDS = {"ytrue", "gt", "human", "expert", "annotator", "reference", "observed"}
+_ORACLE_WORDS = TRUTH | {"ytrue", "gt", "human", "expert", "annotator", "reference", "observed"}
 
 
 @dataclass
@@ -46,13 +48,20 @@ class Plan:
     def holding(self, *roles: str) -> list[FileColumn]:
         return [column for column, role in self.roles.items() if role in roles]
 
+    def is_recoding(self, codes: Ints) -> bool:
+        """Whether the codes stand one to one for some model's classes, on enough rows to tell."""
+        kinds, own = len(np.unique(codes)), codes.tolist()
+        return 1 < kinds < len(own) / 4 and any(
+            len(set(zip(own, model.codes.tolist(), strict=True))) == len(model.values) == kinds
+            for model in self.holding(CLASSES)
+        )
+
 
 def likely_classes(columns: Sequence[FileColumn], known: Collection[str]) -> list[str]:
     """The `known` classes, and those of the column that is most like the others."""
     named = [
         column
         for column in columns
-        if column.is_named(PREDICTED) or not column.is_named(BOOKKEEPING)
         if not (column.has_fractions or names_rows(column.heading))
         if 2 * sum(n for t, n in column.counts.items() if not is_sentence(t)) >= len(column.codes)
         if not known or any(name in known for name in column.counts)
@@ -74,26 +83,29 @@ def plan_file(
     """A column of classes is a model, unless it is the truth or describes the rows."""
     about, is_table = about_rows(table, columns)
     groups = find_groups([c for c in columns if c not in about or c.heading in as_model], spellings)
-    plan, grouped = Plan({}, groups, as_model, is_table), {c for g in groups for c in g.columns}
+    plan = Plan({}, groups, as_model, is_table)
+    grouped = {column for group in groups for column in group.columns}
     spelt = {column: spellings.of(column) for column in columns if column not in grouped}
-    classes = set(likely_classes([spelt[c] for c in spelt if c not in about], spellings.classes))
+    classes = likely_classes([spelt[c] for c in spelt if c not in about], spellings.classes)
     for given in columns:
         column, name = spelt.get(given, given), given.heading
-        role = GROUPED if given in grouped else _contents(column, classes)
-        is_label = match_name(name, [table.label.name]) and not given.model
+        role = GROUPED if given in grouped else _contents(column, set(classes))
+        is_label = names_the_truth(name) or (
+            match_name(name, [table.label.name]) and not given.model
+        )
         if name in as_model:
             role = CLASSES if role == NO_CLASSES else role
-        elif (is_label or names_the_truth(name)) and role != NUMBERS:
+        elif is_label and role != NUMBERS:
             role = LABELS
         elif given in about:
-            may_be_model = role == CLASSES and column.is_worded and not columns[-1].model
-            role = DOUBTFUL if may_be_model else "about the rows"
+            is_worded = role == CLASSES and column.is_worded
+            role = DOUBTFUL if is_worded and not columns[-1].model else "about the rows"
         plan.roles[column] = role
-    for column in _suspects(plan, table.label.name):
-        has_other_codes = not (column.is_worded or column.counts.keys() <= classes)
-        is_one_fold = column.is_named(BOOKKEEPING) and len(column.counts) == 1
-        is_spare = has_other_codes or is_one_fold or _marks_hits(column, plan)
-        plan.roles[column] = "unlike any model" if is_spare else DOUBTFUL
+    for group in [group for group in groups if set(classes).isdisjoint(group.classes)]:
+        if plan.is_recoding(group.values.argmax(axis=1)):
+            groups.remove(group)
+            plan.roles |= dict.fromkeys(group.columns, "a model's classes in other words")
+    _weigh_names(plan, table, classes)
     # One model's file may call its classes after the label. Its confidence is never low.
     has_chances = any((column.numbers < 0.2).any() for column in plan.holding(NUMBERS))
     if not (is_table or has_chances or plan.holding(CLASSES, GROUPED)):
@@ -108,27 +120,44 @@ def _contents(column: FileColumn, classes: set[str]) -> str:
     if are_chances or (column.has_fractions and held < filled):
         return NUMBERS
     # A count of words may also start with the classes 0 and 1.
-    is_count = not column.is_worded and len(column.counts) > 2 * len(classes) + 2
+    is_count = (column.numbers > 0).any() and len(column.counts) > 2 * len(classes) + 2
     return CLASSES if 4 * held >= filled > 0 and not is_count else NO_CLASSES
 
 
-def _suspects(plan: Plan, label: str) -> Iterator[FileColumn]:
-    """The columns of classes whose names suggest no model, or lack the mark that others have."""
-    racing, label_words = plan.holding(*RACING), _LABEL_WORDS | set(words(label))
+def _weigh_names(plan: Plan, table: Table, classes: Sequence[str]) -> None:
+    """A name that suggests the truth is a question.
+
+    So are bookkeeping, and unmarked columns of a table that marks its predictions, but only if
+    their values are like a model's.
+    """
+    racing, label_words = plan.holding(*RACING), _LABEL_WORDS | set(words(table.label.name))
     marked = [column for column in racing if column.is_named(MARKED)]
-    is_one_unmarked = len(racing) - 1 == sum(c.is_named(PREDICTED) for c in marked) > 1
-    needs_mark = is_one_unmarked or (plan.is_table and marked)
+    sure = marked or [c for c in plan.holding(CLASSES, GROUPED) if not c.is_named(BOOKKEEPING)]
     sizes = Counter(column.model for column in racing)
-    for column in plan.holding(CLASSES):
+    for column in plan.holding(CLASSES, NUMBERS):
         if sizes[column.model] < 2 or column in marked or column.heading in plan.as_model:
             continue
-        is_like_label = set() < set(words(column.heading)) - _FILLERS <= label_words
-        if needs_mark or is_like_label or column.is_named(TRUTH | _ORACLE_WORDS | BOOKKEEPING):
-            yield column
+        parts, is_worded = set(words(column.heading)) - _FILLERS, plan.roles[column] == CLASSES
+        is_context = plan.is_table and marked
+        if is_worded and (set() < parts <= label_words or parts & _ORACLE_WORDS):
+            plan.roles[column] = DOUBTFUL
+        elif is_context or (is_worded and column.is_named(BOOKKEEPING)):
+            hits = (own.texts == true.texts for own in sure for true in plan.holding(LABELS))
+            is_tally = any(np.array_equal(column.numbers == 1, each) for each in hits)
+            if is_tally or not _is_like(column, [*sure, *plan.holding(LABELS)], classes):
+                plan.roles[column] = "unlike any model"
+            elif is_worded:
+                plan.roles[column] = DOUBTFUL
+        elif is_worded and len(racing) - 1 == sum(c.is_named(PREDICTED) for c in marked) > 1:
+            plan.roles[column] = DOUBTFUL
 
 
-def _marks_hits(column: FileColumn, plan: Plan) -> bool:
-    """Whether it is 1 just where another column equals the true labels."""
-    others = (other for other in plan.holding(CLASSES) if other is not column)
-    hits = (other.texts == true.texts for other in others for true in plan.holding(LABELS))
-    return any(np.array_equal(column.numbers == 1, each) for each in hits)
+def _is_like(column: FileColumn, others: Sequence[FileColumn], classes: Sequence[str]) -> bool:
+    """Whether it is correlated with one of the others, and holds no other codes."""
+    own, *rest = (
+        c.numbers > 0.5 if c.has_fractions else c.indices(classes) for c in (column, *others)
+    )
+    pairs = (np.array([own, other], float)[:, np.minimum(own, other) >= 0] for other in rest)
+    with warnings.catch_warnings(action="ignore"):  # A constant column has no correlation.
+        is_correlated = any(abs(np.corrcoef(pair)[0, 1]) > 0.3 for pair in pairs)
+    return is_correlated and not ((own < 0) & (column.numbers >= 0)).any()

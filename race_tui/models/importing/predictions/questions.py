@@ -87,8 +87,7 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
     is_context = plan.is_table and plan.holding(*roles.RACING)
     is_spare = is_context or column.is_named(roles.BOOKKEEPING) or 2 * filled < len(column.codes)
     is_named = column.is_named(PREDICTED) and (is_few or 2 * len(texts) <= filled)
-    is_recoding = (np.array_equal(column.codes, model.codes) for model in plan.holding(CLASSES))
-    if not texts or (1 < len(texts) < filled / 4 and any(is_recoding)):
+    if not texts or plan.is_recoding(column.codes):
         return
     if _FRACTIONS.match(texts[0]):
         cause = f"write probabilities as a column per class, such as {column.heading}_CLASS"

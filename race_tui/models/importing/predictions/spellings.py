@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 from race_tui.models.importing.predictions.columns import FAILURE, FileColumn, extracted
 from race_tui.table.notation.meanings import Meanings
 from race_tui.table.notation.names import is_unknown, name_key, plain_name
-from race_tui.table.notation.numbers import PLAIN_NUMBER, format_number
+from race_tui.table.notation.numbers import PLAIN_NUMBER
 from race_tui.table.table import Meaning
 
 _OPPOSITES = (("0", "1"), ("False", "True"), ("no", "yes"), ("negative", "positive"), ("-1", "1"))
@@ -84,8 +84,6 @@ class Spellings:
         text = self._meanings(heading).of(text)
         if text in self.classes:
             return text
-        if "e+" in text and PLAIN_NUMBER.fullmatch(text):  # As NumPy saves a whole number.
-            text = format_number(float(text))
         bare = _DECORATED.fullmatch(text) if len(text) < 200 else None
         for key in map(name_key, [text, bare[1]] if bare else [text]):
             # Hugging Face's LABEL_1 is the class 1, if the classes count from 0.
