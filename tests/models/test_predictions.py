@@ -240,6 +240,7 @@ LONG = {"id": f"{IDS} {IDS}", "model": "a " * 6 + "b " * 6}
     "columns",
     [
         LONG | {"prediction": f"{A} {B}"},
+        {"id": LONG["id"], "model_name": LONG["model"], "prediction": f"{A} {B}"},
         LONG | {"label": f"{A} {B}", "score": ".9 " * 12},
         LONG | {"species": f"{TRUE} {TRUE}", "y_pred": f"{A} {B}", "fold": "0 1 " * 6},
         LONG
@@ -774,6 +775,16 @@ def test_a_models_own_probabilities_under_other_names_are_set_aside():
         columns[heading] = " ".join(".8" if c == name else ".2" for c in columns["pred"].split())
     problem = problem_of(table, columns)
     assert (problem.pool.names, problem.table.classes) == (("pred",), ("cat", "dog"))
+
+
+def test_an_unmarked_probability_beside_marked_ones_is_no_tally_of_their_hits():
+    save(both=csv_of({"label": A01, "p_rf": ".1 .9 " * 3, "blend": ".2 .8 .3 .7 .1 .9"}))
+    assert state("check both.csv --predictions both.csv")["models"] == ["p_rf", "blend"]
+
+
+def test_a_constant_remark_in_the_table_is_no_reply():
+    save(both=csv_of({"stage": "Stage~1 " * 6, "label": A01, "prediction": B01}))
+    assert state("check both.csv --predictions both.csv")["models"] == ["prediction"]
 
 
 def test_a_stated_model_key_is_never_passed_over():

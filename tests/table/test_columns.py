@@ -181,6 +181,10 @@ def test_options_name_columns(tmp_path):
     )
 
 
+def test_a_name_in_single_quotes_is_found_without_them(tmp_path):
+    assert read(tmp_path, "'vote' 'age'\n1 30\n0 41\n", label="vote").label_name == "'vote'"
+
+
 def test_context_may_hold_anything(tmp_path):
     table = read(tmp_path, one_column("1", "9-5", "a|"), context_only=True)
     assert cells(table.column("x")) == ["1", "9-5", "a|"]

@@ -75,9 +75,11 @@ def match_name(text: str, names: Iterable[str]) -> str | None:
 
 
 def match_name_or_position(text: str, names: Sequence[str]) -> str | None:
-    """Positions count from 1."""
+    """Positions count from 1. A name needs none of the single quotes that its file gives it."""
     by_position = {str(at): name for at, name in enumerate(names, 1)}
-    return match_name(text, names) or by_position.get(text.strip())
+    return (
+        match_name(text, names) or by_position.get(text.strip()) or match_name(f"'{text}'", names)
+    )
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:

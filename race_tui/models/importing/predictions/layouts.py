@@ -22,6 +22,7 @@ from race_tui.table.notation.names import is_prose, match_name, match_name_or_po
 from race_tui.table.options import ReadOptions, find_columns, split_names_of
 from race_tui.table.read import open_grid
 
+_MODEL_KEYS = ("model", "model_name", "learner", "wflow_id")
 Lines = dict[str, dict[int, int]]
 """Per model of a long file, its line for each row that it has."""
 
@@ -33,7 +34,7 @@ def split_models(
     grid.require_rows()
     size, model_key = len(grid.rows), [model_key] if isinstance(model_key, str) else model_key
     is_stated = any(match_name(text, grid.header) for text in split_names_of(model_key))
-    usual = [n for text in ("model", "learner", "wflow_id") if (n := match_name(text, grid.header))]
+    usual = [name for text in _MODEL_KEYS if (name := match_name(text, grid.header))]
     naming = (
         find_columns(model_key, grid.header, "model_key", grid.source) if is_stated else usual[:1]
     )

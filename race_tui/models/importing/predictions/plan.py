@@ -143,7 +143,7 @@ def _weigh_names(plan: Plan, table: Table, classes: Sequence[str]) -> None:
             plan.roles[column] = DOUBTFUL
         elif is_context or (is_worded and column.is_named(BOOKKEEPING)):
             hits = (own.texts == true.texts for own in sure for true in plan.holding(LABELS))
-            is_tally = any(np.array_equal(column.numbers == 1, each) for each in hits)
+            is_tally = any(np.array_equal(column.numbers, each) for each in hits if each.any())
             if is_tally or not _is_like(column, [*sure, *plan.holding(LABELS)], classes):
                 plan.roles[column] = "unlike any model"
             elif is_worded:

@@ -87,7 +87,7 @@ def _other_spellings(column: FileColumn, plan: Plan, spellings: Spellings) -> It
     is_context = plan.is_table and plan.holding(*roles.RACING)
     is_spare = is_context or column.is_named(roles.BOOKKEEPING) or 2 * filled < len(column.codes)
     is_named = column.is_named(PREDICTED) and (is_few or 2 * len(texts) <= filled)
-    if not texts or plan.is_recoding(column.codes):
+    if not texts or (is_context and len(texts) == 1) or plan.is_recoding(column.codes):
         return
     if _FRACTIONS.match(texts[0]):
         cause = f"write probabilities as a column per class, such as {column.heading}_CLASS"
