@@ -119,6 +119,8 @@ def test_arff_enforces_what_it_declares(tmp_path):
     assert "o" in fixed(tmp_path, ARFF + "1,a,o\n", ("classes", "o")).classes
     assert "'one' is not a number" in refusal_text(tmp_path, ARFF + "one,a,+\ntwo,a,-\n")
     assert "'relational'" in refusal_text(tmp_path, ARFF.replace("numeric", "relational"))
+    misspelt = ARFF.replace("@attribute c", "@atribute c", 1) + "{0 1}\n{0 2}\n"
+    assert "line 3: expected @attribute" in refusal_text(tmp_path, misspelt)
     template = read(tmp_path, ARFF + "1,a,+\n")
     with pytest.raises(InputError, match="'z' is not among the declared"):
         read_like(saved(tmp_path, "x,c,class\n1,z,+\n"), template)

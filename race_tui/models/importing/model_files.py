@@ -135,7 +135,7 @@ def _models_in(path: Path) -> dict[str, Portable | Registered] | None:
         return None if content is None else _decoded(content, path.stem)
     except InputError as error:
         raise error.at(str(path)) from None
-    except Exception as error:  # Damage may show as any built-in error.
+    except (ValueError, LookupError, OverflowError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise InputError(
             f"{path}: the model is damaged, or of another release: {cause}. If it loads in "

@@ -10,12 +10,11 @@ from race_tui.table import limits
 from race_tui.table.formats.grid import Grid, Record, make_grid
 from race_tui.table.options import ReadOptions
 
-_RELATION = re.compile(r"(?<![^\r\n])[ \t]*@relation\b(?=[^@]*@attribute)(.*)", re.IGNORECASE)
+_RELATION = re.compile(r"(?<![^\r\n])[ \t]*@relation\b(?=[^@]*@attribute)", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _QUOTED_OR_COMMENT = re.compile(rf"(?<![^\s,{{])({_QUOTED})|%.*")
-_ATTRIBUTE = re.compile(rf"(?im)^@attribute\s+({_QUOTED}|[^\s{{]+)[ \t]*(.+)")
-_DATA, _NUMERIC = re.compile(r"(?i)@data\b"), re.compile("(?i)numeric|real|integer")
-_TYPE = re.compile(r"\{.*\}|(?:numeric|real|integer|string|date)\b.*", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_TYPE = re.compile(r"\{.*\}|(?:(numeric|real|integer)|string|date)\b.*", re.IGNORECASE)
 _VALUE = re.compile(rf" *({_QUOTED}|[^,\t]*) *[,\t]\s*")
 _SPACED_VALUE = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_VALUE = re.compile(rf"([0-9]{{1,9}})\s+({_QUOTED}|[^,}}]*)")
@@ -37,14 +36,28 @@ def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
         for number, line in enumerate(io.StringIO(text, newline=None), 1)
         if (bare := (_QUOTED_OR_COMMENT.sub(r"\1", line) if "%" in line else line).strip())
     ]
-    start = next((n for n, (_, line) in enumerate(lines, 1) if _DATA.match(line)), len(lines))
-    head = "\n".join(line for _, line in lines[:start])
-    types = [(_unquoted(name), kind) for name, kind in _ATTRIBUTE.findall(head)]
-    for kind in (kind for _, kind in types if not _TYPE.fullmatch(kind)):
-        raise InputError(f"{source}: the type {quoted(kind)} cannot be read")
-    names = [name for name, _ in types]
-    declared = {name: tuple(_values(kind[1:-1]) or [""]) for name, kind in types if kind[0] == "{"}
-    numeric = frozenset(name for name, kind in types if _NUMERIC.match(kind))
+    names: list[str] = []
+    declared: dict[str, tuple[str, ...]] = {}
+    numeric = set()
+    relation, start = None, len(lines)
+    for at, (number, line) in enumerate(lines):
+        keyword, place = line.split()[0].lower(), f"{source}, line {number}"
+        if keyword == "@data":
+            start = at + 1
+            break
+        if keyword == "@relation":
+            relation = _unquoted(line[len(keyword) :])
+        elif attribute := _ATTRIBUTE.fullmatch(line):
+            names.append(_unquoted(attribute[1]))
+            kind = _TYPE.fullmatch(attribute[2])
+            if kind is None:
+                raise InputError(f"{place}: the type {quoted(attribute[2])} cannot be read")
+            if kind[1]:
+                numeric.add(names[-1])
+            elif attribute[2].startswith("{"):
+                declared[names[-1]] = tuple(_values(attribute[2][1:-1]) or [""])
+        elif relation is not None and not keyword.startswith(("@input", "@output")):  # As in KEEL.
+            raise InputError(f"{place}: expected @attribute NAME TYPE or @data")
     limits.require_shape(len(lines) - start, len(names), source)
     # A sparse row leaves out zeros, and the first value of a nominal attribute counts as zero.
     zeros = [declared.get(name, "0")[0] for name in names]
@@ -52,9 +65,12 @@ def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
     for number, line in lines[start:]:
         weight = _WEIGHT.search(line[-80:]) if line.endswith("}") else None
         weights.append(weight[1] if weight else "1")
-        line, place = line.removesuffix(weight[0] if weight else ""), f"{source}, line {number}"
-        cells = _sparse(line, zeros, place) if line.startswith("{") else _values(line)
-        records.append(Record(number, cells))
+        if weight:
+            line = line.removesuffix(weight[0])
+        if line.startswith("{"):
+            records.append(Record(number, _sparse(line, zeros, f"{source}, line {number}")))
+        else:
+            records.append(Record(number, _values(line)))
     if options.labelled and len(set(map(float, weights))) > 1:
         if not any(_WEIGHTS in text.split(",") for text in options.ignore):
             fix = Fix("ignore", _WEIGHTS, "to count each row once, as a race does")
@@ -63,8 +79,7 @@ def read_arff(text: str, options: ReadOptions, source: str) -> Grid:
         for record, text in zip(records, weights, strict=True):
             record.cells.append(text)
     grid = make_grid(source, names, records, options.skip_rows)
-    relation = _unquoted("".join(_RELATION.findall(head)[:1]))
-    return replace(grid, declared=declared, numeric=numeric, relation=relation)
+    return replace(grid, declared=declared, numeric=frozenset(numeric), relation=relation or "")
 
 
 def _values(line: str) -> list[str]:

@@ -1,6 +1,6 @@
 """What XGBoost's and LightGBM's models have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from race_tui.models.importing.portable import Feature, FittedFeature, Portable
@@ -31,7 +31,7 @@ def take_as_codes(
     booster.model.columns[at] = Recoding(at, values={**codes, BLANK: blank}, other=other)
 
 
-def require_known(fields: Iterable[str], known: str) -> None:
+def require_known(fields: Iterable[str], known: Collection[str]) -> None:
     """A field from a later release may change what the model predicts."""
-    if unknown := sorted(set(fields).difference(known.split())):
+    if unknown := [field for field in fields if field not in known]:
         raise ValueError(f"it has the unknown field `{unknown[0]}`")

@@ -55,7 +55,7 @@ class Fitted:
         try:
             columns = self._preprocessing.follow(steps, columns)
             model = self._read(columns)
-        except (ValueError, LookupError) as error:
+        except ValueError as error:
             self.obstacle = error.message if isinstance(error, InputError) else str(error)
             self._preprocessing.search(estimator)
             model = Weights([], [Recoding(column.feature) for column in columns], [], [])

@@ -69,7 +69,7 @@ def read_lightgbm(text: str) -> Portable:
 
 def _fields(block: str, known: str) -> _Fields:
     fields = dict(line.partition("=")[::2] for line in block.split("\n") if line)
-    boosters.require_known(fields, known)
+    boosters.require_known(fields, known.split())
     return fields
 
 
