@@ -63,6 +63,16 @@ def split_names_of(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(name for text in texts for name in (text, *text.split(","))))
 
 
+def find_joined_columns(
+    text: str, names: Sequence[str], field: str, source: str
+) -> tuple[str, list[str]]:
+    """The name and the columns in NAME=A or NAME=A,B."""
+    name, _, rest = text.partition("=")
+    if not name or not rest:
+        raise InputError(f"{quoted(text)}: write a name, then = and the columns", field=field)
+    return name.strip(), find_columns([rest], names, field, source)
+
+
 def parse_limits(
     texts: Iterable[str], names: Sequence[str], header: Sequence[str], source: str
 ) -> dict[str, Interval]:

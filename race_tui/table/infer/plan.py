@@ -15,7 +15,7 @@ from race_tui.table.infer.column_types import CATEGORY, IDENTIFIERS, NUMBER
 from race_tui.table.infer.qualifiers import flag_questions
 from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.names import match_name
-from race_tui.table.options import ReadOptions, find_column, find_columns
+from race_tui.table.options import ReadOptions, find_column, find_columns, find_joined_columns
 from race_tui.table.table import NumberColumn, Table
 
 LABEL, ID, GROUP, IGNORED, CONTEXT = "label", "id", "groups the rows", "ignored", "context"
@@ -50,6 +50,9 @@ class Plan:
 
     def holder(self, role: str) -> str | None:
         return next((name for name, column in self.columns.items() if column.role == role), None)
+
+    def ask(self, place: str, cause: str, *fixes: Fix) -> None:
+        self.questions.append(InputError(f"{place}: {cause}", fixes=fixes))
 
 
 def plan_table(grid: Grid, texts: Texts, options: ReadOptions) -> Plan:
@@ -98,7 +101,7 @@ def plan_like(grid: Grid, texts: Texts, template: Table, options: ReadOptions) -
             plan.columns[model.name] = Planned(role, (name,))
         elif model in template.features or (options.labelled and is_label):
             cause = f"the column {quoted(model.name)} is missing; it has {listed(grid.header, 40)}"
-            plan.questions.append(InputError(f"{grid.source}: {cause}"))
+            plan.ask(grid.source, cause)
     unused = [n for n in texts if all(n not in each.sources for each in plan.columns.values())]
     unstated = [texts[n] for n in unused if not match_name(n, options.ignore + options.categories)]
     plan.questions += flag_questions(unstated, [column.name for column in template.numbers])
@@ -116,9 +119,8 @@ def _lies_within(column: ColumnTexts, model: NumberColumn) -> bool:
 def _stated_intervals(statements: Sequence[str], grid: Grid) -> dict[str, tuple[str, str]]:
     intervals = {}
     for text in statements:
-        name, _, rest = map(str.strip, text.partition("="))
-        ends = find_columns([rest], grid.header, "intervals", grid.source) if rest else []
-        if len(ends) != 2 or not name or name in set(grid.header) - set(ends):
+        name, ends = find_joined_columns(text, grid.header, "intervals", grid.source)
+        if len(ends) != 2 or name in set(grid.header) - set(ends):
             message = f"{quoted(text)}: write NAME=LOW,HIGH, with a name that no other column has"
             raise InputError(message, field="intervals")
         intervals[name] = ends[0], ends[1]
@@ -175,8 +177,7 @@ def _choose_label(
             cause = f"the {'label' if named else 'last column'} {quoted(name)} looks like {kind}"
             fixes[2 - bool(named) :] = [Fix("categories", name, "if these are classes")]
             roles[name] = IGNORED
-        message = f"{grid.source}: {cause}; the columns are {listed(grid.header, 40)}"
-        plan.questions.append(InputError(message, fixes=fixes))
+        plan.ask(grid.source, f"{cause}; the columns are {listed(grid.header, 40)}", *fixes)
 
 
 def _infer_role(plan: Plan, column: ColumnTexts, roles: dict[str, str]) -> str:

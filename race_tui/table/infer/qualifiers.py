@@ -12,7 +12,7 @@ from race_tui.table.infer.texts import ColumnTexts
 from race_tui.table.notation.meanings import SIGNS, flag_fixes, means_fix
 from race_tui.table.notation.names import is_unknown
 from race_tui.table.notation.phrases import NOT_DETECTED
-from race_tui.table.options import find_column, find_columns
+from race_tui.table.options import find_column, find_joined_columns
 from race_tui.table.table import Meaning
 
 _FLAGS = {"<": rf"uj?|l[te]|left|{NOT_DETECTED}", ">": "g[te]|right", "": "==|eq|j|e|d|detected"}
@@ -27,10 +27,9 @@ def with_bounds(
     """The grid with flagged values written as bounds, and the columns of flags and limits."""
     used = []
     for text in statements:
-        values, _, rest = text.partition("=")
-        name = find_column(values, grid.header, "qualifiers", grid.source)
-        others = find_columns([rest], grid.header, "qualifiers", grid.source) if rest else []
-        if len(others) not in (1, 2) or name in others:
+        name, others = find_joined_columns(text, grid.header, "qualifiers", grid.source)
+        name = find_column(name, grid.header, "qualifiers", grid.source)
+        if len(others) > 2 or name in others:
             raise InputError(f"{quoted(text)}: write COLUMN=FLAGS[,LIMITS]", field="qualifiers")
         bounds = _bounds(*(ColumnTexts(grid, each, means) for each in (name, *others)))
         rows = list(zip(*{**grid.columns, name: bounds}.values(), strict=True))
