@@ -157,6 +157,7 @@ def test_a_copy_of_the_labels_shows_by_its_blanks():
         (BITS, "FALSE", "TRUE"),
         (BITS, "0.0", "1.0"),
         (BITS, "0.000e+00", "1.000e+00"),
+        (BITS, "0.0e+00", "1e+00"),
         (BITS, "LABEL_0", "LABEL_1"),
         (BITS, "[0]", "[1]"),
         (BITS.replace(",0", ",False").replace(",1", ",True"), "0", "1"),

@@ -25,7 +25,7 @@ _UNKNOWN = frozenset(
 )
 _NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+(e[+-]?[0-9]{1,3})?")
 _WHOLE_WITH_ZEROS = re.compile(r"(-?[0-9]+)[.,]00?")
-_AS_NUMPY_SAVES = re.compile(r"-?[0-9]\.[0-9]{2,}0e\+0[0-9]")
+_SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?e\+0[0-9]")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,12}!|#NAME\?|#{4,}|Err:5[0-9]{2}")
 _JSON_OBJECT = re.compile(r"""\[?\{\s*(?:"[^"]*"|'[^']*')\s*:""")
 _MEMBER = re.compile(r'\s*(?:"((?:[^"]|"")*)"\s*|([^,;|]*))([,;|]|\Z)')
@@ -34,7 +34,7 @@ _MEMBER = re.compile(r'\s*(?:"((?:[^"]|"")*)"\s*|([^,;|]*))([,;|]|\Z)')
 def plain_name(text: str) -> str:
     """`text` without outer spaces, and `1` for `1.0` and `1.000e+00`, as tools write it."""
     text = text.strip()
-    if _AS_NUMPY_SAVES.fullmatch(text):
+    if _SCIENTIFIC.fullmatch(text):
         return format_number(float(text))
     whole = _WHOLE_WITH_ZEROS.fullmatch(text)
     return whole[1] if whole else text
