@@ -698,6 +698,15 @@ def test_check_shows_the_models_and_what_does_not_race():
     assert "(the true labels): gold" in run("check table.csv --predictions said.csv").out
 
 
+def test_fractions_and_bookkeeping_are_each_asked_about_where_no_column_is_marked():
+    share = ".7 .8 .3 .45 .2 .1"
+    save(both=csv_of({"share": share, "a": A01, "correct": B01, "label": "0 1 _ _ _ _"}))
+    with pytest.raises(InputError) as caught:
+        prepare(RaceSpec("both.csv", models=PredictionsFile(Path("both.csv"))))
+    fixes = [(field, name) for name in ("correct", "share") for field in ("as_model", "ignore")]
+    assert ways_out(caught.value) == fixes
+
+
 def test_a_model_races_however_little_it_resembles_the_others():
     columns = {"label": "0 1 0 1 _ _", "rule": A01, "rf": A_DOG, "svm": ".7 .8 .3 .45 .2 .1"}
     save(both=csv_of(columns))

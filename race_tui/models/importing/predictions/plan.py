@@ -52,7 +52,7 @@ class Plan:
         """Whether the codes stand one to one for some model's classes, on enough rows to tell."""
         kinds, own = len(np.unique(codes)), codes.tolist()
         return 1 < kinds < len(own) / 4 and any(
-            len(set(zip(own, model.codes.tolist(), strict=True))) == len(model.values) == kinds
+            kinds == len(model.values) == len(set(zip(own, model.codes.tolist(), strict=True)))
             for model in self.holding(CLASSES)
         )
 
@@ -137,18 +137,17 @@ def _weigh_names(plan: Plan, table: Table, classes: Sequence[str]) -> None:
     for column in plan.holding(CLASSES, NUMBERS):
         if sizes[column.model] < 2 or column in marked or column.heading in plan.as_model:
             continue
-        parts, is_worded = set(words(column.heading)) - _FILLERS, plan.roles[column] == CLASSES
-        is_context = plan.is_table and marked
-        if is_worded and (set() < parts <= label_words or parts & _ORACLE_WORDS):
+        parts, has_classes = set(words(column.heading)) - _FILLERS, plan.roles[column] == CLASSES
+        if has_classes and (set() < parts <= label_words or parts & _ORACLE_WORDS):
             plan.roles[column] = DOUBTFUL
-        elif is_context or (is_worded and column.is_named(BOOKKEEPING)):
+        elif (plan.is_table and marked) or (has_classes and column.is_named(BOOKKEEPING)):
             hits = (own.texts == true.texts for own in sure for true in plan.holding(LABELS))
             is_tally = any(np.array_equal(column.numbers, each) for each in hits if each.any())
             if is_tally or not _is_like(column, [*sure, *plan.holding(LABELS)], classes):
                 plan.roles[column] = "unlike any model"
-            elif is_worded:
+            elif has_classes:
                 plan.roles[column] = DOUBTFUL
-        elif is_worded and len(racing) - 1 == sum(c.is_named(PREDICTED) for c in marked) > 1:
+        elif has_classes and len(racing) - 1 == sum(c.is_named(PREDICTED) for c in marked) > 1:
             plan.roles[column] = DOUBTFUL
 
 
